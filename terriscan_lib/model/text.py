@@ -1,12 +1,16 @@
-"""Turning a saved table or document into text."""
+"""Turning a page, a saved table or any other text file into text."""
 
-# Without "ascii" the library never settles on clean UTF-8, and may prefer a garbled reading.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp1256"]
+from w3lib.encoding import html_to_unicode
+
+# A browser leans on a site's country to read what declares nothing. With no country, a short
+# French, Spanish or Portuguese file is often taken for Central European. Nothing is fetched.
+_WESTERN_SITE = "https://example.fr/"
 
 
-def decode(data: bytes) -> str:
-    """Empty where the bytes are not text."""
-    from charset_normalizer import from_bytes
+def decode(data: bytes, content_type: str = "") -> str:
+    """The text, as a browser reads it. A byte that is damaged becomes U+FFFD.
 
-    text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best() or "")
-    return text.lstrip("\ufeff")
+    The byte-order mark decides, then the charset in the Content-Type header, then the page's own
+    declaration. Text that declares nothing is UTF-8 if it can be, and is otherwise inferred.
+    """
+    return html_to_unicode(content_type, data, url=_WESTERN_SITE)[1]
