@@ -39,10 +39,11 @@ class Content:
 class Document:
     """A document in parts (pages, sheets or tables), each laid out when it is first needed."""
 
-    def __init__(self, data: bytes, name: str, index: Path | None) -> None:
+    def __init__(self, data: bytes, name: str, index: Path | None, content_type: str = "") -> None:
         within(name, "bytes", len(data))
         self.name, self.sha256 = name, sha256(data)
-        self._data, self._index = data, Index(index, self.sha256)
+        self._data, self._content_type = data, content_type
+        self._index = Index(index, sha256(f"{self.sha256} {content_type}".encode()))
         self._contents: dict[int, Content] = {}
         self._grids: dict[int, grids.Grid | None] = {}
         self._years: dict[int, frozenset[int]] = {}
@@ -110,7 +111,7 @@ class Document:
     @cached_property
     def _read(self) -> tuple[str, list[Any]]:
         """The kind of a document without pages, and its parts: grids' fields, or lines of text."""
-        kind, found, lines = _recognise(self._data, self.name)
+        kind, found, lines = _recognise(self._data, self.name, self._content_type)
         within(self.name, "characters of running text", sum(map(len, lines)))
         return kind, [*map(vars, found), *([lines] if lines else [])]
 
@@ -226,12 +227,14 @@ def _written(text: str, *, wrapped: bool) -> list[Mention]:
     return mentions
 
 
-def _recognise(data: bytes, name: str) -> tuple[str, list[grids.Grid], list[str]]:
+def _recognise(
+    data: bytes, name: str, content_type: str
+) -> tuple[str, list[grids.Grid], list[str]]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "workbook", grids.from_workbook(data, name), []
     if data.startswith(_PICTURES):
         raise BadInput(f"{name} is a picture, with no text to read. Save it as a PDF to attest it.")
-    text = decode(data)
+    text = decode(data, content_type)
     if not text.strip() or "\x00" in text:
         raise BadInput(
             f"{name} is empty, or is not a PDF, workbook, CSV, HTML, JSON or text file. "
@@ -263,12 +266,15 @@ def _summarise_part(kind: str, number: int, part: Any) -> dict[str, Any]:
     return {"name": name, "text": text, "words": fold(text), "flaw": flaw and flaw.plain()}
 
 
-def open_document(data: bytes, name: str, *, index: Path | None = None) -> Document:
+def open_document(
+    data: bytes, name: str, *, index: Path | None = None, content_type: str = ""
+) -> Document:
     """Read a PDF, XLSX, XLS, ODS, CSV, HTML, JSON or text file, recognised by its content.
 
     `index` is a folder for what was read. Without it, nothing stored is trusted or written.
+    `content_type` is the header that a server sent with it, which may name its encoding.
     """
-    return Document(data, name, index)
+    return Document(data, name, index, content_type)
 
 
 def render_page(document: Document, locator: Locator) -> bytes:
