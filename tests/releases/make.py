@@ -1,25 +1,38 @@
-"""Keep a study made by this release: `PYTHONPATH=tests python tests/releases/make.py`.
+"""Keep the studies of this release: `PYTHONPATH=tests python tests/releases/make.py`.
 
 Run it once, when a release is cut. Never make an earlier release's files again.
 """
 
 import os
+import shutil
+import sys
 import tempfile
 from importlib import metadata
 from pathlib import Path
 
-from support import mixed
+from support import every_method, mixed
 from support.studies import QUIET, git
 
 from terriscan_lib import Study
 
+BUILDERS = {"": mixed.build_mixed, "-methods": every_method.build}
+
+
+def keep(name, study):
+    assert study.audit("operations").ok and study.verify().ok
+    git(study.path, "bundle", "create", f"{name}.bundle", "HEAD", "main")
+    shutil.make_archive(f"{name}.parents", "zip", study.path, "outputs/parents")
+    tried = study.table().dropna(subset="lot")
+    tried[["city", "indicator", "state", "value", "unit"]].to_csv(f"{name}.csv", index=False)
+
+
 if __name__ == "__main__":
-    name = Path(__file__).resolve().parent / metadata.version("terriscan")
     os.environ.update(GIT_CONFIG_COUNT="1", GIT_CONFIG_KEY_0="user.name")
     os.environ.update(GIT_CONFIG_VALUE_0="TerriScan tests")
-    with tempfile.TemporaryDirectory() as scratch:
-        study = Study(mixed.build_mixed(Path(scratch)), **QUIET)
-        assert study.audit("operations").ok and study.verify().ok
-        git(study.path, "bundle", "create", f"{name}.bundle", "HEAD", "main")
-        tried = study.table().dropna(subset="lot")
-        tried[["city", "indicator", "state", "value", "unit"]].to_csv(f"{name}.csv", index=False)
+    for suffix, build in BUILDERS.items():
+        name = Path(__file__).resolve().parent / (metadata.version("terriscan") + suffix)
+        if Path(f"{name}.bundle").exists():
+            print(f"{name.name} is kept already", file=sys.stderr)
+            continue
+        with tempfile.TemporaryDirectory() as scratch:
+            keep(name, Study(build(Path(scratch)), **QUIET))
