@@ -153,7 +153,7 @@ def _mapped(site: Site, extract: osm.Extract, rules: Sequence[Rule]) -> int:
     return len(places.distinct(extract, near))
 
 
-@primitive
+@primitive("access.walking")
 def walking(
     site: Site,
     *,

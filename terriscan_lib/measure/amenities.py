@@ -50,7 +50,7 @@ def _add_land(reading: Reading, site: Site, parcels: places.Shapes) -> None:
         reading.qualify("broken_areas", text, "land_km2")
 
 
-@primitive
+@primitive("amenities.census")
 def census(
     site: Site,
     *,

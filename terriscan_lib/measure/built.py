@@ -30,7 +30,7 @@ def _km2(grid: Grid) -> float:
     return float((fraction(grid) * grid.inside_km2).sum())
 
 
-@primitive
+@primitive("built.surface")
 def surface(site: Site, *, grid: Sequence[Layer]) -> Reading:
     """The built surface, and the area for which the grid has data."""
     cells = grids.read(site, grid)
@@ -48,7 +48,7 @@ def _compactness(grid: Grid, km2: Array) -> float:
     return float(areas.sum() ** 2 / (2 * math.pi * areas @ ((centres**2).sum(axis=0) + own)))
 
 
-@primitive
+@primitive("built.fabric")
 def fabric(site: Site, *, grid: Sequence[Layer], threshold: float) -> Reading:
     """The area and compactness of the cells whose built share reaches the threshold."""
     cells = grids.read(site, grid)
@@ -70,7 +70,7 @@ def fabric(site: Site, *, grid: Sequence[Layer], threshold: float) -> Reading:
     return reading
 
 
-@primitive
+@primitive("built.change")
 def change(site: Site, *, first: Sequence[Layer], last: Sequence[Layer]) -> Reading:
     """The built surface at two epochs of one product."""
     before, after = grids.read(site, first), grids.read(site, last)
@@ -84,7 +84,7 @@ def change(site: Site, *, first: Sequence[Layer], last: Sequence[Layer]) -> Read
     return reading
 
 
-@primitive
+@primitive("built.efficiency")
 def efficiency(
     site: Site,
     *,
@@ -126,7 +126,7 @@ def surroundings(grid: Grid, radius_m: float) -> Array:
     return shares
 
 
-@primitive
+@primitive("built.additions")
 def additions(
     site: Site, *, first: Sequence[Layer], last: Sequence[Layer], threshold: float, radius_m: float
 ) -> Reading:
@@ -149,7 +149,7 @@ def additions(
     return reading
 
 
-@primitive
+@primitive("built.volume")
 def volume(site: Site, *, grid: Sequence[Layer]) -> Reading:
     """The volume of the buildings."""
     cells = grids.read(site, grid)
@@ -158,7 +158,7 @@ def volume(site: Site, *, grid: Sequence[Layer]) -> Reading:
     return reading
 
 
-@primitive
+@primitive("built.use")
 def use(site: Site, *, total: Sequence[Layer], non_residential: Sequence[Layer]) -> Reading:
     """All the built surface, and its non-residential part."""
     whole, part = grids.read(site, total), grids.read(site, non_residential)

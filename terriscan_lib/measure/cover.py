@@ -18,7 +18,7 @@ GROUPS = {
 }
 
 
-@primitive
+@primitive("cover.classes")
 def classes(site: Site, *, grid: Sequence[Layer]) -> Reading:
     """The area of each group of classes."""
     cells = grids.read(site, grid)

@@ -103,7 +103,7 @@ def _geotiff(dataset: Any, block: Block) -> bytes:
         return bytes(memory.read())
 
 
-@cutter(".tif", same=_same_cells)
+@cutter("grids.box", ".tif", same=_same_cells)
 def box(
     path: Path, source: Source, sites: Sequence[Site], *, buffer_m: float = 0
 ) -> list[bytes | NotMeasurable]:

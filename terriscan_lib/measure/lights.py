@@ -11,7 +11,7 @@ from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 WATTS_PER_KM2 = 10
 
 
-@primitive
+@primitive("lights.radiance")
 def radiance(site: Site, *, grid: Sequence[Layer], lit_from: float) -> Reading:
     """Mean radiance, intensity in W per sr, and the area at least as bright as `lit_from`."""
     cells = grids.read(site, grid)

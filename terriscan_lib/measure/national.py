@@ -227,7 +227,7 @@ def _window(
     return text.getvalue().encode()
 
 
-@cutter(".csv")
+@cutter("national.country", ".csv")
 def country(
     path: Path, source: Source, sites: Sequence[Site], *, series: str, year: int | None = None
 ) -> list[bytes | NotMeasurable]:
@@ -252,7 +252,7 @@ def figures_of(window: bytes) -> list[Figure]:
     return [Figure(series, iso3, int(year), float(value)) for series, iso3, year, value in rows]
 
 
-@primitive
+@primitive("national.latest")
 def latest(site: Site, *, table: Sequence[Layer], series: str) -> Reading:
     """The last figure of a series for the city's country, dated by the table itself."""
     wanted = (series, iso3_codes().get(site.place.country))

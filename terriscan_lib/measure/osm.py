@@ -53,7 +53,7 @@ def _same_lines(first: bytes, second: bytes) -> bool:
     return gzip.decompress(first) == gzip.decompress(second)
 
 
-@cutter(".opl.gz", same=_same_lines)
+@cutter("osm.window", ".opl.gz", same=_same_lines)
 def window(
     path: Path,
     source: Source,

@@ -21,7 +21,7 @@ def gini(amounts: grids.Array, areas: grids.Array) -> float:
     return max(0.0, 1 - 2 * float(heights @ areas[order] / areas.sum()))
 
 
-@primitive
+@primitive("population.count")
 def count(site: Site, *, grid: Sequence[Layer]) -> Reading:
     """People, the envelope's area, and how unevenly the people are spread."""
     cells = grids.read(site, grid)
@@ -38,7 +38,7 @@ def count(site: Site, *, grid: Sequence[Layer]) -> Reading:
     return reading
 
 
-@primitive
+@primitive("population.change")
 def change(site: Site, *, first: Sequence[Layer], last: Sequence[Layer]) -> Reading:
     """People at two epochs of one product, and the growth of the whole grid between them."""
     before, after = grids.read(site, first), grids.read(site, last)

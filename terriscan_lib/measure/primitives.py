@@ -4,13 +4,14 @@ A cutter takes the window that a city needs out of a large source. A primitive t
 one row of numbers. Both are pure, so calling them again is a full check of a measurement.
 """
 
-import importlib.util
+import importlib
 import math
 import operator
-import re
+import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 from terriscan_lib.model.cells import Call, Limitation, Measurement
@@ -75,43 +76,67 @@ class Cutter:
 
 _PRIMITIVES: dict[str, Callable[..., Reading]] = {}
 _CUTTERS: dict[str, Cutter] = {}
+_NAMES: dict[Callable[..., Any], str] = {}
 _Measures = TypeVar("_Measures", bound=Callable[..., Reading])
 _Cuts = TypeVar("_Cuts", bound=Callable[..., Sequence[bytes | NotMeasurable]])
 _Entry = TypeVar("_Entry")
 
 
 def name_of(function: Callable[..., Any]) -> str:
-    return f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+    """The name under which cells and the registry refer to a primitive or a cutter."""
+    return _NAMES.get(function, function.__name__)
 
 
-def primitive(function: _Measures) -> _Measures:
-    """Register `function(site, *, <lists of layers>, <JSON parameters>) -> Reading`."""
-    if function.__module__.startswith(f"{__package__}."):
-        _PRIMITIVES[name_of(function)] = function
-    return function
+def primitive(name: str) -> Callable[[_Measures], _Measures]:
+    """Register `function(site, *, <lists of layers>, <JSON parameters>) -> Reading`.
 
-
-def cutter(
-    suffix: str, same: Callable[[bytes, bytes], bool] = operator.eq
-) -> Callable[[_Cuts], _Cuts]:
-    """Register `function(path, source, sites, *, <JSON parameters>)`, giving a window per site.
-
-    It reads the source once for all the sites, and gives a NotMeasurable in place of a window that
-    it cannot cut. `same` compares two windows by content, where encoders differ between machines.
+    Studies store `name`, so it stays the same wherever the function moves. When its results
+    change, raise its revision in `model.revisions`.
     """
 
-    def register(function: _Cuts) -> _Cuts:
-        _CUTTERS[name_of(function)] = Cutter(function, suffix, same)
+    def register(function: _Measures) -> _Measures:
+        # V7 runs outside the notebook's kernel, where only the library's own functions exist.
+        if function.__module__.startswith(f"{__package__}."):
+            _PRIMITIVES[name], _NAMES[function] = function, name
         return function
 
     return register
 
 
+def cutter(
+    name: str, suffix: str, same: Callable[[bytes, bytes], bool] = operator.eq
+) -> Callable[[_Cuts], _Cuts]:
+    """Register `function(path, source, sites, *, <JSON parameters>)`, giving a window per site.
+
+    It reads the source once for all the sites, and gives a NotMeasurable in place of a window that
+    it cannot cut. `same` compares two windows by content, where encoders differ between machines.
+    When its windows change, raise the revision of each primitive that reads them.
+    """
+
+    def register(function: _Cuts) -> _Cuts:
+        _CUTTERS[name], _NAMES[function] = Cutter(function, suffix, same), name
+        return function
+
+    return register
+
+
+def _modules() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+
+
+def primitive_names() -> list[str]:
+    for module in _modules():
+        importlib.import_module(f"{__package__}.{module}")
+    return sorted(_PRIMITIVES)
+
+
 def _lookup(table: Mapping[str, _Entry], name: str) -> _Entry:
-    if name not in table and re.fullmatch(r"[a-z_]+\.[a-z_]+", name):
-        module = f"{__package__}.{name.partition('.')[0]}"
-        if importlib.util.find_spec(module):
-            importlib.import_module(module)
+    # Some modules are slow to import, so the likeliest comes first.
+    likeliest = name.partition(".")[0]
+    for module in () if name in table else sorted(_modules(), key=lambda one: one != likeliest):
+        importlib.import_module(f"{__package__}.{module}")
+        if name in table:
+            break
     if name not in table:
         raise BadInput(f"{name} is not a primitive or cutter of this release of TerriScan")
     return table[name]

@@ -121,7 +121,7 @@ def links_inside(network: Network, links: Links, outline: Any) -> Links:
     return Links(links.ends[inside], links.towards[inside], links.metres[inside])
 
 
-@primitive
+@primitive("streets.form")
 def form(
     site: Site,
     *,

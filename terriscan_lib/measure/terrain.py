@@ -52,7 +52,7 @@ def lowland(grid: Grid, water: Mask, low_m: float) -> tuple[Mask, Mask]:
     return coastal, _joined(low, _rim(grid)) & ~coastal
 
 
-@primitive
+@primitive("terrain.relief")
 def relief(site: Site, *, elevation: Sequence[Layer], reach_m: float) -> Reading:
     """The mean slope of the land. Cut the window with `buffer_m=reach_m`."""
     ground = grids.read(site, elevation, buffer_m=reach_m)
@@ -65,7 +65,7 @@ def relief(site: Site, *, elevation: Sequence[Layer], reach_m: float) -> Reading
     return reading
 
 
-@primitive
+@primitive("terrain.exposure")
 def exposure(
     site: Site,
     *,
