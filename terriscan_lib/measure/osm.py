@@ -17,23 +17,37 @@ from typing import Any
 import numpy as np
 import shapely
 
-from terriscan_lib.measure import geometry, opl, osm_files
+from terriscan_lib.measure import geometry, opl, osm_files, osm_formats
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
-from terriscan_lib.model.errors import NotMeasurable
+from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.records import Bounds
 from terriscan_lib.model.sources import Source
 
 BUFFER_M = 2000
-# Pinned windows were cut with these, so the list never changes: `more_keys` adds to it.
+# Changing these lists changes every window, and so the cutter's revision. `more_keys` adds to them.
 KEYS = (
-    *("aerialway", "amenity", "craft", "healthcare", "highway", "industrial", "landuse"),
-    *("leisure", "man_made", "office", "public_transport", "railway", "shop", "tourism"),
+    *("aerialway", "amenity", "barrier", "craft", "healthcare", "highway", "industrial"),
+    *("landuse", "leisure", "man_made", "office", "public_transport", "railway", "shop", "tourism"),
+)
+TAGS = (
+    *(("natural", value) for value in ("cliff", "coastline", "water")),
+    *(("waterway", value) for value in ("canal", "river", "riverbank")),
 )
 
 
 def describe(path: Path) -> dict[str, Any]:
     """The `suffix`, `bounds` and `year` of a file, after reading it to its end."""
     with osm_files.spooled(path, KEYS) as spool:
+        if spool.placeless_ways or np.isnan(spool.boxes).all():
+            raise BadInput(
+                f"{path.name}: {spool.placeless_ways:,} of its ways come without their nodes. "
+                "From Overpass, end the query in `(._;>;); out;`."
+            )
+        if spool.header.suffix == ".osm.pbf" and (sign := osm_formats.ends_early(path)):
+            raise BadInput(
+                f"{path.name}: it seems cut short, since {sign}. {osm_formats.AGAIN} If you know "
+                "it to be whole, convert it with `osmium cat FILE -o whole.osm.gz` and add that."
+            )
         corners = *np.nanmin(spool.boxes[:, :2], axis=0), *np.nanmax(spool.boxes[:, 2:], axis=0)
         bounds = spool.header.box or tuple(map(float, corners))
         return {"suffix": spool.header.suffix, "bounds": bounds, "year": spool.header.year}
@@ -65,7 +79,7 @@ def window(
     """The whole features, with all their tags, that reach the box around each buffered envelope."""
     keys = sorted({*KEYS, *more_keys})
     windows: list[bytes | NotMeasurable] = []
-    with osm_files.spooled(path, keys) as spool:
+    with osm_files.spooled(path, keys, TAGS) as spool:
         about = {
             "credit": "© OpenStreetMap contributors, ODbL 1.0",
             "keys": keys,
@@ -158,7 +172,8 @@ class Extract:
 
     def require(self, tags: Iterable[str]) -> None:
         """Refuse to count by a key that the window did not keep, since most would be missed."""
-        keys = {tag.partition("=")[0].strip() for tag in tags}
+        pairs = {tuple(part.strip() for part in tag.split("=")) for tag in tags}
+        keys = {pair[0] for pair in pairs.difference(TAGS)}
         for layer in self.layers:
             if lacking := sorted(keys - set(_about(layer)["keys"])):
                 raise NotMeasurable(

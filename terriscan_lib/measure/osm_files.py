@@ -5,16 +5,19 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, BinaryIO
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import osmium
 import shapely
 from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
 
-from terriscan_lib.measure import opl
+from terriscan_lib.measure import opl, osm_formats
+from terriscan_lib.measure.osm_formats import AGAIN
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import Bounds
 
@@ -23,7 +26,9 @@ MAX_JSON_BYTES = 200_000_000
 _CHUNK_BYTES = 16_000_000
 # For a larger file, the places of the nodes are kept on disk.
 _NODES_IN_MEMORY_BYTES = 50_000_000
-_AGAIN = "Download it again, then use `terriscan source add`."
+_SHAPED_RELATIONS = ("multipolygon", "site")
+
+Tags = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Spool:
     """The lines of each relation's ways."""
     extent: Any
     """The declared box, or else the hull of the junctions, which ways that trail out miss."""
+    placeless_ways: int
+    """How many ways come with none of their nodes."""
 
     def lines_within(self, box: Bounds) -> list[bytes]:
         west, south, east, north = self.boxes.T
@@ -74,15 +81,16 @@ def _refuse_remark(path: Path, remark: str) -> None:
         )
 
 
-def _overpass_lines(elements: Sequence[Any], keys: Sequence[str]) -> Iterator[str]:
+def _overpass_lines(elements: Sequence[Any], keys: Sequence[str], tags: Tags) -> Iterator[str]:
     def place(point: Any, gap: str = "") -> str:
         return f"x{point['lon']:.7f}{gap}y{point['lat']:.7f}" if point else "xy"
 
     def wanted(element: Any) -> bool:
-        tags = element.get("tags", {})
-        is_shape = element["type"] != "relation" or tags.get("type") == "multipolygon"
-        return is_shape and any(key in tags for key in keys)
+        own = element.get("tags", {})
+        is_shape = element["type"] != "relation" or own.get("type") in _SHAPED_RELATIONS
+        return is_shape and not (own.keys().isdisjoint(keys) and own.items().isdisjoint(tags))
 
+    elements = [one for one in elements if one.get("visible", True)]
     nodes = {one["id"]: one for one in elements if one["type"] == "node" and "lon" in one}
     ways = {one["id"]: one for one in elements if one["type"] == "way"}
     kept = [one for one in elements if wanted(one)]
@@ -105,19 +113,19 @@ def _overpass_lines(elements: Sequence[Any], keys: Sequence[str]) -> Iterator[st
             yield f"r{start} M{','.join(f'w{ref}@' for ref in refs)}\n"
 
 
-def _spool_json(path: Path, keys: Sequence[str], target: Path) -> Header:
-    if path.stat().st_size > MAX_JSON_BYTES:
+def _spool_json(path: Path, plain: Path, keys: Sequence[str], tags: Tags, target: Path) -> Header:
+    if plain.stat().st_size > MAX_JSON_BYTES:
         raise BadInput(
             f"{path.name}: JSON is read up to {MAX_JSON_BYTES // 10**6} MB. "
             "Add a PBF extract with `terriscan source add`."
         )
     try:
-        reply = json.loads(path.read_bytes())
+        reply = json.loads(plain.read_bytes())
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path.name}: the JSON is cut short or damaged. {_AGAIN}") from error
+        raise BadInput(f"{path.name}: the JSON is cut short or damaged. {AGAIN}") from error
     try:
         _refuse_remark(path, reply.get("remark", ""))
-        target.write_bytes("".join(_overpass_lines(reply["elements"], keys)).encode())
+        target.write_bytes("".join(_overpass_lines(reply["elements"], keys, tags)).encode())
         return Header(".json", _year(reply.get("osm3s", {}).get("timestamp_osm_base", "")), None)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise BadInput(
@@ -126,14 +134,34 @@ def _spool_json(path: Path, keys: Sequence[str], target: Path) -> Header:
         ) from error
 
 
-def _spool_osmium(path: Path, form: str, keys: Sequence[str], target: Path) -> Any:
+def _place_new_nodes(source: osmium.io.File, ways: Path) -> None:
+    """Fill in the nodes that an editor gave negative ids, which osmium's table does not hold."""
+    unplaced = re.compile(rb"n(-\d+)xy(?=[,\n])")
+    with ways.open("rb") as file:
+        if not any(
+            map(unplaced.search, iter(lambda: file.read(_CHUNK_BYTES) + file.readline(), b""))
+        ):
+            return
+    nodes: Any = osmium.FileProcessor(source, osmium.osm.NODE)
+    places = {
+        one.id: b"n%dx%.7fy%.7f" % (one.id, one.lon, one.lat)
+        for one in nodes
+        if one.id < 0 and one.location.valid()
+    }
+    with ways.replace(ways.with_name("unplaced")).open("rb") as lines, ways.open("wb") as placed:
+        for line in lines:
+            placed.write(unplaced.sub(lambda found: places.get(int(found[1]), found[0]), line))
+
+
+def _spool_osmium(path: Path, form: str, keys: Sequence[str], tags: Tags, target: Path) -> Any:
     """Nodes and relations are decoded first and ways after, so the file may be in any order."""
     source = osmium.io.File(path, form)
     large = path.stat().st_size > _NODES_IN_MEMORY_BYTES
     table = osmium.index.create_map("sparse_file_array" if large else "sparse_mem_array")
     locations = osmium.NodeLocationsForWays(table)
     locations.ignore_errors()
-    areas = TagFilter(("type", "multipolygon"))
+    unwanted = [InvertFilter(KeyFilter(*keys)), *([InvertFilter(TagFilter(*tags))] if tags else [])]
+    areas = TagFilter(*(("type", kind) for kind in _SHAPED_RELATIONS))
     areas.enable_for(osmium.osm.RELATION)
 
     def copy(entities: Any, into: Path, *filters: Any) -> Any:
@@ -144,26 +172,30 @@ def _spool_osmium(path: Path, form: str, keys: Sequence[str], target: Path) -> A
         return header
 
     first = target.with_name("first")
-    header = copy(osmium.osm.NODE | osmium.osm.RELATION, first, KeyFilter(*keys), areas)
+    header = copy(osmium.osm.NODE | osmium.osm.RELATION, first, InvertFilter(*unwanted), areas)
     with first.open("rb") as lines:
         ids = {int(way[1:]) for line in lines if line[:1] == b"r" for way in opl.members(line)}
-    neither = InvertFilter(KeyFilter(*keys)), InvertFilter(IdFilter(map(abs, ids)))
-    copy(osmium.osm.WAY, target, InvertFilter(*neither))
+    # IdFilter is faster, but takes no negative id. A filter drops what it returns True for.
+    is_edited = min(ids, default=0) < 0
+    members = SimpleNamespace(way=lambda way: way.id not in ids) if is_edited else IdFilter(ids)
+    copy(osmium.osm.WAY, target, InvertFilter(*unwanted, InvertFilter(members)))
+    _place_new_nodes(source, target)
     with first.open("rb") as lines, target.open("ab") as spooled:
         spooled.writelines(lines)
     return header
 
 
-def _spool(path: Path, keys: Sequence[str], target: Path) -> Header:
-    with path.open("rb") as file:
+def _spool(path: Path, plain: Path, keys: Sequence[str], tags: Tags, target: Path) -> Header:
+    """`path` names the file in messages, and `plain` holds its contents, decompressed."""
+    with plain.open("rb") as file:
         head = file.read(4096)
-        file.seek(max(0, path.stat().st_size - 4096))
+        file.seek(max(0, plain.stat().st_size - 4096))
         tail = file.read()
     stamp = ""
     if b"OSMHeader" in head[:32]:
         suffix, form = ".osm.pbf", "pbf"
     elif head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
-        return _spool_json(path, keys, target)
+        return _spool_json(path, plain, keys, tags, target)
     elif re.search(rb"<osm[\s>]", head):
         suffix, form = ".osm", "osm"
         for remark in re.findall(rb"<remark>(.*?)</remark>", tail, re.DOTALL):
@@ -173,14 +205,16 @@ def _spool(path: Path, keys: Sequence[str], target: Path) -> Header:
     else:
         raise BadInput(
             f"{path.name}: it is not OpenStreetMap data in PBF, XML or Overpass JSON. "
-            "Unpack it if it is compressed; if it is an error page, download it again."
+            "Unpack it if it is a zip or other archive; if it is an error page, download it again."
         )
     try:
-        header = _spool_osmium(path, form, keys, target)
-    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-        raise BadInput(f"{path.name}: it is cut short or damaged ({error}). {_AGAIN}") from None
+        if form == "osm":
+            plain = osm_formats.without_deleted(plain, target.parent, path.name)
+        header = _spool_osmium(plain, form, keys, tags, target)
+    except (RuntimeError, ValueError, ParseError, osmium.InvalidLocationError) as error:
+        raise BadInput(f"{path.name}: it is cut short or damaged ({error}). {AGAIN}") from None
     if header.has_multiple_object_versions:
-        raise BadInput(f"{path.name}: it is a history file. Add an extract of one date.")
+        raise BadInput(f"{path.name}: {osm_formats.HISTORY}")
     low, high = header.box().bottom_left, header.box().top_right
     box = (low.lon, low.lat, high.lon, high.lat) if header.box().valid() else None
     return Header(suffix, _year(stamp or header.get("osmosis_replication_timestamp")), box)
@@ -193,7 +227,9 @@ def _junction_hull(rows: opl.Array) -> Any:
     return shapely.LineString(points if len(points) > 1 else None).convex_hull
 
 
-def _index(path: Path, header: Header, file: BinaryIO) -> Spool:
+def _index(path: Path, header: Header, file: BinaryIO, keys: Sequence[str]) -> Spool:
+    # Coasts, rivers and the far parts of relations run on beyond an extract's edge.
+    keyed = re.compile(b"(?: T|,)(?:%s)=" % "|".join(map(re.escape, keys)).encode())
     sizes, boxes, hulls, ids = [], [], [], []
     relations: dict[int, list[int]] = {}
     count = 0
@@ -208,33 +244,34 @@ def _index(path: Path, header: Header, file: BinaryIO) -> Spool:
                 relations[number] = [int(way[1:]) for way in opl.members(line)]
         count += len(lines)
         if header.box is None:
-            hulls.append(_junction_hull(rows))
+            own = np.array([bool(keyed.search(line)) for line in lines])
+            hulls.append(_junction_hull(rows[np.repeat(own, np.diff(starts))]))
     if not count:
         raise BadInput(
             f"{path.name}: it holds no street or amenity. An empty reply is a barrier, and says "
             "nothing of the city. Ask again, or add an extract with `terriscan source add`."
         )
     box, way_ids, size = np.vstack(boxes), np.concatenate(ids), np.concatenate(sizes)
-    if (lost := int(np.isnan(box[way_ids != 0, 0]).sum())) or np.isnan(box).all():
-        raise BadInput(
-            f"{path.name}: {lost:,} of its ways come without their nodes. From Overpass, end the "
-            "query in `(._;>;); out;`. For edits not yet uploaded, run `osmium renumber` first."
-        )
+    lost = int(np.isnan(box[way_ids != 0, 0]).sum())
     used = np.flatnonzero(np.isin(way_ids, [way for ways in relations.values() for way in ways]))
     line_of = dict(zip(way_ids[used].tolist(), used.tolist(), strict=True))
     parts = {at: [line_of[way] for way in ways if way in line_of] for at, ways in relations.items()}
     for at, ways in parts.items():
         if ways:
-            box[at] = *box[ways, :2].min(axis=0), *box[ways, 2:].max(axis=0)
+            box[at] = *np.fmin.reduce(box[ways, :2]), *np.fmax.reduce(box[ways, 2:])
     extent = shapely.box(*header.box) if header.box else shapely.GeometryCollection(hulls)
-    return Spool(header, file, np.cumsum(size) - size, box, parts, extent.convex_hull.normalize())
+    offsets = np.cumsum(size) - size
+    return Spool(header, file, offsets, box, parts, extent.convex_hull.normalize(), lost)
 
 
 @contextmanager
-def spooled(path: Path, keys: Sequence[str]) -> Iterator[Spool]:
-    """The features that have one of these keys. Raises BadInput for a file that is not whole."""
+def spooled(path: Path, keys: Sequence[str], tags: Tags = ()) -> Iterator[Spool]:
+    """The features that have one of these keys or tags. Raises BadInput for a damaged file."""
     with tempfile.TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True) as folder:
         target = Path(folder) / "features"
-        header = _spool(path, keys, target)
+        plain, compression = osm_formats.decompressed(path, Path(folder))
+        header = _spool(path, plain, keys, tags, target)
+        if compression:
+            header = replace(header, suffix=f".{header.suffix.rpartition('.')[2]}{compression}")
         with target.open("rb") as file:
-            yield _index(path, header, file)
+            yield _index(path, header, file, keys)

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import json
 
@@ -6,7 +7,7 @@ import pytest
 from support.grids import box_site, limitations_of, value_of
 from support.osm import Town, osm_layers, square, to_lonlat
 
-from terriscan_lib.measure import amenities, osm, osm_files, primitives
+from terriscan_lib.measure import amenities, osm, osm_files, osm_formats, primitives
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 
 SITE = box_site(0, 0, 1000, 1000)
@@ -41,12 +42,34 @@ def as_pbf(path):
     return path.with_suffix(".pbf")
 
 
+def packed(path, module):
+    path.write_bytes(module.compress(path.read_bytes()))
+    return path
+
+
+def edited(path, *changes):
+    text = path.read_text(encoding="utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+NEW = (' id="', ' id="-'), (' ref="', ' ref="-')
+
+
 @pytest.mark.parametrize(
     ("suffix", "make"),
     [
         (".osm", lambda town, file: town.write()),
         (".osm", lambda town, file: town.write(ways_first=True)),
         (".osm.pbf", lambda town, file: as_pbf(town.write())),
+        (".osm.gz", lambda town, file: packed(town.write(), gzip)),
+        (".osm.bz2", lambda town, file: packed(town.write(), bz2)),
+        (".json.gz", lambda town, file: packed(overpass(file, [ROAD, *NODES]), gzip)),
+        (".osm", lambda town, file: edited(town.write(ways_first=True), *NEW)),
+        (".osm.pbf", lambda town, file: as_pbf(edited(town.write(), *NEW))),
         (".json", lambda town, file: overpass(file, [ROAD, *NODES])),
         (".json", lambda town, file: overpass(file, [{**ROAD, "geometry": POINTS}])),
     ],
@@ -56,6 +79,70 @@ def test_every_format_gives_the_same_length_whatever_its_name(town, tmp_path, su
     assert osm.describe(path)["suffix"] == suffix
     length = value_of("road_length", SITE, extract=osm_layers(path, SITE))
     assert length == pytest.approx(0.7, abs=1e-4)
+
+
+@pytest.mark.parametrize("mark", ["action='delete'", 'visible="false"'])
+@pytest.mark.parametrize("ids", [(), NEW])
+def test_deleted_nodes_ways_and_relations_are_not_there(town, mark, ids):
+    town.node(10, 10, shop="bakery", name="kept")
+    town.multipolygon([town.way(square(500, 500, 50))], shop="mall", name="also kept")
+    gone = [
+        town.node(20, 10, shop="bakery", name="gone"),
+        town.road((100, 100), (100, 900)),
+        town.multipolygon([town.way(square(0, 0, 50))], shop="mall", name="gone"),
+    ]
+    marks = [(f' id="{number}"', f' id="{number}" {mark}') for number in gone]
+    extract = osm_layers(packed(edited(town.write(ways_first=True), *marks, *ids), gzip), SITE)
+    assert value_of("road_length", SITE, extract=extract) == pytest.approx(0.7, abs=1e-4)
+    assert value_of("shop_provision", SITE, extract=extract, people=100_000) == 2
+    assert set(osm.read(extract).values("name")) == {"kept", "also kept", "شارع 1, a=b@c 100%"}
+    assert limitations_of("road_length", SITE, extract=extract) == set()
+
+
+def test_a_deleted_way_does_not_take_the_new_way_or_the_node_of_its_number(town):
+    number = town.road((100, 100), (100, 900))
+    kept = town.ways[-1].replace(f'id="{number}"', f'id="-{number}"')
+    town.ways[-1] = kept + f'<way id="{number}" action="delete"/><way id="1" action="delete"/>'
+    assert value_of("road_length", SITE, extract=town.layers(SITE)) == pytest.approx(1.5, abs=1e-4)
+
+
+def test_xml_that_holds_an_objects_history_is_refused(town):
+    first = town.ways[0].replace(">", ' version="1">', 1)
+    town.ways = [first, first.replace('version="1"', 'version="2" visible="false"')]
+    with pytest.raises(BadInput, match="history file"):
+        osm.describe(town.write())
+
+
+def test_a_pbf_cut_between_blocks_is_refused(tmp_path):
+    header = osmium.io.Header()
+    header.set("osmosis_replication_base_url", "https://example.org/updates")
+    nodes = ["n1 x10 y45 Tshop=bakery", "n2 x10.01 y45"]
+    ways = ["w1 Nn1,n2", *(f"w{number} Thighway=path Nn1,n2" for number in range(2, 8100))]
+
+    def written(*lines):
+        path = tmp_path / f"{len(lines)}.pbf"
+        with osmium.SimpleWriter(path, header=header) as writer:
+            osmium.apply(osmium.io.FileBuffer("\n".join([*lines, ""]).encode(), "opl"), writer)
+        return path
+
+    whole = written(*nodes, *ways, "r1 Ttype=route Mw1@")
+    for path in (whole, written(nodes[0]), written(*nodes, *ways[1:9])):
+        assert osm.describe(path)["suffix"] == ".osm.pbf"
+    for kept, sign in [(0, "its ways"), (osm_formats.FULL_BLOCK, "full"), (None, "its relations")]:
+        cut = written(*nodes, *ways[:kept])
+        assert whole.read_bytes().startswith(cut.read_bytes())
+        with pytest.raises(BadInput, match=f"cut short.*{sign}"):
+            osm.describe(cut)
+
+
+def test_a_window_holds_coasts_and_water_which_do_not_extend_the_extent(town):
+    town.lattice([200, 800], [200, 800], overhang=10)
+    town.way(square(-900, -900, 3000), natural="coastline")
+    town.multipolygon([town.way(square(-500, -500, 2000))], natural="water")
+    town.node(5, 5, natural="tree")
+    extract = town.layers(SITE, bounds=None)
+    assert set(osm.read(extract).values("natural")) == {"coastline", "water"}
+    assert limitations_of("road_length", SITE, extract=extract) == {"partial_extract"}
 
 
 def test_a_large_file_read_in_pieces_gives_the_same_window(town, monkeypatch):
@@ -101,7 +188,9 @@ def test_an_overpass_time_out_in_xml_is_a_barrier(town):
     [
         (b"", "not OpenStreetMap data"),
         (b"<html><body>Too many requests</body></html>", "not OpenStreetMap data"),
-        (gzip.compress(b"<osm/>"), "Unpack it"),
+        (b"PK\x03\x04", "Unpack it"),
+        (gzip.compress(b"<osm/>" * 9)[:-9], "cut short"),
+        (b"BZh9 and no more", "cut short"),
         (b'{"type": "FeatureCollection", "features": []}', "not an Overpass reply"),
         (b'{"elements": [{"type": "no', "cut short"),
         (b'{"elements": [7]}', "not an Overpass reply"),

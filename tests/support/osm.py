@@ -51,6 +51,10 @@ class Town:
         self.nodes[number] = f'<node id="{number}" {place}>{_tags(tags)}</node>'
         return number
 
+    def vertex(self, x, y, **tags):
+        """A tagged node for the ways that are drawn through this point afterwards."""
+        self.shared[x, y] = self.node(x, y, **tags)
+
     def way(self, points, **tags):
         for point in points:
             if point not in self.shared:
@@ -71,8 +75,9 @@ class Town:
 
     def multipolygon(self, ways, **tags):
         members = "".join(f'<member type="way" ref="{way}" role=""/>' for way in ways)
-        tagged = _tags({"type": "multipolygon", **tags})
-        self.relations.append(f'<relation id="{next(self.ids)}">{members}{tagged}</relation>')
+        number, tagged = next(self.ids), _tags({"type": "multipolygon", **tags})
+        self.relations.append(f'<relation id="{number}">{members}{tagged}</relation>')
+        return number
 
     def write(self, *, bounds=WIDE, ways_first=False):
         parts = [*self.nodes.values(), *self.ways, *self.relations][:: -1 if ways_first else 1]
