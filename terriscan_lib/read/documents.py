@@ -42,7 +42,7 @@ class Document:
     def __init__(self, data: bytes, name: str, index: Path | None, content_type: str = "") -> None:
         within(name, "bytes", len(data))
         self.name, self.sha256 = name, sha256(data)
-        self._data, self._content_type = data, content_type
+        self.data, self.content_type = data, content_type
         self._index = Index(index, sha256(f"{self.sha256} {content_type}".encode()))
         self._contents: dict[int, Content] = {}
         self._grids: dict[int, grids.Grid | None] = {}
@@ -106,17 +106,17 @@ class Document:
     def _pdf(self) -> Any:
         from terriscan_lib.read import pdf
 
-        return pdf.load(self._data, self.name)
+        return pdf.load(self.data, self.name)
 
     @cached_property
     def _read(self) -> tuple[str, list[Any]]:
         """The kind of a document without pages, and its parts: grids' fields, or lines of text."""
-        kind, found, lines = _recognise(self._data, self.name, self._content_type)
+        kind, found, lines = _recognise(self.data, self.name, self.content_type)
         within(self.name, "characters of running text", sum(map(len, lines)))
         return kind, [*map(vars, found), *([lines] if lines else [])]
 
     def _summarise(self) -> dict[str, Any]:
-        if b"%PDF-" in self._data[:1024] and not self._data.startswith(b"PK"):
+        if b"%PDF-" in self.data[:1024] and not self.data.startswith(b"PK"):
             kind, parts = "pdf", [self._summarise_page(n) for n in range(len(self._pdf))]
         else:
             kind, read = self._read
