@@ -111,12 +111,12 @@ indicators:
     name: land_consumption_rate
     labels: {en: Land consumption rate, fr: Taux de consommation foncière}
     definition: >-
-      The continuous annual growth of the built surface inside the envelope, between the first and
-      the latest epoch of one built-up product. Projected epochs are used only where fewer than
-      two others exist.
+      The built surface gained inside the envelope in an average year, as a share of the surface at
+      the start, between the first and the latest epoch of one built-up product. Projected epochs
+      are used only where fewer than two others exist.
     unit: "% per year"
     kind: rate
-    formula: 100 * ln(last / first) / span
+    formula: 100 * (last - first) / first / span
     raw:
       first: {unit: km², measure: built.change.first}
       last: {unit: km², measure: built.change.last}
@@ -141,10 +141,11 @@ indicators:
       en: Land consumption to population growth
       fr: Consommation foncière rapportée à la croissance démographique
     definition: >-
-      The land consumption rate divided by the population growth rate. Both are continuous
-      (logarithmic) annual rates inside the envelope, between the first and the latest year that
-      one built-up product and one population product share. In a growing city, a ratio above 1
-      means that built land grows faster than the population.
+      The land consumption rate divided by the population growth rate. As in the SDG metadata, the
+      land rate is (last − first) ÷ first ÷ years, and the population rate is ln(last ÷ first) ÷
+      years. Both are inside the envelope, between the first and the latest year that one built-up
+      product and one population product share. The two forms differ, so land and people that grow
+      alike give a ratio above 1, the more so over a long span.
     unit: ratio
     kind: ratio
     formula: land_rate / population_rate

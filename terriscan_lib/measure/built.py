@@ -93,7 +93,10 @@ def efficiency(
     first_people: Sequence[Layer],
     last_people: Sequence[Layer],
 ) -> Reading:
-    """The two rates of SDG 11.3.1, in % a year, over the same epochs."""
+    """The two rates of SDG 11.3.1, in % a year, over the same epochs.
+
+    Land is (last − first) ÷ first ÷ years, and population is ln(last ÷ first) ÷ years.
+    """
     for land, people in ((first, first_people), (last, last_people)):
         if land[0].source.year != people[0].source.year:
             titles = f"{land[0].source.title} and {people[0].source.title}"
@@ -106,7 +109,8 @@ def efficiency(
     for column, found in changes.items():
         start, end = found.values.get("first"), found.values.get("last")
         if start and end:
-            reading.values[column] = 100 * math.log(end / start) / found.values["years"]
+            growth = (end - start) / start if column == "land_rate" else math.log(end / start)
+            reading.values[column] = 100 * growth / found.values["years"]
         else:
             reading.missing[column] = "one epoch has nothing built or nobody here, so no rate"
         reading.limitations[column] = [gap for gaps in found.limitations.values() for gap in gaps]

@@ -113,15 +113,21 @@ def test_land_consumption_and_its_ratio_to_population_growth(make):
         "last_people": make(SITE, np.full((20, 20), 100.0), **people),
     }
     # In twenty years the land doubles twice, and the population once.
-    assert value_of("land_consumption_rate", SITE, **layers) == approx(6.931472)
+    assert value_of("land_consumption_rate", SITE, **layers) == approx(15)
     rates = raw_values("land_use_efficiency", SITE, **layers)
-    assert rates["land_rate"].value == approx(6.931472)
+    assert rates["land_rate"].value == approx(15)
     assert rates["population_rate"].value == approx(3.465736)
-    assert value_of("land_use_efficiency", SITE, **layers) == approx(2)
+    assert value_of("land_use_efficiency", SITE, **layers) == approx(15 / 3.465736)
 
     layers["first_people"] = make(SITE, np.full((20, 20), 50.0), year=2005, **people)
     with pytest.raises(NotMeasurable, match="same epochs"):
         value_of("land_use_efficiency", SITE, **layers)
+
+
+def test_thirty_percent_more_land_in_five_years_is_six_percent_a_year(make):
+    first = make(SITE, SHARES, "built_up", "fraction", year=2015)
+    last = make(SITE, SHARES * 1.3, "built_up", "fraction")
+    assert value_of("land_consumption_rate", SITE, first=first, last=last) == approx(6)
 
 
 def test_a_town_built_from_nothing_has_no_rate(make):

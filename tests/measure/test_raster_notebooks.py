@@ -37,9 +37,9 @@ EXPECTED = {
         "built_compactness": 3 / math.pi,
     },
     "land_consumption": {
-        "land_consumption_rate": 5 * math.log(2),
+        "land_consumption_rate": 5,
         "infill_share": 100,
-        "land_use_efficiency": 0.5,
+        "land_use_efficiency": 1 / math.log(4),
     },
     "buildings": {"built_volume_per_person": 750, "non_residential_share": 20},
     "land_cover": {
