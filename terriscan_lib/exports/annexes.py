@@ -122,7 +122,8 @@ def used_sources(matrix: Matrix, codes: Sequence[str] = ()) -> list[Source]:
 
 def _sources(matrix: Matrix, codes: Sequence[str]) -> Table:
     columns = ("producer", "product", "year", "role", "file", "licence", "url", "retrieved")
-    return Table((*columns, "sha256"), [dict(one) for one in used_sources(matrix, codes)])
+    rows = [dict(one) | {"notice": one.notice} for one in used_sources(matrix, codes)]
+    return Table((*columns, "sha256", "notice"), rows)
 
 
 _BUILDERS: dict[str, Callable[[Matrix], Table]] = {

@@ -82,9 +82,14 @@ def bibliography(sources: Iterable[Source]) -> bytes:
     for source in sources:
         name = re.sub(r"[^a-z0-9]", "", source.producer.lower())[:20] or "source"
         key = f"{name}{source.year or ''}-{source.sha256[:8]}"
+        known = source.facts
+        # A grid's year is the one that it describes. When it was published is known, or left out.
+        published = known.published if source.per else source.year
         facts = [
+            f"Data of {source.year}" if source.per and source.year else "",
             f"File {source.file}",
             source.licence and f"Licence: {source.licence}",
+            known.notice.rstrip("."),
             source.retrieved and f"Retrieved {source.retrieved[:10]}",
         ]
         digest = r"\allowbreak{}".join(re.findall(".{8}", source.sha256))
@@ -92,7 +97,8 @@ def bibliography(sources: Iterable[Source]) -> bytes:
             # Double braces keep an institution's name whole, and a title's capitals.
             "author": f"{{{escape(source.producer)}}}",
             "title": f"{{{escape(source.product or source.file)}}}",
-            "year": str(source.year or ""),
+            "year": str(published or ""),
+            "doi": known.doi,
             "url": quote(source.url, safe=":/?#[]@!$&'()*+,;=%"),
             "note": f"{escape('. '.join(filter(None, facts)))}. SHA-256 {digest}",
         }

@@ -125,7 +125,9 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
             name: _raw(matrix, name, raw, cell, pinned) for name, raw in cell.context.items()
         },
         "sources": [
-            source.plain() | {"title": source.title, "path": layout.parent(source)}
+            source.plain()
+            | {"title": source.title, "path": layout.parent(source)}
+            | ({"notice": source.notice} if source.notice else {})
             for source in cell.sources
         ],
         "perimeter": perimeter(cell),
@@ -188,6 +190,7 @@ def sections(found: dict[str, Any]) -> list[tuple[str, list[str]]]:
         "Beside it": values("context"),
         "Sources": [
             f"{source['title']}: {source['file']}, sha256 {source['sha256']}"
+            + (f". {source['notice']}" if "notice" in source else "")
             for source in found["sources"]
         ],
         "Perimeter": [
