@@ -44,9 +44,21 @@ def packages() -> dict[str, str]:
     return {"python": platform.python_version()} | {n: metadata.version(n) for n in _NUMERICAL}
 
 
+_GAZETTEERS: dict[str, bytes] = {}
+
+
+def towns_of(ledger: Ledger) -> bytes:
+    """The table for `Site.towns`. It is large and every cell needs it, so it is read once."""
+    if (table := ledger.sources.first_gazetteer) is None:
+        return b""
+    if table.sha256 not in _GAZETTEERS:
+        _GAZETTEERS[table.sha256] = ledger.checked(layout.parent(table), table.sha256)
+    return _GAZETTEERS[table.sha256]
+
+
 def site_of(ledger: Ledger, cell: Cell) -> Site:
     outline = ledger.checked(cell.envelope.path, cell.envelope.sha256) if cell.envelope else None
-    return Site(ledger.pinned(Place, cell.basis.place), outline)
+    return Site(ledger.pinned(Place, cell.basis.place), outline, towns_of(ledger))
 
 
 def window_bytes(ledger: Ledger, window: Window) -> bytes:

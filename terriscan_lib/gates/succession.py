@@ -69,7 +69,14 @@ def earlier_values_are_the_pinned_ones(scope: Scope, cell: Cell) -> Iterator[str
 def _differences(matrix: Matrix, cell: Cell) -> list[str]:
     if cell.city not in matrix.cities or cell.indicator not in matrix.indicators:
         return ["city or indicator"]
-    return cell.basis.differences(matrix.basis(cell.city, cell.indicator))
+    basis, country = matrix.basis(cell.city, cell.indicator), matrix.cities[cell.city].country
+    # A cell that was made without a neighbouring country's file is stale, and no forgery.
+    kept = [
+        key
+        for key in basis.sources
+        if key in cell.basis.sources or matrix.ledger.sources.by_key[key].country in (None, country)
+    ]
+    return cell.basis.differences(basis.replace(sources=tuple(kept)))
 
 
 @rule("V13", cells)

@@ -21,13 +21,19 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> Brief:
     in_order = [
         one for one in matrix.ledger.sources.active if any(one.key in k for k in read.values())
     ]
+    offered = {}
+    for city in targets:
+        own = (None, matrix.cities[city].country)
+        held = [one for one in in_order if one.key in read[city]]
+        offered[city] = tuple(one.key for one in sorted(held, key=lambda s: s.country not in own))
     return Brief(
         targets=targets,
         cities=tuple(matrix.cities[city] for city in targets),
         definitions=tuple(e.meaning() for e in matrix.indicators.values() if e.method == method),
         envelopes={city: found for city, e in wanted if (found := matrix.envelope(city, e))},
         sources=tuple(in_order),
-        offered={c: tuple(one.key for one in in_order if one.key in read[c]) for c in targets},
+        gazetteer=matrix.ledger.sources.first_gazetteer,
+        offered=offered,
     )
 
 

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -90,8 +91,13 @@ class Lot:
         if city.code not in self._sites:
             envelope = self._brief.envelopes.get(city.code)
             data = envelope and layout.read_checked(self._root, envelope.path, envelope.sha256)
-            self._sites[city.code] = Site(city.place(), data or None)
+            self._sites[city.code] = Site(city.place(), data or None, self._towns)
         return self._sites[city.code]
+
+    @cached_property
+    def _towns(self) -> bytes:
+        table = self._brief.gazetteer
+        return layout.read_checked(self._root, layout.parent(table), table.sha256) if table else b""
 
     def definition(self, name: str) -> Definition:
         """The registry's entry, for its reference `year`, `product` and parameters."""

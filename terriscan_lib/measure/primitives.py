@@ -29,6 +29,8 @@ class Site:
 
     place: Place
     geojson: bytes | None = None
+    towns: bytes = field(default=b"", repr=False)
+    """The gazetteer that the study was founded with, from which `borders` finds foreign towns."""
 
     @cached_property
     def outline(self) -> Any:

@@ -26,6 +26,8 @@ class Brief(Record):
     sources: tuple[Source, ...] = ()
     offered: dict[CityCode, tuple[str, ...]] = Field(default_factory=dict)
     """The keys of the sources that may cover each city."""
+    gazetteer: Source | None = None
+    """For `Site.towns`."""
 
 
 class Proposal(Record):

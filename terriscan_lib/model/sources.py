@@ -98,14 +98,15 @@ class Source(Record):
 
 
 def covering(sources: Iterable[Source], country: str, bounds: Bounds) -> list[Source]:
-    """The sources that a city may be measured on, in their order.
+    """The sources that a city may be measured on, in their order, with its own first.
 
     Another country's file is among them only if it continues one of the city's own. So it can
     complete an envelope that crosses the border, and never decides the product or the year.
     """
     near = [one for one in sources if one.reaches(bounds)]
     own = [one for one in near if one.country in (None, country)]
-    return [one for one in near if one.country in (None, country) or any(map(one.continues, own))]
+    abroad = [one for one in near if one.country not in (None, country)]
+    return own + [one for one in abroad if any(map(one.continues, own))]
 
 
 class SourceRegister(Record):

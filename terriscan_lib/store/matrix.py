@@ -8,7 +8,7 @@ from terriscan_lib.model.cities import City, Envelope
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.indicators import Definition, Indicator
 from terriscan_lib.model.records import now
-from terriscan_lib.model.sources import Source
+from terriscan_lib.model.sources import Source, covering
 from terriscan_lib.store.ledger import Ledger
 
 _INPUTS = {
@@ -68,7 +68,7 @@ class Matrix:
         if key not in self._covering:
             bounds = envelope.bounds if envelope else (place.lon, place.lat, place.lon, place.lat)
             active = self.ledger.sources.active
-            self._covering[key] = [one for one in active if one.may_cover(place.country, bounds)]
+            self._covering[key] = covering(active, place.country, bounds)
         return [source for source in self._covering[key] if source.role in roles]
 
     def usable(self, city: str, code: str) -> tuple[Cell, str] | None:
