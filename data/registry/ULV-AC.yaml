@@ -6,8 +6,9 @@ indicators:
     labels: {en: Walking access to public transport, fr: Accès à pied aux transports collectifs}
     definition: >-
       Share of the envelope's people who live within a 500 m walk of a mapped bus or tram stop, or
-      a 1,000 m walk of a railway or metro station or a ferry terminal. The walk follows the
-      mapped streets and paths, and includes the straight stretch to the street at each end.
+      a 1,000 m walk of a railway or metro station or a ferry terminal. A stop position, station
+      or platform counts by its mode. The walk follows the mapped streets and paths, and includes
+      the straight stretch to the street at each end.
     unit: "%"
     kind: share
     formula: 100 * (served / people)
@@ -20,13 +21,14 @@ indicators:
             highways: [trunk, trunk_link, primary, primary_link, secondary, secondary_link, tertiary,
               tertiary_link, unclassified, residential, living_street, service, road, track,
               pedestrian, footway, path, steps, cycleway, bridleway, corridor]
+            # Ways and gates. "private" also matches customers, permit and the like.
             barred: [foot=no, foot=private, access=no, access=private]
             allowed: [foot=yes, foot=designated, foot=permissive]  # these override barred
             spacing_m: 20  # people and places join a street at points no farther apart than this
             fragment_m: 1000  # nobody joins a separate piece of network that is shorter than this
           far_m: 200
           services:
-            transit:
+            transit:  # public_transport=stop_position and station match the stop of their mode
               - within_m: 500
                 tags: [highway=bus_stop, amenity=bus_station, public_transport=platform,
                   railway=tram_stop]
@@ -48,7 +50,7 @@ indicators:
               - within_m: 400
                 tags: [leisure=park, leisure=garden, leisure=playground, leisure=common,
                   landuse=recreation_ground, landuse=village_green]
-                unless: [access=private, access=no]
+                unless: [access=private, access=no, foot=private, foot=no]
             pharmacy:
               - within_m: 1000
                 tags: [amenity=pharmacy, healthcare=pharmacy]
@@ -200,9 +202,9 @@ indicators:
     labels: {en: Walking access to open space, fr: Accès à pied aux espaces ouverts}
     definition: >-
       Share of the envelope's people who live within a 400 m walk of the edge of a mapped park,
-      garden, playground, common or recreation ground that is not tagged as private. The walk
-      follows the mapped streets and paths, and includes the straight stretch to the street at
-      each end.
+      garden, playground, common or recreation ground that is open to the public, and so is not
+      private, for customers only or a home's garden. The walk follows the mapped streets and
+      paths, and includes the straight stretch to the street at each end.
     unit: "%"
     kind: share
     formula: 100 * (served / people)

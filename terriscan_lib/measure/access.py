@@ -13,7 +13,17 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
-from terriscan_lib.measure import geometry, grids, networks, osm, places, population
+from terriscan_lib.measure import (
+    geometry,
+    grids,
+    networks,
+    osm,
+    osm_tags,
+    places,
+    population,
+    walkways,
+)
+from terriscan_lib.measure.obstacles import Approaches, Obstacles
 from terriscan_lib.measure.opl import Array, Indices, Mask
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.model.errors import NotMeasurable
@@ -32,18 +42,18 @@ class Paths:
     points: KDTree
     graph: Any
     spacing_m: float
+    approaches: Approaches
 
-    def join(self, lonlat: Array) -> tuple[Array, Indices]:
-        """The straight distance to the nearest point of the network, and that point."""
-        metres, nearest = self.points.query(networks.in_space(lonlat))
-        return metres, nearest
+    def join(self, lonlat: Array, limit_m: float = math.inf) -> tuple[Array, Indices]:
+        """The walk in metres to the nearest point of the network that can be reached, and it."""
+        return self.approaches.join(lonlat, limit_m)
 
     def metres_to(self, shapes: places.Shapes, limit_m: float) -> Array:
         """From each point to the edge of the nearest shape; infinite beyond the limit."""
         count, graph = self.points.n, self.graph
         doors = shapely.get_coordinates(shapely.segmentize(shapes, self.spacing_m / 111_000))
         stretch = np.full(count, np.inf)
-        metres, nearest = self.join(doors)
+        metres, nearest = self.join(doors, limit_m)
         np.minimum.at(stretch, nearest, metres)
         joined = np.flatnonzero(stretch <= limit_m).astype(graph.indices.dtype)
         # One more node stands for all the places at once, so that one search is enough.
@@ -66,30 +76,16 @@ def paths(
     """Every piece of walkable network that is longer than a fragment, in both directions."""
     if spacing_m < 1:
         raise NotMeasurable("the registry's spacing_m must be 1 or more")
-    ways = extract.tagged(f"highway={kind}" for kind in highways)
-    network = networks.build(extract, ways & (extract.tagged(allowed) | ~extract.tagged(barred)))
-    piece = networks.components(len(network.lonlat), network.ends)
-    piece_m = np.bincount(piece[network.ends[:, 0]], network.metres)
-    kept = piece_m[piece] >= fragment_m
-    if not kept.any():
-        raise NotMeasurable(f"no connected {fragment_m:g} m of walkable street is mapped here")
-    segments = kept[network.ends[:, 0]]
-    xyz, metres = network.xyz[kept], network.metres[segments]
-    first, last = (np.cumsum(kept) - 1)[network.ends[segments]].T
-
-    steps = np.maximum(np.ceil(metres / spacing_m), 1).astype(int)
-    segment = np.repeat(np.arange(len(steps)), steps)
-    rank = np.arange(len(segment)) - (np.cumsum(steps) - steps)[segment]
-    added = rank > 0
-    tails = np.where(added, len(xyz) + np.cumsum(added) - 1, first[segment]).astype(np.int32)
-    heads = np.where(np.roll(added, -1), np.roll(tails, -1), last[segment]).astype(np.int32)
-    along, start = segment[added], xyz[first[segment[added]]]
-    xyz = np.vstack(
-        [xyz, start + (xyz[last[along]] - start) * (rank[added] / steps[along])[:, None]]
-    )
-    both_ways = np.tile((metres / steps)[segment], 2), (np.r_[tails, heads], np.r_[heads, tails])
+    obstacles = Obstacles.of(extract)
+    closed = osm_tags.tagged(extract, barred) & ~osm_tags.tagged(extract, allowed)
+    lonlat, edges = walkways.build(extract, highways, closed, obstacles, spacing_m, fragment_m)
+    xyz = networks.in_space(lonlat)
+    tails, heads = edges.T.astype(np.int32)
+    metres = np.tile(networks.apart(xyz[tails], xyz[heads]), 2)
+    both_ways = metres, (np.r_[tails, heads], np.r_[heads, tails])
     graph = sparse.csr_array(both_ways, shape=(len(xyz), len(xyz)))
-    return Paths(KDTree(xyz, 32, balanced_tree=False, compact_nodes=False), graph, spacing_m)
+    points = KDTree(xyz, 32, balanced_tree=False, compact_nodes=False)
+    return Paths(points, graph, spacing_m, Approaches(obstacles, lonlat, points))
 
 
 def destinations(extract: osm.Extract, rule: Rule) -> places.Shapes:
@@ -102,8 +98,7 @@ def homes(cells: grids.Grid) -> tuple[Array, Array]:
     split = math.ceil(1000 * math.sqrt(cells.cell_km2.max()) / HOME_SPACING_M)
     if cells.values.size * split**2 > MAX_HOMES:
         raise NotMeasurable(f"the envelope spans more than {MAX_HOMES:,} points of population")
-    whole = cells.transform
-    fine = Affine(whole.a / split, 0, whole.c, 0, whole.e / split, whole.f)
+    fine = cells.transform @ Affine.scale(1 / split)
     people = np.kron(cells.amounts(), np.full((split, split), 1 / split**2))
     people = people * grids.coverage(cells.shape, fine, people.shape)
     rows, cols = np.nonzero(people)
@@ -120,6 +115,7 @@ class Reach:
     lonlat: Array
     people: Array
     to_street_m: Array
+    """In a straight line, whatever lies between."""
     served: dict[str, Mask]
 
 
@@ -128,13 +124,13 @@ def reach(
 ) -> Reach:
     """A home is served if its walk to the street, along it and on to a place is short enough."""
     lonlat, people = homes(cells)
-    to_street, nearest = network.join(lonlat)
+    to_street, nearest = network.join(lonlat, farthest_m(services))
     served = {name: np.zeros(len(people), dtype=bool) for name in services}
     for name, rules in services.items():
         for rule in rules:
             onward = network.metres_to(destinations(extract, rule), rule["within_m"])
             served[name] |= to_street + onward[nearest] <= rule["within_m"]
-    return Reach(lonlat, people, to_street, served)
+    return Reach(lonlat, people, network.points.query(networks.in_space(lonlat))[0], served)
 
 
 def farthest_m(services: Mapping[str, Sequence[Rule]]) -> float:

@@ -26,6 +26,14 @@ def in_space(lonlat: Array) -> Array:
     return np.column_stack([level * np.cos(lon), level * np.sin(lon), height])
 
 
+def metres_per_degree(latitude: float) -> Array:
+    """Of longitude and of latitude, for measuring short gaps near this latitude."""
+    here, east, north = in_space(
+        np.array([[0, latitude], [0.001, latitude], [0, latitude + 0.001]])
+    )
+    return 1000 * apart(np.array([east, north]), here)
+
+
 def apart(first: Array, second: Array) -> Array:
     step = first - second
     metres: Array = np.sqrt(np.einsum("ij,ij->i", step, step))
@@ -46,6 +54,10 @@ class Network:
     """The two nodes of each segment. Ways that overlap share a segment."""
     ways: Indices
     """How many ways run along each segment."""
+    ids: Indices
+    """Each node's id in OpenStreetMap."""
+    on_square: Mask
+    """The nodes at which a square, which is no part of the network, carries on from it."""
 
     @cached_property
     def xyz(self) -> Array:
@@ -56,7 +68,7 @@ class Network:
         return apart(self.xyz[self.ends[:, 0]], self.xyz[self.ends[:, 1]])
 
 
-def build(extract: Extract, ways: Mask) -> Network:
+def build(extract: Extract, ways: Mask, squares: Mask | None = None) -> Network:
     """The network of these ways. Two ways meet only at a node that they share."""
     kept = np.repeat(ways, np.diff(extract.starts)) & np.isfinite(extract.lonlat[:, 0])
     follows = kept[:-1] & kept[1:] & (extract.node_ids[:-1] != extract.node_ids[1:])
@@ -68,4 +80,6 @@ def build(extract: Extract, ways: Mask) -> Network:
     at = np.flatnonzero(np.r_[follows, False][used])
     low, high = np.minimum(nodes[at], nodes[at + 1]), np.maximum(nodes[at], nodes[at + 1])
     pairs, counts = np.unique(low * len(ids) + high, return_counts=True)
-    return Network(lonlat, np.column_stack(np.divmod(pairs, max(len(ids), 1))), counts)
+    ends = np.column_stack(np.divmod(pairs, max(len(ids), 1)))
+    edging = [] if squares is None else extract.nodes_of(extract.outlines(squares))
+    return Network(lonlat, ends, counts, ids, np.isin(ids, edging))

@@ -10,6 +10,7 @@ Ways carry the places of their nodes, so that a line can be cut out and read by 
 import io
 import re
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +50,62 @@ def vertices(lines: Sequence[bytes]) -> tuple[Array, Indices]:
     starts = np.cumsum([0, *(path.count(b",") + 1 for path in paths)])
     text = b",".join(paths).translate(_SEPARATORS, b"n").replace(b",,", b",nan,nan")
     return np.loadtxt(io.StringIO(text.decode()), delimiter=",", ndmin=2), starts
+
+
+def _interleaved(first: list[bytes], second: list[bytes]) -> list[bytes] | None:
+    """The list of which these are overlapping parts, or None if they disagree."""
+    whole = []
+    for change, a, b, c, d in SequenceMatcher(None, first, second, autojunk=False).get_opcodes():
+        if change == "replace":
+            return None
+        whole += first[a:b] or second[c:d]
+    return whole
+
+
+def _spliced(first: list[bytes], second: list[bytes]) -> list[bytes]:
+    """Two runs of a way's placed nodes, with the second put where it adds the least length."""
+    if second[0] == second[-1] and len(second) > 1:
+        first, second = second, first
+    points = vertices([b"w N" + b",".join(first + second)])[0][:, 1:]
+    own, start, end = points[: len(first)], points[len(first)], points[-1]
+    added = np.r_[0, np.hypot(*(own - start).T)] + np.r_[np.hypot(*(own - end).T), 0]
+    added[1:-1] -= np.hypot(*np.diff(own, axis=0).T)
+    if first[0] == first[-1] and len(first) > 1:
+        added[[0, -1]] = np.inf
+    at = int(added.argmin())
+    return [*first[:at], *second, *first[at:]]
+
+
+def joined(first: bytes, second: bytes) -> bytes:
+    """One line from two extracts' copies of a feature, each of which may be cut at its border.
+
+    Copies that disagree, as when the feature was edited between the two, give the fuller one.
+    """
+    fuller = max(first, second, key=len)
+    if first == second or first.startswith(b"n") or b" Nn0x" in first + second:
+        return fuller
+    head, _, body = fuller.rpartition(b" ")
+    one, other = (line.rpartition(b" ")[2][1:].split(b",") for line in (first, second))
+    if first.startswith(b"r"):
+        return head + b" M" + b",".join(dict.fromkeys(filter(None, one + other)))
+    # A node that an extract lacks is either left out of the way, or has no place.
+    nodes = {node.partition(b"x")[0]: node for node in sorted(one + other, key=len)}
+    one, other = ([nodes[node.partition(b"x")[0]] for node in run] for run in (one, other))
+    if set(one).isdisjoint(other) and not any(node[-1:] in b"y" for node in nodes.values()):
+        whole: list[bytes] | None = _spliced(one, other)
+    else:
+        whole = _interleaved(one, other)
+    return head + b" N" + (b",".join(whole) if whole else body[1:])
+
+
+def renumbered(line: bytes, offset: int) -> bytes:
+    """A line whose negative ids, which mean something only in their own file, are moved down."""
+
+    def moved(text: bytes) -> bytes:
+        return re.sub(rb"(?<=[nwr]-)\d+", lambda found: b"%d" % (int(found[0]) + offset), text)
+
+    own, tags, rest = line.split(b" ", 2)
+    return b" ".join([moved(own), tags, moved(rest)])
 
 
 def tag_field(tags: Mapping[str, str]) -> str:

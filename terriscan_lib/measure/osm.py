@@ -8,14 +8,17 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from terriscan_lib.measure import geometry, opl, osm_files, osm_formats
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
@@ -122,6 +125,11 @@ def latest(site: Site, layers: Sequence[Layer], *, year: int | None = None) -> l
     return of(max({layer.source.year for layer in layers}, key=merit))
 
 
+def several(text: str) -> list[str]:
+    """The values in a tag such as `shop=bakery; butcher`."""
+    return [value for part in text.split(";") if (value := part.strip())]
+
+
 @dataclass(frozen=True)
 class Extract:
     """The features around one city. A set of them is a mask over `lines`."""
@@ -132,43 +140,80 @@ class Extract:
     lonlat: opl.Array
     """Of every vertex of every feature, in order; NaN where the file lacks the node."""
     starts: opl.Indices
+    numbers: dict[bytes, int]
+    """Each feature's place in `lines`, by its type and id."""
     _tags: bytes
     _tag_ends: opl.Indices
     _values: dict[str, dict[str, list[int]]] = field(default_factory=dict)
 
-    @cached_property
-    def numbers(self) -> dict[bytes, int]:
-        """Each feature's place in `lines`, by its type and id."""
-        return {opl.name(line): at for at, line in enumerate(self.lines)}
+    def _after(self, start: bytes) -> dict[bytes, list[int]]:
+        """The features that have a tag which starts so, by the rest of that tag."""
+        rest: dict[bytes, list[int]] = defaultdict(list)
+        if (first := self._tags.find(b"," + start)) >= 0:
+            found = list(re.compile(b",%s([^,]*)" % re.escape(start)).finditer(self._tags, first))
+            owners = np.searchsorted(self._tag_ends, [one.start() for one in found], side="right")
+            for one, owner in zip(found, owners.tolist(), strict=True):
+                rest[one[1]].append(owner)
+        return rest
 
     def values(self, key: str) -> dict[str, list[int]]:
         """The features that have each value of a key."""
         if key not in self._values:
-            pattern = b"," + re.escape(opl.tag_field({key: ""})[1:].encode()) + b"([^,]*)"
-            found = list(re.finditer(pattern, self._tags))
-            owners = np.searchsorted(self._tag_ends, [one.start() for one in found], side="right")
-            grouped: dict[bytes, list[int]] = {}
-            for one, owner in zip(found, owners.tolist(), strict=True):
-                grouped.setdefault(one[1], []).append(owner)
-            self._values[key] = {opl.unescape(value): held for value, held in grouped.items()}
+            found = self._after(opl.tag_field({key: ""})[1:].encode())
+            self._values[key] = {opl.unescape(value): held for value, held in found.items()}
         return self._values[key]
 
-    def labels(self, tags: Iterable[str]) -> dict[int, str]:
-        """The value by which each feature first matches a tag, written key=value or key=*."""
-        found: dict[int, str] = {}
+    def _matches(self, tags: Iterable[str]) -> Iterator[tuple[str, list[int]]]:
         for tag in tags:
             key, _, wanted = (part.strip() for part in tag.partition("="))
             if not wanted:
                 raise NotMeasurable(f"the registry's tag {tag!r} should be key=value or key=*")
-            values = self.values(key)
-            for value in values if wanted == "*" else values.keys() & {wanted}:
-                found = dict.fromkeys(values[value], value) | found
-        return found
+            for text, features in self.values(key).items():
+                listed = several(text) if wanted == "*" or wanted in text else []
+                if listed and wanted in ("*", text, *listed):
+                    yield listed[0] if wanted == "*" else wanted, features
+
+    def labels(self, tags: Iterable[str]) -> dict[int, str]:
+        """The value by which each feature first matches a tag, written key=value or key=*.
+
+        A feature may have several values for a key, with semicolons between them.
+        """
+        return {at: value for value, held in [*self._matches(tags)][::-1] for at in held}
+
+    def mask(self, features: Iterable[int]) -> opl.Mask:
+        mask = np.zeros(len(self.lines), dtype=bool)
+        mask[list(features)] = True
+        return mask
 
     def tagged(self, tags: Iterable[str]) -> opl.Mask:
-        mask = np.zeros(len(self.lines), dtype=bool)
-        mask[list(self.labels(tags))] = True
-        return mask
+        return self.mask(chain.from_iterable(held for _, held in self._matches(tags)))
+
+    def tags(self, feature: int) -> dict[str, str]:
+        """All the tags of one feature."""
+        pairs = re.findall(rb"([^,=]*)=([^,]*)", self.lines[feature].split(b" ", 2)[1][1:])
+        return {opl.unescape(key): opl.unescape(value) for key, value in pairs}
+
+    def with_prefix(self, prefixes: Sequence[str]) -> set[int]:
+        """The features that have a key which starts with one of these."""
+        found = (self._after(prefix.encode()) for prefix in prefixes)
+        return {feature for rest in found for held in rest.values() for feature in held}
+
+    @cached_property
+    def types(self) -> NDArray[np.bytes_]:
+        """For each feature, n, w or r."""
+        return np.array(list(self.numbers), dtype="S1")
+
+    def nodes_of(self, features: opl.Mask) -> opl.Indices:
+        """The ids of these features' vertices, with repeats."""
+        return self.node_ids[np.repeat(features, np.diff(self.starts))]
+
+    def outlines(self, areas: opl.Mask) -> opl.Mask:
+        """The ways that these closed ways and relations are drawn with."""
+        relations = np.flatnonzero(areas & (self.types == b"r"))
+        members = (way for at in relations for way in opl.members(self.lines[at]))
+        parts = self.mask(self.numbers[way] for way in members if way in self.numbers)
+        outlines: opl.Mask = parts | (areas & (self.types == b"w"))
+        return outlines
 
     def require(self, tags: Iterable[str]) -> None:
         """Refuse to count by a key that the window did not keep, since most would be missed."""
@@ -208,16 +253,20 @@ class Extract:
 
 
 def read(layers: Sequence[Layer]) -> Extract:
-    """Join windows. A feature that is in several counts once, by its fullest copy."""
+    """Join windows. A feature that is in several counts once, and is made whole from its copies."""
     features: dict[bytes, bytes] = {}
+    files = [layer.source.sha256 for layer in layers]
     for layer in layers:
-        for line in gzip.decompress(layer.data).split(b"\n")[1:-1]:
+        text = gzip.decompress(layer.data)
+        lines = text.split(b"\n")[1:-1]
+        if (number := files.index(layer.source.sha256)) and re.search(rb"[nwr]-\d", text):
+            lines = [opl.renumbered(line, number << 40) for line in lines]
+        for line in lines:
             name = opl.name(line)
-            if len(line) > len(features.get(name, b"")):
-                features[name] = line
+            features[name] = opl.joined(features[name], line) if name in features else line
     lines = list(features.values())
     rows, starts = opl.vertices(lines)
+    numbers = dict(zip(features, range(len(lines)), strict=True))
     tags = [b"," + line.split(b" ", 2)[1][1:] for line in lines]
-    ends = np.cumsum([len(text) for text in tags])
-    ids = rows[:, 0].astype(np.int64)
-    return Extract(layers, lines, ids, rows[:, 1:], starts, b"".join(tags), ends)
+    ids, ends = rows[:, 0].astype(np.int64), np.cumsum([len(text) for text in tags])
+    return Extract(layers, lines, ids, rows[:, 1:], starts, numbers, b"".join(tags), ends)

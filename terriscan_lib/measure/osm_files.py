@@ -1,6 +1,7 @@
 """Reading a PBF, XML or Overpass JSON file of any size into a spool of OPL lines on disk."""
 
 import json
+import mmap
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -61,11 +62,8 @@ class Spool:
         for relation, ways in self.parts.items():
             if kept[relation]:
                 kept[ways] = True
-        lines = []
-        for offset in self.offsets[kept].tolist():
-            self.file.seek(offset)
-            lines.append(self.file.readline())
-        return lines
+        with mmap.mmap(self.file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+            return [text[at : text.find(b"\n", at) + 1] for at in self.offsets[kept].tolist()]
 
 
 def _year(stamp: str) -> int | None:

@@ -1,18 +1,48 @@
 """Mapped places, whether drawn as nodes, ways or relations, each counted once."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.spatial import KDTree
 
-from terriscan_lib.measure import networks, opl
-from terriscan_lib.measure.osm import Extract
+from terriscan_lib.measure import networks, opl, osm_tags
+from terriscan_lib.measure.osm import Extract, several
 
 Shapes = NDArray[np.object_]
 SAME_NAME_M = 50.0
+GROUNDS_M2 = 2000.0
+"""An area this large that is no building is taken for the whole grounds of a campus."""
+
+
+class Campus(NamedTuple):
+    """A sort of place that is often mapped in several parts, with gaps of up to `gap_m`."""
+
+    sector: str
+    """Namesakes anywhere in a sector are one place, since mappers confuse its tags."""
+    kinds: tuple[str, ...]
+    gap_m: float = 50.0
+
+
+_COLLEGE = Campus("education", ("college",))
+CAMPUSES = {
+    **dict.fromkeys(("college", "university"), _COLLEGE),
+    "school": Campus("education", ("school",)),
+    "kindergarten": Campus("education", ("kindergarten",)),
+    **dict.fromkeys(("clinic", "hospital"), Campus("health", ("hospital",))),
+    "marketplace": Campus("trade", ("market",)),
+    **dict.fromkeys(("bus_station", "bus_stop", "tram_stop"), Campus("transit", ("stop",))),
+    **dict.fromkeys(("halt", "station", "subway_entrance"), Campus("transit", ("station",), 200)),
+    "ferry_terminal": Campus("transit", ("terminal",), 200),
+    "platform": Campus("transit", ("station", "stop", "terminal")),
+}
+"""By the value of the tag that matched."""
 
 
 def _points(extract: Extract, feature: int) -> opl.Array:
@@ -37,6 +67,11 @@ def _multipolygon(paths: Sequence[opl.Array], *, whole: bool) -> Any:
     return edges if area.is_empty else area
 
 
+def _site(paths: Sequence[opl.Array]) -> Any:
+    drawn = [_shape(path) for path in paths]
+    return shapely.union_all([shape for shape in drawn if shape.area] or drawn)
+
+
 def shapes(extract: Extract, features: Iterable[int]) -> Shapes:
     """Each feature's shape. An area whose outline is incomplete comes as lines."""
     found = []
@@ -44,24 +79,99 @@ def shapes(extract: Extract, features: Iterable[int]) -> Shapes:
         if extract.lines[feature].startswith(b"r"):
             ways, numbers = opl.members(extract.lines[feature]), extract.numbers
             paths = [_points(extract, numbers[way]) for way in ways if way in numbers]
-            found.append(_multipolygon(paths, whole=len(paths) == len(ways)))
+            if extract.tags(feature)["type"] == "site":
+                found.append(_site(paths))
+            else:
+                found.append(_multipolygon(paths, whole=len(paths) == len(ways)))
         else:
             found.append(_shape(_points(extract, feature)))
     return np.array(found, dtype=object)
 
 
 def matching(extract: Extract, tags: Sequence[str], unless: Sequence[str] = ()) -> dict[int, str]:
-    """The features that have one of the tags and none of `unless`, with the value that matched."""
+    """The features in service that have one of the tags and none of `unless`, with its value."""
     extract.require(tags)
-    excluded = extract.labels(unless)
-    return {at: value for at, value in sorted(extract.labels(tags).items()) if at not in excluded}
+    by_access = [tag for tag in unless if tag.startswith("access=")]
+    excluded = osm_tags.tagged(extract, by_access) & ~osm_tags.tagged(
+        extract, osm_tags.OPEN_ON_FOOT
+    )
+    excluded |= osm_tags.tagged(extract, set(unless).difference(by_access))
+    found = osm_tags.in_service(extract, tags)
+    return {at: value for at, value in sorted(found.items()) if not excluded[at]}
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One feature, which may be a whole place or a piece of one."""
+
+    label: str
+    values: set[str]
+    """Its label, and any others in the same tag."""
+    names: set[str]
+    operator: str
+    is_area: bool
+    is_grounds: bool
+
+    @property
+    def campus(self) -> Campus | None:
+        return CAMPUSES.get(self.label)
+
+
+def _part(extract: Extract, feature: int, label: str, area_m2: float) -> _Part:
+    tags = extract.tags(feature)
+    values = {one for text in tags.values() if label in (all_ := several(text)) for one in all_}
+    # An entrance is named after its street or its number, and not after its station.
+    named = () if label == "subway_entrance" else several(tags.get("name", ""))
+    names = {re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", one.casefold())) for one in named}
+    is_grounds = area_m2 >= GROUNDS_M2 and tags.get("building", "no") == "no"
+    return _Part(label, values | {label}, names, tags.get("operator", ""), area_m2 > 0, is_grounds)
+
+
+def _same_kind(one: _Part, other: _Part) -> bool:
+    if one.campus and other.campus:
+        return not set(one.campus.kinds).isdisjoint(other.campus.kinds)
+    return not one.values.isdisjoint(other.values)
+
+
+def _namesakes(one: _Part, other: _Part) -> bool:
+    if not (one.campus and other.campus):
+        return _same_kind(one, other) and bool(one.names & other.names)
+    # Faculties have names of their own, and their university is their operator.
+    faculties = one.campus == other.campus == _COLLEGE and one.operator == other.operator != ""
+    return faculties or (one.campus.sector == other.campus.sector and bool(one.names & other.names))
+
+
+def _neighbours(parts: Sequence[_Part], flat: Shapes) -> list[list[int]]:
+    """The pairs of campus parts that are near enough to be of one campus, the nearest first."""
+    gaps = np.array([part.campus.gap_m if part.campus else 0.0 for part in parts])
+    some = np.flatnonzero(gaps)
+    pairs = some[shapely.STRtree(flat[some]).query(flat[some], "dwithin", gaps[some])].T
+    metres = shapely.distance(*flat[pairs.T])
+    near = (pairs[:, 0] < pairs[:, 1]) & (metres <= gaps[pairs].min(axis=1))
+    found: list[list[int]] = pairs[near][np.argsort(metres[near], kind="stable")].tolist()
+    return found
+
+
+def _adjoin(parts: Sequence[_Part], groups: DisjointSet, a: int, b: int) -> bool:
+    """Whether two neighbours are of one campus, given what each has been joined to already."""
+    one, other = parts[a], parts[b]
+    is_stop = one.campus is not None and one.campus.sector == "transit"
+    if groups.connected(a, b) or not _same_kind(one, other):
+        return False
+    first, second = ([parts[at] for at in groups.subset(end)] for end in (a, b))
+    if all(any(part.names for part in side) for side in (first, second)):
+        return False
+    two_grounds = all(any(part.is_grounds for part in side) for side in (first, second))
+    # A point stands for a whole school or market, so two points are two of them.
+    return is_stop or ((one.is_area or other.is_area) and not two_grounds)
 
 
 def distinct(extract: Extract, labels: dict[int, str]) -> dict[int, Any]:
-    """A point for each place, by feature.
+    """A point for each place, by its largest feature.
 
-    Two features with one tag value are one place if the centre of the smaller is inside the
-    larger, as a school's node or buildings are in its grounds, or if they are close namesakes.
+    Two features of one kind are one place if the centre of the smaller is inside the larger, as a
+    school's node or buildings are in its grounds, or if they are close namesakes. The neighbouring
+    parts of a campus or a stop are one place too, unless they have different names.
     """
     drawn = shapes(extract, labels)
     order = [at for at in np.argsort(-shapely.area(drawn), kind="stable") if not drawn[at].is_empty]
@@ -69,10 +179,21 @@ def distinct(extract: Extract, labels: dict[int, str]) -> dict[int, Any]:
         return {}
     features, drawn = np.array(list(labels))[order].tolist(), drawn[order]
     centres = shapely.point_on_surface(drawn)
-    name = {at: text.casefold() for text, held in extract.values("name").items() for at in held}
-    inner, outer = shapely.STRtree(drawn).query(centres, predicate="intersects")
-    nested = [(a, b) for a, b in zip(outer, inner, strict=True) if a < b and drawn[a].area > 0]
-    near = KDTree(networks.in_space(shapely.get_coordinates(centres))).query_pairs(SAME_NAME_M)
-    namesakes = [(a, b) for a, b in near if name.get(features[a], a) == name.get(features[b], b)]
-    copies = {b for a, b in nested + namesakes if labels[features[a]] == labels[features[b]]}
-    return {features[at]: centres[at] for at in range(len(features)) if at not in copies}
+    scale = networks.metres_per_degree(float(np.median(shapely.get_y(centres))))
+    flat = shapely.transform(drawn, lambda lonlat: lonlat * scale)
+    sized = zip(features, shapely.area(flat).tolist(), strict=True)
+    parts = [_part(extract, at, labels[at], area_m2) for at, area_m2 in sized]
+
+    groups = DisjointSet(range(len(parts)))
+    for inner, outer in shapely.STRtree(drawn).query(centres, predicate="intersects").T.tolist():
+        if outer < inner and parts[outer].is_area and _same_kind(parts[outer], parts[inner]):
+            groups.merge(outer, inner)
+    near = KDTree(shapely.get_coordinates(centres) * scale).query_pairs(SAME_NAME_M)
+    neighbours = _neighbours(parts, flat)
+    for a, b in [*near, *neighbours]:
+        if _namesakes(parts[a], parts[b]):
+            groups.merge(a, b)
+    for a, b in neighbours:
+        if _adjoin(parts, groups, a, b):
+            groups.merge(a, b)
+    return {features[at]: centres[at] for at in sorted(map(min, groups.subsets()))}

@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from scipy.special import entr
 
-from terriscan_lib.measure import geometry, networks, osm
+from terriscan_lib.measure import geometry, networks, osm, osm_tags
 from terriscan_lib.measure.networks import Network
 from terriscan_lib.measure.opl import Array, Indices
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
@@ -41,7 +41,8 @@ class Junctions:
 
 
 def roads(extract: osm.Extract, highways: Sequence[str]) -> Network:
-    return networks.build(extract, extract.tagged(f"highway={kind}" for kind in highways))
+    """The roads of these classes that are in service. A square's outline is no road."""
+    return networks.build(extract, *osm_tags.highways(extract, highways))
 
 
 def length_km(network: Network, outline: Any) -> float:
@@ -90,7 +91,10 @@ def junctions_of(network: Network, links: Links, tolerance_m: float, degrees: fl
     following = np.roll(bearings, -1)
     following[first + legs - 1] = bearings[first] + 360
     arms = np.add.reduceat((following - bearings > degrees).astype(int), first)
-    return Junctions(np.add.reduceat(network.lonlat[start], first) / legs[:, None], legs, arms)
+    lonlat = np.add.reduceat(network.lonlat[start], first) / legs[:, None]
+    # A road that ends at a square leads on across it.
+    leads_on = (legs == 1) & np.isin(group[start[first]], group[network.on_square])
+    return Junctions(lonlat, legs + leads_on, arms)
 
 
 def orientations(network: Network, ends: Indices) -> Indices:
