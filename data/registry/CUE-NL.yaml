@@ -5,19 +5,20 @@ indicators:
     name: night_light_radiance
     labels: {en: Mean night-light radiance, fr: Luminance nocturne moyenne}
     definition: >-
-      The mean radiance of a night-light composite, such as VIIRS, over the part of the envelope
-      that has data, weighted by area. Negative readings are sensor noise and count as zero.
+      The mean radiance of a night-light composite, such as VIIRS, over the envelope's land
+      where it has data, weighted by area. Negative readings are sensor noise and count as zero.
     unit: nW per cm² per sr
     kind: ratio
     formula: radiance
     raw:
       radiance:
         unit: nW per cm² per sr
-        measure: lights.radiance.mean
+        measure: land.lighting.mean
         parameters: {lit_from: 1}
     method: night_lights
     perimeter: envelope
     needs: [night_lights]
+    uses: [land_cover, osm, elevation, population, built_up]
     bounds: [0, 1000000]
     band: [0, 1000]
     terms:
@@ -61,25 +62,30 @@ indicators:
 
   - code: CUE-NL3
     name: lit_share
-    labels: {en: Lit share of the envelope, fr: Part éclairée de l'enveloppe}
+    labels: {en: Lit share of the land, fr: Part éclairée des terres}
     definition: >-
-      The area whose night-light radiance is at least 1 nW per cm² per sr, as a share of the part
-      of the envelope that has data.
+      The land whose night-light radiance is at least 1 nW per cm² per sr, as a share of the
+      envelope's land. Land for which the grid has no data is left out.
     unit: "%"
     kind: share
-    formula: 100 * lit / mapped
+    formula: 100 * (lit / (land - unmapped))
     raw:
       lit:
         unit: km²
-        measure: lights.radiance.lit_km2
+        measure: land.lighting.lit_km2
         parameters: {lit_from: 1}
-      mapped:
+      land:
         unit: km²
-        measure: lights.radiance.mapped_km2
+        measure: land.lighting.land_km2
+        parameters: {lit_from: 1}
+      unmapped:
+        unit: km²
+        measure: land.lighting.unmapped_km2
         parameters: {lit_from: 1}
     method: night_lights
     perimeter: envelope
     needs: [night_lights]
+    uses: [land_cover, osm, elevation, population, built_up]
     bounds: [0, 100]
     terms:
       en: [lit area]

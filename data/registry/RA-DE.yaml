@@ -98,17 +98,18 @@ indicators:
     name: population_density
     labels: {en: Gross population density, fr: Densité brute de population}
     definition: >-
-      The grid population divided by the whole area of the envelope on the WGS 84 ellipsoid,
-      water and open land included.
+      The grid population divided by the envelope's land, built or open. Land is the envelope less
+      the sea and permanent water.
     unit: people per km²
     kind: ratio
     formula: people / area
     raw:
       people: {unit: people, cell: [population]}
-      area: {unit: km², measure: population.count.area_km2}
+      area: {unit: km², measure: land.area.land_km2}
     method: population
     perimeter: envelope
     needs: [population]
+    uses: [land_cover, osm, elevation, built_up]
     bounds: [0, 500000]
     band: [0, 60000]
     standard: ISO 37120 profile
@@ -156,11 +157,12 @@ indicators:
     kind: index
     formula: gini
     raw:
-      gini: {unit: index, measure: population.count.gini}
+      gini: {unit: index, measure: land.concentration.gini}
       population: {unit: people, cell: [population]}
     method: population
     perimeter: envelope
     needs: [population]
+    uses: [land_cover, osm, elevation, built_up]
     bounds: [0, 1]
     terms:
       en: [population concentration]

@@ -7,16 +7,18 @@ indicators:
     definition: >-
       Trees, shrubs, grass, herbaceous wetland, mangroves, moss and lichen (WorldCover classes 10,
       20, 30, 90, 95 and 100) as a share of the envelope's land. Cropland is not counted. Land is
-      the mapped part of the envelope less permanent water (class 80).
+      the envelope less the sea and permanent water; any that the grid does not map is left out.
     unit: "%"
     kind: share
-    formula: 100 * green / land
+    formula: 100 * (green / (land - unmapped))
     raw:
-      green: {unit: km², measure: cover.classes.green_km2}
-      land: {unit: km², measure: cover.classes.land_km2}
+      green: {unit: km², measure: land.vegetation.green_km2}
+      land: {unit: km², measure: land.vegetation.land_km2}
+      unmapped: {unit: km², measure: land.vegetation.unmapped_km2}
     method: land_cover
     perimeter: envelope
     needs: [land_cover]
+    uses: [osm, elevation, population, built_up]
     bounds: [0, 100]
     terms:
       en: [green cover, vegetation cover]
@@ -31,16 +33,18 @@ indicators:
     labels: {en: Tree cover, fr: Couvert arboré}
     definition: >-
       Trees and mangroves (WorldCover classes 10 and 95) as a share of the envelope's land. Land
-      is the mapped part of the envelope less permanent water (class 80).
+      is the envelope less the sea and permanent water; any that the grid does not map is left out.
     unit: "%"
     kind: share
-    formula: 100 * trees / land
+    formula: 100 * (trees / (land - unmapped))
     raw:
-      trees: {unit: km², measure: cover.classes.trees_km2}
-      land: {unit: km², measure: cover.classes.land_km2}
+      trees: {unit: km², measure: land.vegetation.trees_km2}
+      land: {unit: km², measure: land.vegetation.land_km2}
+      unmapped: {unit: km², measure: land.vegetation.unmapped_km2}
     method: land_cover
     perimeter: envelope
     needs: [land_cover]
+    uses: [osm, elevation, population, built_up]
     bounds: [0, 100]
     terms:
       en: [tree cover, tree canopy]
@@ -80,17 +84,19 @@ indicators:
     name: cropland_share
     labels: {en: Cropland share, fr: Part des terres cultivées}
     definition: >-
-      Cropland (WorldCover class 40) as a share of the envelope's land. Land is the mapped part of
-      the envelope less permanent water (class 80).
+      Cropland (WorldCover class 40) as a share of the envelope's land. Land is the envelope less
+      the sea and permanent water; any that the grid does not map is left out.
     unit: "%"
     kind: share
-    formula: 100 * crops / land
+    formula: 100 * (crops / (land - unmapped))
     raw:
-      crops: {unit: km², measure: cover.classes.crops_km2}
-      land: {unit: km², measure: cover.classes.land_km2}
+      crops: {unit: km², measure: land.vegetation.crops_km2}
+      land: {unit: km², measure: land.vegetation.land_km2}
+      unmapped: {unit: km², measure: land.vegetation.unmapped_km2}
     method: land_cover
     perimeter: envelope
     needs: [land_cover]
+    uses: [osm, elevation, population, built_up]
     bounds: [0, 100]
     terms:
       en: [cropland, agricultural land]

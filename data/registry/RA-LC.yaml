@@ -31,19 +31,21 @@ indicators:
 
   - code: RA-LC2
     name: built_share
-    labels: {en: Built share of the envelope, fr: Part bâtie de l'enveloppe}
+    labels: {en: Built share of the land, fr: Part bâtie des terres}
     definition: >-
-      The built surface as a share of the part of the envelope for which the built-up grid has
-      data.
+      The built surface as a share of the envelope's land, which is the envelope less the sea and
+      permanent water. Land for which the grid has no data is left out.
     unit: "%"
     kind: share
-    formula: 100 * built / mapped
+    formula: 100 * (built / (land - unmapped))
     raw:
-      built: {unit: km², measure: built.surface.built_km2}
-      mapped: {unit: km², measure: built.surface.mapped_km2}
+      built: {unit: km², measure: land.buildings.built_km2}
+      land: {unit: km², measure: land.buildings.land_km2}
+      unmapped: {unit: km², measure: land.buildings.unmapped_km2}
     method: built_up
     perimeter: envelope
     needs: [built_up]
+    uses: [land_cover, osm, elevation, population]
     bounds: [0, 100]
     terms:
       en: [built-up share, building coverage]
@@ -82,9 +84,9 @@ indicators:
     name: net_density
     labels: {en: Net population density, fr: Densité nette de population}
     definition: >-
-      The envelope's grid population divided by the area of its urban fabric, which is the cells
-      that are at least 10% built. It rises with finer grids, so compare it only within one
-      product.
+      The envelope's grid population divided by the area of its urban fabric, which is the land
+      in the cells that are at least 10% built. It rises with finer grids, so compare it only
+      within one product.
     unit: people per km²
     kind: ratio
     formula: people / fabric
@@ -92,11 +94,12 @@ indicators:
       people: {unit: people, cell: [population]}
       fabric:
         unit: km²
-        measure: built.fabric.fabric_km2
+        measure: land.fabric.fabric_km2
         parameters: {threshold: 0.1}
     method: built_up
     perimeter: envelope
     needs: [built_up, population]
+    uses: [land_cover, osm, elevation]
     bounds: [0, null]
     band: [0, 200000]
     terms:

@@ -48,3 +48,9 @@ def buffered(shape: Any, metres: float) -> Any:
         return shape
     flat = local_crs(shape.centroid.x, shape.centroid.y)
     return reproject(reproject(shape, LONLAT, flat).buffer(metres), flat, LONLAT)
+
+
+def polygons(shape: Any) -> Any:
+    """The polygons of a geometry, or of an array of them, without its lines and points."""
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    return parts[shapely.get_dimensions(parts) == 2]
