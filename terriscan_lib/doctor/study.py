@@ -62,7 +62,10 @@ class Examination:
             size = f"{len(ledger.panel.cities):,} cities, {len(ledger.registry.indicators):,}"
             last = ledger.journal[-1]
         except Exception as error:
-            way = "If `git fsck` finds damage, clone the study again from its remote or a backup."
+            way = (
+                "If `git fsck` finds damage, clone the study into a new folder from its remote or "
+                "a backup. Keep this one, for your own files and the sources that are outside git."
+            )
             return "stop", f"It cannot be read. {error}\n{way}"
         return "ok", (
             f"{size} indicators, up to lot {last.lot} of {last.at}.\n"
@@ -110,7 +113,9 @@ class Examination:
         from terriscan_lib.lots import adoption
 
         if edits := some(adoption.unadopted(self._root, self._ledger), "\n"):
-            way = "Put your edits into effect with `terriscan adopt`, or `git restore` the files."
+            way = (
+                "Put your edits into effect with `terriscan adopt`. Until then they change nothing."
+            )
             return "warning", f"{edits}\n{way}"
         return "ok", "All are adopted."
 
@@ -165,7 +170,7 @@ class Examination:
         try:
             models = drafts.read(Settings, self._root, drafts.SETTINGS).models
         except BadInput as error:
-            return "warning", f"{error}\nHunts and models wait until you mend or `git restore` it."
+            return "warning", f"{error}\nHunts and models wait until you mend it."
         lines, lacking = [], False
         for role, model in models.items():
             try:

@@ -101,7 +101,7 @@ def rewrites(root: Path, ledger: Ledger, draft: Drafts) -> dict[str, Rewrite]:
         if present not in (adopted, wanted, None):
             raise BadInput(
                 f"Nothing was imported: {path} has edits that would be lost. "
-                f"Keep them with `terriscan adopt`, or drop them with `git restore {path}`."
+                "Put them into effect with `terriscan adopt`, or move the file aside."
             )
         found[path] = Rewrite(data, present, wanted)
     return found

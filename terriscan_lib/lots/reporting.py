@@ -89,7 +89,7 @@ def _execute(root: Path, source: bytes, parameters: dict[str, str], timeout_s: i
         if run.status != "finished":
             raise TerriScanError(
                 f"{OVERVIEW} {run.status}: {run.message}. The report is unchanged; "
-                f"if the notebook was edited, `git restore {OVERVIEW}` brings it back."
+                f"if the notebook was edited, `git diff HEAD -- {OVERVIEW}` shows how."
             )
         return (Path(scratch) / layout.NOTEBOOK).read_bytes()
 

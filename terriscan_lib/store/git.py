@@ -168,8 +168,18 @@ class Git:
         unsafe = str.maketrans("", "", "<>\n")
         return f"{name.translate(unsafe)} <{email.translate(unsafe)}>"
 
-    def stage(self, parent: str | None, files: Mapping[str, bytes | None], message: str) -> str:
-        """Write a commit that no ref points to. Only the folders that it changes are read."""
+    def stage(
+        self,
+        parent: str | None,
+        files: Mapping[str, bytes | None],
+        message: str,
+        *,
+        merging: str | None = None,
+    ) -> str:
+        """Write a commit that no ref points to. Only the folders that it changes are read.
+
+        `merging` is a second parent. The changes are then made to its files.
+        """
 
         def data(content: bytes) -> bytes:
             return b"data %d\n%s\n" % (len(content), content)
@@ -177,6 +187,9 @@ class Git:
         stamp = f"committer {self._identity} {int(time.time())} +0000"
         stream = [f"commit refs/terriscan/staged\nmark :1\n{stamp}\n".encode()]
         stream += [data(message.encode()), f"from {parent}\n".encode() if parent else b""]
+        if merging:
+            tree = self.run("rev-parse", f"{merging}^{{tree}}").strip()
+            stream.append(f'merge {merging}\nM 040000 {tree} ""\n'.encode())
         for path, content in files.items():
             quoted = path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
             if content is None:
@@ -185,15 +198,15 @@ class Git:
                 stream += [f'M 100644 inline "{quoted}"\n'.encode(), data(content)]
         stream.append(b"\nget-mark :1\nreset refs/terriscan/staged\n\ndone\n")
         commit = self.run("fast-import", "--quiet", "--done", feed=b"".join(stream)).strip()
-        return self._signed(commit, parent, message) if self._signs else commit
+        return self._signed(commit, (parent, merging), message) if self._signs else commit
 
     @cached_property
     def _signs(self) -> bool:
         return self.ask("config", "--type=bool", "commit.gpgSign") == "true"
 
-    def _signed(self, commit: str, parent: str | None, message: str) -> str:
+    def _signed(self, commit: str, after: tuple[str | None, ...], message: str) -> str:
         """The same tree in a signed commit, since fast-import cannot sign."""
-        parents = ("-p", parent) if parent else ()
+        parents = [part for parent in after if parent for part in ("-p", parent)]
         try:
             made = self.run(
                 "commit-tree", "-S", *parents, f"{commit}^{{tree}}", feed=message.encode()

@@ -21,6 +21,10 @@ _IN_PROGRESS = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+_WAY_BACK = (
+    "`terriscan thaw --restore --reason TEXT` puts the accepted ledger back, and leaves your own "
+    "files and commits as they are."
+)
 
 
 def changes_digest(blobs: Mapping[str, str]) -> str:
@@ -82,34 +86,53 @@ def foreign_changes(git: Git, since: str, until: str) -> list[str]:
     return [] if since == until else list(filter(layout.in_ledger, git.changed(since, until)))
 
 
-def interference(git: Git, tip: Commit, head: str) -> str | None:
-    """Why the history cannot be built on, with the way back."""
-    for marker, operation in _IN_PROGRESS.items():
-        if (git.folder / marker).exists():
-            return f"A git {operation} is in progress. End it with `git {operation} --abort`."
+def unfinished_operation(git: Git) -> str | None:
+    """The merge, rebase, revert or cherry-pick that is in progress, if any."""
+    return next((name for file, name in _IN_PROGRESS.items() if (git.folder / file).exists()), None)
+
+
+def dropped(git: Git, tip: Commit) -> str | None:
+    """The commit that this copy last accepted, if it has left the history."""
     memory = git.root / LAST_SEEN
     seen = (memory.exists() and memory.read_text(encoding="ascii").strip()) or tip.id
-    if seen != tip.id and git.ask("merge-base", "--is-ancestor", seen, tip.id) is None:
-        return (
-            f"History was rewritten: the accepted commit {seen[:12]} is no longer part of it. "
-            f"Go back with `git reset --keep {seen[:12]}`."
-        )
-    if paths := foreign_changes(git, tip.id, head):
-        return (
-            f"A commit that TerriScan did not make changes {', '.join(paths[:5])}. "
-            f"Undo it with `git revert --no-edit {tip.id[:12]}..HEAD`."
-        )
+    kept = seen == tip.id or git.ask("merge-base", "--is-ancestor", seen, tip.id) is not None
+    return None if kept else seen
+
+
+def is_as_recorded(git: Git, commit: Commit) -> bool:
+    """Whether a lot's commit has the parent and the changes that its journal entry describes."""
     try:
-        entry = Ledger(CommitTree(git, tip.id)).last_entry
+        entry = Ledger(CommitTree(git, commit.id)).last_entry
     except Unreadable:
-        entry = None
-    facts = (tip.entry, tip.parent, changes_digest(tip.blobs))
-    if entry is None or (entry.digest(), entry.base, entry.changes) != facts:
+        return False
+    facts = (commit.entry, commit.parent, changes_digest(commit.blobs))
+    return entry is not None and (entry.digest(), entry.base, entry.changes) == facts
+
+
+def interference(git: Git, tip: Commit, head: str) -> str | None:
+    """Why the history cannot be built on, with a way back that changes no file of the user's."""
+    operation = unfinished_operation(git)
+    if operation == "rebase":
         return (
-            f"History was rewritten: commit {tip.id[:12]} is not what its journal entry describes. "
-            "Find the accepted commit with `git reflog`, and `git reset --keep` to it."
+            "A git rebase is in progress. Finish it with `git rebase --continue`. Copy your own "
+            "files elsewhere before any git rebase --abort, which discards your edits to them."
         )
-    return None
+    if operation:
+        return (
+            f"A git {operation} is in progress. Commit it, or leave it with "
+            f"`git {operation} --quit`, which changes no file."
+        )
+    if seen := dropped(git, tip):
+        problem = f"History was rewritten: the accepted commit {seen[:12]} is no longer part of it"
+    elif paths := foreign_changes(git, tip.id, head):
+        return f"A commit that TerriScan did not make changes {', '.join(paths[:5])}. {_WAY_BACK}"
+    elif not is_as_recorded(git, tip):
+        problem = (
+            f"History was rewritten: commit {tip.id[:12]} is not what its journal entry describes"
+        )
+    else:
+        return None
+    return f"{problem}. {_WAY_BACK} It needs a copy that once held the accepted commit."
 
 
 def read_working(root: Path, path: str) -> bytes | None:

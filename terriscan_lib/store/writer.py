@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.journal import Entry, LotRecord
 from terriscan_lib.model.records import canonical, now
-from terriscan_lib.store import history, layout
+from terriscan_lib.store import history, layout, repair
 from terriscan_lib.store.git import Git, GitFailed, blob_id
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.trees import CommitTree, EmptyTree
@@ -62,12 +62,17 @@ class Writer:
             self._lock.release()
 
     @contextmanager
-    def turn(self, *, scan: bool = True, even_frozen: bool = False) -> Iterator[Ledger]:
+    def turn(
+        self, *, scan: bool = True, even_frozen: bool = False, restore: bool = False
+    ) -> Iterator[Ledger]:
         """Lock and give the accepted ledger, if it is safe to build on.
 
-        `scan` looks for hand edits, which a run does once and not for each lot.
+        `scan` looks for hand edits, which a run does once and not for each lot. `restore` first
+        undoes what commits made by hand have done to the ledger.
         """
         with self.locked():
+            if restore:
+                repair.restore_history(self.git)
             tip, self._head = history.accepted(self.git), self.git.run("rev-parse", "HEAD").strip()
             if problem := history.interference(self.git, tip, self._head):
                 raise Stopped(problem)
@@ -170,7 +175,7 @@ class Writer:
             (self.root / history.PENDING).unlink()
         else:
             for folder in {(self.root / path).parent for path in self.git.changed(step["commit"])}:
-                for litter in folder.glob(".*.partial"):
+                for litter in folder.glob(f".{'[0-9a-f]' * 12}.partial"):
                     litter.unlink()
             self._finish(step)
 

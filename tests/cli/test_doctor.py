@@ -75,7 +75,7 @@ def test_a_hand_edit_then_a_freeze(study, command):
 def test_a_foreign_commit_and_a_lost_history(study):
     studies.git(study.path, "rm", "--quiet", CELL)
     studies.git(study.path, "commit", "--quiet", "-m", "Tidy")
-    assert "git revert" in problems(study)["history"]
+    assert "thaw --restore" in problems(study)["history"]
     (study.path / ".git").rename(study.path / "elsewhere")
     assert list(found := problems(Study(study.path))) == ["ledger"]
     assert "has no .git folder" in found["ledger"]

@@ -107,7 +107,7 @@ def test_a_notebook_that_fails_leaves_the_last_report_whole(copied):
     studies.edit(
         copied.path / reporting.OVERVIEW, "from terriscan_lib.figures import", "from no import"
     )
-    with pytest.raises(TerriScanError, match="git restore"):
+    with pytest.raises(TerriScanError, match="git diff"):
         copied.report()
     assert files(copied.path) == before
 

@@ -79,10 +79,10 @@ def test_a_hand_edited_cell_stops_the_runner_with_the_way_back(study):
 def test_a_foreign_commit_stops_the_runner_until_it_is_reverted(study):
     edit(study.path / CELL, '"GRAVE"', '"QUALIFIE"')
     git(study.path, "commit", "-am", "Tidy")
-    with pytest.raises(Stopped, match=f"{CELL}.*git revert") as stop:
+    with pytest.raises(Stopped, match=f"{CELL}.*thaw --restore"):
         study.run()
     assert study.status()["frozen"] and not study.verify().ok
-    git(study.path, *str(stop.value).split("`")[1].split()[1:])
+    assert study.thaw(reason="A slip.", restore=True)["restored"] == [CELL]
     add_city(study)
     assert study.verify().ok
 
@@ -93,9 +93,9 @@ def test_a_foreign_commit_stops_the_runner_until_it_is_reverted(study):
 def test_rewritten_history_stops_the_runner(study, rewrite):
     edit(study.path / CELL, '"GRAVE"', '"QUALIFIE"')
     git(study.path, *rewrite)
-    with pytest.raises(Stopped, match="rewritten") as stop:
+    with pytest.raises(Stopped, match=r"rewritten.*thaw --restore"):
         study.run()
-    git(study.path, *str(stop.value).split("`")[1].split()[1:])
+    study.thaw(reason="A slip.", restore=True)
     assert study.verify().ok
 
 
@@ -109,7 +109,7 @@ def test_an_amended_commit_is_caught_in_a_clone_too(study, tmp_path):
 
 def test_a_rebase_in_progress_stops_the_runner(study):
     (study.path / ".git/rebase-merge").mkdir()
-    with pytest.raises(Stopped, match="git rebase --abort"):
+    with pytest.raises(Stopped, match="git rebase --continue"):
         study.run()
 
 
