@@ -28,6 +28,8 @@ def obstacle(ledger: Ledger, entry: Entry) -> str:
     record = ledger.record(entry.lot)
     if entry.base is None:
         return "founding lot"
+    if layout.WITHHELD in record.files:
+        return "with its changes outside git"
     at_preflight = entry.action in _PLANNED and not (record.execution or record.agents)
     judged = record.reviews or at_preflight
     return "" if judged and entry.outcome != "failed" else "with no work for a control"

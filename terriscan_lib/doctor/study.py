@@ -145,9 +145,9 @@ class Examination:
         if absent:
             return "warning", (
                 f"This copy lacks {some(one.file for one in absent)}. It still verifies. To "
-                "measure on them, run `terriscan source add` again, or `terriscan fetch`."
+                "use them, give them to `terriscan source add` again, or run `terriscan fetch`."
             )
-        return "ok", f"Large sources, all present: {len(large)}."
+        return "ok", f"Sources outside git, all present: {len(large)}."
 
     def versions(self) -> Finding:
         from terriscan_lib.gates.recalculation import packages

@@ -24,6 +24,7 @@ def _hunts(scope: Scope) -> Iterator[tuple[str, Step]]:
 def documents_are_registered(scope: Scope, step: Step) -> Iterator[str]:
     haul = step.evidence(Haul, layout.HAUL)
     read = {one.key for one in haul.sources} | {one.source for one in haul.consultations}
+    read |= {one.withheld.source for one in haul.fiches if one.withheld}
     if layout.HUNT_BRIEF in step.record.files:
         read |= {one.key for one in step.evidence(HuntBrief, layout.HUNT_BRIEF).documents}
     for key in sorted(filter(None, read - step.after.sources.by_key.keys())):
@@ -79,9 +80,12 @@ def hunt_kept_to_its_go(scope: Scope, step: Step) -> Iterator[str]:
 
 @rule("V12", lambda scope: (one for one in _hunts(scope) if one[1].questions))
 def candidates_are_in_their_documents(scope: Scope, step: Step) -> Iterator[str]:
-    found = [one.quote for one in step.evidence(Haul, layout.HAUL).fiches if one.quote]
+    fiches = step.evidence(Haul, layout.HAUL).fiches
+    found = [one.quote for one in fiches if one.quote]
     hauled = {(quote.spot, quote.excerpt.value) for quote in found}
     for question in step.questions:
+        if any(row.withheld and row not in fiches for row in question.fiches):
+            yield f"question {question.id} withholds a row that the hunt did not find"
         for quote in (one.quote for one in question.fiches if one.quote):
             # Only a figure that code has read otherwise than the notebook needs its document.
             if (quote.spot, quote.excerpt.value) not in hauled:

@@ -1,15 +1,18 @@
 """The end of every lot: review, validators, and then acceptance, a hold or isolation."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from terriscan_lib.agents.failures import ModelFailure
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Diff, Scope
-from terriscan_lib.lots import review
+from terriscan_lib.lots import review, withholding
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.replay import replay
+from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.calls import Agent, ModelCall
 from terriscan_lib.model.errors import Interrupted, TerriScanError
 from terriscan_lib.model.journal import LotRecord, Outcome, Review
@@ -22,18 +25,29 @@ from terriscan_lib.store.writer import Writer
 Reviewer = Callable[[Candidate], Review]
 
 
-def _own_files(candidate: Candidate, outcome: Outcome) -> dict[str, bytes]:
-    files = {layout.ORDER: yaml_files.dump(candidate.order.plain()), **candidate.evidence}
+def _own_files(root: Path, candidate: Candidate, outcome: Outcome) -> dict[str, bytes]:
+    files, action = dict(candidate.evidence), candidate.order.action
     if outcome != "accepted" and candidate.cells:
         files["refused.diff"] = candidate.diff().encode()
-    return files
+    # An accepted citation brings its document into git.
+    if candidate.private and (action, outcome) != ("cite", "accepted"):
+        files = withholding.evidence(root, action, files)
+    return {layout.ORDER: yaml_files.dump(candidate.order.plain()), **files}
+
+
+def _without_its_figure(candidate: Candidate) -> Candidate:
+    """A refused citation, under a summary that does not print the figure."""
+    old = candidate.order.summary
+    new = f"Cite a figure for {', '.join(map('/'.join, pairs(candidate.order.cells)))}"
+    asked = [one.replace(text=one.text.replace(old, new)) for one in candidate.questions]
+    return replace(candidate, order=candidate.order.replace(summary=new), questions=asked)
 
 
 def _describe(
-    candidate: Candidate, outcome: Outcome, **fields: Any
+    root: Path, candidate: Candidate, outcome: Outcome, **fields: Any
 ) -> tuple[LotRecord, dict[str, bytes | None]]:
     """The lot's record, and the files that this outcome would commit beside it."""
-    order, own = candidate.order, _own_files(candidate, outcome)
+    order, own = candidate.order, _own_files(root, candidate, outcome)
     calls = (parse(ModelCall, own[name], name) for name in own if name.startswith(layout.CALLS))
     agents = [*candidate.agents, *(Agent.of(call) for call in calls if call.tries)]
     record = LotRecord(
@@ -70,9 +84,13 @@ def close(
     if outcome != "accepted" and (writer.ledger.last_entry is None or writer.ledger.frozen):
         # An entry would found a broken study, or end a freeze.
         raise TerriScanError(f"{candidate.order.summary}: refused. {'; '.join(reasons)}")
-    record, files = _describe(candidate, outcome, reasons=tuple(reasons), **fields)
+    if candidate.private and candidate.order.action == "cite" and outcome != "accepted":
+        candidate = _without_its_figure(candidate)
+    record, files = _describe(writer.root, candidate, outcome, reasons=tuple(reasons), **fields)
+    refused = candidate.private and outcome in ("isolated", "failed")
+    stored = withholding.refusal(writer.root, record) if refused else record
     writer.heartbeat(record.lot, "commit")
-    writer.commit(files, record, action=candidate.order.action, work=candidate.work)
+    writer.commit(files, stored, action=candidate.order.action, work=candidate.work)
     writer.progress(f"Lot {record.lot} {outcome}: {record.summary}")
     for reason in record.reasons[:10]:
         writer.progress(f"  {reason}")
@@ -106,7 +124,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
         return close(writer, candidate, "isolated", reviews[-1].lines, reviews=reviews)
 
     writer.heartbeat(order.id, "validators")
-    record, files = _describe(candidate, "accepted", reviews=reviews)
+    record, files = _describe(writer.root, candidate, "accepted", reviews=reviews)
     files[layout.lot(order.id, layout.RECORD)] = record.to_bytes()
     trees = (candidate.before.tree, Overlay(candidate.before.tree, files))
     diff = Diff(order, list(files), len(candidate.cells), writer.commits_to_make(), *trees)

@@ -6,7 +6,7 @@ from typing import Any
 from terriscan_lib.agents.arbiter import Arbiter, Draft, TableRuling
 from terriscan_lib.agents.failures import ModelFailure
 from terriscan_lib.gates import candidates
-from terriscan_lib.lots import acceptance, arbitrated, commands, planner, requests
+from terriscan_lib.lots import acceptance, arbitrated, commands, planner, requests, withholding
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.crew import Crew
 from terriscan_lib.model.briefs import pairs
@@ -16,10 +16,12 @@ from terriscan_lib.model.dossiers import Report
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Go
 from terriscan_lib.model.journal import LotRecord
-from terriscan_lib.store import layout
+from terriscan_lib.store import layout, private
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
+
+_WITHHELD = "Its words may quote a document, and are kept outside git."
 
 
 def paper(
@@ -65,14 +67,20 @@ class Hearing:
     def __post_init__(self) -> None:
         self.ledger, self.model = self.writer.ledger, self.crew.model("arbiter")
         self.arbiter = Arbiter(self.model, Matrix(self.ledger))
+        self._private = False
 
     def _settle(self, candidate: Candidate, text: str, question: str | None = None) -> LotRecord:
         report = Report(role="arbiter", text=text, question=question, base=self.writer.head)
+        if self._private:
+            withheld = private.keep(self.writer.root, text.encode(), ".txt")
+            report = report.replace(text=_WITHHELD, withheld=withheld)
+        candidate.private = self._private
         candidate.evidence[layout.REPORT_OF_AGENT] = report.to_bytes()
         self.crew.credit(candidate, self.model)
         return acceptance.settle(self.writer, candidate)
 
     def _refuse(self, candidate: Candidate, error: ModelFailure | BadInput) -> LotRecord:
+        candidate.private = self._private
         self.crew.credit(candidate, self.model)
         if isinstance(error, BadInput):
             return acceptance.close(self.writer, candidate, "isolated", [str(error)])
@@ -95,13 +103,14 @@ class Hearing:
     ) -> LotRecord:
         """Commit a class-B arbitration. An accepted table stays open until its cell is engraved."""
         name = str(Agent.of(self.model.calls[-1]))
+        stated = withholding.pointer(self.writer.root, reason.encode()) if self._private else reason
         candidate = commands.begin(
             self.writer,
             "arbitrate",
             f"Arbitrate question {question.id}: {answer}",
             files=[] if mapped else [layout.decision(question.id)],
             subject=self._subject(question) | (mapped.subject if mapped else {}),
-            reason=reason,
+            reason=stated,
             context=[question.text],
             grants=mapped.grants if mapped else (),
             arbiter=name,
@@ -109,7 +118,7 @@ class Hearing:
         )
         candidate.work = f"arbitrate:{question.id}"
         if not mapped:
-            candidate.decide(commands.decision_on(self.writer, question, answer, reason, name))
+            candidate.decide(commands.decision_on(self.writer, question, answer, stated, name))
         return self._settle(candidate, reason)
 
     def _table(self, question: Question) -> LotRecord:
@@ -150,7 +159,8 @@ class Hearing:
         """Rule on a question where the charter delegates it, and otherwise write a brief."""
         try:
             if question.kind == "candidates":
-                return self._table(question)
+                self._private = question.withheld is not None
+                return self._table(private.required(self.writer.root, question))
             if self._delegated(question):
                 ruling = self.arbiter.rule_on_order(question)
                 if ruling.answer == "defer":

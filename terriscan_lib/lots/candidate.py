@@ -1,7 +1,7 @@
 """A lot's changes, held apart from the ledger until they are accepted."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,6 +36,8 @@ class Candidate:
     agents: list[Agent] = field(default_factory=list)
     """Those whose stored replies it used. The calls in its evidence name the others."""
     go: str | None = None
+    private: bool = False
+    """Its evidence may quote a document that is outside git."""
 
     def __post_init__(self) -> None:
         self.work = self.work or self.order.scope
@@ -51,12 +53,20 @@ class Candidate:
         return sha256(data)
 
     def register(self, documents: Mapping[Source, bytes]) -> None:
-        """Pin documents, and add those that are new to the sources."""
-        known = self.before.sources
+        """Put documents in git, since this lot rests a figure or a consultation on them."""
         for source, data in documents.items():
             self.pin(data, source.suffix)
-        if new := [source for source in documents if source.key not in known.by_key]:
-            self.changes[layout.SOURCES] = known.replace(sources=(*known.sources, *new)).to_bytes()
+            if self.order.action == "cite":
+                path = layout.pinned(source.sha256, source.suffix)
+                self.private |= self.before.tree.read(path) is None
+        self.describe([source.replace(in_git=True) for source in documents])
+
+    def describe(self, sources: Sequence[Source]) -> None:
+        """Add sources to the register. One that it holds changes only by entering git."""
+        known = self.view().sources
+        new = {one.key: one for one in sources if one.in_git or one.key not in known.by_key}
+        if (updated := known.by_key | new) != known.by_key:
+            self.changes[layout.SOURCES] = known.replace(sources=[*updated.values()]).to_bytes()
 
     def decide(self, decision: Decision) -> None:
         self.changes[layout.decision(decision.id)] = decision.to_bytes()

@@ -23,6 +23,8 @@ TIMEOUT_S = 3600
 def decision_on(
     writer: Writer, question: Question, answer: str, reason: str, arbiter: str = ""
 ) -> Decision:
+    # As it is in git, without any rows that were shown from outside it.
+    question = writer.ledger.optional(Question, layout.question(question.id)) or question
     fields = {"question": question, "question_sha256": question.digest(), "answer": answer}
     who = {"by": writer.git.person, "at": now(), "reason": reason}
     if arbiter:

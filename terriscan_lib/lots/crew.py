@@ -80,7 +80,7 @@ class Crew:
             spool(self.root, self.go),
             self.go.budget if self.go else Budget(calls=0),
             live=self.go is not None,
-            earlier=sorted((self.root / layout.LOTS).glob(f"*/{layout.CALLS}")),
+            earlier=layout.stored_calls(self.root),
         )
 
     def credit(self, candidate: Candidate, model: Model) -> None:

@@ -17,7 +17,7 @@ from pydantic import JsonValue
 
 from terriscan_lib.agents.keys import SECRET
 from terriscan_lib.model.records import canonical
-from terriscan_lib.store import layout, yaml_files
+from terriscan_lib.store import layout, private, yaml_files
 
 # Two optional imports, for IRI formats and Hadoop, are four fifths of papermill's start-up.
 PAPERMILL = (
@@ -67,6 +67,7 @@ def _environment(job: Job, scratch: Path) -> dict[str, str]:
     inherited = {key: value for key, value in os.environ.items() if not SECRET.search(key)}
     inherited.pop("MPLBACKEND", None)
     own = {"JUPYTER_PATH": str(scratch), "TERRISCAN_STUDY": str(job.root), "PYTHONUTF8": "1"}
+    own[private.PUBLIC_ONLY] = "1"
     return inherited | own | dict(job.environment)
 
 

@@ -13,7 +13,8 @@ from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.fiches import Go, HuntBrief, Settings
 from terriscan_lib.model.indicators import HUNT
 from terriscan_lib.model.records import now, sha256
-from terriscan_lib.store import drafts, history
+from terriscan_lib.model.sources import Source
+from terriscan_lib.store import drafts, history, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
@@ -57,6 +58,13 @@ def rotation(matrix: Matrix, kind: str, day: date) -> tuple[list[str], list[str]
     return (chosen, codes) if kind == "office" else (cities, chosen)
 
 
+def documents(ledger: Ledger, root: Path) -> tuple[list[Source], list[Source]]:
+    """The study's documents that this copy holds, and those outside git that it lacks."""
+    every = [source for source in ledger.sources.active if source.role == "document"]
+    lacking = [one for one in every if not (one.in_git or (root / layout.parent(one)).is_file())]
+    return [one for one in every if one not in lacking], lacking
+
+
 def brief(matrix: Matrix, root: Path, cells: Targets, **fields: Any) -> HuntBrief:
     ledger, codes = matrix.ledger, {code for _, code in pairs(cells)}
     cities = [matrix.cities[city] for city in cells]
@@ -65,7 +73,7 @@ def brief(matrix: Matrix, root: Path, cells: Targets, **fields: Any) -> HuntBrie
         "targets": cells,
         "cities": cities,
         "indicators": [entry for code, entry in matrix.indicators.items() if code in codes],
-        "documents": [source for source in ledger.sources.active if source.role == "document"],
+        "documents": documents(ledger, root)[0],
         "producers": ledger.producers.replace(producers=tuple(serving)),
         "charter": ledger.charter,
         "settings": drafts.read(Settings, root, drafts.SETTINGS),

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from terriscan_lib.gates.recalculation import packages
-from terriscan_lib.lots import acceptance, arbitration, crew, hunt_plans, hunts
+from terriscan_lib.lots import acceptance, arbitration, crew, hunt_plans, hunts, withholding
 from terriscan_lib.lots.arbitration import Hearing
 from terriscan_lib.lots.execution import Job, execute
 from terriscan_lib.lots.runner import Campaign
 from terriscan_lib.model.fiches import Go
 from terriscan_lib.model.journal import Execution, LotRecord
 from terriscan_lib.model.records import now, sha256
-from terriscan_lib.store import layout
+from terriscan_lib.store import layout, private
 from terriscan_lib.store.matrix import Matrix
 
 MAX_DRAFTS = 10
@@ -69,7 +69,12 @@ class Night:
         before = len(self._heard)
         while self._goes_on():
             with self.writer.turn(scan=False) as ledger:
-                docket = (q for q in arbitration.docket(ledger, self.go) if q.id not in self._heard)
+                docket = (
+                    question
+                    for question in arbitration.docket(ledger, self.go)
+                    if question.id not in self._heard
+                    and not private.lacks(self.writer.root, question)
+                )
                 if (question := next(docket, None)) is None:
                     break
                 self._heard.add(question.id)
@@ -115,9 +120,13 @@ class Night:
                 seconds=run.seconds,
             )
             # Calls that led to no lot, such as those made just before a crash, were still paid for.
-            closing.evidence |= evidence | crew.unfiled(
-                writer.root, crew.spooled(writer.root, self.go)
-            )
+            calls = crew.unfiled(writer.root, crew.spooled(writer.root, self.go))
+            # A withdrawn document may have been in a prompt too.
+            if any(
+                one.role == "document" and not one.in_git for one in writer.ledger.sources.sources
+            ):
+                calls = withholding.calls(writer.root, calls)
+            closing.evidence |= evidence | calls
             if run.status == "finished":
                 return acceptance.settle(writer, closing)
             reasons = [f"notebooks/reports/morning.ipynb {run.status}: {run.message}"]

@@ -33,7 +33,7 @@ from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.journal import Execution, LotRecord, Outcome
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import sha256
-from terriscan_lib.store import drafts, history, layout
+from terriscan_lib.store import drafts, history, layout, private
 from terriscan_lib.store.ledger import Unreadable, parse
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
@@ -112,7 +112,11 @@ class Campaign:
     def _engrave_arbitrated(self) -> None:
         while not self.interruption:
             with self.writer.turn(scan=False) as ledger:
-                waiting = arbitrated.waiting(ledger, retry=self.retry)
+                waiting = (
+                    (lot, question)
+                    for lot, question in arbitrated.waiting(ledger, retry=self.retry)
+                    if not private.lacks(self.writer.root, question)
+                )
                 if not (found := next((w for w in waiting if w[0] not in self._tried), None)):
                     return
                 self._tried.add(found[0])

@@ -26,9 +26,18 @@ class Question(Record):
     fiches: tuple[Fiche, ...] = ()
     """A candidate table to choose from, or a lead to follow."""
     go: Go | None = None
+    withheld: Sha256 | None = None
+    """The hash of its QuestionDetails, where they quote a document that is outside git."""
 
     def is_about(self, city: str, code: str) -> bool:
         return any(code in fiche.cells.get(city, ()) for fiche in self.fiches)
+
+
+class QuestionDetails(Record):
+    """The part of a question that quotes documents."""
+
+    context: tuple[str, ...]
+    fiches: tuple[Fiche, ...]
 
 
 class Decision(Record):

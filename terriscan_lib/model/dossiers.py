@@ -9,7 +9,7 @@ from terriscan_lib.model.charter import Charter
 from terriscan_lib.model.decisions import Decision
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.orders import Order
-from terriscan_lib.model.records import Record
+from terriscan_lib.model.records import Record, Sha256
 
 
 class Change(Record):
@@ -43,3 +43,5 @@ class Report(Record):
     """For a brief: the open question that it advises on."""
     base: str = ""
     """The last accepted commit when it spoke. Code fills this in."""
+    withheld: Sha256 | None = None
+    """The hash of its words, where they are kept outside git."""

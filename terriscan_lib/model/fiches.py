@@ -16,6 +16,18 @@ from terriscan_lib.model.sources import Source
 from terriscan_lib.model.web import Attempt, Barrier
 
 
+def item(text: str) -> str:
+    """A short name by which a person can dismiss something."""
+    return sha256(text.encode())[:8]
+
+
+class WithheldFigure(Record):
+    """Names a figure without showing it."""
+
+    source: str
+    item: str
+
+
 class Fiche(Record):
     """One finding about some cells. It proposes, and decides nothing."""
 
@@ -32,12 +44,21 @@ class Fiche(Record):
     url: str = ""
     score: float = 0
     """How well the words around a VALUE fit the subject."""
+    withheld: WithheldFigure | None = None
+    """In place of the quote, where the document's words are kept out of this record."""
 
     @model_validator(mode="after")
     def _a_value_is_quoted(self) -> Self:
-        if (self.kind == "VALUE") != bool(self.quote and self.raw):
+        if (self.kind == "VALUE") != bool((self.quote or self.withheld) and self.raw):
             raise ValueError("a VALUE, and only a VALUE, has a quote and names its raw value")
         return self
+
+    @property
+    def item(self) -> str:
+        """The short name of a VALUE's figure, which is the same when its quote is withheld."""
+        if self.quote:
+            return item(self.quote.spot)
+        return self.withheld.item if self.withheld else ""
 
 
 class Query(Record):

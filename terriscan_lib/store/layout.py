@@ -43,6 +43,9 @@ LEDGER = (
 
 # Outside git.
 PARENTS = "outputs/parents"
+PRIVATE = "outputs/private"
+"""Records that quote a document which is not in git."""
+PRIVATE_CALLS = f"{PRIVATE}/calls"
 RUNS = "outputs/runs"
 REPORT = "outputs/report"
 AUTOPSY = "outputs/autopsy"
@@ -68,6 +71,7 @@ REQUEST = "request.json"
 NOTEBOOK = "notebook.ipynb"
 REPLAY = "replay.json"
 WINDOWS = "windows"
+WITHHELD = "withheld.txt"
 
 
 def in_ledger(path: str) -> bool:
@@ -110,6 +114,15 @@ def question(serial: str) -> str:
 
 def pinned(digest: str, suffix: str = ".json") -> str:
     return f"{PINNED}/{digest[:2]}/{digest}{suffix}"
+
+
+def private(digest: str, suffix: str = ".json") -> str:
+    return f"{PRIVATE}/{digest}{suffix}"
+
+
+def stored_calls(root: Path) -> list[Path]:
+    """The folders that hold the model calls of earlier lots."""
+    return [*sorted((root / LOTS).glob(f"*/{CALLS}")), root / PRIVATE_CALLS]
 
 
 def parent(source: Source) -> str:

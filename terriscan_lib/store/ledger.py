@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
@@ -64,8 +64,9 @@ def check_format(marker: bytes | None) -> None:
 
 
 class Ledger:
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, withheld: Mapping[str, str] | None = None) -> None:
+        """`withheld` gives, for a bundle, the hash of each file that it does not hold whole."""
+        self.tree, self.withheld = tree, withheld or {}
         self._cells: dict[str, Cell | None] = {}
         self._pinned: dict[tuple[type, str], Any] = {}
         self._envelopes: dict[str, tuple[Envelope, ...]] = {}
@@ -211,11 +212,15 @@ class Ledger:
         return [question for question, decision in self.questions if decision is None]
 
     @cached_property
-    def briefs(self) -> dict[str, str]:
-        """The arbiter's advice, by question."""
+    def advice(self) -> dict[str, Report]:
+        """The arbiter's briefs, by question."""
         lots = (e.lot for e in self.journal if (e.action, e.outcome) == ("brief", "accepted"))
         found = (self.optional(Report, layout.lot(lot, layout.REPORT_OF_AGENT)) for lot in lots)
-        return {one.question: one.text for one in found if one and one.question}
+        return {one.question: one for one in found if one and one.question}
+
+    @property
+    def briefs(self) -> dict[str, str]:
+        return {question: report.text for question, report in self.advice.items()}
 
     def grant(self, scope: str) -> Decision | None:
         """The answer from the queue that allows exactly this, if there is one."""

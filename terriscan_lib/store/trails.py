@@ -3,13 +3,8 @@
 from dataclasses import dataclass
 
 from terriscan_lib.model.fiches import Consultation, Dismissal
-from terriscan_lib.model.records import sha256
+from terriscan_lib.model.fiches import item as item
 from terriscan_lib.store.ledger import Ledger
-
-
-def item(text: str) -> str:
-    """A short name by which a person can dismiss something."""
-    return sha256(text.encode())[:8]
 
 
 def consultation_item(consultation: Consultation) -> str:

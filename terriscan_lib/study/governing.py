@@ -7,7 +7,7 @@ from typing import Any
 from terriscan_lib.exports import replies
 from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.store import history, layout
+from terriscan_lib.store import history, layout, private
 from terriscan_lib.store.writer import Writer
 from terriscan_lib.study.hunting import Hunting
 
@@ -87,9 +87,9 @@ class Governing(Hunting):
         from terriscan_lib.lots import adoption
 
         ledger = self._ledger
-        return replies.inbox(
-            ledger.open_questions, ledger.briefs, adoption.unadopted(self.path, ledger)
-        )
+        questions = [private.whole(self.path, one) for one in ledger.open_questions]
+        briefs = private.briefs(self.path, ledger)
+        return replies.inbox(questions, briefs, adoption.unadopted(self.path, ledger))
 
     def decide(
         self,
@@ -155,7 +155,7 @@ class Governing(Hunting):
         from terriscan_lib.lots import verification
 
         writer = Writer(self._git, self._progress)
-        with writer.turn(scan=False, even_frozen=True):
+        with writer.turn(scan=False, even_frozen=True, restore=restore):
             restored = verification.restore(writer) if restore else []
             reopened = verification.thaw(writer, reason, reopen=reopen)
         lines = listed(f"Restored (what was there is in {layout.AUTOPSY}):", restored)

@@ -15,6 +15,25 @@ from terriscan_lib.study.reading import Reading, many
 Names = str | Iterable[str]
 
 
+def _visible_files(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files under a folder, and the hidden or temporary entries that are passed over."""
+    files: list[Path] = []
+    hidden: list[Path] = []
+    try:
+        entries = sorted(folder.iterdir())
+    except PermissionError:
+        return [folder], []  # it is listed as skipped, like any file that cannot be read
+    for entry in entries:
+        if entry.name.startswith((".", "~")):
+            hidden.append(entry)
+        elif entry.is_dir() and not entry.is_symlink():
+            below = _visible_files(entry)
+            files, hidden = files + below[0], hidden + below[1]
+        else:
+            files.append(entry)
+    return files, hidden
+
+
 class Hunting(Reading):
     def cite(
         self,
@@ -106,20 +125,24 @@ class Hunting(Reading):
     def _documents(
         self, folder: str | Path, described: Mapping[str, Any]
     ) -> tuple[dict[Source, bytes], list[str]]:
+        """A folder's documents as the study would hold them, and why other files are skipped."""
         from terriscan_lib.lots import intake
 
-        path, found, skipped = Path(folder).expanduser(), {}, []
-        files = sorted(path.rglob("[!.~]*")) if path.is_dir() else [intake.existing(path)]
-        for file in (one for one in files if one.is_file()):
+        path, ledger = Path(folder).expanduser(), self._ledger
+        files, hidden = _visible_files(path) if path.is_dir() else ([intake.existing(path)], [])
+        found, skipped = {}, []
+        for file in files:
             try:
-                source, data = intake.document(self.path, self._ledger, file, described)
+                source, data = intake.document(self.path, ledger, file, described)
             except BadInput as error:
                 skipped.append(str(error))
+            except OSError as error:
+                skipped.append(f"{file}: {error.strerror}")
             else:
                 found[source] = data
         if not found:
             raise BadInput(skipped[0] if skipped else f"{path} holds no document")
-        return found, skipped
+        return found, [*skipped, *(f"{one}: it is hidden or temporary" for one in hidden)]
 
     def hunt(
         self,
@@ -155,6 +178,11 @@ class Hunting(Reading):
         if folder is not None:
             documents, skipped = self._documents(folder, {"producer": producer, "country": country})
             fields["documents"] = list(documents)
+        elif second_pass or not web:
+            skipped = [
+                f"{one.file}: it is kept outside git, and this copy lacks it"
+                for one in hunt_plans.documents(self._ledger, self.path)[1]
+            ]
         try:
             if web or model:
                 live = {"web": web, "model": model}
@@ -170,9 +198,12 @@ class Hunting(Reading):
             offices = [one for one in brief.producers.producers if one.kind == "statistics"]
             brief = brief.replace(producers=brief.producers.replace(producers=offices))
         if not (web or brief.documents):
-            raise BadInput("The study has no document yet; name a folder of them, or use --web")
+            raise BadInput(
+                "This copy of the study has no document; name a folder of them, or use --web"
+            )
         name = "absence_pass" if second_pass else "web_hunt" if web else "document_sweep"
         files = {source.sha256: data for source, data in documents.items()}
+        read = [] if name == "web_hunt" else [one.file for one in brief.documents]
         record, haul = hunts.run(self._writer(), name, brief, files, work)
         asked = [one for one in self._ledger.open_questions if record.lot in one.waiting]
         flags = list(dict.fromkeys(one.text for one in haul.fiches if one.kind == "FLAG"))
@@ -184,10 +215,13 @@ class Hunting(Reading):
         lines = [
             f"Lot {record.lot} {record.outcome}. New questions in `terriscan inbox`: {len(asked)}.",
             *record.reasons,
-            *listed("Not searched:", [*skipped, *flags]),
+            *listed(
+                "Read (a file enters git only once it is cited or consulted):", read, len(read)
+            ),
+            *listed("Not searched:", [*skipped, *flags], len(skipped) + 20),
             *listed("Notes:", haul.notes),
         ]
-        more = {"not_searched": [*skipped, *flags], "notes": list(haul.notes)}
+        more = {"read": read, "not_searched": [*skipped, *flags], "notes": list(haul.notes)}
         return Reply({**data, **more}, lines, ok=record.outcome == "accepted")
 
     def _hunt_under_go(self) -> list[LotRecord]:
