@@ -1,5 +1,7 @@
 """The commands that take results out of a study, and bring spreadsheets in."""
 
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -80,6 +82,9 @@ def bundle(
     title: Annotated[str, Option(help="By default, the name of the study's folder.")] = "",
     licence: Annotated[str, Option(help="The licence of your compilation.")] = "",
     reason: Reason = "",
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only show the documents and names that it would hold.")
+    ] = False,
     check: Annotated[
         bool, Option("--check", help="Recalculate the bundle in DIR. It needs no study.")
     ] = False,
@@ -96,5 +101,9 @@ def bundle(
         raise typer.BadParameter("--run-notebooks goes with --check")
     else:
         study = Study(folder or context.find_root().obj, progress=tell)
-        reply = study.bundle(target, title=title, licence=licence, reason=reason)
+        watched = sys.stdin.isatty() and sys.stderr.isatty() and not as_json
+        confirm = partial(typer.confirm, "Publish these?", err=True) if watched else None
+        reply = study.bundle(
+            target, title=title, licence=licence, reason=reason, dry_run=dry_run, confirm=confirm
+        )
     finish(reply, as_json)

@@ -1,7 +1,8 @@
 """Check a TerriScan bundle with nothing but Python: python check_bundle.py [FOLDER]
 
-It compares every file with SHA256SUMS, and works each value out again from its formula and raw
-values. It runs nothing that the bundle holds. The exit status is 0 only if all of it agrees.
+It compares every file with SHA256SUMS, looks for each file that a cell rests on, and works each
+value out again from its formula and raw values. It runs nothing that the bundle holds. The exit
+status is 0 only if all of it agrees.
 """
 
 import ast
@@ -16,6 +17,8 @@ from pathlib import Path
 from typing import Any
 
 MANIFEST = "SHA256SUMS"
+WITHHELD = "withheld.json"
+MEASURING = ("brief.json", "notebook.ipynb", "result.json", "table.csv")
 FUNCTIONS: dict[str, Any] = {"ln": math.log, "sqrt": math.sqrt, "abs": abs, "min": min, "max": max}
 OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
@@ -68,6 +71,36 @@ def file_faults(root: Path) -> Iterator[str]:
             yield f"{name}: it is not part of the bundle"
 
 
+def withheld(root: Path) -> dict[str, str]:
+    """The hash of each of the study's files that the bundle does not hold whole."""
+    return dict(json.loads((root / WITHHELD).read_bytes())) if WITHHELD in listed(root) else {}
+
+
+def pinned_for(cell: dict[str, Any]) -> list[str]:
+    """The pinned files that a cell rests on: its sources, windows, definition and the like."""
+    basis, absence = cell["basis"], cell.get("absence", {})
+    raws = [*cell.get("raw", {}).values(), *cell.get("context", {}).values()]
+    records = [basis["definition"], basis["place"], *(raw.get("cell") for raw in raws)]
+    records += [absence.get(name) for name in ("city", "indicator", "producers")]
+    files = [(digest, ".json") for digest in records] + [(basis.get("method"), ".ipynb")]
+    for quote in (one for raw in raws for one in raw.get("quotes", ())):
+        files.append((quote.get("attestation", {}).get("image"), ".png"))
+    stored = [source for source in cell.get("sources", ()) if source.get("in_git")]
+    for call in cell.get("calls", {}).values():
+        stored += [window for some in call.get("windows", {}).values() for window in some]
+    files += [(one["sha256"], one["suffix"]) for one in stored]
+    return [f"outputs/pinned/{digest[:2]}/{digest}{suffix}" for digest, suffix in files if digest]
+
+
+def rests_on(cell: dict[str, Any]) -> list[str]:
+    """Every file that a bundle must hold whole for this cell."""
+    own = ["order.yaml", "record.json", *(MEASURING if cell.get("calls") else ())]
+    paths = [*pinned_for(cell), *(f"outputs/lots/{cell['lot']}/{name}" for name in own)]
+    if envelope := cell.get("envelope"):
+        paths.append(f"envelopes/{cell['city']}/v{envelope['version']}.geojson")
+    return paths
+
+
 def cell_faults(root: Path, cell: dict[str, Any]) -> Iterator[str]:
     again = evaluate(cell["formula"], {name: raw["value"] for name, raw in cell["raw"].items()})
     if not math.isclose(again, cell["value"], rel_tol=1e-6, abs_tol=1e-9):
@@ -84,9 +117,15 @@ def check(root: Path) -> tuple[list[str], int]:
     if not (root / MANIFEST).is_file():
         return [f"{root} is not a bundle: it has no {MANIFEST}"], 0
     faults, values = list(file_faults(root)), {}
+    try:
+        whole = listed(root).keys() - withheld(root).keys()
+    except UNREADABLE as error:
+        return [*faults, f"{WITHHELD}: it cannot be read ({error!r})"], 0
     for name in (name for name in listed(root) if name.startswith("outputs/cells/")):
         try:
             cell = json.loads((root / name).read_bytes())
+            absent = (path for path in rests_on(cell) if path not in whole)
+            faults += [f"{name}: it rests on {path}, which is missing" for path in absent]
             if "value" in cell:
                 values[cell["city"], cell["indicator"]] = cell["value"]
                 faults += [f"{name}: {fault}" for fault in cell_faults(root, cell)]

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from terriscan_lib.exports import annexes, check_bundle, formats, latex
+from terriscan_lib.exports.selection import Selection
 from terriscan_lib.model.decisions import Decision
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.model.sources import Source
@@ -60,11 +61,13 @@ whole bundle.
 | `outputs/adopted/` | The registry, panel and charter. |
 | `outputs/decisions/`, `outputs/journal.jsonl` | Who decided what, and when. |
 | `envelopes/` | Every version of each city's perimeter. |
+| `withheld.json` | The hash of each file that is left out, or is here without its quotations. |
 
-Large sources are described in `outputs/sources.json`, and only their windows are here.
+Large sources are described in `outputs/sources.json`, and only their windows are here. No cell
+rests on a withheld file.
 
 Licence: {licence}
-"""
+{notices}"""
 
 
 def _source(source: Source) -> dict[str, Any]:
@@ -78,14 +81,14 @@ def _source(source: Source) -> dict[str, Any]:
         "@type": "CreativeWork",
         "name": source.title,
         "alternateName": source.file,
-        "creditText": source.producer,
+        "creditText": source.notice or source.producer,
         "sha256": source.sha256,
     } | {name: text for name, text in stated.items() if text}
 
 
-def _origins(matrix: Matrix) -> dict[str, list[dict[str, str]]]:
+def _origins(matrix: Matrix, sources: list[Source]) -> dict[str, list[dict[str, str]]]:
     """The sources that each cell, window and pinned document is based on."""
-    keys = {layout.parent(one): {one.key} for one in matrix.ledger.sources.sources}
+    keys = {layout.parent(one): {one.key} for one in sources}
     for cell in matrix.ledger.cells():
         keys[layout.cell(cell.city, cell.indicator)] = {one.key for one in cell.sources}
         for window in (one for call in cell.calls.values() for one in call.all_windows):
@@ -96,9 +99,13 @@ def _origins(matrix: Matrix) -> dict[str, list[dict[str, str]]]:
 
 
 def _graph(
-    matrix: Matrix, files: dict[str, tuple[str, int]], root: dict[str, Any], author: str
+    matrix: Matrix,
+    sources: list[Source],
+    files: dict[str, tuple[str, int]],
+    root: dict[str, Any],
+    author: str,
 ) -> Iterator[dict[str, Any]]:
-    sources, origins = matrix.ledger.sources.sources, _origins(matrix)
+    origins = _origins(matrix, sources)
     yield {
         "@id": METADATA,
         "@type": "CreativeWork",
@@ -127,10 +134,10 @@ def _graph(
 
 
 def write(
-    folder: Path, matrix: Matrix, commit: str, decision: Decision, *, title: str, licence: str
+    folder: Path, selection: Selection, commit: str, decision: Decision, *, title: str, licence: str
 ) -> str:
     """Fill an empty folder, and give the hash of its manifest."""
-    ledger, licence = matrix.ledger, licence or NO_LICENCE
+    ledger, matrix, licence = selection.ledger, Matrix(selection.ledger), licence or NO_LICENCE
     files: dict[str, tuple[str, int]] = {}
 
     def add(path: str, data: bytes) -> None:
@@ -138,9 +145,16 @@ def write(
         (folder / path).write_bytes(data)
         files[path] = (sha256(data), len(data))
 
-    for path in (path for part in layout.LEDGER for path in ledger.tree.list(part)):
-        add(path, ledger.file(path))
+    withheld = {}
+    for path, data, digest in selection.files():
+        if data is not None:
+            add(path, data)
+        if digest:
+            withheld[path] = digest
+    add(check_bundle.WITHHELD, canonical(withheld))
     told = {"title": title, "by": decision.by, "day": decision.at[:10], "licence": licence}
+    notices = dict.fromkeys(source.notice for source in selection.sources if source.notice)
+    told["notices"] = "".join(f"\n{notice}\n" for notice in notices)
     add("README.md", _README.format(**told, commit=commit, charter=ledger.charter.version).encode())
     add("matrix.csv", formats.csv(annexes.table(matrix, "matrix")))
     add("sources.bib", latex.bibliography(annexes.used_sources(matrix)))
@@ -157,7 +171,7 @@ def write(
     # Version 1.1 of the context lacks these two terms of schema.org.
     terms = {term: f"http://schema.org/{term}" for term in ("sha256", "creditText")}
     context = ["https://w3id.org/ro/crate/1.1/context", terms]
-    graph = list(_graph(matrix, files, root, decision.by))
+    graph = list(_graph(matrix, selection.sources, files, root, decision.by))
     add(METADATA, canonical({"@context": context, "@graph": graph}))
     manifest = "".join(f"{files[path][0]}  {path}\n" for path in sorted(files)).encode()
     (folder / check_bundle.MANIFEST).write_bytes(manifest)

@@ -139,13 +139,16 @@ def _resolves(scope: Scope, path: str, digest: str) -> Iterator[str]:
         return None if data is None else sha256(data)
 
     found = scope.once(("hash", path), actual)
-    if found != digest:
+    # What a bundle may not withhold is checked with its manifest.
+    if digest not in (found, scope.ledger.withheld.get(path)):
         problem = f"its bytes have the hash {found}, not {digest}" if found else "it is missing"
         yield str(Unreadable(path, problem))
 
 
 def _parent(scope: Scope, source: Source) -> Iterator[str]:
     path = scope.root / layout.parent(source)
+    if scope.ledger.withheld.get(layout.parent(source)) == source.sha256:
+        return
     if source.in_git:
         problems = _resolves(scope, layout.parent(source), source.sha256)
         yield from (f"{problem} ({source.file})" for problem in problems)

@@ -2,13 +2,14 @@
 
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from terriscan_lib.exports import check_bundle, crate, replies
 from terriscan_lib.exports.replies import Reply, listed
+from terriscan_lib.exports.selection import Selection
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Scope
 from terriscan_lib.lots import commands, verification
@@ -16,18 +17,52 @@ from terriscan_lib.lots.replay import replay
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
 from terriscan_lib.model.journal import Finding, Verdict
+from terriscan_lib.model.sources import Source
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.ledger import Ledger, check_format
-from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
 _NEED_GIT = ("V4", "V9")
 
 
-def publish(writer: Writer, target: Path, *, title: str, licence: str, reason: str) -> Reply:
-    """Verify, record the decision, and write the bundle, which holds that decision."""
-    if target.exists() and not (target.is_dir() and not any(target.iterdir())):
-        raise BadInput(f"{target} already exists, and a bundle is never written over")
+def contents(ledger: Ledger, publisher: str) -> Reply:
+    """The documents and personal names that a bundle would hold, and the files it would not."""
+    selection = Selection(ledger)
+    if cells := selection.resting_on_withdrawn():
+        heading = "No bundle was made, since it would publish a document that you withdrew:"
+        way = (
+            "Give each figure up with `terriscan retract`, or put its document back in use with "
+            "`terriscan source add`."
+        )
+        raise Stopped("\n".join([*listed(heading, cells), way]))
+
+    def named(sources: Iterable[Source]) -> list[dict[str, str]]:
+        distinct = {(one.file, one.sha256): one for one in sources}.values()
+        return [one.model_dump(include={"file", "sha256", "producer"}) for one in distinct]
+
+    def shown(heading: str, sources: list[dict[str, str]]) -> list[str]:
+        lines = [
+            f"{one['file']} ({one['producer']}), sha256 {one['sha256'][:12]}" for one in sources
+        ]
+        return listed(heading, lines, len(lines))
+
+    whole = named(one for one in selection.sources if one.in_git)
+    left_out, people = named(selection.left_out), sorted({publisher, *selection.people()})
+    unlicensed = [source.file for source in selection.sources if not source.licence]
+    lines = [
+        *shown("The bundle holds these documents and tables whole:", whole),
+        *shown("It gives only the name and hash of these, on which no cell rests:", left_out),
+        *listed("Its records name these people:", people, len(people)),
+        *listed("No licence is recorded for these. Check that you may pass them on:", unlicensed),
+    ]
+    data = {"documents": whole, "withheld": left_out, "people": people, "unlicensed": unlicensed}
+    return Reply(data, lines)
+
+
+def publish(
+    writer: Writer, target: Path, shown: Reply, *, title: str, licence: str, reason: str
+) -> Reply:
+    """Verify, record the decision, and write the bundle, whose `contents` have been shown."""
     staging = target.with_name(f".{uuid.uuid4().hex[:12]}.partial")
     staging.mkdir(
         parents=True
@@ -38,7 +73,9 @@ def publish(writer: Writer, target: Path, *, title: str, licence: str, reason: s
             if findings := [line for verdict in verdicts for line in verdict.lines]:
                 heading = "No bundle was made, since the study fails `terriscan verify`:"
                 raise Stopped("\n".join(listed(heading, findings, 5)))
-            with writer.turn():
+            with writer.turn() as ledger:
+                if contents(ledger, writer.git.person) != shown:
+                    raise Stopped("The study has changed since its contents were shown. Try again.")
                 subject = {"title": title, "licence": licence}
                 summary = f"Publish the study as the bundle {target.name}"
                 candidate = commands.begin(
@@ -48,7 +85,7 @@ def publish(writer: Writer, target: Path, *, title: str, licence: str, reason: s
                 ledger, commit = writer.ledger, history.accepted(writer.git).id
         decision = ledger.decision(lot)
         assert decision
-        digest = crate.write(staging, Matrix(ledger), commit, decision, **subject)
+        digest = crate.write(staging, Selection(ledger), commit, decision, **subject)
         if target.suffix.lower() == ".zip":
             Path(shutil.make_archive(str(staging), "zip", staging)).replace(target)
         else:
@@ -58,14 +95,12 @@ def publish(writer: Writer, target: Path, *, title: str, licence: str, reason: s
     finally:
         shutil.rmtree(staging, ignore_errors=True)
         Path(f"{staging}.zip").unlink(missing_ok=True)
-    unlicensed = [source.file for source in ledger.sources.sources if not source.licence]
     lines = [
         f"Wrote the bundle {target}, as decided in lot {lot}.",
         f"Cite the SHA-256 of its {check_bundle.MANIFEST}: {digest}",
-        *listed("No licence is recorded for these. Check that you may pass them on:", unlicensed),
     ]
     data = {"path": str(target), "lot": lot, "commit": commit, "sha256": digest}
-    return Reply(data | {"unlicensed": unlicensed}, lines)
+    return Reply(data | shown, lines)
 
 
 @dataclass
@@ -93,7 +128,9 @@ def _journal_faults(ledger: Ledger) -> Iterator[Finding]:
     """Without git, the chain still ties each lot's record to the last entry."""
     try:
         for entry, before in zip(ledger.journal, [None, *ledger.journal], strict=False):
-            ledger.checked(layout.lot(entry.lot, layout.RECORD), entry.record)
+            path = layout.lot(entry.lot, layout.RECORD)
+            if ledger.tree.read(path) is not None or ledger.withheld.get(path) != entry.record:
+                ledger.checked(path, entry.record)
             if entry.previous != (before and before.digest()):
                 yield Finding(subject=layout.JOURNAL, problem=f"it breaks at lot {entry.lot}")
     except TerriScanError as error:
@@ -110,7 +147,8 @@ def check(folder: Path, *, run_notebooks: bool = False) -> Reply:
         # Bytes that are not the published ones are given to no reader, and never run.
         data = {"passed": False, "values": values, "findings": faults}
         return Reply(data, [*listed("Findings:", faults, 40), "Verification failed."], ok=False)
-    ledger = Ledger(FolderTree(folder, frozenset(check_bundle.listed(folder))))
+    tree = FolderTree(folder, frozenset(check_bundle.listed(folder)))
+    ledger = Ledger(tree, check_bundle.withheld(folder))
     check_format(ledger.tree.read(layout.MARKER))
     scope = Scope(
         ledger,

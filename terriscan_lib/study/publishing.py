@@ -1,6 +1,6 @@
 """Taking results out of a study, and bringing a researcher's spreadsheets in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -222,14 +222,34 @@ class Publishing(Reading):
         return Reply(data | more, lines)
 
     def bundle(
-        self, target: str | Path, *, title: str = "", licence: str = "", reason: str = ""
+        self,
+        target: str | Path,
+        *,
+        title: str = "",
+        licence: str = "",
+        reason: str = "",
+        dry_run: bool = False,
+        confirm: Callable[[], bool] | None = None,
     ) -> Reply:
-        """Publish the study as an RO-Crate, in a new folder or a .zip file. It must verify."""
+        """Publish the study as an RO-Crate, in a new folder or a .zip file. It must verify.
+
+        Its documents and personal names are shown first. `dry_run` stops there, and so does a
+        `confirm` that answers no.
+        """
         from terriscan_lib.lots import publication
 
         path, title = self._outside_ledger(target), title.strip() or self.path.name
+        if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+            raise BadInput(f"{path} already exists, and a bundle is never written over")
+        writer = self._writer()
+        shown = publication.contents(self._ledger, writer.git.person)
+        if dry_run:
+            return Reply(shown, [str(shown), "Nothing was written."])
+        self._progress(str(shown))
+        if confirm and not confirm():
+            return Reply(shown, "Nothing was written.", ok=False)
         return publication.publish(
-            self._writer(), path, title=title, licence=licence.strip(), reason=reason
+            writer, path, shown, title=title, licence=licence.strip(), reason=reason
         )
 
     @staticmethod
