@@ -142,6 +142,8 @@ class ModelCall(Record):
     """The index of the try that gave the answer."""
     answer: JsonValue = None
     failure: str | None = None
+    withheld: str | None = None
+    """The file of the whole call, where this is only its account and the words are outside git."""
 
     @model_validator(mode="after")
     def _answer_comes_from_a_sound_try(self) -> Self:
@@ -160,7 +162,7 @@ class ModelCall(Record):
 
     @property
     def file(self) -> str:
-        return f"{self.request_sha256[:16]}-{self.digest()[:8]}.json"
+        return self.withheld or f"{self.request_sha256[:16]}-{self.digest()[:8]}.json"
 
     @property
     def served_model(self) -> str | None:
