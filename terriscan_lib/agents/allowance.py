@@ -1,17 +1,49 @@
-"""Whether one more request may leave: it must fit the context, and its worst case the budget."""
+"""Whether a request fits the context and the budget, and whether the server read all of it."""
+
+import re
 
 from terriscan_lib.agents import failures
-from terriscan_lib.model.calls import Budget, ModelSettings, Try
+from terriscan_lib.model.calls import ANSWER_TOKENS, Budget, ModelSettings, Try
 
 BYTES_PER_TOKEN = 4
 """About right for English, and generous for anything else: the server has the last word."""
 FRAMING_TOKENS = 1000
 """Room for what a provider adds to a request, such as its own instructions for tools."""
+THINKING_TOKENS = 16_000
+"""The output limit of a hosted model, whose thinking is on by default and counts towards it."""
+_PIECE = re.compile(r"[^\w\s]?[^\W\d]+|\d{1,3}|[^\w\s]+")
+_SMALLEST_CONTEXT = 2048
+
+
+def with_room_to_think(settings: ModelSettings, left: Budget) -> ModelSettings:
+    """An unstated output limit takes up to a quarter of the context, and of the budget left."""
+    if settings.max_output_tokens or settings.provider == "local" or settings.headless:
+        return settings
+    shares = [THINKING_TOKENS, settings.context_tokens // 4]
+    if left.tokens is not None:
+        shares.append(left.tokens // 4)
+    if left.cost is not None and settings.output_price:
+        shares.append(int(left.cost / 4 / settings.output_price * 1e6))
+    return settings.replace(max_output_tokens=max(min(shares), ANSWER_TOKENS))
+
+
+def was_cut(text: str, read: int) -> bool:
+    """Whether a server that counted `read` tokens left out a part of this text."""
+    size = len(re.sub(r"(.)\1+", r"\1", text).encode())
+    # Tokenizers split text into words, short groups of digits and runs of signs, and then only
+    # split further. The bounds on size allow for one that does otherwise, and for other scripts.
+    if read < max(len(text.split()), min(len(_PIECE.findall(text)), size // 5), size // 10):
+        return True
+    # Ollama's contexts are powers of two. It cuts a prompt to fill one, or just over half of one.
+    power, likely = 1 << ((read + 1).bit_length() - 1), size / BYTES_PER_TOKEN
+    if power < _SMALLEST_CONTEXT or read > power + 16:
+        return False
+    return likely > read * (0.5 if read <= power else 1.25)
 
 
 def too_long(settings: ModelSettings, tokens: int) -> failures.PromptTooLong:
     return failures.PromptTooLong(
-        f"a prompt of about {tokens} tokens and a reply of {settings.max_output_tokens} "
+        f"a prompt of about {tokens} tokens and a reply of {settings.output_limit} "
         f"do not fit a context of {settings.context_tokens}; choose a larger context"
     )
 
@@ -24,7 +56,7 @@ def _spent(why: str) -> failures.BudgetSpent:
 
 def admit(settings: ModelSettings, left: Budget, sent: str) -> Try:
     """The try for a request that may be sent. Raises a ModelFailure for one that may not."""
-    size, most_output = len(sent.encode()), settings.max_output_tokens
+    size, most_output = len(sent.encode()), settings.output_limit
     # No token is shorter than a byte.
     most_tokens = size + FRAMING_TOKENS + most_output
     most_cost = settings.cost(size + FRAMING_TOKENS, most_output)

@@ -17,7 +17,7 @@ from terriscan_lib.store.matrix import Matrix
 
 Output = TypeVar("Output", bound=BaseModel)
 Short = Annotated[str, StringConstraints(max_length=80)]
-Reason = Annotated[str, StringConstraints(min_length=1, max_length=300)]
+Reason = Annotated[str, StringConstraints(min_length=1), views.up_to(300)]
 
 ROLE = """\
 You are the arbiter of a matrix of urban indicators. You cannot write data or start the runner. \
@@ -58,7 +58,7 @@ class Draft(BaseModel):
     kind: Kind
     unit: Short
     formula: Annotated[str, StringConstraints(max_length=500)]
-    summary: Annotated[str, StringConstraints(max_length=200)]
+    summary: Annotated[str, views.up_to(200)]
     decision: Short
 
 

@@ -4,13 +4,14 @@ import functools
 import json
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import anyio
 import httpx2
 import pydantic_ai
 from anyio.from_thread import start_blocking_portal
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from pydantic_ai.messages import ModelMessage, ModelResponse
 from pydantic_ai.models import Model
 from pydantic_ai.models.wrapper import WrapperModel
@@ -34,12 +35,12 @@ class Conversation:
         self.tries: list[Try] = []
         self._connect = providers.connector(settings.provider)
         self._withheld: failures.ModelFailure | None = None
-        self._least_input_tokens = 0
+        self._asked = ""
 
     def hold(
         self, instructions: str, prompt: str, output_type: type[BaseModel], tools: Sequence[Tool]
     ) -> BaseModel:
-        self._least_input_tokens = len(instructions.split()) + len(prompt.split())
+        self._asked = f"{instructions}\n{prompt}"
         # A thread with a loop of its own, since a notebook's loop is already running.
         with start_blocking_portal() as portal:
             return portal.call(self._run, instructions, prompt, output_type, tools)
@@ -47,33 +48,57 @@ class Conversation:
     async def _run(
         self, instructions: str, prompt: str, output_type: type[BaseModel], tools: Sequence[Tool]
     ) -> BaseModel:
-        settings = self.settings
-        output: Any = output_type
-        if settings.provider == "local" and not tools:
-            # The server holds a small model to the schema, but does not show it the schema.
-            output = pydantic_ai.NativeOutput(output_type, template="Reply in JSON: {schema}")
         async with httpx2.AsyncClient(
-            timeout=settings.timeout_s,
+            timeout=self.settings.timeout_s,
             event_hooks={"request": [self._admit], "response": [self._keep]},
         ) as http:
-            agent = pydantic_ai.Agent(
-                _Watched(self._connect(settings, self.key.secret, http), self),
-                instructions=instructions,
-                output_type=output,
-                tools=[pydantic_ai.Tool(self._recorded(tool), sequential=True) for tool in tools],
-                model_settings={
-                    "max_tokens": settings.max_output_tokens,
-                    "timeout": settings.timeout_s,
-                },
-            )
-            try:
-                limits = pydantic_ai.UsageLimits(request_limit=MOST_TURNS)
-                answer: BaseModel = (await agent.run(prompt, usage_limits=limits)).output
-            except pydantic_ai.AgentRunError as error:
-                failure = providers.failure_of(error)
-                self._note(problem=str(failure))
-                raise failure from None
-        return answer
+            model = _Watched(self._connect(self.settings, self.key.secret, http), self)
+            ask = functools.partial(self._ask, model)
+            answer: BaseModel
+            if self.settings.provider != "local":
+                answer = (await ask(instructions, prompt, output_type, tools)).output
+                return answer
+            # A local server holds a reply to a schema only when it offers no tools, and Ollama
+            # cannot be made to call one. So tools come first, and the schema afterwards if need be.
+            earlier = None
+            if tools:
+                unchecked = pydantic_ai.StructuredDict(output_type.model_json_schema())
+                free = await ask(instructions, prompt, [unchecked, str], tools)
+                with suppress(ValidationError):
+                    said = free.output if isinstance(free.output, str) else json.dumps(free.output)
+                    return output_type.model_validate_json(said)
+                earlier, prompt = free.all_messages(), "Give your answer."
+            # The server does not show the model the schema that it holds it to.
+            held = pydantic_ai.NativeOutput(output_type, template="Reply in JSON: {schema}")
+            answer = (await ask(instructions, prompt, held, (), earlier)).output
+            return answer
+
+    async def _ask(
+        self,
+        model: Model,
+        instructions: str,
+        prompt: str,
+        output: Any,
+        tools: Sequence[Tool],
+        earlier: list[ModelMessage] | None = None,
+    ) -> Any:
+        agent = pydantic_ai.Agent(
+            model,
+            instructions=instructions,
+            output_type=output,
+            tools=[pydantic_ai.Tool(self._recorded(tool), sequential=True) for tool in tools],
+            model_settings={
+                "max_tokens": self.settings.output_limit,
+                "timeout": self.settings.timeout_s,
+            },
+        )
+        try:
+            limits = pydantic_ai.UsageLimits(request_limit=MOST_TURNS)
+            return await agent.run(prompt, message_history=earlier, usage_limits=limits)
+        except pydantic_ai.AgentRunError as error:
+            failure = providers.failure_of(error)
+            self._note(problem=str(failure))
+            raise failure from None
 
     def _recorded(self, tool: Tool) -> Tool:
         @functools.wraps(tool)
@@ -150,16 +175,29 @@ class Conversation:
             return failures.Refused("the model or its provider declined to answer")
         if last.finish_reason not in providers.FINISHED:
             return failures.UnreadableReply(f"the reply did not finish ({last.finish_reason})")
-        # Some local servers cut a long prompt without a word. Their count of it gives them away.
-        if last.input_tokens is not None:
-            if last.input_tokens + settings.max_output_tokens > settings.context_tokens:
-                return allowance.too_long(settings, last.input_tokens)
-            if last.input_tokens < self._least_input_tokens:
-                return failures.PromptTooLong(
-                    f"the server read {last.input_tokens} tokens of a prompt of "
-                    f"{self._least_input_tokens} words; start it with a larger context"
-                )
+        if last.input_tokens is None:
+            return None
+        if last.input_tokens + settings.output_limit > settings.context_tokens:
+            return allowance.too_long(settings, last.input_tokens)
+        if settings.provider == "local" and self._was_cut(last.input_tokens):
+            return failures.PromptTooLong(
+                f"the server read only {last.input_tokens} tokens of the prompt; start it with a "
+                "larger context (OLLAMA_CONTEXT_LENGTH in Ollama)"
+            )
         return None
+
+    def _was_cut(self, read: int) -> bool:
+        """Some servers cut a long prompt without a word. Their count of it gives them away."""
+        results = (use.result for one in self.tries for use in one.tool_uses)
+        told = [json.dumps(one, ensure_ascii=False, separators=(",", ":")) for one in results]
+        # A conversation only grows, unless its first messages are dropped or its tools withdrawn.
+        same_tools = (one for one in self.tries if _tools(one) == _tools(self.tries[-1]))
+        shrank = read < max(one.input_tokens or 0 for one in same_tools)
+        return shrank or allowance.was_cut("\n".join([self._asked, *told]), read)
+
+
+def _tools(one: Try) -> Any:
+    return json.loads(one.sent).get("tools")
 
 
 class _Watched(WrapperModel):

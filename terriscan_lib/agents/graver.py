@@ -4,7 +4,7 @@ It has no tool that writes a number, and its tools change nothing: they only not
 """
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -30,7 +30,7 @@ commits and approvals that you were shown. You make no commit yourself."""
 class Edit(BaseModel):
     action: Literal["qualify", "withdraw"]
     cell: str = Field(max_length=40)
-    text: str = Field(min_length=1, max_length=300)
+    text: Annotated[str, Field(min_length=1), views.up_to(300)]
     evidence: str = Field(max_length=40)
 
 
@@ -39,7 +39,7 @@ class Account(BaseModel):
     cells_edited: int = Field(ge=0)
     commits: list[str] = Field(max_length=3)
     approvals: list[str] = Field(max_length=3)
-    note: str = Field(min_length=1, max_length=400)
+    note: Annotated[str, Field(min_length=1), views.up_to(400)]
 
 
 class AccountWithEdits(Account):

@@ -14,7 +14,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from terriscan_lib.agents import allowance, failures
-from terriscan_lib.agents.keys import SECRET
+from terriscan_lib.agents.keys import SECRET, variable_of
 from terriscan_lib.agents.tools import Tool
 from terriscan_lib.model.calls import Budget, ModelSettings, Try
 from terriscan_lib.model.errors import BadInput, explain
@@ -107,7 +107,10 @@ class Headless:
     def _run(self, sent: str, schema: dict[str, Any]) -> "subprocess.CompletedProcess[str]":
         settings = self.settings
         # A key in the environment would be billed in place of the subscription.
-        environment = {name: text for name, text in os.environ.items() if not SECRET.search(name)}
+        login = variable_of(settings)
+        environment = {
+            n: text for n, text in os.environ.items() if n == login or not SECRET.search(n)
+        }
         with tempfile.TemporaryDirectory(prefix="terriscan-") as folder:
             command = [*_CLAUDE, f"--model={settings.model}", "--json-schema", json.dumps(schema)]
             if settings.provider == "codex-cli":
@@ -130,6 +133,9 @@ class Headless:
 
     def _claude(self, output: str) -> str:
         result = json.loads(output)
+        if isinstance(result, list):
+            # In verbose mode, which the researcher's settings can switch on, it lists every event.
+            result = [event for event in result if event["type"] == "result"][-1]
         served, usage = "+".join(sorted(result.get("modelUsage") or ())), result.get("usage")
         self._note(served_model=served or None, finish_reason=result.get("stop_reason"))
         if usage:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
@@ -18,6 +18,8 @@ from terriscan_lib.read.search import find
 
 PASSAGES = 8
 Kind = Literal["value", "lead", "not_found"]
+# Not every provider enforces a pattern. What is no number is refuted by the check.
+Printed = Annotated[str, Field(json_schema_extra={"pattern": r"^-?[0-9][0-9 .,]{0,23}$"})]
 
 INSTRUCTIONS = """\
 You look for one statistic in numbered passages of an official document.
@@ -45,9 +47,9 @@ class HuntQuestion(Record):
 class Answer(BaseModel):
     kind: Kind
     passage: int = Field(ge=0, le=PASSAGES)
-    printed: str | None = Field(pattern=r"^-?[0-9][0-9 .,]{0,23}$")
+    printed: Printed | None
     tier: Tier
-    note: str = Field(max_length=200)
+    note: Annotated[str, views.up_to(200)]
 
 
 class Proposal(Record):

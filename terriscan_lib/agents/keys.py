@@ -11,6 +11,8 @@ USUAL_VARIABLES = {
     "anthropic": "ANTHROPIC_API_KEY",
     "openai": "OPENAI_API_KEY",
     "google": "GOOGLE_API_KEY",
+    # A subscription's login on a machine with no browser. Elsewhere the program keeps its own.
+    "claude-cli": "CLAUDE_CODE_OAUTH_TOKEN",
 }
 # git names its settings GIT_CONFIG_KEY_n, and fails if one of them is missing.
 SECRET = re.compile(r"(?<!GIT_CONFIG_)KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
@@ -20,15 +22,20 @@ SECRET = re.compile(r"(?<!GIT_CONFIG_)KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.
 _KEY = re.compile(r"[A-Za-z0-9._~+/=:-]{8,}")
 
 
+def variable_of(settings: ModelSettings) -> str | None:
+    """The name of the one secret that this model may be given."""
+    return settings.key_variable or USUAL_VARIABLES.get(settings.provider)
+
+
 class Key:
     """A secret that does not show when printed. A local server may need none."""
 
     def __init__(self, settings: ModelSettings) -> None:
-        variable = settings.key_variable or USUAL_VARIABLES.get(settings.provider)
+        variable = variable_of(settings)
         self.secret = os.environ.get(variable, "").strip() if variable else ""
-        if variable and not self.secret:
+        if variable and not (self.secret or settings.headless):
             raise BadInput(f"{variable} is not set; put the key for {settings.model} in it")
-        if variable and not _KEY.fullmatch(self.secret):
+        if self.secret and not _KEY.fullmatch(self.secret):
             raise BadInput(
                 f"{variable} does not hold a key: expected eight or more letters, digits or "
                 "dashes, with no spaces or quotes"

@@ -1,5 +1,6 @@
 """Each provider's client, and what its words for an ending or an error mean here."""
 
+import re
 from collections.abc import Callable
 
 import httpx2
@@ -13,6 +14,8 @@ Connect = Callable[[ModelSettings, str, httpx2.AsyncClient], Model]
 
 FINISHED = {"stop", "tool_calls", "completed", "end_turn", "tool_use", "STOP"}
 """Any other ending is a failure, one that a provider adds later included."""
+# Ollama gives this error no type of its own.
+_TOO_LONG = re.compile(r"(?:longer than|exceeds) the (?:\w+ )?context")
 
 
 def connector(provider: str) -> Connect:
@@ -88,7 +91,7 @@ def _openai() -> Connect:
 
 
 def is_passing(error: Exception) -> bool:
-    return isinstance(
+    return not _TOO_LONG.search(str(error)) and isinstance(
         error,
         exceptions.ModelRateLimitError
         | exceptions.ModelUnavailableError
@@ -108,6 +111,8 @@ def failure_of(error: Exception) -> failures.ModelFailure:
                 body={"type": "exceed_context_size_error"}  # llama.cpp
             )
         ):
+            return failures.PromptTooLong(f"the prompt needs a larger context ({error})")
+        case exceptions.ModelHTTPError() if _TOO_LONG.search(str(error)):
             return failures.PromptTooLong(f"the prompt needs a larger context ({error})")
         case exceptions.ModelAuthenticationError():
             return failures.Unavailable(f"the key was turned down; check it ({error})")

@@ -18,13 +18,13 @@ the definitions, and are covered by the decision. Otherwise it is DISCORDANT. Gi
 a short line each. A reservation is a doubt that does not make the lot wrong; each one holds the \
 lot until a person has read it, so leave the list empty if you have none."""
 
-Line = Annotated[str, StringConstraints(min_length=1, max_length=240)]
+Line = Annotated[str, StringConstraints(min_length=1), views.up_to(240)]
 
 
 class Judgement(BaseModel):
     verdict: Literal["CONCORDANT", "DISCORDANT"]
     reasons: list[Line] = Field(min_length=1, max_length=10)
-    reservations: list[Line] = Field(max_length=5)
+    reservations: list[Line] = Field(json_schema_extra={"maxItems": 5})
 
 
 def _prompt(dossier: Dossier) -> str:

@@ -5,6 +5,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import Field
+
 from terriscan_lib.exports.receipts import quote_line
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.charter import Charter
@@ -69,3 +71,8 @@ def cell(held: Cell | None) -> dict[str, Any]:
             "last_try": held.tries[-1].reason if held.tries else None,
         }
     )
+
+
+def up_to(characters: int) -> Any:
+    """The length that is asked of a text. Not every provider enforces it, so more is accepted."""
+    return Field(json_schema_extra={"maxLength": characters})

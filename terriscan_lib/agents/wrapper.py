@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from terriscan_lib.agents.allowance import with_room_to_think
 from terriscan_lib.agents.failures import ModelFailure, NotStored
 from terriscan_lib.agents.headless import Headless
 from terriscan_lib.agents.keys import Key
@@ -119,7 +120,7 @@ class Model:
         try:
             from terriscan_lib.agents.conversation import Conversation
 
-            return Conversation(self.settings, key, self.left())
+            return Conversation(with_room_to_think(self.settings, self.left()), key, self.left())
         except ImportError:
             raise BadInput(
                 'calling a model needs the models extra: in a clone, pip install ".[models]"'

@@ -13,6 +13,7 @@ Provider = Literal["anthropic", "openai", "google", "local", "claude-cli", "code
 Role = Literal["hunter", "reviewer", "arbiter", "graver"]
 _FAMILIES = {"anthropic": "claude", "claude-cli": "claude", "google": "gemini"}
 _FAMILIES |= {"openai": "gpt", "codex-cli": "gpt"}
+ANSWER_TOKENS = 2048
 Count = Annotated[int, Field(ge=0)]
 Money = Annotated[float, Field(ge=0)]
 """In the currency of the prices that the researcher states."""
@@ -28,7 +29,8 @@ class ModelSettings(Record):
     model: Text
     base_url: Text | None = None
     key_variable: Text | None = None
-    max_output_tokens: int = Field(default=2048, gt=0)
+    max_output_tokens: int | None = Field(default=None, gt=0)
+    """If it is not stated, there is room for the answer, and for a hosted model's thinking."""
     context_tokens: int = Field(gt=0)
     input_price: Money | None = None
     """For a million tokens."""
@@ -67,9 +69,13 @@ class ModelSettings(Record):
             raise ValueError("model must be a plain name, since it goes on a command line")
         if (self.input_price is None) != (self.output_price is None):
             raise ValueError("state both input_price and output_price, or neither")
-        if self.max_output_tokens >= self.context_tokens:
+        if self.output_limit >= self.context_tokens:
             raise ValueError("max_output_tokens leaves no room for a prompt in context_tokens")
         return self
+
+    @property
+    def output_limit(self) -> int:
+        return self.max_output_tokens or ANSWER_TOKENS
 
     @property
     def headless(self) -> bool:

@@ -46,6 +46,7 @@ class Word(BaseModel):
 def ask(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-a-made-up-secret")
+    monkeypatch.delenv("CLAUDE_CODE_OAUTH_TOKEN", raising=False)
 
     def ask(name, *lines, exit=0, sleep=0, calls=1, **changes):
         (tmp_path / name).write_text(f"#!{sys.executable}\n{STAND_IN}")
@@ -73,6 +74,19 @@ def test_claude_runs_with_no_tools_and_no_key(ask):
     assert "ANTHROPIC_API_KEY" not in seen["env"]
 
 
+def test_claude_in_verbose_mode_lists_its_events(ask):
+    events = [{"type": "system", "subtype": "init"}, {"type": "assistant", "message": {}}]
+    word, call, _ = ask("claude", [*events, CLAUDE, {"type": "rate_limit_event"}])
+    assert (word, call.served_model, call.tries[0].tokens) == ("yes", "served-1", 105)
+
+
+def test_only_claude_gets_its_login_and_no_record_does(ask, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_OAUTH_TOKEN", "a-made-up-login")
+    _, call, seen = ask("claude", CLAUDE | {"result": "Logged in with a-made-up-login"})
+    assert "CLAUDE_CODE_OAUTH_TOKEN" in seen["env"] and b"made-up-login" not in call.to_bytes()
+    assert "CLAUDE_CODE_OAUTH_TOKEN" not in ask("codex", SAID, DONE, calls=2)[2]["env"]
+
+
 def test_codex_gives_its_last_message_and_names_no_model(ask):
     early = {"type": "item.completed", "item": {"type": "agent_message", "text": "Thinking."}}
     warning = {"type": "item.completed", "item": {"type": "error", "message": "Slow."}}
@@ -92,6 +106,8 @@ def test_codex_gives_its_last_message_and_names_no_model(ask):
         ("claude", [CLAUDE | {"stop_reason": "max_tokens"}], {}, "Truncated"),
         ("claude", [CLAUDE | {"structured_output": None}], {}, "UnreadableReply"),
         ("claude", [CLAUDE | {"permission_denials": [{}]}], {}, "UnreadableReply"),
+        ("claude", [[{"type": "system"}]], {}, "UnreadableReply"),
+        ("claude", [[CLAUDE | {"is_error": True, "result": "Overloaded"}]], {}, "Unavailable"),
         ("claude", ["Please log in"], {"exit": 1}, "Unavailable"),
         ("claude", [CLAUDE], {"sleep": 30, "timeout_s": 0.3}, "TimedOut"),
         ("claude", [CLAUDE], {"calls": 0}, "BudgetSpent"),
