@@ -219,7 +219,7 @@ def absence_without_sources(stage: Stage, faulty: bool) -> bool:
     writer, page = stage.writer, stage.scratch.folder / "synthetic.txt"
     with suppress(TerriScanError), writer.turn():
         for url in () if faulty else (*HOMES, f"{HOMES[0]}/archive"):
-            page.write_text(f"This synthetic page at {url} tells of parks and roads.", "utf-8")
+            page.write_text(f"A synthetic search of {url} gave 0 results.", "utf-8")
             source, data = intake.document(writer.root, writer.ledger, page, {"producer": url})
             told = {"url": url, "at": now(), "by": "Audit", "cells": {CITY: [LITERATE]}}
             looked = {

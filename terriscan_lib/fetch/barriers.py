@@ -11,6 +11,7 @@ from importlib import metadata
 from typing import TypeVar
 from urllib.parse import quote
 
+import brotli
 import httpx
 import tenacity
 
@@ -18,6 +19,7 @@ from terriscan_lib.model.web import Barrier, BarrierKind
 
 TRIES = 3
 MAX_WAIT_S = 120.0
+_PIECE = 2**20
 _KINDS: dict[int, BarrierKind] = {
     **dict.fromkeys([401, 403, 406, 407, 429, 451], "access_refused"),
     **dict.fromkeys([404, 410], "not_found"),
@@ -92,16 +94,30 @@ def length_of(response: httpx.Response) -> int | None:
     return int(length) if re.fullmatch(r"[0-9]{1,18}", length) else None
 
 
+def _from_brotli(url: object, response: httpx.Response) -> Iterator[bytes]:
+    """A piece at a time, since a few bytes of Brotli can unpack to gigabytes."""
+    unpacker = brotli.Decompressor()
+    with suppress(brotli.error):
+        for packed in response.iter_raw():
+            piece = unpacker.process(packed, output_buffer_limit=_PIECE)
+            while piece:
+                yield piece
+                piece = unpacker.process(b"", output_buffer_limit=_PIECE)
+        if unpacker.is_finished():
+            return
+    raise Blocked(url, "bad_reply", "the reply's Brotli packing is damaged or cut short")
+
+
 def limited(url: object, response: httpx.Response, limit: int, *, cut: bool = False) -> bytes:
     """The body, unpacked. Past the limit it is refused or, with `cut`, cut short."""
     # One layer of gzip grows a thousandfold at most, so the limit is seen in time.
     layers = re.findall(
         "gzip|deflate|br|zstd", response.headers.get("Content-Encoding", "").lower()
     )
-    if layers not in ([], ["gzip"], ["deflate"]):
+    if layers not in ([], ["gzip"], ["deflate"], ["br"]):
         raise Blocked(url, "bad_reply", "the reply is packed in a way that was not asked for")
     data = bytearray()
-    for chunk in response.iter_bytes():
+    for chunk in _from_brotli(url, response) if layers == ["br"] else response.iter_bytes():
         data += chunk
         if cut and len(data) >= limit:
             return bytes(data[:limit])

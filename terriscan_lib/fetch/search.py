@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from terriscan_lib.fetch.web import Web, failed
+from terriscan_lib.model.queries import could_match
 from terriscan_lib.model.web import Barrier, Hit, Search
 
 Searched = tuple[Search, bytes | None]
@@ -30,12 +31,13 @@ def _ask(web: Web, url: str, query: str, read: Callable[[Any], tuple[list[Hit], 
 
 
 def searxng(web: Web, base: str, query: str, *, language: str = "all", page: int = 1) -> Searched:
-    """One page of results. If an engine was blocked there is a barrier, whatever else was found."""
+    """One page of results. With none, an engine that gave no answer is a barrier."""
 
     def read(reply: Any) -> tuple[list[Hit], str]:
         hits = [_hit(one["url"], one.get("title"), one.get("content")) for one in reply["results"]]
         silent = [f"{name} ({why})" for name, why, *_ in reply.get("unresponsive_engines", ())]
-        return hits, f"no answer from {', '.join(silent)}" if silent else ""
+        # Some engine is nearly always suspended. Hits show that another one answered.
+        return hits, f"no answer from {', '.join(silent)}" if silent and not hits else ""
 
     asked = urlencode({"q": query, "format": "json", "pageno": page, "language": language})
     search, data = _ask(web, f"{base.rstrip('/')}/search?{asked}", query, read)
@@ -46,7 +48,10 @@ def searxng(web: Web, base: str, query: str, *, language: str = "all", page: int
 
 
 def ckan(web: Web, base: str, query: str, *, rows: int = 20) -> Searched:
-    """The files of the best `rows` datasets, or the page of a dataset that has none."""
+    """The files of the best `rows` datasets, or the page of a dataset that has none.
+
+    An empty reply to a query that could not match has a `no_content` barrier.
+    """
     base = base.rstrip("/")
 
     def read(reply: Any) -> tuple[list[Hit], str]:
@@ -62,4 +67,9 @@ def ckan(web: Web, base: str, query: str, *, rows: int = 20) -> Searched:
 
     # CKAN reads a query that has a colon as Solr's own syntax, and finds nothing.
     asked = urlencode({"q": query.replace(":", " "), "rows": rows})
-    return _ask(web, f"{base}/api/3/action/package_search?{asked}", query, read)
+    search, data = _ask(web, f"{base}/api/3/action/package_search?{asked}", query, read)
+    if not (search.hits or search.barrier or could_match(query)):
+        reason = f"“{query}” could match no dataset; ask in a few words of one script"
+        barrier = Barrier(url=search.attempt.url, kind="no_content", reason=reason)
+        search = search.replace(barrier=barrier)
+    return search, data

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlencode
 
 import httpx
 
-from terriscan_lib.fetch.web import Got, Web, failed
+from terriscan_lib.fetch.web import Got, Web, failed, screened
 from terriscan_lib.model.web import Attempt
 
 BASE = "https://web.archive.org"
@@ -51,7 +51,7 @@ def _play(web: Web, base: str, stamp: str, original: str) -> Got:
         captured = None
     if captured is None or "X-Archive-Wayback-Runtime-Error" in headers:
         return failed(attempt, "bad_reply", "the archive sent its own page, not a capture"), None
-    return attempt.replace(archived=captured.replace(tzinfo=UTC).isoformat()), data
+    return screened(attempt.replace(archived=captured.replace(tzinfo=UTC).isoformat()), data)
 
 
 def archived(web: Web, url: str, *, base: str) -> Got:

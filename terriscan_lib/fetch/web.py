@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 from protego import Protego
 
-from terriscan_lib.fetch import addresses, pages
+from terriscan_lib.fetch import addresses
 from terriscan_lib.fetch.barriers import (
     MAX_WAIT_S,
     Blocked,
@@ -28,8 +28,12 @@ from terriscan_lib.fetch.barriers import (
     trusted,
     user_agent,
 )
+from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import now, sha256
+from terriscan_lib.model.text import decode
 from terriscan_lib.model.web import Attempt, Barrier, BarrierKind
+from terriscan_lib.read.documents import open_document
+from terriscan_lib.read.screening import screen
 
 Got = tuple[Attempt, bytes | None]
 """An attempt, with the bytes of its snapshot unless it met a barrier."""
@@ -39,12 +43,26 @@ MAX_REDIRECTS = 10
 ROBOTS_BYTES = 512 * 1024
 ROBOTS_FRESH_S = 24 * 3600
 ROBOTS_RETRY_S = 600
+# A larger file is screened only by the absence gate, to spare a hunt reading it twice.
+SCREENED_BYTES = 2_000_000
 
 
 def failed(attempt: Attempt, kind: BarrierKind, reason: str) -> Attempt:
     """The same attempt, once its reply has turned out to be no snapshot."""
     barrier = Barrier(url=attempt.final_url, kind=kind, reason=reason)
     return attempt.replace(sha256=None, barrier=barrier)
+
+
+def screened(attempt: Attempt, data: bytes | None) -> Got:
+    """The snapshot, unless it is a barrier that was served as a success."""
+    if data is not None and len(data) <= SCREENED_BYTES:
+        # What cannot be opened is kept, and is flagged when it is searched.
+        with suppress(BadInput):
+            document = open_document(data, attempt.final_url, content_type=attempt.content_type)
+            found = screen(document, attempt.url)
+            if found.barrier and not found.of_use:
+                return failed(attempt, found.barrier, found.reason), None
+    return attempt, data
 
 
 @dataclass
@@ -54,6 +72,8 @@ class _Trail:
     redirects: list[str] = field(default_factory=list)
     status: int | None = None
     headers: httpx.Headers = field(default_factory=httpx.Headers)
+    cookies: dict[bytes, httpx.Cookies] = field(default_factory=dict)
+    """A jar for each host and port, so that no cookie can reach another."""
 
 
 @contextmanager
@@ -112,14 +132,14 @@ class Web:
         self._not_before: dict[str, float] = {}
         self._robots: dict[httpx.URL, tuple[float, Protego | Blocked]] = {}
         # Connections are made to IP addresses, so one that was kept could serve the wrong name.
-        # With no client around it, there is no proxy, cookie or stored password either.
+        # With no client around it, there is no proxy or stored password either.
         once = httpx.Limits(max_keepalive_connections=0)
         self._transport = httpx.HTTPTransport(verify=tls or trusted(), limits=once)
 
     def get(self, url: str, *, within: Collection[str] | None = None) -> Got:
         """Fetch a page or document, if robots.txt allows. `within` confines it to these hosts."""
         attempt, data, _ = self._attempt(url, within, robots=True, spacing=1)
-        return attempt, data
+        return screened(attempt, data)
 
     def call(
         self, url: str, *, within: Collection[str] | None = None, spacing: float = 1
@@ -142,8 +162,8 @@ class Web:
             if trail.status not in (200, 203):
                 reason = f"the server answered {trail.status}, which is not a whole page"
                 raise Blocked([url, *trail.redirects][-1], "bad_reply", reason)
-            if wall := pages.wall(body, trail.headers.get("Content-Type", "").lower()):
-                raise Blocked([url, *trail.redirects][-1], *wall)
+            if not body.strip():
+                raise Blocked([url, *trail.redirects][-1], "bad_reply", "the reply is empty")
             data = body
         except Blocked as blocked:
             barrier = blocked.barrier
@@ -205,11 +225,15 @@ class Web:
     ) -> bytes | None:
         """One request to a checked address: its body, or None for a redirect."""
         trail.status, trail.headers = None, httpx.Headers()
+        jar = trail.cookies.setdefault(url.netloc, httpx.Cookies())
+        by_name = httpx.Request("GET", url, headers={"Accept": "*/*", **self._headers}, cookies=jar)
         with (
             _deadline(url, self._timeout_s) as trace,
             named(url),
-            closing(self._connect(url, ips, trace)) as response,
+            closing(self._connect(by_name, ips, trace)) as response,
         ):
+            response.request = by_name
+            jar.extract_cookies(response)
             trail.status, trail.headers = response.status_code, response.headers
             asked = retry_after(response.headers.get("Retry-After", ""))
             if asked and not response.is_success:
@@ -221,13 +245,15 @@ class Web:
                 refuse_beyond(url, length_of(response), self._max_bytes)
             return limited(url, response, first_bytes or self._max_bytes, cut=bool(first_bytes))
 
-    def _connect(self, url: httpx.URL, ips: list[str], trace: Any) -> httpx.Response:
+    def _connect(self, by_name: httpx.Request, ips: list[str], trace: Any) -> httpx.Response:
+        url = by_name.url
+
         def send(ip: str) -> httpx.Response:
             timeout = httpx.Timeout(self._timeout_s, connect=min(self._timeout_s, 15)).as_dict()
             request = httpx.Request(
                 "GET",
                 url.copy_with(host=ip),
-                headers={"Host": url.netloc.decode(), "Accept": "*/*", **self._headers},
+                headers=by_name.headers,
                 extensions={
                     "sni_hostname": url.raw_host.decode(),
                     "timeout": timeout,
@@ -268,4 +294,4 @@ class Web:
             if blocked.status not in set(range(400, 500)) - {429}:
                 return blocked
             data = b""
-        return Protego.parse(data.decode("utf-8-sig", errors="replace"))
+        return Protego.parse(decode(data, "text/plain; charset=utf-8"))

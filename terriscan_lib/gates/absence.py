@@ -19,11 +19,13 @@ from terriscan_lib.model.indicators import HUNT, Indicator
 from terriscan_lib.model.producers import Producer, Producers
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
+from terriscan_lib.model.web import Barrier
 from terriscan_lib.store import layout, trails
 from terriscan_lib.store.ledger import Ledger
 
 if TYPE_CHECKING:
     from terriscan_lib.read.documents import Document
+    from terriscan_lib.read.screening import Screening
 
 MINIMUM = 3
 
@@ -45,16 +47,50 @@ class Case:
         return trails.trail(self.ledger, self.city.code, self.entry.code, before=self.lot)
 
     @cached_property
+    def _screenings(self) -> dict[tuple[str | None, str], "Screening"]:
+        from terriscan_lib.read.screening import screen
+
+        looks = {(one.source, one.url): one for one in self.trail.every}
+        opened = ((key, self.snapshot(one)) for key, one in looks.items())
+        return {key: screen(document, key[1]) for key, document in opened if document}
+
+    def screening(self, consultation: Consultation) -> "Screening | None":
+        """What its snapshot is, judged from the bytes. None if there is none to read."""
+        return self._screenings.get((consultation.source, consultation.url))
+
+    def barrier(self, consultation: Consultation) -> Barrier | None:
+        """The barrier that was met, or that the snapshot turns out to be."""
+        found = self.screening(consultation)
+        if found and found.barrier:
+            return Barrier(url=consultation.url, kind=found.barrier, reason=found.reason)
+        return consultation.barrier
+
+    @cached_property
+    def consulted(self) -> list[Consultation]:
+        """The looks at a publication or a search result."""
+        return [one for one in self.trail.counted if (it := self.screening(one)) and it.counts]
+
+    @cached_property
     def first_pass(self) -> list[Consultation]:
-        return [one for one in self.trail.counted if not one.second_pass]
+        return [one for one in self.consulted if not one.second_pass]
 
     @cached_property
     def bodies(self) -> list[Producer]:
         """The producers that were consulted. One that kept a page closed has not been."""
-        aside = [one for one in self.trail.latest if one not in self.trail.counted]
-        closed = [
-            self.producers.of(o.url) for o in aside if o.barrier and o.barrier.kind != "not_found"
-        ]
+        shut: set[str] = set()
+        for one in self.trail.every:
+            barrier = self.barrier(one)
+            if barrier is None or barrier.kind == "not_found":
+                shut.discard(one.url)
+            elif barrier.kind != "no_content":
+                shut.add(one.url)
+        # A barrier that has not been set aside fails a condition of its own.
+        standing = {
+            one.url
+            for one in self.trail.counted
+            if (b := self.barrier(one)) and b.kind != "no_content"
+        }
+        closed = [self.producers.of(url) for url in shut - standing]
         found = dict.fromkeys(self.producers.of(one.url) for one in self.first_pass)
         ours = self.producers.serving(self.city)
         return [one for one in found if one in ours and one not in closed]
@@ -67,8 +103,11 @@ class Case:
     def snapshot(self, consultation: Consultation) -> "Document | None":
         """None if it is missing, or is no document."""
         if self.resolves(consultation):
+            source = self.ledger.sources.by_key[consultation.source or ""]
+            if consultation.attempt:
+                source = source.replace(content_type=consultation.attempt.content_type)
             with suppress(BadInput):
-                return self.open(self.ledger.sources.by_key[consultation.source or ""])
+                return self.open(source)
         return None
 
     @cached_property
@@ -149,7 +188,10 @@ def _breadth(case: Case) -> Iterator[Failure]:
         return f"consult {homes}" if homes else "add it to data/producers.yaml, and adopt"
 
     if len(case.first_pass) < MINIMUM:
-        yield Failure(4, f"{len(case.first_pass)} of {MINIMUM} sources were consulted", CONSULT)
+        problem = f"{len(case.first_pass)} of {MINIMUM} sources were consulted"
+        if len(case.consulted) < len(case.trail.counted):
+            problem += " (only a publication or a search result is a source)"
+        yield Failure(4, problem, CONSULT)
     if len(case.bodies) < MINIMUM:
         yield Failure(
             5, f"{len(case.bodies)} of {MINIMUM} distinct producers were read", visit(ours)
@@ -184,21 +226,23 @@ def _each_consultation(case: Case) -> Iterator[Failure]:
             yield Failure(
                 8, f"{one.url} is dated {one.at[:10]}, outside the freshness window", again
             )
-        if one.barrier:
-            yield Failure(
-                10, f"{one.url} met a barrier ({one.barrier.kind})", f"fetch it by hand and {again}"
-            )
-        elif not case.resolves(one):
+        barrier, found = case.barrier(one), case.screening(one)
+        # A menu is no source, and need not be searchable.
+        passed_through = found and not (found.counts or barrier)
+        if one.source and not case.resolves(one):
             yield Failure(9, f"the snapshot of {one.url} does not resolve", again)
-        elif flaw := _unsearchable(case.snapshot(one)):
+        elif one.source and not passed_through and (flaw := _unsearchable(case.snapshot(one))):
             yield Failure(11, f"the snapshot of {one.url} cannot be searched ({flaw})", again)
+        elif barrier:
+            problem = f"{one.url} met a barrier ({barrier.kind}: {barrier.reason})"
+            yield Failure(10, problem, f"fetch it by hand and {again}")
         if not one.queries:
             yield Failure(12, f"no query is recorded for {one.url}", again)
 
 
 def _search(case: Case) -> Iterator[Failure]:
     wanted = case.producers.languages_of(case.city)
-    used = {query.language for one in case.first_pass if one.source for query in one.queries}
+    used = {query.language for one in case.first_pass for query in one.queries}
     if not wanted:
         yield Failure(
             13, "the country's languages are not known", "list them in data/producers.yaml"
@@ -224,11 +268,11 @@ def _independent(case: Case, second: Consultation) -> bool:
         one.url != second.url for one in first
     )
     after = all(order.index(one) < order.index(second) for one in first)
-    return bool(second.source) and fresh_words and fresh_eyes and after
+    return fresh_words and fresh_eyes and after
 
 
 def _judgement(case: Case) -> Iterator[Failure]:
-    if not any(_independent(case, one) for one in case.trail.counted if one.second_pass):
+    if not any(_independent(case, one) for one in case.consulted if one.second_pass):
         step = f"`terriscan hunt --second-pass`, or {CONSULT} --second-pass with new words and url"
         yield Failure(16, "no independent second pass has tried to prove the absence wrong", step)
     decision = case.ledger.decision(case.absence.decision)
@@ -258,19 +302,32 @@ def _absent(scope: Scope) -> list[tuple[str, Cell]]:
     return [(path, cell) for path, cell in scope.cells if cell.absence]
 
 
-@rule("V14", _absent)
-def absence_is_proven(scope: Scope, cell: Cell) -> Iterator[str]:
-    absence, ledger = cell.absence, scope.ledger
+def stored_case(ledger: Ledger, cell: Cell, open: Callable[[Source], "Document"]) -> Case:
+    """A stored absence, with the city, indicator and producers for which it was attested."""
+    absence = cell.absence
     assert absence
-    case = Case(
+    return Case(
         ledger,
         ledger.pinned(City, absence.city),
         ledger.pinned(Indicator, absence.indicator),
         ledger.pinned(Producers, absence.producers),
         absence,
         cell.lot,
-        lambda source: citing.pinned_document(scope, source),
+        open,
     )
+
+
+def failed_conditions(
+    ledger: Ledger, cell: Cell, open: Callable[[Source], "Document"]
+) -> list[Failure]:
+    """The conditions that a stored absence fails when its snapshots are read today."""
+    return failures(stored_case(ledger, cell, open))
+
+
+@rule("V14", _absent)
+def absence_is_proven(scope: Scope, cell: Cell) -> Iterator[str]:
+    case = stored_case(scope.ledger, cell, lambda source: citing.pinned_document(scope, source))
+    absence = case.absence
     if (case.city.code, case.entry.code) != (cell.city, cell.indicator):
         yield f"its trail is that of {case.city.code}/{case.entry.code}"
     if absence.expires != expiry(case.trail, absence.freshness_days, absence.at):

@@ -14,6 +14,7 @@ from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Consultation, Fiche, Haul, HuntBrief, Query
 from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.queries import place_names
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source, suffix_of
@@ -66,7 +67,8 @@ class Hunt:
     def read(self, source: Source) -> Document:
         new = self._folder / layout.SNAPSHOTS / source.sha256
         path = new if new.exists() else self._root / layout.parent(source)
-        return open_document(path.read_bytes(), source.file, index=self._root / layout.INDEX)
+        index, header = self._root / layout.INDEX, source.content_type
+        return open_document(path.read_bytes(), source.file, index=index, content_type=header)
 
     def readable(self, source: Source, cities: Sequence[City]) -> Document | None:
         """The document. What cannot be searched in it is flagged, and never taken as not there."""
@@ -175,7 +177,10 @@ class Hunt:
                     self.file(*self.ask_model(source, document, city, entry))
 
     def queries(self, cities: Sequence[City], *, second_pass: bool = False) -> list[Query]:
-        """Each indicator's main term in each publication language; on a second pass, the others."""
+        """Each indicator's main term in each publication language; on a second pass, the others.
+
+        A term is followed by the city's name in its own script, where the panel has one.
+        """
         found = []
         for city in cities:
             for entry in self.wanted(city):
@@ -183,8 +188,11 @@ class Hunt:
                     terms = entry.terms.get(language, ())
                     others = terms[1:] or [entry.labels.get(language, entry.label)]
                     found += [
-                        Query(language=language, text=f"{term} {city.name}", indicator=entry.code)
+                        Query(
+                            language=language, text=f"{term} {name}".strip(), indicator=entry.code
+                        )
                         for term in (others if second_pass else terms[:1])
+                        for name in place_names(city, term, language) or [""]
                     ]
         return found
 
@@ -216,6 +224,7 @@ class Hunt:
                 country=producer.country if producer else None,
                 url=attempt.final_url,
                 retrieved=attempt.archived or attempt.time,
+                content_type=attempt.content_type,
                 in_git=True,
             )
         return self._snapshots[sha256(data)]
@@ -270,7 +279,11 @@ class Hunt:
         return source
 
     def keep_search(self, found: Search, reply: bytes | None, city: City, query: Query) -> None:
-        """Log a query. One that an engine left unanswered is a barrier, whatever else it found."""
+        """Log a query. One that could not have matched is only noted, and is no consultation."""
+        if found.barrier and found.barrier.kind == "no_content":
+            self.pages_left -= 1
+            self.note(str(found.barrier))
+            return
         blocked = (
             found.attempt.replace(sha256=None, barrier=found.barrier) if found.barrier else None
         )

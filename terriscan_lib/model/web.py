@@ -12,6 +12,7 @@ BarrierKind = Literal[
     "timeout",
     "paywall",
     "script_only",
+    "no_content",
     "robots_rule",
     "unreachable",
     "not_found",

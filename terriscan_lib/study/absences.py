@@ -57,6 +57,8 @@ class Absences(Reading):
         A query is written as "fr:budget communal".
         """
         from terriscan_lib.lots import absences, intake
+        from terriscan_lib.read.documents import open_document
+        from terriscan_lib.read.screening import screen
 
         ledger, writer = self._ledger, self._writer()
         if not re.match(r"https?://[^/\s]+", url) or (file is None) == (not barrier):
@@ -70,13 +72,24 @@ class Absences(Reading):
             raise BadInput("Write each --query with its language, such as fr:budget communal")
         codes = [ledger.registry.find(name).code for name in many(indicator)]
         producer, sources = ledger.producers.of(url), {}
+        met = {"url": url, "kind": "access_refused", "reason": barrier} if barrier else None
+        warning = ""
         if file is not None:
             described = {
                 "producer": producer.name if producer else urlsplit(url).netloc,
                 "url": url,
             }
             source, data = intake.document(self.path, ledger, file, described)
-            sources[source] = data
+            found = screen(open_document(data, source.file, content_type=source.content_type), url)
+            if found.barrier and not found.of_use:
+                met = {"url": url, "kind": found.barrier, "reason": found.reason}
+            else:
+                sources[source] = data
+            if not found.counts:
+                warning = (
+                    f" It does not count as a consultation: {found.reason}. "
+                    "Save a publication, or the results of a search, and record that."
+                )
         fields = {
             "url": url,
             "at": f"{on:%Y-%m-%d}T00:00:00+00:00" if on else now(),
@@ -84,16 +97,14 @@ class Absences(Reading):
             "cells": {ledger.panel.find(city).code: codes},
             "queries": [{"language": one[1].lower(), "text": one[2]} for one in queries if one],
             "source": next((source.key for source in sources), None),
-            "barrier": {"url": url, "kind": "access_refused", "reason": barrier}
-            if barrier
-            else None,
+            "barrier": met,
             "second_pass": second_pass,
         }
         consultation = Consultation.checked(fields, "The consultation")
         with writer.turn():
             absences.consult(writer, consultation, sources)
         whose = producer.name if producer else "no producer in data/producers.yaml"
-        return Reply(consultation.plain(), f"Recorded {url}, which belongs to {whose}.")
+        return Reply(consultation.plain(), f"Recorded {url}, which belongs to {whose}.{warning}")
 
     def absence_check(
         self, city: str, indicator: str, *, tier: str | None = None, period: str | int | None = None

@@ -3,6 +3,8 @@ from support import servers
 from support.servers import Reply, as_json
 
 from terriscan_lib.fetch.search import ckan, searxng
+from terriscan_lib.model.cities import City
+from terriscan_lib.model.queries import place_names
 
 FOUND = "http://office.test/census.pdf"
 QUERY = "السكان & population=2017#1"
@@ -10,12 +12,14 @@ QUERY = "السكان & population=2017#1"
 
 @pytest.mark.parametrize("urls", [[FOUND], []])
 @pytest.mark.parametrize("blocked", [["bing"], []])
-def test_a_blocked_engine_is_a_barrier_and_no_result_is_not(server, web, urls, blocked):
+def test_a_suspended_engine_is_a_barrier_only_if_no_other_found_anything(
+    server, web, urls, blocked
+):
     server.routes["/search"] = servers.searxng(urls, blocked)
     search, data = searxng(web, f"{server.url}/", QUERY, language="ar")
     assert [hit.url for hit in search.hits] == urls
     assert (search.barrier and search.barrier.reason) == (
-        "no answer from bing (CAPTCHA)" if blocked else None
+        "no answer from bing (CAPTCHA)" if blocked and not urls else None
     )
     assert data == server.routes["/search"].body.encode()
     assert server.requests[0].query == {
@@ -62,3 +66,38 @@ def test_ckan_gives_each_datasets_files(server, web):
     ]
     assert (search.query, search.barrier) == ("Kénitra: population", None)
     assert server.requests[0].query["q"].split() == ["Kénitra", "population"]
+
+
+@pytest.mark.parametrize(
+    ("query", "hits", "barrier"),
+    [
+        ("population Kénitra", 1, None),
+        ("السكان القنيطرة", 1, None),
+        ("budget Kénitra", 0, None),
+        ("population Kenitra–Mehdiya–Sidi Taibi", 0, "no_content"),
+        ("السكان Kenitra", 0, "no_content"),
+        ("population totale légale municipale recensée dans Kénitra", 0, "no_content"),
+    ],
+)
+def test_an_empty_reply_counts_only_if_the_query_could_match(server, web, query, hits, barrier):
+    server.routes.update(servers.ckan({"Population de Kénitra": FOUND, "السكان القنيطرة": FOUND}))
+    search, _ = ckan(web, server.url, query)
+    assert (len(search.hits), search.barrier and search.barrier.kind) == (hits, barrier)
+
+
+@pytest.mark.parametrize(
+    ("names", "language", "asked"),
+    [
+        (["Kenitra–Sidi Taibi", "Kénitra", "Sidi Taibi", "سلا"], "fr", ["Kénitra", "Sidi Taibi"]),
+        (["Kenitra–Sidi Taibi", "Kénitra", "القنيطرة"], "ar", ["القنيطرة"]),
+        (["Rabat / Salé"], "fr", ["Rabat", "Salé"]),
+        (["Sekondi-Takoradi", "Takoradi", "Sekondi"], "en", ["Takoradi", "Sekondi"]),
+        (["Sidi-Bel-Abbès"], "fr", ["Sidi-Bel-Abbès"]),
+        (["Temara", "Témara", "Tmara"], "fr", ["Témara"]),
+        (["Thu Dau Mot", "Thủ Dầu Một"], "vi", ["Thủ Dầu Một"]),
+        (["Temara"], "ar", []),
+    ],
+)
+def test_a_query_names_one_town_in_its_own_script(names, language, asked):
+    city = City(code="XX", names=names, country="MA", lon=0, lat=0)
+    assert place_names(city, "السكان" if language == "ar" else "population", language) == asked

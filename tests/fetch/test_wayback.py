@@ -1,3 +1,4 @@
+import brotli
 import pytest
 from support.servers import Reply, redirect
 from support.servers import wayback as archive_of
@@ -14,6 +15,14 @@ def test_a_barrier_is_kept_and_the_archive_tried(server, web):
     assert live.barrier.kind == "unreachable"
     assert (data, copy.url, copy.archived) == (b"old", URL, "2019-03-04T05:06:07+00:00")
     assert copy.final_url == f"{server.url}/web/{OLD}id_/{URL}"
+
+
+def test_a_capture_may_come_in_brotli_unasked(server, web):
+    table = b"Place,People\n" + b"Pemba,200529\n" * 300_000
+    server.routes.update(archive_of({URL: {NEW: (200, brotli.compress(table, quality=4))}}))
+    server.routes[f"/web/{NEW}id_/{URL}"].headers["Content-Encoding"] = "br"
+    assert wayback.archived(web, URL, base=server.url)[1] == table
+    assert server.requests[-1].headers["Accept-Encoding"] == "gzip"
 
 
 def test_a_repeat_capture_counts(server, web):

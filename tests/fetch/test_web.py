@@ -2,10 +2,12 @@ import gzip
 import hashlib
 import socket
 import ssl
+import tracemalloc
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import pairwise
 
+import brotli
 import pytest
 import trustme
 from support.servers import Reply, redirect, serve, unreachable
@@ -59,8 +61,13 @@ def test_an_attempt_records_the_way_to_its_snapshot(server, web):
         (f"<title>Página não encontrada</title>{PAGE * 50}", "not_found"),
         (f"{PAGE * 50}<noscript>JavaScript</noscript><p>captcha</p><input type=password>", None),
         (Reply(b"%PDF-1.7 captcha", kind="application/pdf"), None),
+        (Reply("<p>Accès refusé".encode("cp1252"), kind="text/html"), "access_refused"),
+        (Reply("403 Forbidden", kind="text/plain"), "access_refused"),
+        ("<h1>Site en maintenance</h1>", "server_error"),
+        ("<p>Zugriff verweigert (403)</p>", "no_content"),
+        ("<p>0 results for beds</p>", None),
     ],
-    ids=range(20),
+    ids=range(25),
 )
 def test_each_barrier_has_its_name(server, web, reply, kind):
     server.routes["/page"] = reply
@@ -106,13 +113,42 @@ def test_a_trickle_ends_at_the_time_limit(server, sized):
             Reply(gzip.compress(gzip.compress(b"x")), 200, {"Content-Encoding": "gzip,gzip"}),
             "bad_reply",
         ),
+        (Reply(brotli.compress(b"x" * 1000), headers={"Content-Encoding": "br"}), None),
+        (Reply(brotli.compress(b"x" * 1001), headers={"Content-Encoding": "br"}), "too_large"),
+        (Reply(brotli.compress(b"xy" * 99)[:-2], headers={"Content-Encoding": "br"}), "bad_reply"),
+        (Reply(b"not packed", headers={"Content-Encoding": "br"}), "bad_reply"),
     ],
-    ids=range(5),
+    ids=range(9),
 )
 def test_the_size_limit_counts_unpacked_bytes(server, reply, kind):
     server.routes["/page"] = reply
     web = Web(allow_hosts=["127.0.0.1"], interval_s=0, max_bytes=1000)
     assert kind_of(web.get(f"{server.url}/page")) == kind
+
+
+def test_brotli_is_never_unpacked_whole(server):
+    packed = brotli.compress(bytes(100_000_000), quality=4)
+    server.routes["/page"] = Reply(packed, headers={"Content-Encoding": "br"})
+    web = Web(allow_hosts=["127.0.0.1"], interval_s=0, max_bytes=1000)
+    tracemalloc.start()
+    kind = kind_of(web.get(f"{server.url}/page"))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kind == "too_large" and peak < 20_000_000
+
+
+def test_a_cookie_goes_back_to_its_own_host_and_to_no_other(server):
+    office, other = (f"http://{name}.gov.test:{server.port}" for name in ("office", "other"))
+
+    def gate(request):
+        if request.headers["Cookie"] == "seen=1":
+            return redirect(f"{other}/file")
+        return Reply(status=302, headers={"Location": "/", "Set-Cookie": "seen=1; Domain=gov.test"})
+
+    server.routes.update({"/": gate, "/file": PAGE})
+    web = Web(allow_hosts=["office.gov.test", "other.gov.test"], interval_s=0)
+    assert web.get(f"{office}/")[1] == PAGE.encode()
+    assert [one.path for one in server.requests if one.headers["Cookie"]] == ["/"]
 
 
 def test_loopback_is_refused_before_connecting(server):

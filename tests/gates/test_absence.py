@@ -155,6 +155,42 @@ def test_a_barrier_is_never_an_absence_even_when_it_is_set_aside(consulted, tmp_
     assert failing(study) == {}
 
 
+REFUSALS = {
+    "known": "<h1>Accès refusé</h1><p>Vous n'avez pas les droits.</p>",
+    "unknown": "<nav><a href=/a>Start</a></nav><main><p>Diese Seite bleibt heute zu.</p></main>",
+}
+
+
+def test_saved_refusals_prove_no_absence(study, tmp_path):
+    register_producers(study, *HOMES)
+    pages = [*REFUSALS.values(), "Site en maintenance", '{"detail": "Nicht erlaubt"}']
+    for n, (url, text) in enumerate(zip([*HOMES, f"{HOMES[0]}/old"], pages, strict=True)):
+        (saved := tmp_path / "saved").write_bytes(text.encode("cp1252"))
+        query = "en:ward places" if n == 3 else QUERIES
+        told = {"file": saved, "url": f"{url}/health", "query": query, "second_pass": n == 3}
+        assert "does not count" in str(study.absence_consult(*CELL, **told))
+    reply = study.absence_attest(*CELL, **CLAIM, by="The tester")
+    assert {one["condition"] for one in reply["failed"]} == {4, 5, 6, 7, 10, 13, 16}
+
+
+@pytest.mark.parametrize("refusal", REFUSALS)
+def test_a_stored_absence_is_judged_on_its_snapshots(attested, refusal):
+    ledger = history.open_ledger(Git(attested))
+    cell = ledger.cell(CELL[0], ledger.registry.find(CELL[1]).code)
+    assert absence.failed_conditions(ledger, cell, lambda one: citing.document(ledger, one)) == []
+    refused = open_document(REFUSALS[refusal].encode(), "saved.html")
+    failed = absence.failed_conditions(ledger, cell, lambda source: refused)
+    assert {4, 5, 10, 16} <= {one.condition for one in failed}
+
+
+def test_an_unrecognised_page_does_not_lift_a_barrier(consulted, tmp_path):
+    study, closed = copy(consulted, tmp_path / "study"), f"{HOMES[0]}/health"
+    study.absence_consult(*CELL, url=closed, query=QUERIES, barrier="It asks for a password.")
+    consult(study, tmp_path, closed, REFUSALS["unknown"])
+    study.absence_dismiss(*CELL, failing(study)[10].split()[-1], reason="It is all that I get.")
+    assert {5, 6} <= failing(study).keys()
+
+
 def test_a_candidate_stands_until_it_is_dismissed_with_a_reason(consulted, tmp_path):
     study = copy(consulted, tmp_path / "study")
     consult(study, tmp_path, f"{HOMES[2]}/beds", BEDS, query="en:ward places", second_pass=True)

@@ -38,7 +38,7 @@ def build_varied(measured, folder):
 
     for number, site in enumerate(SITES):
         page = folder / f"page-{number}.html"
-        text = f"<p>Bienvenue sur la page {number}. Les horaires et les contacts sont ici.</p>"
+        text = f"<h1>Recherche, site {number}</h1><p>Aucun résultat pour « personnel ».</p>"
         page.write_text(f"<html><body>{text}</body></html>", encoding="utf-8")
         second = site == SITES[-1]
         query = ["fr:agents"] if second else ["fr:personnel", "ar:موظفو الجماعة"]

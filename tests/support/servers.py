@@ -176,6 +176,26 @@ def wayback(captures):
     return routes
 
 
+def ckan(datasets):
+    """The route of package_search over `{title: file's address}`, with Solr's mm='2<-1 5<80%'."""
+
+    def tokens(text):
+        return set(re.findall(r"\w+", text.casefold()))
+
+    def search(request):
+        clauses = [tokens(word) for word in request.query["q"].split()]
+        count = len(clauses)
+        needed = count if count <= 2 else count - 1 if count <= 5 else int(count * 0.8)
+        found = [
+            {"name": f"set-{n}", "title": title, "resources": [{"url": url}]}
+            for n, (title, url) in enumerate(datasets.items())
+            if sum(clause <= tokens(title) for clause in clauses) >= needed
+        ]
+        return as_json({"success": True, "result": {"count": len(found), "results": found}})
+
+    return {"/api/3/action/package_search": search}
+
+
 def searxng(urls, blocked=()):
     """The reply of /search. Blocked engines are listed, and the status is still 200."""
     results = [{"url": url, "title": url, "content": "", "engine": "test"} for url in urls]

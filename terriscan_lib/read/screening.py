@@ -1,0 +1,286 @@
+"""Whether a page is something to consult: a publication, or the result of a search.
+
+A page counts only by a positive sign in its own part: a table of figures, running text on a
+subject of official publications, a list of documents, or a search's account of what it found.
+Saved and fetched pages are screened alike, from their bytes.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from terriscan_lib.model.queries import could_match
+from terriscan_lib.model.text import decode
+from terriscan_lib.model.web import BarrierKind
+from terriscan_lib.read import page_outline
+from terriscan_lib.read import screening_words as words
+from terriscan_lib.read.documents import Document
+from terriscan_lib.read.numbers import Cell, is_number, latin_digits
+from terriscan_lib.read.page_outline import Outline
+from terriscan_lib.read.words import fold, plain
+
+# With this many figures, or characters of running text, a refusal's words are only a subject.
+AMPLE_FIGURES, AMPLE_TEXT = 20, 2000
+ENOUGH_TEXT = 300
+SHORT_NOTICE = 400
+_ROWS_READ, _TEXT_READ = 500, 300_000
+
+_MARKUP = re.compile(r"(?i)<(?:title|h[1-6]|a|form|script|meta|base|i?frame|center|main|span)[\s>]")
+_FILE = re.compile(r"(?i)\.(?:pdf|xlsx?|ods|csv|docx?|zip)(?:$|[?#])")
+_NOT_A_FIGURE = re.compile(
+    r"(?:19|20)\d\d|40[0-8]|410|429|451|50[0-4]|52\d|\d{10,}|[+0]\d[\d .]{6,}"
+)
+_NUMBER = r"\d+(?:[ .,]\d{3})*(?:[.,]\d+)?"
+_TIME = r"(?:h|s|min\w*|se[cg]\w*|hours?|heures?|horas?|days?|jours?|dias?|am|pm)\b"
+_QUANTITY = re.compile(rf"(?<![\w.,:/#-])({_NUMBER}) ?(%|(?<= )(?!{_TIME})[^\W\d]{{2,}}|(?=\.?$))")
+_ROW = re.compile(rf"(?P<label>.*?[^\W\d].*?|(?:19|20)\d\d)[ :]+(?P<end>(?:[-–]?{_NUMBER}[ %]*)+)")
+_HITS = {"results", "hits", "items", "records", "datasets", "docs", "data", "features"}
+_COUNTS = {"count", "total", "totalcount", "total_count", "numfound", "nhits", "query", "q"}
+_PAGING = {"page", "pages", "per_page", "limit", "offset"}
+_TOKEN = re.compile(r"[!-~]*[\w/=]", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Screening:
+    """What a page was found to be. With no `reason` it is a publication or a search result."""
+
+    reason: str = ""
+    """Why it is not a consultation."""
+    barrier: BarrierKind | None = None
+    """What it may stand in front of. A menu or an empty query stands in front of nothing."""
+    of_use: bool = True
+    """Whether it may still hold a figure to find, or a link to follow."""
+
+    @property
+    def counts(self) -> bool:
+        return not self.reason
+
+
+def _is_figure(cell: Cell) -> bool:
+    """A number that is not a year, an HTTP status, a time stamp or a telephone number."""
+    text = latin_digits(cell) if isinstance(cell, str) else f"{cell:.15g}"
+    return is_number(cell) and not _NOT_A_FIGURE.fullmatch(text)
+
+
+def _is_label(cell: Cell) -> bool:
+    return isinstance(cell, str) and any(map(str.isalpha, cell)) and not is_number(cell)
+
+
+def _is_technical(cell: Cell) -> bool:
+    return isinstance(cell, str) and bool(words.TECHNICAL.search(fold(cell)))
+
+
+def _figures_in_table(rows: Sequence[Sequence[Cell]]) -> Iterator[bool]:
+    """For each figure with a label or a year beside it, whether it has a header above it too."""
+    header: dict[int, Cell] = {}
+    begun = False
+    for row in rows[:_ROWS_READ]:
+        labels: list[Cell] = []
+        for column, cell in enumerate(row):
+            above = header.get(column, "")
+            on_a_subject = is_number(cell) and words.SUBJECTS.search(plain(str(above)))
+            if labels and (_is_figure(cell) or on_a_subject):
+                if not (_is_technical(labels[-1]) or _is_technical(above)):
+                    begun = True
+                    yield above != ""
+            elif cell != "" and not _is_figure(cell):
+                labels.append(cell)
+        if not begun and len(labels) > 1 and not any(map(_is_figure, row)):
+            header = {} if _is_technical(labels[0]) and len(labels) == 2 else dict(enumerate(row))
+
+
+def _is_register(rows: Sequence[Sequence[Cell]]) -> bool:
+    """A table of words alone, such as a list of hospitals: a column repeats its categories."""
+    filled = [row for row in rows[:_ROWS_READ] if sum(map(_is_label, row)) >= 2]
+    width, count = next(iter(Counter(map(len, filled)).most_common(1)), (0, 0))
+    if count < max(5, 0.8 * len(rows[:_ROWS_READ])):
+        return False
+    columns = zip(*(row for row in filled if len(row) == width), strict=True)
+    return any(1 < len(set(filter(_is_label, column))) <= count * 0.7 for column in columns)
+
+
+def _figures_in_lines(lines: Iterable[str]) -> int:
+    """Figures that end a line, or stand under one. "Section 3" and "Census 2014" hold none."""
+    figures: set[tuple[str, str]] = set()
+    label = ""
+    for line in lines:
+        numbers = [line] if is_number(line) else []
+        if not numbers:
+            row = len(line) < 200 and line[-1:] in "0123456789%" and _ROW.fullmatch(line)
+            label = row["label"] if row else line
+            numbers = row["end"].replace("%", " ").split() if row else []
+        if numbers and not _is_technical(label) and (len(numbers) > 1 or len(numbers[0]) > 2):
+            figures.update((label, number) for number in numbers if _is_figure(number))
+    return len(figures) if len({label for label, _ in figures}) > 1 else 0
+
+
+def _sentences(blocks: Iterable[str]) -> Iterator[str]:
+    """Plain sentences. A menu on one line has no full stop, or is mostly capitals."""
+    for block in blocks:
+        for sentence in re.split(r"(?<=[.!?؟])\s+(?![a-z\d])", block):
+            parts = sentence.split()
+            ended = sentence.rstrip("\"»”') ").endswith((".", "!", "?", "؟")) or len(parts) >= 25
+            prose = len(parts) >= 3 and sum(part[0].isupper() for part in parts) <= len(parts) / 2
+            if ended and prose and not words.SMALL_PRINT.search(said := plain(sentence)):
+                yield said
+
+
+def _quantities(sentence: str) -> int:
+    """How many figures it gives. A small whole number may be a day, unless it counts a subject."""
+    if words.TECHNICAL.search(sentence):
+        return 0
+    return sum(
+        _is_figure(number) and bool(len(number) > 2 or unit == "%" or words.SUBJECTS.match(unit))
+        for number, unit in _QUANTITY.findall(sentence)
+    )
+
+
+def _running_text(outline: Outline) -> int:
+    """The length of the running text if it reads as a publication's, and otherwise 0."""
+    said = list(_sentences(outline.blocks))
+    told = [sentence for sentence in said if not words.ABOUT_THE_VISIT.search(sentence)]
+    length, to_the_visitor = sum(map(len, told)), sum(map(len, said)) - sum(map(len, told))
+    subjects = {found for sentence in told for found in words.SUBJECTS.findall(sentence)}
+    if not subjects:
+        return 0
+    if sum(map(_quantities, set(told))) >= 2 and length > to_the_visitor:
+        return sum(map(len, set(told)))
+    subjects.update(words.SUBJECTS.findall(plain(" ".join([outline.title, *outline.blocks[:1]]))))
+    if len(subjects) >= 2 and length >= max(ENOUGH_TEXT, min(3 * to_the_visitor, AMPLE_TEXT)):
+        return sum(map(len, set(told)))
+    return 0
+
+
+def _is_search_result(outline: Outline, blocks: list[str]) -> bool:
+    if any(words.OUTCOME.search(block) for block in blocks if len(block) < SHORT_NOTICE):
+        return True
+    # A heading alone is also what a script shell shows.
+    return any(words.RESULTS_FOR.search(plain(heading)) for heading in outline.over_links)
+
+
+def _wall(blocks: Iterable[str]) -> Screening | None:
+    short = [block for block in blocks if len(block) < SHORT_NOTICE]
+    for kind, reason, phrases in words.WALLS:
+        if any(map(phrases.search, short)):
+            return Screening(reason, kind, of_use=False)
+    return None
+
+
+def _unrecognised(*, of_use: bool) -> Screening:
+    reason = "the page shows no sign of being a publication or a search result"
+    return Screening(reason, "no_content", of_use)
+
+
+def _without_signs(outline: Outline, url: str, *, markup: bool) -> Screening:
+    """Tell a way through, which hides nothing, from a page that may be a barrier."""
+    own = plain(" ".join(outline.blocks))
+    numbered = any(map(_is_figure, re.findall(rf"(?<![\w.:/#-]){_NUMBER}(?![\w.:/-])", own)))
+    if len(own) <= SHORT_NOTICE and outline.ways_on < 3:
+        if outline.asks_for_password or "captcha" in own:
+            return Screening("the page is a log-in or a test for robots", "access_refused", False)
+        blank = outline.scripted and len(own) < 40 and not (numbered or outline.ways_on)
+        if blank or outline.asks_for_scripts or "javascript" in own:
+            reason = "the page shows its content only by running scripts"
+            return Screening(reason, "script_only", of_use=False)
+    at_the_door = urlsplit(url).path in ("", "/") and not urlsplit(url).query
+    spoken = sum(map(len, _sentences(outline.blocks)))
+    listing = sum(len(text) for _, text in outline.links) > spoken and not outline.asks_for_password
+    if outline.ways_on and (at_the_door or listing or not (own or outline.scripted)):
+        return Screening("the page only leads to other pages")
+    return _unrecognised(of_use=bool(outline.ways_on or numbered or not markup))
+
+
+def _screen_outline(outline: Outline, url: str, *, markup: bool) -> Screening:
+    if outline.not_free:
+        return Screening("the page is marked as not free to read", "paywall", of_use=False)
+    blocks = [plain(block) for block in outline.blocks]
+    in_lines = _figures_in_lines(map(latin_digits, outline.lines))
+    headed = [figure for table in outline.tables for figure in _figures_in_table(table)]
+    text = _running_text(outline)
+    if max(len(headed), in_lines) >= AMPLE_FIGURES or text >= AMPLE_TEXT:
+        return Screening()
+    if wall := _wall([plain(outline.title), *blocks]):
+        return wall
+    files = {address for address, _ in outline.links if _FILE.search(address)}
+    listed = len(files) >= 3 or any(map(_is_register, outline.tables))
+    # A few figures or files beside a remark on something else are the site's, not the page's.
+    remarks = any(
+        words.ABOUT_THE_VISIT.search(sentence) or not words.SUBJECTS.search(sentence)
+        for sentence in _sentences(outline.blocks)
+    )
+    if text or any(headed) or ((len(headed) > 1 or in_lines or listed) and not remarks):
+        return Screening()
+    if _is_search_result(outline, blocks):
+        return Screening()
+    return _without_signs(outline, url, markup=markup)
+
+
+def _members(node: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    """Every value in a JSON tree, with the key that it stands under."""
+    yield name, node
+    if isinstance(node, dict):
+        for key, child in node.items():
+            yield from _members(child, key)
+    elif isinstance(node, list):
+        for child in node:
+            yield from _members(child, name)
+
+
+def _is_statistic(name: str, value: Any) -> bool:
+    if type(value) not in (int, float, str) or name.lower() in {*_COUNTS, *_PAGING}:
+        return False
+    return _is_figure(value) and not _is_technical(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+
+
+def _screen_json(reply: Any, url: str) -> Screening:
+    top = reply if isinstance(reply, dict) else {}
+    status = str(top.get("status", top.get("code")))
+    refused = top.get("success") is False or re.fullmatch(r"[45]\d\d|error|fail\w*", status)
+    if refused or top.get("error") or top.get("errors"):
+        return Screening("the reply reports a failure", "bad_reply", of_use=False)
+    members = list(islice(_members(reply), 20_000))
+    figures = sum(_is_statistic(name, value) for name, value in members)
+    if figures >= AMPLE_FIGURES:
+        return Screening()
+    said = [plain(value) for name, value in top.items() if name not in _COUNTS and _is_label(value)]
+    if wall := _wall(said):
+        return wall
+    lists = [value for name, value in members if name.lower() in _HITS and isinstance(value, list)]
+    if any(isinstance(hit, dict) for hits in lists for hit in hits):
+        return Screening()
+    if top.get("unresponsive_engines"):
+        return Screening("a search engine gave no answer", "access_refused", of_use=False)
+    remarks = [one for one in said if not (_TOKEN.fullmatch(one) or words.OUTCOME.search(one))]
+    if lists and not remarks and any(name.lower() in _COUNTS for name, _ in members):
+        address = urlsplit(url)
+        asked = parse_qs(address.query).get("q", [""])[0]
+        if address.path.endswith("package_search") and not could_match(asked):
+            return Screening(f"“{asked}” could match no dataset")
+        return Screening()
+    subject = any(words.SUBJECTS.search(fold(one)) for one in [*said, *dict(members)])
+    spoken_to = any(map(words.ABOUT_THE_VISIT.search, remarks))
+    if figures and (subject or isinstance(reply, list)) and not spoken_to:
+        return Screening()
+    return _unrecognised(of_use=bool(figures))
+
+
+def screen(document: Document, url: str = "") -> Screening:
+    """Whether the document found at `url` is a publication or a search result, and if not, why."""
+    if document.kind == "workbook":
+        return Screening()
+    if document.paged:
+        return _screen_outline(page_outline.of_text(document.text[:_TEXT_READ]), url, markup=False)
+    text = decode(document.data, document.content_type)
+    if document.kind == "json":
+        return _screen_json(json.loads(text), url)
+    if document.kind == "html" or _MARKUP.search(text[:1000]):
+        return _screen_outline(page_outline.of_html(text), url, markup=True)
+    outline = page_outline.of_text(text[:_TEXT_READ])
+    if grid := document.grid(0):
+        outline.tables = [grid.rows]
+    return _screen_outline(outline, url, markup=False)
