@@ -25,6 +25,9 @@ DATA = ROOT.parent / "shared/data/geo/osm"
 LIMIT_M = 2000
 # The Porto Alegre extract has streets and what stands on them, but no school or clinic.
 STREET_FURNITURE = ["bench", "waste_basket", "telephone", "toilets", "drinking_water"]
+PEERS_KEYS = {"amenity", "healthcare", "highway", "landuse", "leisure", "public_transport"}
+PEERS_KEYS |= {"railway", "shop", "type"}
+OPEN = ("yes", "designated", "permissive")
 TARGETS = {"osmnx": 20, "pyrosm": 4}
 
 
@@ -192,6 +195,26 @@ def gaps(ours, theirs):
     return np.abs(one[near] - two[near]), np.minimum(one, two)[near]
 
 
+def without_what_peers_ignore(pbf, target):
+    """A copy with only the tags that the peers read, so with no gate, square, wall or water."""
+    import osmium
+
+    def kept(key, value):
+        if key in ("access", "foot"):
+            return value in ("no", "private") or (key == "foot" and value in OPEN)
+        return key in PEERS_KEYS and value not in ("motorway", "stop_position")
+
+    with osmium.SimpleWriter(target) as writer:
+        for one in osmium.FileProcessor(pbf):
+            tags = {key: value for key, value in one.tags if kept(key, value)}
+            if one.is_relation():
+                tags.pop("highway", None)
+            if tags.get("public_transport") == "station":
+                del tags["public_transport"]
+            writer.add(one.replace(tags=tags))
+    return target
+
+
 def job_for(name, folder):
     import osmium
 
@@ -207,15 +230,18 @@ def job_for(name, folder):
     pbf, xml = DATA / f"{name}.osm.pbf", folder / f"{name}.osm"
     with osmium.SimpleWriter(osmium.io.File(xml, "osm,add_metadata=false")) as writer:
         osmium.apply(pbf, writer)
+    plain = without_what_peers_ignore(pbf, folder / f"{name}-plain.osm.pbf")
     files = {"pbf": str(pbf), "xml": str(xml), "bounds": osm.describe(pbf)["bounds"]}
-    return {**files, "network": network, "kinds": kinds, "options": {}}
+    return {**files, "plain": str(plain), "network": network, "kinds": kinds, "options": {}}
 
 
 def compare(name, folder, peers, runs):
     job = job_for(name, folder)
     ours = run(sys.executable, "terriscan", job, folder, runs)
-    # The peers join places to the nearest node and keep every fragment: one more run does too.
-    plain = {**job, "network": {**job["network"], "spacing_m": 1e9, "fragment_m": 0}}
+    # The peers join places to the nearest node, keep every fragment and read fewer tags: one more
+    # run does too.
+    network = {**job["network"], "spacing_m": 1e9, "fragment_m": 0}
+    plain = {**job, "pbf": job["plain"], "network": network}
     alike = run(sys.executable, "terriscan", plain, folder, 1)
     print("{}: TerriScan {:.2f} s, CPU {:.2f} s".format(name, *ours["seconds"]))
     engines = [{**job, "options": {"engine": one}} for one in ("in_memory", "out_of_core")]

@@ -20,13 +20,14 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from terriscan_lib.measure import geometry, opl, osm_files, osm_formats
+from terriscan_lib.measure import borders, geometry, opl, osm_files, osm_formats
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.records import Bounds
 from terriscan_lib.model.sources import Source
 
 BUFFER_M = 2000
+TOWN_CENTRE_M = 1000
 # Changing these lists changes every window, and so the cutter's revision. `more_keys` adds to them.
 KEYS = (
     *("aerialway", "amenity", "barrier", "craft", "healthcare", "highway", "industrial"),
@@ -70,6 +71,26 @@ def _same_lines(first: bytes, second: bytes) -> bool:
     return gzip.decompress(first) == gzip.decompress(second)
 
 
+def _maps_town(spool: osm_files.Spool, lon: float, lat: float) -> bool:
+    """Whether the file has streets around a town's centre, and not just one that trails past."""
+    box = _box_around(shapely.Point(lon, lat), TOWN_CENTRE_M)
+    streets = [line for line in spool.lines_within(box) if re.match(rb"w\S+ \S*[T,]highway=", line)]
+    if len(streets) < 3:
+        return False
+    points = opl.vertices(streets)[0][:, 1:]
+    near = points[shapely.intersects_xy(shapely.box(*box), points)]
+    quarters = np.unique(near > (lon, lat), axis=0)
+    return len(quarters) >= 3
+
+
+def _towns_abroad(spool: osm_files.Spool, site: Site, buffer_m: float) -> list[int]:
+    """The gazetteer's ids of the foreign towns near a city that the file maps."""
+    zone = shapely.box(*_box_around(site.outline, buffer_m))
+    near = (town for town, _ in borders.towns_near(site, zone, borders.BORDER_REACH_KM))
+    abroad = (town for town in near if town.country != site.place.country)
+    return sorted(town.id for town in abroad if _maps_town(spool, town.lon, town.lat))
+
+
 @cutter("osm.window", ".opl.gz", same=_same_lines)
 def window(
     path: Path,
@@ -93,9 +114,13 @@ def window(
         for site in sites:
             try:
                 lines = spool.lines_within(_box_around(site.outline, buffer_m))
+                own = {**about, "towns_abroad": _towns_abroad(spool, site, buffer_m)}
                 if not lines:
-                    raise NotMeasurable(f"{source.file} holds nothing in or near the envelope")
-                text = b"".join([f"# {json.dumps(about)}\n".encode(), *lines])
+                    # A neighbour's empty window shows that the city stops short of that country.
+                    if source.country in (None, site.place.country) and not own["towns_abroad"]:
+                        raise NotMeasurable(f"{source.file} holds nothing in or near the envelope")
+                    own["extent"] = []
+                text = b"".join([f"# {json.dumps(own)}\n".encode(), *lines])
                 windows.append(gzip.compress(text, compresslevel=1, mtime=0))
             except NotMeasurable as reason:
                 windows.append(reason)
@@ -107,9 +132,23 @@ def _about(layer: Layer) -> Any:
         return json.loads(lines.readline()[1:])
 
 
+def _extent(layer: Layer) -> Any:
+    if layer.source.polygon:
+        return shapely.from_wkt(layer.source.polygon)
+    return shapely.MultiPoint(_about(layer)["extent"]).convex_hull
+
+
 def _uncovered(zone: Any, layers: Sequence[Layer]) -> float:
-    hulls = [shapely.MultiPoint(_about(layer)["extent"]).convex_hull for layer in layers]
-    return float(zone.difference(shapely.union_all(hulls)).area / zone.area)
+    covered = shapely.union_all([_extent(layer) for layer in layers])
+    return float(zone.difference(covered).area / zone.area)
+
+
+def _declare_borders(reading: Reading, site: Site, zone: Any, layers: Sequence[Layer]) -> None:
+    mapped = {town for layer in layers for town in _about(layer).get("towns_abroad", ())}
+    sources = [layer.source for layer in layers]
+    borders.declare_for_extracts(
+        reading, site, sources, zone=zone, holds=lambda town: town.id in mapped
+    )
 
 
 def latest(site: Site, layers: Sequence[Layer], *, year: int | None = None) -> list[Layer]:
@@ -118,9 +157,11 @@ def latest(site: Site, layers: Sequence[Layer], *, year: int | None = None) -> l
     def of(chosen: int | None) -> list[Layer]:
         return [layer for layer in layers if layer.source.year == chosen]
 
-    def merit(chosen: int | None) -> tuple[bool, float, int]:
+    def merit(chosen: int | None) -> tuple[bool, float, bool, int]:
         covered = round(1 - _uncovered(site.outline, of(chosen)), 2)
-        return year is not None and chosen == year, covered, chosen or 0
+        trial = Reading({})
+        _declare_borders(trial, site, site.outline, of(chosen))
+        return year is not None and chosen == year, covered, not trial.limitations, chosen or 0
 
     return of(max({layer.source.year for layer in layers}, key=merit))
 
@@ -233,13 +274,15 @@ class Extract:
         if reach_m > min(about["buffer_m"] for about in abouts):
             raise NotMeasurable(f"the window's buffer is less than the {reach_m:g} m to be walked")
         zone = geometry.buffered(site.outline, reach_m)
-        declared = all(about["extent_declared"] for about in abouts)
+        published = all(layer.source.polygon for layer in self.layers)
+        declared = all(one.source.polygon or _about(one)["extent_declared"] for one in self.layers)
         if declared and (outside := _uncovered(site.outline, self.layers)) > 0.5:
             raise NotMeasurable(
                 f"{outside:.0%} of the envelope lies beyond the edge of {files}; "
-                "add a larger extract with `terriscan source add`"
+                "add a larger or a neighbouring extract with `terriscan source add`"
             )
-        if (outside := _uncovered(zone, self.layers)) > 1e-6:
+        _declare_borders(reading, site, zone, self.layers)
+        if not published and (outside := _uncovered(zone, self.layers)) > 1e-6:
             share = f"{outside:.1%}" if outside >= 0.001 else "Under 0.1%"
             where = "the envelope and its routing buffer" if reach_m else "the envelope"
             edge = "the edge" if declared else "the outermost junctions"
@@ -264,7 +307,9 @@ def read(layers: Sequence[Layer]) -> Extract:
         for line in lines:
             name = opl.name(line)
             features[name] = opl.joined(features[name], line) if name in features else line
-    lines = list(features.values())
+    if not (lines := list(features.values())):
+        named = ", ".join(layer.source.file for layer in layers)
+        raise NotMeasurable(f"nothing in or near the envelope is mapped in {named}")
     rows, starts = opl.vertices(lines)
     numbers = dict(zip(features, range(len(lines)), strict=True))
     tags = [b"," + line.split(b" ", 2)[1][1:] for line in lines]

@@ -1,10 +1,17 @@
 """Extracts that are cut at a border, which runs along x = 500."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
-from support.grids import box_site, limitations_of, value_of
-from support.osm import Town, osm_layers, square
+from support.grids import box_site, layer_maker, limitations_of, value_of
+from support.osm import Town, osm_layers, square, to_lonlat
+
+from terriscan_lib.measure import gazetteer, osm
+from terriscan_lib.model.errors import NotMeasurable
 
 SITE = box_site(0, 0, 1000, 1000)
+COUNTED = "road_length", "shop_provision"
 LAND = "industrial_commercial_land_share"
 
 
@@ -47,3 +54,64 @@ def test_the_new_objects_of_two_editors_files_are_not_confused(tmp_path):
         path.write_text(text, "utf-8")
         extract += osm_layers(path, SITE)
     assert value_of("road_length", SITE, extract=extract) == pytest.approx(0.7, abs=1e-4)
+
+
+def beside(x):
+    """The site, with a town of the country YY at this x."""
+    row = "7,Ailleurs,YY,{},{},20000,False".format(*to_lonlat(x, 500))
+    return replace(SITE, towns=f"{','.join(gazetteer.Town._fields)}\n{row}\n".encode())
+
+
+@pytest.fixture
+def home(tmp_path):
+    town = Town(tmp_path)
+    town.road((-900, 450), (100, 450), (400, 450))
+    town.node(100, 450, shop="bakery", amenity="school")
+    return town
+
+
+def limitations(site, extract):
+    roads, shops = (limitations_of(name, site, extract=extract) for name in COUNTED)
+    assert roads == shops
+    return roads
+
+
+def test_a_foreign_town_qualifies_until_a_file_covers_it(home):
+    site, near = beside(1500), beside(3500)
+    own = home.layers(site, country="XX", year=2025)
+    assert limitations(site, own) == {"across_border"}
+    assert limitations(beside(9000), home.layers(beside(9000))) == set()
+    home.road((400, 450), (1400, 450), (1600, 550), (3000, 550), highway="trunk")
+    assert limitations(site, home.layers(site)) == {"across_border"}
+
+    home.lattice([1400, 1600, 3400, 3600], [400, 600], overhang=50)
+    assert limitations(near, home.layers(near)) == set()
+    both = home.layers(site, year=2020)
+    assert limitations(site, both) == set()
+    assert osm.latest(site, own + both) == both
+
+
+def test_a_neighbours_extract_with_nothing_near_shows_that_the_city_stops_short(home, tmp_path):
+    site, abroad = beside(3500), Town(tmp_path)
+    abroad.ids = home.ids
+    abroad.road((3400, 500), (3600, 500))
+    own, other = home.layers(site, country="XX"), abroad.layers(site, country="YY")
+    assert limitations(site, own) == {"across_border"}
+    assert limitations(site, own + other) == set()
+    with pytest.raises(NotMeasurable, match="nothing in or near the envelope"):
+        limitations(site, other)
+
+
+def test_a_published_polygon_counts_over_the_declared_box(home, tmp_path):
+    def until(x):
+        return home.layers(SITE, polygon=box_site(-5000, -5000, x, 5000).outline.wkt)
+
+    assert limitations(SITE, until(1100)) == set()
+    assert limitations(SITE, until(900)) == {"across_border"}
+    beyond = home.layers(SITE, polygon=box_site(800, -5000, 5000, 5000).outline.wkt)
+    assert limitations(SITE, until(900) + beyond) == set()
+    with pytest.raises(NotMeasurable, match="60% of the envelope lies beyond"):
+        limitations(SITE, until(400))
+    grid = layer_maker(tmp_path)(SITE, np.ones((12, 12)), cell=100, west=-100, north=1100)
+    walked = limitations_of("school_access", SITE, extract=until(1100), grid=grid)
+    assert walked == {"across_border"}

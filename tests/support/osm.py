@@ -22,11 +22,14 @@ def square(west, south, side):
     return [(west, south), (east, south), (east, north), (west, north), (west, south)]
 
 
-def osm_layers(path, site, *, year=2024, buffer_m=osm.BUFFER_M, **options):
+def osm_layers(
+    path, site, *, year=2024, country=None, polygon="", buffer_m=osm.BUFFER_M, **options
+):
     """The site's window of a file, as a primitive takes it."""
     data = Path(path).read_bytes()
     named = {"sha256": sha256(data), "size": len(data), "file": Path(path).name, "suffix": ".osm"}
-    source = Source(role="osm", producer="Synthetic", year=year, **named)
+    told = {"year": year, "country": country, "polygon": polygon}
+    source = Source(role="osm", producer="Synthetic", **told, **named)
     [cut] = osm.window(Path(path), source, [site], buffer_m=buffer_m, **options)
     if isinstance(cut, NotMeasurable):
         raise cut
