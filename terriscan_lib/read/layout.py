@@ -7,10 +7,11 @@ from statistics import median
 from typing import Any
 
 from terriscan_lib.read.headings import Span, heading_of
-from terriscan_lib.read.numbers import Cell, is_missing, is_number, is_year, years
+from terriscan_lib.read.numbers import Cell, is_number, is_year, latin_digits, years
 from terriscan_lib.read.paragraphs import Line, lines_of, paragraphs_of, prose_words, rejoined
 from terriscan_lib.read.runs import Run
 from terriscan_lib.read.sheets import is_heading
+from terriscan_lib.read.signs import DETACHED, is_datum, is_figure
 from terriscan_lib.read.tables import Headers, Table, assemble, is_note, is_text
 from terriscan_lib.read.words import ARABIC
 
@@ -44,7 +45,7 @@ def _spans(runs: list[Run]) -> list[Span]:
 
 
 def _figures(line: Line) -> Line:
-    return [run for run in line if is_number(run.text)]
+    return [run for run in line if is_datum(run.text)]
 
 
 def _interrupts(between: list[Line], last: Line, spans: list[Span]) -> bool:
@@ -132,7 +133,7 @@ def _rows(lines: list[Line], spans: list[Span], figures: list[int]) -> list[dict
 def _columns(lines: list[Line]) -> list[Span]:
     """Columns of figures, and of the labels that stand clear of them."""
     data = [line for line in lines if _figures(line) and len(line) > 1] or lines
-    figures = _spans([run for line in data for run in line if is_number(run.text)])
+    figures = _spans([run for line in data for run in line if is_datum(run.text)])
     texts = [run for line in data for run in line if is_text(run.text)]
     free = [run for run in texts if not any(run.overlap(*span) > 0 for span in figures)]
     left, right = min((r.left for r in free), default=0), max((r.right for r in free), default=0)
@@ -144,7 +145,7 @@ def _columns(lines: list[Line]) -> list[Span]:
         if not any(sum(run.overlap(r.left, r.right) > 0 for r in line) > 1 for line in sample)
     ]
     spans = [*figures, *_spans(narrow or free)]
-    dashes = [run for line in data for run in line if is_missing(run.text)]
+    dashes = [r for line in data for r in line if not is_text(r.text) and not is_datum(r.text)]
     return sorted(
         [*spans, *_spans([r for r in dashes if all(r.overlap(*s) <= -r.height for s in spans)])]
     )
@@ -165,6 +166,32 @@ def _continued(spans: list[Span], figures: list[int], frame: Frame | None) -> He
     return {c: frame.headers[found[0]] for c, found in under.items() if len(found) == 1}
 
 
+def _cell(runs: Line) -> str:
+    """The text of a cell. Numbers that are stacked or set apart never make one number."""
+    texts = [run.text for run in sorted(runs, key=lambda run: round(run.base / 3))]
+    if len(texts) == 2 and latin_digits(texts[0]) == "-" and is_figure(texts[1]):
+        return DETACHED.join(texts)
+    return (" / " if all(map(is_number, texts)) else " ").join(texts)
+
+
+def _mark_detached_dashes(
+    cells: list[list[Cell]], spans: list[Span], figures: list[int], titles: list[Run]
+) -> None:
+    """Accounts set a minus at the far side of its cell, where it looks like a missing figure.
+
+    A column of missing figures has a title of its own, or else a dash on every row.
+    """
+    for c in filter(None, figures):
+        if {latin_digits(str(row[c - 1])) for row in cells} - {""} != {"-"}:
+            continue
+        over = [run for run in titles if run.overlap(*spans[c - 1]) > 0]
+        titled = any(run.overlap(*spans[c]) < 0 and run.left < spans[c - 1][0] for run in over)
+        rows = [row for row in cells if is_number(row[c])]
+        if not titled and (titles or not all(row[c - 1] for row in rows)):
+            for row in (row for row in rows if row[c - 1] and not is_year(row[c])):
+                row[c - 1 : c + 1] = ["", f"-{DETACHED}{row[c]}"]
+
+
 def lay_out(runs: list[Run], number: int, before: Frame | None = None) -> Page:
     text = "".join(run.text for run in runs)
     if len(ARABIC.findall(text)) > len(re.findall("[A-Za-z]", text)):
@@ -178,7 +205,7 @@ def lay_out(runs: list[Run], number: int, before: Frame | None = None) -> Page:
     floor = 0
     for first, last in _blocks(lines):
         spans = _columns(lines[first : last + 1])
-        counted = [r for line in lines[first : last + 1] for r in line[1:] if is_number(r.text)]
+        counted = [r for line in lines[first : last + 1] for r in line[1:] if is_datum(r.text)]
         figures = [c for c, span in enumerate(spans) if any(r.overlap(*span) > 0 for r in counted)]
         if not figures:
             continue
@@ -201,12 +228,9 @@ def lay_out(runs: list[Run], number: int, before: Frame | None = None) -> Page:
         body = lines[first - heading.sections : end]
         rows = _rows(body, spans, figures)
         cells: list[list[Cell]] = [
-            [
-                " ".join(r.text for r in sorted(row.get(c, []), key=lambda r: round(r.base / 3)))
-                for c in range(len(spans))
-            ]
-            for row in rows
+            [_cell(row.get(c, [])) for c in range(len(spans))] for row in rows
         ]
+        _mark_detached_dashes(cells, spans, figures, heading.runs)
         below = (" ".join(run.text for run in line) for line in lines[end : end + 2])
 
         def locate(row: int, column: int, rows: Any = rows) -> dict[str, Any]:

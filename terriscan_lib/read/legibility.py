@@ -7,6 +7,10 @@ from typing import Literal
 from terriscan_lib.model.records import Record
 from terriscan_lib.read.words import ARABIC
 
+ILLEGIBLE = "\ufffd"
+"""Stands for a character that is unknown, cut short or printed over another."""
+RECOGNISED = "is a picture whose text was read by a machine, which may have misread it"
+
 
 class Flaw(Record):
     """A part of a document in which finding nothing proves nothing."""
@@ -29,6 +33,13 @@ _DAMAGE = re.compile(
     "[\ufffd\ue000-\uefff\x00\x01\x03-\x08\x0e-\x1f\x80-\x9f]|[ÃØÙ][\x80-\xbf]"
     r"|[a-zA-Z]\?+[a-z]\b|[a-zA-Z]\?+[a-z]{2}|\?\?\?|\(cid:\d"
     "|[a-z][\u0180-\u019f\u01a2-\u01ae][a-z]"
+)
+# What a wrong encoding leaves: UTF-8 read byte by byte, another script inside a Latin word, Arabic
+# as a run of accented capitals, or a Vietnamese tone as a letter of its own.
+_MISREAD = re.compile(
+    "[a-z]Ã[\xa0-\xbf]|(?:[ØÙطظ][\xa1-\xaa\xac-\xba‚-…†ˆŠ]){2}|á[º»]"
+    "|[A-Za-z][\u0400-\u04ff\u0621-\u064a\u0e00-\u0e7f\u3400-\ud7af]©?[a-z]"
+    "|[Á-ÖØ-ß]{2}[Á-ÖØ-í]{2}|[a-zâêô][ÌÒÞ]|[âêô][ìòþ]"
 )
 _COMMON = {
     "en": "the of and to in for is with by that",
@@ -78,6 +89,8 @@ def flaw_in(part: str, text: str) -> Flaw | None:
         return Flaw(part=part, kind="garbled", detail=detail)
     if len(_VNI_SIGN.findall(text)) >= max(4, len(text) / 100):
         return Flaw(part=part, kind="garbled", detail="is in the legacy VNI encoding")
+    if len(_MISREAD.findall(text)) >= max(1, len(text) / 500):
+        return Flaw(part=part, kind="garbled", detail="is not in the encoding that it was read in")
     if len(_DAMAGE.findall(text)) >= max(3, len(text) / 500):
         return Flaw(part=part, kind="garbled", detail="has lost or damaged letters")
     language = language_of(text)

@@ -10,16 +10,30 @@ from terriscan_lib.read.words import SUPERSCRIPTS, plain, tidy
 Cell = str | float
 """Text, or a number that a workbook or JSON file stores as one. An empty cell is ''."""
 
+DASHES = (
+    "\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u207b\u208b\u2212\u2796\u02d7\ufe58\ufe63\uff0d"
+)
+"""Besides the hyphen, every dash and minus that is typed for a minus sign."""
+RAISED_LETTERS = dict(zip("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
+RAISED = SUPERSCRIPTS + "".join(RAISED_LETTERS.values())
+MONEY = r"(?:[$€£¢₵₫]|US\$|GH[¢₵S]|SR|SAR|USD|EUR|F ?CFA|XOF|MAD|DH|EGP|MZN|MT|VND)"
+
 _DIGITS = str.maketrans(
     {chr(zero + n): str(n) for zero in (0x660, 0x6F0) for n in range(10)}
     | dict.fromkeys("\u00a0\u202f\u2009\u2007", " ")
-    | dict.fromkeys("\u200e\u200f\u061c\u202a\u202b\u202c")
-    | {"−": "-", "٪": "%", "’": "'"}
+    | dict.fromkeys("\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+    | dict.fromkeys("\u200b\u2060\ufeff")
+    | dict.fromkeys(DASHES, "-")
+    | {"٪": "%", "’": "'"}
 )
-_MONEY = r"(?:[$€£¢₵₫]|US\$|GH[¢₵S]|SR|SAR|USD|EUR|F ?CFA|XOF|MAD|DH|EGP|MZN|MT|VND)"
+_RAISED_NOTE = rf"⁽?[{RAISED}](?:,?[{RAISED}])*[⁾)/]?"
+_NOTE = rf"\((?:\d|[a-z]|\*+|[{RAISED}]+)\)|\[\w{{1,2}}\]|[*†‡]+|{_RAISED_NOTE}"
+# 10³ is a power as often as a ten with a footnote, so it is not read as either.
 _PRINTED = re.compile(
-    rf"(?:{_MONEY} ?|%)?(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,٫٬' ]*\d)?(?:[eE][-+]?\d\d?)?)"
-    rf"(?: ?(?:[%‰]|{_MONEY}))?(?: ?(?:\((?:\d|[a-z]|\*+)\)|\[\w{{1,2}}\]|\*+|[{SUPERSCRIPTS}]+))*"
+    rf"(?!10[{SUPERSCRIPTS}])(?:{_RAISED_NOTE} ?)?"
+    rf"(?:(?P<early>[-+]) ?(?:{MONEY} ?|%)|(?:{MONEY} ?|%)?(?:(?P<sign>[-+]) ?)?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,٫٬' ]*\d)?(?:[eE][-+]?\d\d?)?)"
+    rf"(?: ?(?:[%‰]|{MONEY}))?(?: ?(?>{_NOTE}))*"
 )
 _SHAPES = {
     point: re.compile(
@@ -29,12 +43,12 @@ _SHAPES = {
     for point, group in (".,", ",.")
 }
 _MISSING = re.compile(
-    r"(?i)[-–—_.…*:x/ ]+|n[./]? ?[ad]\.?|s[./][do]\.?|nan|null|none|nil|#[a-z/0]+[!?]?"
+    rf"(?i)[-{DASHES}_.…*:x/ ]+|n[./]? ?[ad]\.?|s[./][do]\.?|nan|null|none|nil|#[a-z/0]+[!?]?"
 )
 
 
 def latin_digits(text: str) -> str:
-    """The text with Arabic-Indic digits and unusual spaces replaced."""
+    """The text with Arabic-Indic digits, dashes and unusual spaces replaced."""
     return text if text.isascii() else text.translate(_DIGITS)
 
 
@@ -44,11 +58,11 @@ def readings(printed: str) -> dict[str, float]:
     found = _PRINTED.fullmatch(latin_digits(printed).strip()) if len(printed) < 60 else None
     if not found:
         return {}
-    values = {}
+    values, sign = {}, found["early"] or found["sign"] or ""
     for point, shape in _SHAPES.items():
         if shaped := shape.fullmatch(found["digits"]):
             digits = found["digits"].replace(shaped["gap"] or " ", "")
-            values[point] = float(found["sign"] + digits.replace(point, ".").replace("٫", "."))
+            values[point] = float(sign + digits.replace(point, ".").replace("٫", "."))
     return values
 
 
@@ -91,6 +105,7 @@ _SHORT = re.compile(
     r"\b(?:(?:jan|feb|fev|mar|apr|avr|may|mai|jun|jul|aug|sept?|oct|nov|dec|q[1-4])\.?[-']|fy ?)"
     r"(\d\d)\b"
 )
+_YEAR_ALONE = re.compile(rf"(?:{_RAISED_NOTE})?{_YEAR}(?:\.0)?(?: ?(?:\(.\)|{_NOTE}))?")
 _DATE = re.compile(rf"\b\d\d?\.\d\d?\.({_YEAR})\b")
 
 
@@ -109,8 +124,7 @@ def years(text: str) -> frozenset[int]:
 
 def is_year(cell: Cell) -> bool:
     if isinstance(cell, str):
-        marks = rf"(?: ?(?:\(.\)|\*+|[{SUPERSCRIPTS}]))?"
-        return bool(re.fullmatch(rf"{_YEAR}(?:\.0)?{marks}", latin_digits(cell).strip()))
+        return bool(_YEAR_ALONE.fullmatch(latin_digits(cell).strip()))
     return 1900 <= cell < 2100 and cell == int(cell)
 
 
@@ -134,17 +148,24 @@ _UNIT_LINE = re.compile(
 _UNIT = re.compile(
     r"%|‰|\b(?:unit[es]?|unidade?|dvt|don vi|الوحده|km2?|ha|usd|ghs|gh|f?cfa|vnd|mad|egp|sar)\b"
 )
+_POWER = re.compile(r"(?:[×x*·] ?|(?<=\()|\b(?i:in|en|em) |(?<=: )|^(?=10. [^\W\d]))10([³⁶⁹])")
+_POWERS = {"³": " thousand ", "⁶": " million ", "⁹": " billion "}
+
+
+def _with_powers_in_words(text: str) -> str:
+    """Plain text in which the exponent of "× 10³" is a scale, and not a footnote mark."""
+    return plain(_POWER.sub(lambda power: _POWERS[power[1]], text))
 
 
 def scale_at(text: str) -> int:
     """The scale that the text begins with, as in the words after a number."""
-    found = _SCALE.match(plain(text).lstrip())
+    found = _SCALE.match(_with_powers_in_words(text).lstrip())
     return int(str(found.lastgroup)[1:]) if found else 1
 
 
 @lru_cache(maxsize=100_000)
 def _scales(label: str) -> frozenset[int]:
-    text = plain(label)
+    text = _with_powers_in_words(label)
     return frozenset(
         int(str(found.lastgroup)[1:])
         for found in _SCALE.finditer(text)

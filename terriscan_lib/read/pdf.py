@@ -1,38 +1,34 @@
 """A PDF's text, its runs of words placed by glyph position, and pictures of its pages."""
 
-import ctypes
 import io
-import math
 import re
 import unicodedata
 from collections import Counter
 from itertools import groupby, pairwise
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
-import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from terriscan_lib.model.citations import Box
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.read.legibility import from_tcvn3, is_tcvn3
+from terriscan_lib.read.glyphs import Glyph, glyphs_of, printed_once, with_marks_on_their_lines
+from terriscan_lib.read.legibility import RECOGNISED, from_tcvn3, is_tcvn3
 from terriscan_lib.read.limits import within
-from terriscan_lib.read.numbers import is_number, latin_digits
+from terriscan_lib.read.numbers import RAISED_LETTERS, is_number, latin_digits
 from terriscan_lib.read.runs import Run, Word
+from terriscan_lib.read.signs import BOUND_SIGNS
+from terriscan_lib.read.visibility import Drawing, Sight
 from terriscan_lib.read.words import ARABIC, SUPERSCRIPTS
 
-_RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
+_UNRAISED = re.compile(f"[^{SUPERSCRIPTS}]+")
+_LETTERED = re.compile(r"(?!\d\d?[eo]$)\W?\d[\d.,]*%?[a-z]")
+"""A number and a footnote's letter, but not an ordinal such as 2e."""
+_CODED_MINUS = re.compile("^[\xad\uf02d](?=[\\d.,]+%?$)")
+"""Fonts often give their minus the code of a soft hyphen, or the Symbol font's own."""
+_DOUBLED = re.compile(r"([^\W\d])\1+([^\W\d])\2+([^\W\d])\3")
+_SCAN = "is a picture with little or no text"
 _MIRRORED = str.maketrans("()[]", ")(][")
-
-
-class _Glyph(NamedTuple):
-    text: str
-    left: float
-    right: float
-    base: float
-    height: float
-    box: Box
-    spaced: bool
 
 
 def load(data: bytes, name: str) -> Any:
@@ -47,95 +43,43 @@ def load(data: bytes, name: str) -> Any:
     return document
 
 
-def page_text(document: Any, number: int, name: str) -> tuple[str, bool]:
-    """A page's text, and whether its content is a picture instead."""
+def page_text(document: Any, number: int, name: str) -> tuple[str, str]:
+    """A page's text, to search it by, and what makes it a scan, if it is one.
+
+    Only plain signs of hidden text are followed up here. Figures come from `page_runs`.
+    """
     try:
         page = document[number - 1]
         layer = page.get_textpage()
     except pdfium.PdfiumError:
-        return "", True
+        return "", _SCAN
     within(name, "characters on a page", layer.count_chars())
     text: str = layer.get_text_range().replace("\ufffe", "-").replace("\r\n", "\n")
-    pictured = False
-    if (letters := len("".join(text.split()))) < 200:
-        width, height = page.get_size()
-        parts = list(page.get_objects())
-        bounds = [part.get_bounds() for part in parts if part.type == raw.FPDF_PAGEOBJ_IMAGE]
-        covered = sum((b[2] - b[0]) * (b[3] - b[1]) for b in bounds) / max(width * height, 1)
-        pictured = covered > 0.25 or (letters < 20 and (bool(bounds) or len(parts) > 50))
-    page.close()
-    return text, pictured
-
-
-def _glyphs(layer: Any) -> list[tuple[int, _Glyph]]:
-    """Each glyph with its quarter turns, in a frame where it is upright and y grows downwards."""
-    glyphs: list[tuple[int, _Glyph]] = []
-    rect, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    spaced = False
-    for n in range(raw.FPDFText_CountChars(layer)):
-        code = raw.FPDFText_GetUnicode(layer, n)
-        text = (
-            "-"
-            if code in (2, 0xFFFE)
-            else chr(code)
-            if 0 < code < 0xD800 or 0xDFFF < code < 0x110000
-            else "\ufffd"
-        )
-        if text.isspace():
-            typed = not raw.FPDFText_IsGenerated(layer, n)
-            spaced, text = spaced or typed, " "
-            # Arabic letters overhang their spaces, so there the space itself is kept.
-            if not (typed and glyphs and ARABIC.match(glyphs[-1][1].text)):
-                continue
-        turns = raw.FPDFText_GetCharAngle(layer, n) / (math.pi / 2)
-        if abs(turns - round(turns)) > 0.3 or "\u064b" <= text <= "\u0652":
-            continue
-        raw.FPDFText_GetLooseCharBox(layer, n, rect)
-        raw.FPDFText_GetCharOrigin(layer, n, x, y)
-        box = (rect.left, rect.bottom, rect.right, rect.top)
-        turn = round(turns) % 4
-        left, right, base, height = (
-            (box[0], box[2], -y.value, box[3] - box[1]),
-            (-box[3], -box[1], -x.value, box[2] - box[0]),
-            (-box[2], -box[0], y.value, box[3] - box[1]),
-            (box[1], box[3], x.value, box[2] - box[0]),
-        )[turn]
-        if height <= 0:
-            continue
-        if glyphs and glyphs[-1][0] == turn:
-            last = glyphs[-1][1]
-            near = -0.2 * last.height < left - last.right < 0.3 * last.height
-            if (
-                near
-                and height < 0.85 * last.height
-                and 0.15 < (last.base - base) / last.height < 0.6
-            ):
-                # A footnote mark stays on its line, and never becomes one more digit.
-                text, base, height = text.translate(_RAISED), last.base, last.height
-        glyphs.append((turn, _Glyph(text, left, right, base, height, box, spaced)))
-        spaced = False
-    return glyphs
-
-
-def _ligatures(glyphs: list[_Glyph]) -> list[_Glyph]:
-    """Letters that share one box become one glyph. pdfium reverses them with a reversed line."""
-    groups = [list(group) for _, group in groupby(glyphs, lambda glyph: glyph.box)]
-    joined = []
-    for n, group in enumerate(groups):
-        text, first = "".join(glyph.text for glyph in group), group[0]
-        if len(text) > 1 and ARABIC.match(text):
-            around = [(k - n, groups[k][0]) for k in (n - 1, n + 1) if 0 <= k < len(groups)]
-            step, other = min(
-                around or [(1, first)],
-                key=lambda pair: abs(pair[1].left - first.left) + abs(pair[1].base - first.base),
+    drawing, sight = Drawing(page), Sight()
+    if not drawing.is_plain() or _DOUBLED.search(text.replace(" ", "")):
+        sight = drawing.look()
+        seen = page.get_textpage()
+        glyphs = glyphs_of(seen.raw, sight)
+        once = printed_once(glyphs)
+        if sight.hidden or once != glyphs or seen.count_chars() != layer.count_chars():
+            turns = dict.fromkeys(glyph.turn for glyph in once)
+            lines = (_runs([glyph for glyph in once if glyph.turn == turn]) for turn in turns)
+            text = "\n".join(
+                " ".join(run.text for run in line)
+                for runs in lines
+                for _, line in groupby(runs, lambda run: round(run.base))
             )
-            text = text[::-1] if step * (other.left - first.left) < 0 else text
-        joined.append(first if len(group) == 1 else first._replace(text=text))
-    return joined
+    page.close()
+    if sight.recognised:
+        return text, RECOGNISED
+    return text, _SCAN if drawing.is_scan(len("".join(text.split()))) else ""
 
 
-def _word(glyphs: list[_Glyph]) -> Word:
+def _word(glyphs: list[Glyph]) -> Word:
     text = "".join(glyph.text for glyph in glyphs)
+    if glyphs[-1].raised and _LETTERED.fullmatch(text) and not glyphs[-2].raised:
+        text = text[:-1] + RAISED_LETTERS.get(text[-1], text[-1])
+    text = _CODED_MINUS.sub("-", text)
     if ARABIC.search(text):
         pieces = [
             [glyph.text for glyph in piece][:: 1 if latin else -1]
@@ -144,25 +88,24 @@ def _word(glyphs: list[_Glyph]) -> Word:
             )
         ]
         text = "".join(letter for piece in reversed(pieces) for letter in piece)
-        text = unicodedata.normalize("NFKC", text).replace("\u0640", "")
-    boxes = [glyph.box for glyph in glyphs]
-    low, high = (
-        [min(b[n] for b in boxes) for n in (0, 1)],
-        [max(b[n] for b in boxes) for n in (2, 3)],
-    )
-    return Word(
-        text, glyphs[0].left, max(g.right for g in glyphs), (low[0], low[1], high[0], high[1])
-    )
+        # Normalising would turn a footnote mark back into a digit.
+        text = _UNRAISED.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
+        text = text.replace("\u0640", "")
+    _, _, rights, _, _, boxes, *_ = zip(*glyphs, strict=True)
+    left, bottom, right, top = zip(*boxes, strict=True)
+    return Word(text, glyphs[0].left, max(rights), (min(left), min(bottom), max(right), max(top)))
 
 
-def _without_leaders(line: list[_Glyph]) -> list[_Glyph]:
+def _without_leaders(line: list[Glyph]) -> list[Glyph]:
     """A row of dots from a label to its figure is a gap."""
+    if sum(glyph.text in ".…" for glyph in line) < 5:
+        return line
     stretches = [list(glyphs) for _, glyphs in groupby(line, lambda glyph: glyph.text in ".…")]
     kept = (part for part in stretches if len(part) < 5 or part[0].text not in ".…")
     return [glyph for part in kept for glyph in part]
 
 
-def _line_runs(line: list[_Glyph]) -> list[Run]:
+def _line_runs(line: list[Glyph]) -> list[Run]:
     """Words are cut at small gaps and runs at wide ones, measured in the width of a glyph."""
     line.sort(key=lambda glyph: glyph.left + glyph.right)
     spaces = [(glyph.left + glyph.right) / 2 for glyph in line if glyph.text == " "]
@@ -171,6 +114,9 @@ def _line_runs(line: list[_Glyph]) -> list[Run]:
     words = [[line[0]]]
     for last, glyph in pairwise(line):
         gap = glyph.left - last.right
+        if gap < 0.05 * glyph.height and not glyph.spaced and not spaces:
+            words[-1].append(glyph)
+            continue
         width = max(last.right - last.left, glyph.right - glyph.left)
         width = min(max(width, 0.2 * glyph.height), 0.45 * glyph.height)
         lettered = last.text.isalpha() or glyph.text.isalpha()
@@ -180,7 +126,7 @@ def _line_runs(line: list[_Glyph]) -> list[Run]:
             words.append([])
         words[-1].append(glyph)
     runs: list[Run] = []
-    before: list[_Glyph] = []
+    before: list[Glyph] = []
     for glyphs in words:
         word = _word(glyphs)
         height = median(glyph.height for glyph in glyphs)
@@ -204,6 +150,9 @@ def _line_runs(line: list[_Glyph]) -> list[Run]:
             wordy = len(runs[-1].words) > 1
             joins = gap < (1.5 if glyphs[0].spaced or ARABIC.search(word.text) else 1.0)
             joins = joins and (wordy or not numeric) and 0.6 < height / runs[-1].height < 1.7
+            # A bound's sign or a bracket belongs to its number across any gap.
+            opens = runs[-1].text in (*BOUND_SIGNS, "(") and word.text[0].isdigit()
+            joins = joins or opens or (word.text == ")" and runs[-1].text.startswith("("))
         if joins:
             runs[-1] = runs[-1].of([*runs[-1].words, word])
         else:
@@ -213,20 +162,24 @@ def _line_runs(line: list[_Glyph]) -> list[Run]:
 
 
 def page_runs(document: Any, number: int) -> list[Run]:
-    """The runs that read in the page's main direction, from top to bottom."""
+    """The runs that show and read in the page's main direction, from top to bottom."""
     try:
         page = document[number - 1]
-        turned = _glyphs(page.get_textpage())
+        sight = Drawing(page).look()
+        layer = page.get_textpage()
     except pdfium.PdfiumError:
         return []
+    glyphs = printed_once(glyphs_of(layer.raw, sight))
     page.close()
-    if not turned:
+    if not glyphs:
         return []
-    main = Counter(turn for turn, _ in turned).most_common(1)[0][0]
-    lines: list[list[_Glyph]] = []
-    for glyph in sorted(
-        _ligatures([g for turn, g in turned if turn == main]), key=lambda g: g.base
-    ):
+    main = Counter(glyph.turn for glyph in glyphs).most_common(1)[0][0]
+    return _runs([glyph for glyph in glyphs if glyph.turn == main])
+
+
+def _runs(glyphs: list[Glyph]) -> list[Run]:
+    lines: list[list[Glyph]] = []
+    for glyph in sorted(with_marks_on_their_lines(glyphs), key=lambda glyph: glyph.base):
         if (
             not lines
             or glyph.base - lines[-1][-1].base > 0.12 * glyph.height
