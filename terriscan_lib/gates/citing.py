@@ -13,7 +13,7 @@ from terriscan_lib.model.citations import Excerpt, Verdict
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Fiche, Haul
+from terriscan_lib.model.fiches import Fiche, Haul, item
 from terriscan_lib.model.quotes import Money, Quote
 from terriscan_lib.model.records import Tier, canonical, sha256
 from terriscan_lib.model.sources import Source
@@ -189,11 +189,11 @@ def citations_hold(scope: Scope, cell: Cell) -> Iterator[str]:
 
 
 def _shown_in(ledger: Ledger, lot: str) -> set[str]:
-    """Where the figures are that a lot found, or put to a person."""
+    """The items of the figures that a lot found, or put to a person."""
     haul = ledger.optional(Haul, layout.lot(lot, layout.HAUL))
     asked = (ledger.optional(Question, layout.question(f"{lot}-{n}")) for n in count(1))
     holders = [haul, *takewhile(bool, asked)]
-    return {fiche.quote.spot for one in holders if one for fiche in one.fiches if fiche.quote}
+    return {fiche.item for one in holders if one for fiche in one.fiches}
 
 
 @rule("V15", _citing)
@@ -204,5 +204,5 @@ def a_person_mapped_each_citation(scope: Scope, cell: Cell) -> Iterator[str]:
             yield f"the decision {raw.decision} did not map these figures to {name} at this tier"
         shown = scope.once(("shown", raw.found_in), partial(_shown_in, scope.ledger, raw.found_in))
         ran = layout.NOTEBOOK in scope.ledger.record(raw.found_in).files
-        if not ran or raw.quotes[-1].spot not in shown:
+        if not ran or item(raw.quotes[-1].spot) not in shown:
             yield f"lot {raw.found_in} has no executed notebook that shows {name}"
