@@ -30,12 +30,12 @@ def document(ledger: Ledger, source: Source, index: "Path | None" = None) -> "Do
     from terriscan_lib.read.documents import open_document
 
     data = ledger.checked(layout.parent(source), source.sha256)
-    return open_document(data, source.file, index=index)
+    return open_document(data, source.file, index=index, content_type=source.content_type)
 
 
 def pinned_document(scope: Scope, source: Source) -> "Document":
     """Read from its bytes, with no index."""
-    key = ("document", source.sha256, source.file)
+    key = ("document", source.sha256, source.file, source.content_type)
     scope.once(key, lambda: len(scope.ledger.checked(layout.parent(source), source.sha256)))
     return scope.pure(key, lambda: document(scope.ledger, source))
 
