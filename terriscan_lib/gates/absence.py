@@ -124,7 +124,7 @@ class Case:
     def candidates(self) -> dict[str, str]:
         """What a fresh search of every snapshot finds that nobody has dismissed, by item."""
         rejected = (q for q, decision in self.questions if decision and decision.answer == "reject")
-        dismissed = {trails.item(f.quote.spot) for q in rejected for f in q.fiches if f.quote}
+        dismissed = {fiche.item for question in rejected for fiche in question.fiches}
         first, last = self.absence.years or (0, 9999)
         found = {}
         for one in {one.source: one for one in self.trail.every}.values():

@@ -120,7 +120,7 @@ class Hunt:
             spool(self._root, go) if go and go.night else self._folder / layout.CALLS,
             go.budget if go else Budget(calls=0),
             live=bool(go and go.model),
-            earlier=sorted((self._root / layout.LOTS).glob(f"*/{layout.CALLS}")),
+            earlier=layout.stored_calls(self._root),
         )
 
     def ask_model(
