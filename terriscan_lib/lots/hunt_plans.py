@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from terriscan_lib.agents.keys import variable_of
 from terriscan_lib.lots import commands
 from terriscan_lib.model.briefs import Targets, pairs
 from terriscan_lib.model.calls import Budget
@@ -136,7 +137,7 @@ def propose_go(
     for role, model in models.items() if go.model or go.night else ():
         if budget.cost is not None and model.input_price is None:
             raise BadInput(f"A limit on cost needs the {role}'s prices in {drafts.SETTINGS}")
-        key = f", with the key in {model.key_variable}" if model.key_variable else ""
+        key = f", with the key in {name}" if (name := variable_of(model)) else ""
         lines.append(
             f"The {role}'s text goes to {model.model} at {model.base_url or model.provider}{key}."
         )

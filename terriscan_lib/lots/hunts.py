@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from terriscan_lib.agents.keys import variable_of
 from terriscan_lib.exports import stand_ins
 from terriscan_lib.exports.receipts import quote_line
 from terriscan_lib.gates import citing
@@ -57,7 +58,7 @@ def executed(
             layout.write_atomically(folder / layout.SNAPSHOTS / digest, data)
         # Of all the researcher's keys, the kernel gets only the one that the GO showed.
         model = brief.settings.models.get("hunter") if brief.go and brief.go.model else None
-        keys = {n: os.environ[n] for n in [model and model.key_variable] if n and n in os.environ}
+        keys = {n: os.environ[n] for n in [model and variable_of(model)] if n and n in os.environ}
         parameters = {"order": order.id, "run_folder": "."}
         run = execute(Job(root, folder, source, parameters, order.timeout_s, keys))
         candidate.execution = Execution(
