@@ -4,6 +4,7 @@ Any other file is named by its hash. Where a record is needed and also quotes a 
 left out, the bundle holds a stand-in without those words.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -19,6 +20,7 @@ from terriscan_lib.store import layout, trails
 from terriscan_lib.store.ledger import Ledger, parse
 
 NOTE = "Withheld, since it may quote a document that is not in this bundle."
+_NAME = re.compile(rb"document-[0-9a-f]{12}|[0-9a-f]{64}")
 # Even the order and the record of such a lot may quote a document.
 _QUOTING = ("arbitrate", "audit", "brief", "cite", "consult", "dismiss", "draft", "hunt", "night")
 
@@ -72,8 +74,9 @@ class Selection:
         return {name for source in documents for name in (source.key, source.sha256)}
 
     def _mentions_one(self, path: str) -> bool:
-        data = self.ledger.file(path)
-        return any(name.encode() in data for name in self._unquoted)
+        return any(
+            name.decode() in self._unquoted for name in _NAME.findall(self.ledger.file(path))
+        )
 
     @cached_property
     def _shown_in(self) -> set[str]:

@@ -31,8 +31,8 @@ def contents(ledger: Ledger, publisher: str) -> Reply:
     if cells := selection.resting_on_withdrawn():
         heading = "No bundle was made, since it would publish a document that you withdrew:"
         way = (
-            "Give each figure up with `terriscan retract`, or put its document back in use with "
-            "`terriscan source add`."
+            "Give each figure up with `terriscan retract` and then `terriscan run`, or put its "
+            "document back in use with `terriscan source add`."
         )
         raise Stopped("\n".join([*listed(heading, cells), way]))
 
