@@ -7,9 +7,12 @@ from typing import Any
 import geopandas as gpd
 import numpy as np
 from exactextract import exact_extract
+from exactextract.raster import NumPyRasterSource
 from numpy.typing import NDArray
-from rasterio.io import MemoryFile
+from pyproj import CRS
+from rasterio import Affine
 
+from terriscan_lib.measure import grids
 from terriscan_lib.measure.rasters import Array, cell_areas_km2
 from terriscan_lib.model.sources import Source
 
@@ -41,41 +44,33 @@ def area_km2(outline: Any) -> float:
     return float(_moved(outline, flat).area.iloc[0]) / 1e6
 
 
-def _row_areas(tile: Any) -> Array:
-    place = tile.transform
-    if not tile.crs.is_geographic:
+def _areas(
+    place: Any, crs: str, size: tuple[int, ...], row: NDArray[Any], col: NDArray[Any]
+) -> Array:
+    system = CRS(crs)
+    if not system.is_geographic:
         # What a projected cell's area means is a convention, so it is the library's.
-        return cell_areas_km2(place, tile.crs.to_wkt(), *tile.shape)[:, 0]
+        return cell_areas_km2(place, crs, *size)[row, 0]
     # Simpson's rule on the two radii of curvature, where the library has a closed form.
-    latitudes = np.radians(place.f + place.e * np.arange(2 * tile.height + 1) / 2)
+    radians = system.axis_info[0].unit_conversion_factor
+    latitudes = radians * (place @ (col + 0.5, row + np.array([[0], [0.5], [1]])))[1]
     element = _A**2 * (1 - _E2) * np.cos(latitudes) / (1 - _E2 * np.sin(latitudes) ** 2) ** 2
-    mean = (element[:-1:2] + 4 * element[1::2] + element[2::2]) / 6
-    areas: Array = mean * abs(np.radians(place.a) * np.radians(place.e))
+    areas: Array = np.array([1, 4, 1]) @ element / 6 * abs(place.determinant) * radians**2
     return areas
 
 
 def cells_under(outline: Any, tiles: Sequence[tuple[bytes, Source]]) -> Cells:
-    """`tiles` are the pinned windows of one epoch. Where they overlap, a cell is counted once."""
-    parts: list[tuple[NDArray[Any], ...]] = []
-    origin, source = None, tiles[0][1]
-    for data, _ in tiles:
-        with MemoryFile(data) as memory, memory.open(driver="GTiff") as tile:
-            zone = gpd.GeoDataFrame(geometry=_moved(outline, tile.crs))
-            # With a default value, cells that have no data are listed too.
-            asked = [f"{name}={name}(default_value=0)" for name in ("cell_id", "coverage")]
-            found = exact_extract(tile, zone, asked)[0]["properties"]
-            row, col = np.divmod(np.asarray(found["cell_id"], dtype=np.int64), tile.width)
-            band = tile.read(1, masked=True)[row, col].astype(float).filled(np.nan)
-            origin = origin or ~tile.transform
-            across, down = (round(n) for n in origin @ (tile.transform.c, tile.transform.f))
-            where = (row + down) * 2**32 + col + across
-            value = band * tile.scales[0] + tile.offsets[0]
-            parts.append(
-                (where, value, np.asarray(found["coverage"], float), _row_areas(tile)[row])
-            )
-    where, value, cover, km2 = (np.concatenate(column) for column in zip(*parts, strict=True))
-    keep = np.flatnonzero(np.isfinite(value) | source.constrained)
-    if len(parts) > 1:
-        keep = keep[np.argsort(np.isnan(value[keep]), kind="stable")]
-        keep = keep[np.unique(where[keep], return_index=True)[1]]
-    return Cells(np.nan_to_num(value[keep]), cover[keep], km2[keep], source.per, source.year)
+    """`tiles` are the pinned windows of one epoch, which are read and joined by the library."""
+    grid, source = grids.join(outline, tiles)[0], tiles[0][1]
+    # In rows and columns, where a rotated grid is upright too. exactextract's y runs upwards.
+    height, width = size = grid.values.shape
+    upright = Affine(1, 0, 0, 0, -1, height) @ ~grid.transform
+    shape = _moved(outline, grid.crs).affine_transform(upright.to_shapely()).iloc[0]
+    zone = {"type": "Feature", "properties": {}, "geometry": shape.__geo_interface__}
+    blank = NumPyRasterSource(np.zeros(size, dtype="uint8"), 0, 0, width, height)
+    found = exact_extract(blank, [zone], ["cell_id", "coverage"])[0]["properties"]
+    row, col = np.divmod(np.asarray(found["cell_id"], dtype=np.int64), width)
+    keep = np.isfinite(grid.values[row, col]) | grid.unsettled[row, col]
+    row, col, cover = row[keep], col[keep], np.asarray(found["coverage"], float)[keep]
+    km2 = _areas(grid.transform, grid.crs, size, row, col)
+    return Cells(np.nan_to_num(grid.values[row, col]), cover, km2, source.per, source.year)

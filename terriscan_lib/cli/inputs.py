@@ -149,6 +149,12 @@ def source_add(
     ] = None,
     url: Annotated[str, Option(help="Where it was published.")] = "",
     licence: Annotated[str, Option(help="Its licence.")] = "",
+    variable: Annotated[str, Option(help="The grid to read, in a file of several.")] = "",
+    band: Annotated[int | None, Option(help="The band to read, counted from 1.")] = None,
+    crs: Annotated[str, Option(help="The CRS of a grid that states none, as EPSG:4326.")] = "",
+    polygon: Annotated[
+        Path | None, Option(help="An extract's .poly file, unless it lies beside the extract.")
+    ] = None,
 ) -> Reply:
     """Pin a file by its hash. The catalogue fills in what a well-known file's name says."""
     return study.source_add(
@@ -163,6 +169,10 @@ def source_add(
         country=country,
         url=url,
         licence=licence,
+        variable=variable,
+        band=band,
+        crs=crs,
+        polygon=polygon,
     )
 
 

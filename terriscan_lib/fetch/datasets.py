@@ -2,12 +2,14 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import rasterio
+import shapely
 from rasterio.errors import RasterioError
 
 from terriscan_lib.fetch import geofabrik
@@ -19,9 +21,21 @@ from terriscan_lib.fetch.zips import unzip_raster
 from terriscan_lib.measure import national
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import now
+from terriscan_lib.model.sources import Source
 from terriscan_lib.model.web import Barrier
 
-__all__ = ["Barrier", "Download", "Fetched", "Line", "Sea", "Size", "download", "plan", "size"]
+__all__ = [
+    "Barrier",
+    "Download",
+    "Fetched",
+    "Line",
+    "Sea",
+    "Size",
+    "download",
+    "plan",
+    "resolve",
+    "size",
+]
 
 
 @dataclass(frozen=True)
@@ -49,10 +63,68 @@ class Size:
     estimated: bool = False
 
 
-def _address(line: Line, item: Download) -> str:
-    if item.url.endswith(geofabrik.INDEX):
-        return geofabrik.extract_of(line, item.url, item.fields["country"])
-    return item.url
+def _listed(line: Line, item: Download, area: Any) -> list[Download]:
+    """The extracts of Geofabrik's index that hold an area. They belong to no one country."""
+    found = []
+    for url, polygon in geofabrik.covering(geofabrik.regions(line, item.index), area):
+        fields = item.fields | {"country": None, "polygon": geofabrik.wkt(polygon)}
+        found.append(replace(item, url=url, file=url.rpartition("/")[2], fields=fields))
+    return found
+
+
+def _with_polygon(line: Line, item: Download) -> Download:
+    """A named extract with its polygon. Without one, only foreign towns show a border."""
+    polygon = None
+    with suppress(Blocked):
+        polygon = geofabrik.polygon_of(line, item.url)
+    with suppress(Blocked):
+        listed = [] if polygon else geofabrik.regions(line, item.index)
+        polygon = next((one.polygon for one in listed if one.url == item.url), polygon)
+    return (
+        replace(item, fields=item.fields | {"polygon": geofabrik.wkt(polygon)}) if polygon else item
+    )
+
+
+def resolve(line: Line, items: Sequence[Download], held: Sequence[Source]) -> list[Download]:
+    """The downloads that a study lacks, with extracts chosen so that they cover each envelope."""
+    wanted = [item for item in items if item.layout != "extract" and not item.is_among(held)]
+    extracts = sorted((item for item in items if item.layout == "extract"), key=lambda i: i.abroad)
+    covered = shapely.union_all([shapely.from_wkt(one.polygon) for one in held if one.polygon])
+    vague = [one for one in held if not one.polygon]
+    unsure = []
+    for item in extracts:
+        if item.is_among(vague) or (item.abroad and covered.covers(item.area)):
+            continue
+        if item.url != item.index and not item.is_among(held):
+            wanted.append(item := _with_polygon(line, item))
+            if "polygon" not in item.fields:
+                continue
+            covered |= shapely.from_wkt(item.fields["polygon"])
+        unsure.append(item)
+    for item in unsure:
+        if (gap := item.area - covered).is_empty:
+            continue
+        try:
+            found = _listed(line, item, gap)
+        except Blocked:
+            found = None
+        if found is None or not (found or covered.intersects(item.area)):
+            wanted.append(replace(item, url=item.index, area=gap))  # it will report the barrier
+        for one in found or ():
+            covered |= shapely.from_wkt(one.fields["polygon"])
+            if not one.is_among(held) and one.url not in {other.url for other in wanted}:
+                wanted.append(one)
+    return wanted
+
+
+def _located(line: Line, item: Download) -> Download:
+    """The download itself, or for one that is still the index, the first extract that it gives."""
+    if item.url != item.index:
+        return item
+    if found := _listed(line, item, item.area):
+        return found[0]
+    reason = f"no extract covers {', '.join(item.cities)}; name one under extracts in the catalogue"
+    raise Blocked(item.url, "not_found", reason)
 
 
 def _outcome(line: Line, item: Download, blocked: Blocked) -> Sea | Barrier:
@@ -74,7 +146,7 @@ def size(item: Download, *, line: Line | None = None) -> Size | Sea | Barrier:
             # An API makes its reply on request, and the World Bank's refuses rapid calls.
             return Size(None)
         try:
-            whole = length_of(line.head(_address(line, item)))
+            whole = length_of(line.head(_located(line, item).url))
         except Blocked as blocked:
             return _outcome(line, item, blocked)
     return Size(whole and round(whole * item.share), estimated=item.window is not None)
@@ -97,7 +169,8 @@ def _check_extract(path: Path, published: str | None) -> None:
 
 
 def _download(line: Line, item: Download, folder: Path, progress: Progress) -> Fetched:
-    url, target, fields = _address(line, item), folder / item.file, dict(item.fields)
+    item = _located(line, item)
+    url, target, fields = item.url, folder / item.file, dict(item.fields)
     part, md5 = folder / f"{item.file}.part", None
     if item.layout == "extract":
         url, md5 = geofabrik.dated(line, url)

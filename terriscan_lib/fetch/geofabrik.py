@@ -1,35 +1,98 @@
-"""Geofabrik's index of extracts, and the checksum that it publishes beside each."""
+"""Geofabrik's index of extracts, and the polygon and checksum that it publishes beside each."""
 
 import hashlib
 import json
 import re
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
+
+import shapely
+from shapely.errors import ShapelyError
 
 from terriscan_lib.fetch.barriers import Blocked
 from terriscan_lib.fetch.transfers import Line
 
 INDEX = "index-v1.json"
+LATEST = "-latest.osm.pbf"
 
 
-def extract_of(line: Line, index_url: str, country: str) -> str:
-    """The address of the extract that holds a country with the fewest others."""
+class Region(NamedTuple):
+    url: str
+    polygon: Any
+
+
+def wkt(polygon: Any) -> str:
+    """A polygon as `Source.polygon` keeps it."""
+    return str(shapely.to_wkt(polygon, rounding_precision=7))
+
+
+def _area(shape: Any) -> Any:
+    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
+
+
+def read_poly(data: bytes) -> Any:
+    """The area of an Osmosis .poly file: a title, then named rings, of which `!` marks a hole."""
+    lines = [line.strip() for line in data.decode().splitlines()[1:] if line.strip()]
+    if lines[-2:] != ["END", "END"]:
+        raise ValueError("it does not end in two lines of END")
+    area, lines = shapely.Polygon(), lines[:-1]
+    while lines:
+        end = lines.index("END", 1)
+        points = [(float(lon), float(lat)) for lon, lat in map(str.split, lines[1:end])]
+        if not all(abs(lon) <= 181 and abs(lat) <= 90 for lon, lat in points):
+            raise ValueError("its points are not longitudes and latitudes")
+        ring = _area(shapely.Polygon(points))
+        area, lines = area - ring if lines[0].startswith("!") else area | ring, lines[end + 1 :]
+    if not area.area:
+        raise ValueError("it has no area")
+    return area
+
+
+def polygon_of(line: Line, url: str) -> Any:
+    """The polygon that is published beside an extract."""
+    address = f"{url.removesuffix(LATEST)}.poly"
     try:
-        regions = [
-            feature["properties"] for feature in json.loads(line.read(index_url))["features"]
+        return read_poly(line.read(address))
+    except ValueError:
+        raise Blocked(address, "bad_reply", "the reply is not a .poly file") from None
+
+
+def regions(line: Line, index_url: str) -> list[Region]:
+    """Every extract of the index that has a shape, smallest first."""
+    try:
+        found = [
+            # The path is kept and the host is not, so that a mirror's index leads to the mirror.
+            Region(
+                index_url.rpartition("/")[0] + urlsplit(feature["properties"]["urls"]["pbf"]).path,
+                _area(shapely.geometry.shape(feature["geometry"])),
+            )
+            for feature in json.loads(line.read(index_url))["features"]
+            if feature.get("geometry")
         ]
-        holding = sorted(
-            (len(codes), urlsplit(region["urls"]["pbf"]).path)
-            for region in regions
-            if country in (codes := region.get("iso3166-1:alpha2", ()))
-        )
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ShapelyError):
         raise Blocked(index_url, "bad_reply", "the reply is not Geofabrik's index") from None
-    if not holding:
-        reason = f"no extract is listed for {country}; name one under extracts in the catalogue"
-        raise Blocked(index_url, "not_found", reason)
-    # The path is kept and the host is not, so that a mirror's index leads to the mirror.
-    return f"{index_url.rpartition('/')[0]}{holding[0][1]}"
+    return sorted(found, key=lambda region: region.polygon.area)
+
+
+def covering(listed: list[Region], area: Any) -> list[Region]:
+    """The smallest extracts that together hold as much of an area as any do.
+
+    They are chosen by shape, because the index's country codes are missing or wrong in places.
+    """
+    met = [region for region in listed if region.polygon.intersects(area)]
+    # A continent is never taken for the sake of some sea that its countries leave out.
+    parents = {region.url.rpartition("/")[0] + LATEST for region in met}
+    chosen, rest = [], area
+    for region in (one for one in met if one.url not in parents):
+        if (rest & region.polygon).area:
+            chosen.append(region)
+            rest -= region.polygon
+    for region in list(chosen):
+        others = shapely.union_all([one.polygon for one in chosen if one is not region])
+        if (area & region.polygon).difference(others).area <= 1e-9 * area.area:
+            chosen.remove(region)
+    return chosen
 
 
 def dated(line: Line, url: str) -> tuple[str, str | None]:

@@ -1,9 +1,11 @@
 """Working out, with no network, which files a panel needs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
+
+import shapely
 
 from terriscan_lib.fetch import geofabrik, tiles
 from terriscan_lib.measure.national import iso3_codes
@@ -12,6 +14,9 @@ from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import Bounds
 from terriscan_lib.model.sources import Source
+
+WALK_KM = 2
+"""How far beyond an envelope its streets are needed."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,12 @@ class Download:
     """The part of the tile that the window covers."""
     land: str = ""
     """For a tile that holds no city's reference point, the address of one that does."""
+    area: Any = field(default=None, hash=False)
+    """For an extract, the ground that these cities need, in longitude and latitude."""
+    index: str = ""
+    """For an extract, the address of Geofabrik's index. It is also `url` until one is chosen."""
+    abroad: bool = False
+    """It is a neighbour's file, and no city's own country's."""
 
     def is_among(self, sources: Iterable[Source]) -> bool:
         """Whether a study has this already, fetched or added by hand. Any day's extract counts."""
@@ -45,9 +56,14 @@ class Download:
 
 
 def _downloads(
-    catalogue: Catalogue, dataset: Dataset, year: int | None, place: Place, bounds: Bounds
+    catalogue: Catalogue,
+    dataset: Dataset,
+    year: int | None,
+    place: Place,
+    bounds: Bounds,
+    country: str,
 ) -> Iterator[Download]:
-    variant, iso3 = next(iter(dataset.variants)), iso3_codes()[place.country]
+    variant, iso3 = next(iter(dataset.variants)), iso3_codes()[country]
     base = catalogue.services[dataset.service].base.rstrip("/")
     extract = catalogue.extracts.get(iso3, "")
 
@@ -65,15 +81,18 @@ def _downloads(
         release = (dataset.match(file) or ("", {}))[1].get("release", "")
         fields = catalogue.fields(dataset, variant, year, release)
         alone = dataset.layout == "extract" and list(catalogue.extracts.values()).count(extract) < 2
-        fields["country"] = place.country if dataset.layout == "country" or alone else None
+        fields["country"] = country if dataset.layout == "country" or alone else None
         if file.endswith(".zip") and dataset.per:
             file = f"{file.removesuffix('.zip')}.tif"
         return Download(dataset.key, dataset.layout, f"{base}/{path}", file, fields, (place.code,))
 
-    if dataset.layout == "extract" and not extract:
-        file = f"{iso3.lower()}-latest.osm.pbf"
-        yield replace(download(), url=f"{base}/{geofabrik.INDEX}", file=file)
-    elif dataset.layout in ("country", "extract", "world"):
+    if dataset.layout == "extract":
+        index = f"{base}/{geofabrik.INDEX}"
+        item = replace(download(), area=shapely.box(*tiles.around(bounds, WALK_KM)), index=index)
+        yield (
+            item if extract else replace(item, url=index, file=f"{iso3.lower()}{geofabrik.LATEST}")
+        )
+    elif dataset.layout in ("country", "world"):
         yield download()
     else:
         box = tiles.widened(bounds, catalogue.margin_km)
@@ -88,6 +107,22 @@ def _downloads(
             yield item
 
 
+def _with_neighbours(
+    catalogue: Catalogue,
+    dataset: Dataset,
+    year: int | None,
+    place: Place,
+    bounds: Bounds,
+    neighbours: Sequence[str],
+) -> Iterator[Download]:
+    yield from _downloads(catalogue, dataset, year, place, bounds, place.country)
+    # A country's table describes that country. Only maps continue across the border.
+    if dataset.layout == "extract" or (dataset.layout == "country" and dataset.per):
+        for country in (one for one in neighbours if one in iso3_codes()):
+            items = _downloads(catalogue, dataset, year, place, bounds, country)
+            yield from (replace(item, abroad=True) for item in items)
+
+
 def _chosen(catalogue: Catalogue, keys: Sequence[str]) -> list[Dataset]:
     offered = {dataset.key: dataset for dataset in catalogue.datasets if dataset.path}
     if unknown := [key for key in keys if key not in offered]:
@@ -99,9 +134,16 @@ def _chosen(catalogue: Catalogue, keys: Sequence[str]) -> list[Dataset]:
 
 
 def plan(
-    catalogue: Catalogue, cities: Sequence[tuple[Place, Bounds]], *, datasets: Sequence[str] = ()
+    catalogue: Catalogue,
+    cities: Sequence[tuple[Place, Bounds]],
+    *,
+    datasets: Sequence[str] = (),
+    neighbours: Mapping[str, Sequence[str]] | None = None,
 ) -> list[Download]:
-    """Each file once, for the datasets with these keys or else for the catalogue's default ones."""
+    """Each file once, for the datasets with these keys or else for the catalogue's default ones.
+
+    `neighbours` has, by city, the other countries that its envelope may reach into.
+    """
     for place, (west, south, east, north) in cities:
         if place.country not in iso3_codes():
             raise BadInput(
@@ -117,9 +159,16 @@ def plan(
     for dataset in _chosen(catalogue, datasets):
         for year in dataset.epochs or (None,):
             for place, bounds in cities:
-                for item in _downloads(catalogue, dataset, year, place, bounds):
+                for item in _with_neighbours(
+                    catalogue, dataset, year, place, bounds, (neighbours or {}).get(place.code, ())
+                ):
                     if same := found.get((item.url, item.file)):
-                        served = tuple(dict.fromkeys(same.cities + item.cities))
-                        item = replace(same, cities=served, land=item.land and same.land)
+                        item = replace(
+                            same,
+                            cities=tuple(dict.fromkeys(same.cities + item.cities)),
+                            land=item.land and same.land,
+                            area=item.area and item.area | same.area,
+                            abroad=item.abroad and same.abroad,
+                        )
                     found[item.url, item.file] = item
     return list(found.values())

@@ -54,14 +54,20 @@ def touched(layout: str, variant: str, bounds: Bounds) -> list[str]:
     return _ghsl(variant, bounds) if layout == "ghsl" else list(squares(layout, bounds))
 
 
-def widened(bounds: Bounds, km: float) -> Bounds:
-    """The box with a margin, out to whole twentieths of a degree so that small edits keep it."""
+def around(bounds: Bounds, km: float) -> Bounds:
+    """The box with a margin."""
     west, south, east, north = bounds
     tall = km / 110.5
     wide = tall / math.cos(math.radians(min(max(-south, north), 85)))
+    return west - wide, south - tall, east + wide, north + tall
+
+
+def widened(bounds: Bounds, km: float) -> Bounds:
+    """The box with a margin, out to whole twentieths of a degree so that small edits keep it."""
+    west, south, east, north = around(bounds, km)
     return (
-        max(math.floor((west - wide) * 20) / 20, -180),
-        max(math.floor((south - tall) * 20) / 20, -90),
-        min(math.ceil((east + wide) * 20) / 20, 180),
-        min(math.ceil((north + tall) * 20) / 20, 90),
+        max(math.floor(west * 20) / 20, -180),
+        max(math.floor(south * 20) / 20, -90),
+        min(math.ceil(east * 20) / 20, 180),
+        min(math.ceil(north * 20) / 20, 90),
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import rasterio
+from rasterio.enums import MaskFlags
 from rasterio.errors import RasterioError, WindowError
 from rasterio.windows import Window as Block
 
@@ -96,7 +97,9 @@ def _copy(tile: Any, bounds: Bounds, target: Path) -> None:
     cells = tile.read(1, window=block)
     with rasterio.open(target, "w", driver="GTiff", compress="deflate", **placed, **shape) as copy:
         copy.write(cells, 1)
-        copy.scales, copy.offsets = tile.scales[:1], tile.offsets[:1]
+        copy.scales, copy.offsets, copy.units = tile.scales[:1], tile.offsets[:1], tile.units[:1]
+        if MaskFlags.per_dataset in tile.mask_flag_enums[0]:
+            copy.write_mask(tile.read_masks(1, window=block))
 
 
 def copy_window(line: Line, url: str, bounds: Bounds, target: Path, progress: Progress) -> str:

@@ -1,5 +1,6 @@
-"""Taking the raster out of the zip in which GHSL publishes it."""
+"""Taking a raster out of the zip or gzip file in which it is published."""
 
+import gzip
 import shutil
 import zipfile
 from pathlib import Path
@@ -9,15 +10,19 @@ from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
 MAX_BYTES = 4 * 10**9
 
 
-def unzip_raster(archive: Path, target: Path) -> None:
-    """Write the zip's one GeoTIFF to `target`. No name inside the zip is ever used as a path."""
+def unzip_raster(archive: Path, target: Path, name: str = "") -> None:
+    """Write the named file, or the one GeoTIFF, to `target`. Its name is never used as a path."""
     partial = target.with_name(f"{target.name}.unzipping")
     try:
         with zipfile.ZipFile(archive) as held:
             rasters = [
                 member
                 for member in held.infolist()
-                if member.filename.lower().endswith((".tif", ".tiff"))
+                if (
+                    member.filename == name
+                    if name
+                    else member.filename.lower().endswith((".tif", ".tiff"))
+                )
                 and not member.filename.startswith("__MACOSX/")
             ]
             if len(rasters) != 1:
@@ -34,3 +39,14 @@ def unzip_raster(archive: Path, target: Path) -> None:
         ) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def gunzip(archive: Path, target: Path) -> None:
+    try:
+        with gzip.open(archive) as packed, target.open("wb") as unpacked:
+            while piece := packed.read(2**20):
+                if unpacked.tell() + len(piece) > MAX_BYTES:
+                    raise BadInput(f"{archive.name} unpacks to more than {MAX_BYTES:,} bytes")
+                unpacked.write(piece)
+    except DAMAGED_ZIP as error:
+        raise BadInput(f"{archive.name} is not a whole gzip file ({error})") from None

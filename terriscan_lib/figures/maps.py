@@ -75,57 +75,49 @@ def _scale(values: Any) -> PowerNorm:
     return PowerNorm(0.5, known.min(initial=0), known.max(initial=0) or 1)
 
 
-def _show(axes: Axes, picture: Any, bounds: Sequence[float], crs: str, **style: Any) -> Any:
+def _show(axes: Axes, picture: Any, transform: Any, crs: str, **style: Any) -> Any:
     """Lay a grid's cells on a panel in degrees, where a city has its true shape.
 
     Across a city, the way from a projection to degrees is close enough to linear.
     """
-    west, south, east, north = bounds
-    corners = np.array([(west, south), (east, south), (east, north), (west, north)])
-    on_globe = geometry.reproject(shapely.MultiPoint(corners), crs, geometry.LONLAT)
+    rows, columns = picture.shape[:2]
+    corners = np.array([(0, rows), (columns, rows), (columns, 0), (0, 0)])
+    placed = shapely.MultiPoint(np.column_stack(transform @ corners.T))
+    on_globe = geometry.reproject(placed, crs, geometry.LONLAT)
     degrees = shapely.get_coordinates(on_globe)
     linear = np.linalg.lstsq(corners - corners.mean(axis=0), degrees - degrees.mean(axis=0))[0]
     to_degrees = Affine2D().translate(*-corners.mean(axis=0)) + Affine2D.from_values(
         *linear[0], *linear[1], *degrees.mean(axis=0)
     )
     step, shown = math.ceil(max(picture.shape[:2]) / MAX_PIXELS), axes.dataLim.frozen()
-    image = axes.imshow(picture[::step, ::step], extent=(west, east, south, north), **style)
+    image = axes.imshow(picture[::step, ::step], extent=(0, columns, rows, 0), **style)
     image.set_transform(to_degrees + axes.transData)
-    # imshow took the extent, which is in the grid's CRS, for the panel's limits.
+    # imshow took the extent, which is in cells, for the panel's limits.
     image.sticky_edges.x.clear()
     image.sticky_edges.y.clear()
     axes.dataLim.set(shown)
     axes.update_datalim(degrees)
     axes.margins(0.01)
+    axes.yaxis.set_inverted(False)
     axes.autoscale()
     axes.set_aspect(1 / math.cos(math.radians(degrees[:, 1].mean())))
     return image
 
 
 def draw_grid(axes: Axes, layers: Sequence[Layer], outline: Any, label: str, **style: Any) -> None:
-    """Draw a grid's windows, with the envelope on top. Nodata stays blank."""
-    import rioxarray
-    from rasterio.io import MemoryFile
+    """Draw a grid's windows, joined as they are measured, under the envelope. Nodata is blank."""
+    from terriscan_lib.measure import grids
 
-    tiles = []
-    for layer in layers:
-        with MemoryFile(layer.data) as memory, memory.open(driver="GTiff") as dataset:
-            opened: Any = rioxarray.open_rasterio(dataset, mask_and_scale=True)
-            tiles.append(opened.squeeze("band", drop=True).load())
-    if "norm" not in style:
-        style["norm"] = _scale(np.concatenate([tile.values.ravel() for tile in tiles]))
-    style.setdefault("cmap", "YlGnBu")
-    for tile in tiles:
-        image = _show(axes, tile.values, tile.rio.bounds(), tile.rio.crs.to_wkt(), **style)
+    cells, _ = grids.join(outline, [(layer.data, layer.source) for layer in layers])
+    style = {"cmap": "YlGnBu", "norm": _scale(cells.values), **style}
+    image = _show(axes, cells.values, cells.transform, cells.crs, **style)
     axes.figure.colorbar(image, ax=axes, shrink=0.7, label=literal(label))
     draw_outline(axes, outline)
 
 
 def _draw(axes: Axes, grid: "Grid", picture: Any, **style: Any) -> Any:
-    west, north = grid.transform @ (0, 0)
-    east, south = grid.transform @ grid.values.shape[::-1]
     draw_outline(axes, geometry.reproject(grid.shape, grid.crs, geometry.LONLAT))
-    return _show(axes, picture, (west, south, east, north), grid.crs, **style)
+    return _show(axes, picture, grid.transform, grid.crs, **style)
 
 
 def draw_field(axes: Axes, grid: "Grid", values: Any, label: str, **style: Any) -> None:

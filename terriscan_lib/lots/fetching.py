@@ -5,26 +5,49 @@ from pathlib import Path
 
 from terriscan_lib.fetch import datasets
 from terriscan_lib.fetch.datasets import Barrier, Download, Fetched, Line, Sea, Size
+from terriscan_lib.gates.recalculation import towns_of
 from terriscan_lib.lots import commands, intake
+from terriscan_lib.measure import borders
+from terriscan_lib.measure.primitives import Site
 from terriscan_lib.model.catalogue import Catalogue
 from terriscan_lib.model.cells import State
+from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import drafts, layout
+from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Progress, Writer
 
 DOWNLOADS = f"{layout.STATE}/downloads"
 
 
-def plan(matrix: Matrix, root: Path, cities: Iterable[str], keys: Sequence[str]) -> list[Download]:
-    ledger, places = matrix.ledger, []
+def _neighbours(ledger: Ledger, city: City) -> list[str]:
+    """The other countries that a city's envelope may reach into."""
+    if (envelope := ledger.envelope(city.code)) is None:
+        return []
+    site = Site(city.place(), ledger.checked(envelope.path, envelope.sha256), towns_of(ledger))
+    towns = borders.foreign_towns(site)
+    declared = (one.code for cell in ledger.cells(city.code) for one in cell.limitations)
+    if borders.CODE in declared:
+        # A grid has shown a border that the towns alone did not.
+        near = borders.towns_near(site, site.outline, borders.SURVEY_REACH_KM)
+        towns += [town for town, _ in near if town.country != city.country][:1]
+    return sorted({town.country for town in towns})
+
+
+def plan(
+    matrix: Matrix, root: Path, cities: Iterable[str], keys: Sequence[str], line: Line
+) -> list[Download]:
+    ledger, places, neighbours = matrix.ledger, [], {}
     for city in [ledger.panel.find(name) for name in cities] or ledger.panel.cities:
         envelope = ledger.envelope(city.code)
         places.append((city.place(), envelope.bounds if envelope else (city.lon, city.lat) * 2))
-    wanted = datasets.plan(drafts.read(Catalogue, root, drafts.CATALOGUE), places, datasets=keys)
+        neighbours[city.code] = _neighbours(ledger, city)
+    catalogue = drafts.read(Catalogue, root, drafts.CATALOGUE)
+    wanted = datasets.plan(catalogue, places, datasets=keys, neighbours=neighbours)
     # A clone has the register without the large files.
     held = [one for one in ledger.sources.active if (root / layout.parent(one)).exists()]
-    return [item for item in wanted if not item.is_among(held)]
+    return datasets.resolve(line, wanted, held)
 
 
 def size_in_words(size: Size | Sea | Barrier) -> str:

@@ -7,9 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from terriscan_lib.fetch.zips import unzip_raster
+from terriscan_lib.fetch import geofabrik
+from terriscan_lib.fetch.zips import gunzip, unzip_raster
 from terriscan_lib.lots import commands
-from terriscan_lib.measure import grids, national, osm, rasters
+from terriscan_lib.measure import grids, national, osm, raster_files, raster_units, rasters
 from terriscan_lib.model.catalogue import Catalogue
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.sources import Source, SourceRegister, suffix_of
@@ -30,20 +31,61 @@ def existing(file: str | Path) -> Path:
     return path
 
 
+def _is_grid(role: str, per: str | None) -> bool:
+    return role in rasters.PERS or (bool(per) and role not in ROLES)
+
+
+def _chosen(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: fields[name]
+        for name in ("variable", "band", "crs")
+        if fields.get(name) not in (None, "")
+    }
+
+
 @contextmanager
-def unpacked(path: Path, role: str) -> Iterator[Path]:
-    """The file itself, or the raster inside a zipped grid, as GHSL publishes them."""
-    if role not in rasters.PERS or path.suffix.lower() != ".zip":
+def unpacked(path: Path, typed: Mapping[str, Any]) -> Iterator[Path]:
+    """The one file to pin: a grid with no zip around it, or zipped with the side files it needs."""
+    if not _is_grid(typed["role"], typed.get("per")):
         yield path
         return
     with TemporaryDirectory(prefix="terriscan-") as scratch:
-        raster = Path(scratch) / f"{path.stem}.tif"
-        unzip_raster(path, raster)
-        yield raster
+        folder = Path(scratch)
+        if raster_files.is_zip(path):
+            grid, sides = raster_files.members(path)
+            ending = suffix_of(grid).replace(".tiff", ".tif")
+            if not sides and ending in (".tif", ".nc", ".nc4", ".h5"):
+                archive, path = path, folder / f"{path.stem.removesuffix(ending)}{ending}"
+                unzip_raster(archive, path, grid)
+        elif path.suffix.lower() == ".gz":
+            archive, path = path, folder / path.stem
+            gunzip(archive, path)
+            for side in raster_files.side_files(archive.with_suffix("")):
+                shutil.copyfile(side, folder / side.name)
+        if not raster_files.is_zip(path) and raster_files.needs_side_files(
+            path, typed["role"], **_chosen(typed)
+        ):
+            grid_file, path = path, folder / f"{path.name}.zip"
+            raster_files.pack(grid_file, path)
+        yield path
+
+
+def published_polygon(extract: Path, file: str | Path | None) -> str:
+    """An extract's polygon as WKT: from the .poly file given, or the one that lies beside it."""
+    region = extract.name.partition(".")[0]
+    beside = (extract.with_name(f"{name}.poly") for name in (region, region.rpartition("-")[0]))
+    path = existing(file) if file else next((one for one in beside if one.is_file()), None)
+    try:
+        return geofabrik.wkt(geofabrik.read_poly(path.read_bytes())) if path else ""
+    except ValueError as error:
+        raise BadInput(f"{path}: it is not a .poly file ({error})") from None
 
 
 def _recognised(root: Path, path: Path, typed: Mapping[str, Any]) -> dict[str, Any]:
-    known = dict(drafts.read(Catalogue, root, drafts.CATALOGUE).recognise(path.name) or {})
+    catalogue = drafts.read(Catalogue, root, drafts.CATALOGUE)
+    known = (
+        catalogue.recognise(path.name) or catalogue.recognise(path.name.removesuffix(".zip")) or {}
+    )
     for field in ("role", "per", "year"):
         if known.get(field) and typed.get(field) not in (None, known[field]):
             raise BadInput(
@@ -55,16 +97,34 @@ def _recognised(root: Path, path: Path, typed: Mapping[str, Any]) -> dict[str, A
     return known
 
 
+def _grid(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
+    role, per, chosen = fields["role"], fields.get("per"), _chosen(fields)
+    allowed = rasters.PERS.get(role) or (per,)
+    with raster_files.opened(path, role, per if per in allowed else None, **chosen) as raster:
+        said = raster_units.meaning(raster.unit, role)
+        # A choice where there is only one is no part of the description.
+        choice = {
+            "band": raster.band if raster.dataset.count > 1 else None,
+            "variable": raster.variable,
+        }
+    per = per or (said and said.per) or (allowed[0] if len(allowed) == 1 else None)
+    if per is None or per not in allowed:
+        choices = " or ".join(f"--per {one}" for one in allowed)
+        raise BadInput(f"{path}: say what the grid's numbers are, with {choices}")
+    return {"per": per, **choice, **grids.describe(path, role, per, **chosen)}
+
+
 def _contents(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
     """What the bytes themselves say. Reading them all now keeps a bad file out of the study."""
     role = fields["role"]
-    if role in rasters.PERS or (fields.get("per") and role not in ROLES):
-        allowed = rasters.PERS.get(role) or (fields["per"],)
-        per = fields.get("per") or (allowed[0] if len(allowed) == 1 else None)
-        if per not in allowed:
-            choices = " or ".join(f"--per {choice}" for choice in allowed)
-            raise BadInput(f"{path}: say what the grid's numbers are, with {choices}")
-        return {"per": per, **grids.describe(path, role, per)}  # type: ignore[arg-type]
+    if fields.get("polygon") and role != "osm":
+        raise BadInput(f"{path}: --polygon is for an OpenStreetMap extract")
+    if _is_grid(role, fields.get("per")):
+        return _grid(path, fields)
+    if chosen := _chosen(fields):
+        raise BadInput(
+            f"{path}: --{min(chosen)} is for a grid; a kind of your own also needs --per"
+        )
     if role == "osm":
         return osm.describe(path)
     if path.stat().st_size > MAX_IN_GIT:
@@ -80,7 +140,11 @@ def _contents(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
 
 def describe(root: Path, path: Path, typed: Mapping[str, Any]) -> Source:
     """A file's record: what the person says, over what its name and its bytes say."""
-    given = {field: value for field, value in typed.items() if value not in (None, "", False)}
+    given = {
+        field: value
+        for field, value in typed.items()
+        if value not in (None, "") and value is not False
+    }
     # Any table can be cited from, whatever dataset it is.
     fields = ({} if given.get("role") == "document" else _recognised(root, path, given)) | given
     if not fields.get("role"):
@@ -89,7 +153,7 @@ def describe(root: Path, path: Path, typed: Mapping[str, Any]) -> Source:
         raise BadInput(f"{path}: say who published it, with --producer")
     contents = _contents(path, fields)
     facts = {"sha256": layout.file_hash(path), "size": path.stat().st_size, "file": path.name}
-    stated = {field: value for field, value in fields.items() if value is not None}
+    stated = {k: v for k, v in fields.items() if v is not None and k not in ("variable", "band")}
     return Source.checked(contents | facts | stated, str(path))
 
 
@@ -123,7 +187,15 @@ def add(writer: Writer, path: Path, source: Source) -> Source:
     if not source.in_git:
         _keep_parent(writer.root, path, source)
     held = ledger.sources
-    twins = [one for one in held.active if (one.sha256, one.role) == (source.sha256, source.role)]
+    # Another band or variable of the same file is another source, unless it takes this one's place.
+    twins = [
+        one
+        for one in held.active
+        if (one.sha256, one.role) == (source.sha256, source.role)
+        and (
+            (one.variable, one.band) == (source.variable, source.band) or one.title == source.title
+        )
+    ]
     if same := next((one for one in twins if _same_meaning(one, source)), None):
         return same
     gone = {*held.withdrawn, *(one.key for one in twins)} - {source.key}

@@ -1,26 +1,32 @@
 """Whether part of an envelope may lie in a country that the city's files do not cover.
 
-A study holds no map of borders. It has the gazetteer's towns, each with its country, and for some
-extracts the polygon that their publisher gives.
+A study holds no map of borders. It has the gazetteer's towns, each with its country, the cells
+that a grid leaves blank, and for some extracts the polygon that their publisher gives.
 """
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import rasterio
 import shapely
 from numpy.typing import NDArray
 
-from terriscan_lib.measure import gazetteer, geometry
+from terriscan_lib.measure import gazetteer, geometry, zones
 from terriscan_lib.measure.gazetteer import Town
 from terriscan_lib.measure.primitives import Reading, Site
+from terriscan_lib.measure.raster_files import Raster
+from terriscan_lib.measure.rasters import filled
 from terriscan_lib.model.sources import Source
 
 CODE = "across_border"
 BORDER_REACH_KM = 25
-"""A foreign town that is further from an envelope says nothing of it on its own."""
+"""A foreign town that is further from an envelope says nothing of it without a grid's cells."""
 TOWN_RADIUS_KM = 3
+SURVEY_REACH_KM, SURVEY_TOWNS = 150, 30
+LONE_TOWN_KM, SEVERAL_TOWNS = 100, 3
 
 
 class Nearby(NamedTuple):
@@ -78,14 +84,100 @@ def foreign_towns(site: Site, zone: Any = None) -> list[Town]:
     return found
 
 
-def qualify(reading: Reading, towns: Sequence[Town], files: str, *columns: str) -> None:
-    """Declare that these files lack these towns, and so may lack part of the envelope."""
+def beyond(towns: Sequence[Town], sources: Sequence[Source]) -> str:
+    """The words of the limitation, where these files lack these towns."""
+    files = " and ".join(source.file for source in sources)
     named = ", ".join(f"{town.name} ({town.country})" for town in towns[:3])
-    text = (
-        f"Part of the envelope may lie across a border, beyond what {files} covers: it has "
-        f"nothing at {named}. Add the neighbouring file of the same product and year."
+    return (
+        f"Part of the envelope may lie across a border, outside {files}: nothing there covers "
+        f"{named}. Add the neighbouring file of the same product and year."
     )
-    reading.qualify(CODE, text, *columns)
+
+
+def _holds_any(raster: Raster, shape: Any) -> bool:
+    """Whether any cell that a shape touches is filled. The shape is in the grid's CRS."""
+    around = zones.block_around(shape, raster.transform, limit=math.inf)
+    if not rasterio.windows.intersect(around, raster.whole):
+        return False
+    for block in raster.blocks(around.intersection(raster.whole)):
+        if (cells := filled(raster.values(block))).any():
+            corner = raster.transform @ raster.transform.translation(block.col_off, block.row_off)
+            if zones.coverage(shape, corner, cells.shape)[cells].any():
+                return True
+    return False
+
+
+def _fan(start: Any, target: Any) -> Any:
+    """The ground within 30° of the way from one point to another, for the first 25 km."""
+    heading = math.atan2(target.y - start.y, target.x - start.x) + np.radians([-30, 0, 30])
+    ends = 1000 * BORDER_REACH_KM * np.column_stack([np.cos(heading), np.sin(heading)])
+    return shapely.Polygon(np.vstack([(0, 0), ends]) + start.coords[0])
+
+
+def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
+    """The ids of the towns around an envelope that a grid `lacks`, and of those that it `holds`.
+
+    A town is lacking if the grid is blank there, and blank from inside the envelope towards it:
+    all the way, or widely for 25 km. The grid then stops somewhere short of that town, perhaps in
+    the envelope. Unsettled land has people beyond it, and the open sea has no town.
+    """
+    found: dict[str, list[int]] = {"lacks": [], "holds": []}
+    near = towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]
+    if not near:
+        return found
+    local, crs = geometry.local_crs(site.place.lon, site.place.lat), raster.crs.to_wkt()
+
+    def blank(probe: Any) -> bool:
+        moved = geometry.reproject(probe, local, crs)
+        return bool(np.isfinite(moved.bounds).all()) and not _holds_any(raster, moved)
+
+    # An outline that follows the border does not cross it.
+    outline = flat(site, site.outline)
+    inner, extent = outline.buffer(-100) or outline, shapely.Polygon(raster.corners.T)
+    bearings = np.radians(np.arange(0, 360, 30))
+    compass = shapely.points(1e6 * np.cos(bearings), 1e6 * np.sin(bearings))
+    rim = shapely.get_point(shapely.shortest_line(inner, compass), 0)
+    starts = [start for start in rim if blank(start.buffer(1, quad_segs=1))]
+    for town, km in near:
+        point = flat(site, shapely.Point(town.lon, town.lat))
+        abroad = town.country != site.place.country
+        # Abroad, the next street may be in the file. At home, a town's point may be misplaced.
+        around = point.buffer(max(300 if abroad else 1000 * TOWN_RADIUS_KM, 50 * km), quad_segs=4)
+        nearest = shapely.get_point(shapely.shortest_line(inner, point), 0)
+        fans = (_fan(start, point) for start in starts)
+        if not (blank(around) and (blank((nearest | around).convex_hull) or any(map(blank, fans)))):
+            found["holds"].append(town.id)
+        # A tile or a clip ends anywhere. A national file's edge is near its border.
+        elif extent.contains(geometry.reproject(point, local, crs)) or (
+            abroad and (source.country or (source.constrained and km <= BORDER_REACH_KM))
+        ):
+            found["lacks"].append(town.id)
+    return found
+
+
+def lacking(
+    site: Site, sources: Sequence[Source], surveys: Sequence[Mapping[str, Sequence[int]]]
+) -> list[Town]:
+    """The towns that show that these grids may stop inside the envelope. Usually there are none.
+
+    One foreign town within 100 km is enough. Of others it takes three, since the gazetteer has
+    errors. A foreign town inside the envelope counts if every file names another country.
+    """
+    ids = {town for one in surveys for town in one.get("lacks", ())}
+    ids -= {town for one in surveys for town in one.get("holds", ())}
+    countries = {source.country for source in sources}
+    found = [
+        one
+        for one in towns_near(site, site.outline, SURVEY_REACH_KM if ids else 0)
+        if one.town.id in ids
+        or (
+            not one.km
+            and not countries & {None, one.town.country}
+            and one.town.country != site.place.country
+        )
+    ]
+    close = any(town.country != site.place.country and km <= LONE_TOWN_KM for town, km in found)
+    return [one.town for one in found] if close or len(found) >= SEVERAL_TOWNS else []
 
 
 def declare_for_extracts(
@@ -116,12 +208,12 @@ def declare_for_extracts(
         reading.qualify(CODE, text)
         return
     countries = {source.country for source in sources if not source.polygon}
-    lacking = [
+    missed = [
         town
         for town in foreign_towns(site, zone)
         if town.country not in countries
         and not shapely.intersects_xy(published, town.lon, town.lat)
         and not holds(town)
     ]
-    if lacking:
-        qualify(reading, lacking, files)
+    if missed:
+        reading.qualify(CODE, beyond(missed, sources))

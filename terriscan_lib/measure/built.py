@@ -76,6 +76,7 @@ def change(site: Site, *, first: Sequence[Layer], last: Sequence[Layer]) -> Read
     before, after = grids.read(site, first), grids.read(site, last)
     years = grids.years_between(before, after)
     reading = Reading({"first": _km2(before), "last": _km2(after), "years": years})
+    grids.declare_change(reading, before, after)
     for column, cells in {"first": before, "last": after}.items():
         cells.declare_gaps(reading, column)
         if not reading.values[column]:
@@ -149,7 +150,9 @@ def additions(
         )
     infill = surroundings(before, radius_m) >= threshold - _SLACK
     reading = Reading({"infill_km2": added[infill].sum(), "extension_km2": added[~infill].sum()})
-    after.declare_gaps(reading, known=before.known & after.known)
+    before.declare_gaps(reading)
+    after.declare_gaps(reading)
+    grids.declare_change(reading, before, after)
     return reading
 
 

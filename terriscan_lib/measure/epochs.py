@@ -23,7 +23,12 @@ def products(sources: Iterable[Source], product: str | None = None) -> list[Seri
     found: dict[tuple[object, ...], Series] = {}
     for source in sources:
         if product in (None, source.product):
-            kind = (source.producer.casefold(), source.product, source.per, source.constrained)
+            # A neighbour's file joins its series, even if only one was marked as constrained.
+            named = (source.producer.casefold(), source.product, source.per)
+            other = found.get((*named, not source.constrained), {}).get(source.year, [])
+            joins = bool(other) and source.country not in {tile.country for tile in other}
+            joins &= source.year not in found.get((*named, source.constrained), {})
+            kind = (*named, source.constrained != joins)
             found.setdefault(kind, {}).setdefault(source.year, []).append(source)
     if not found:
         what = f"of the product {product!r}" if product else "of this kind"

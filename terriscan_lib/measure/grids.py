@@ -4,8 +4,8 @@ The envelope is moved to the grid's CRS and the grid is never resampled, since r
 loses people. A cell counts for the exact share of it that the envelope covers.
 """
 
-import math
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,44 +16,53 @@ import rasterio
 import shapely
 from pyproj import Transformer
 from rasterio.io import MemoryFile
-from rasterio.windows import Window as Block
 
-from terriscan_lib.measure import geometry, rasters
+from terriscan_lib.measure import borders, geometry, raster_files, rasters
+from terriscan_lib.measure.mosaics import Mosaic, Tile
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
+from terriscan_lib.measure.raster_files import Raster
 from terriscan_lib.measure.rasters import Array as Array
-from terriscan_lib.measure.rasters import Mask, cell_areas_km2, values_of
+from terriscan_lib.measure.rasters import Mask, cell_areas_km2
 from terriscan_lib.measure.zones import block_around as block_around
 from terriscan_lib.measure.zones import coverage as coverage
 from terriscan_lib.measure.zones import in_crs as in_crs
+from terriscan_lib.model.cells import Limitation
 from terriscan_lib.model.errors import BadInput, NotMeasurable
-from terriscan_lib.model.sources import Per, Source
+from terriscan_lib.model.sources import Per, Source, suffix_of
+
+_SURVEY = "TERRISCAN_TOWNS"
+"""The tag in which a window keeps `borders.survey`, since that looks far beyond the window."""
 
 
-def _lonlat_bounds(dataset: Any) -> list[float]:
-    to_lonlat = Transformer.from_crs(dataset.crs.to_wkt(), geometry.LONLAT, always_xy=True)
-    west, south, east, north = dataset.bounds
-    x, y = np.meshgrid(np.linspace(west, east, 101), np.linspace(south, north, 101))
-    lons, lats = to_lonlat.transform(x, y)
+def _lonlat_bounds(raster: Raster) -> list[float]:
+    to_lonlat = Transformer.from_crs(raster.crs.to_wkt(), geometry.LONLAT, always_xy=True)
+    cells = np.meshgrid(np.linspace(0, raster.width, 101), np.linspace(0, raster.height, 101))
+    lons, lats = to_lonlat.transform(*(raster.transform @ cells))
     if not (np.isfinite(lons).all() and np.isfinite(lats).all()):
         # Part of the grid is off the globe, so it may reach any city: cutting will tell.
         return [-180, -90, 180, 90]
-    if np.abs(np.diff(lons)).max() > 180:
+    lons = lons - 360 * round((lons.min() + lons.max()) / 720)
+    if np.abs(np.diff(lons)).max() > 180 or np.abs(lons).max() > 180 + 1e-6:
         lons = np.array([-180, 180])
     lons, lats = lons.clip(-180, 180), lats.clip(-90, 90)
     return [round(float(edge), 6) for edge in (lons.min(), lats.min(), lons.max(), lats.max())]
 
 
-def describe(path: Path, role: str, per: Per) -> dict[str, Any]:
-    """Check a whole grid, a block at a time, and give its `bounds`, `total` and `suffix`."""
+def describe(path: Path, role: str, per: Per, **chosen: Any) -> dict[str, Any]:
+    """Check a whole grid, a block at a time, and give its `bounds`, `total` and `suffix`.
+
+    `chosen` may hold its `variable`, `band` and `crs`.
+    """
     total, has_data = 0.0, False
-    with rasters.opened(path) as dataset:
-        crs, kind = dataset.crs.to_wkt(), np.dtype(dataset.dtypes[0])
-        areas = cell_areas_km2(dataset.transform, crs, dataset.height, dataset.width)
+    with raster_files.opened(path, role, per, **chosen) as raster:
+        kind, (scale, offset) = np.dtype(raster.dataset.dtypes[raster.band - 1]), raster.scaling
         ceiling = np.iinfo(kind).max if kind.kind in "iu" and kind.itemsize > 1 else np.nan
-        for block in rasters.blocks(dataset):
-            values, cell_km2 = values_of(dataset, block), areas[block.toslices()[0]]
+        # Packed NetCDF spreads its numbers over the whole type, so its highest is a real one.
+        ceiling = np.nan if raster.dataset.driver == "netCDF" and raster.codes else ceiling
+        for block in raster.blocks():
+            values, cell_km2 = raster.values(block), raster.areas_km2(block)
             fault = rasters.impossible(values, role, per, cell_km2)
-            if not fault and (values == ceiling * dataset.scales[0] + dataset.offsets[0]).any():
+            if not fault and (values == ceiling * scale + offset).any():
                 fault = (
                     f"holds {ceiling}, the most that it can store; its nodata value may be unset"
                 )
@@ -66,8 +75,13 @@ def describe(path: Path, role: str, per: Per) -> dict[str, Any]:
             total += float(np.nansum(values * cell_km2 if per == "km2" else values))
         if not has_data:
             raise BadInput(f"{path.name} has no data at all: every cell is nodata.")
-        bounds = tuple(_lonlat_bounds(dataset))
-    return {"bounds": bounds, "total": total if per in ("cell", "km2") else None, "suffix": ".tif"}
+        bounds = tuple(_lonlat_bounds(raster))
+        suffix = ".tif" if raster.dataset.driver == "GTiff" else suffix_of(path.name)
+    return {
+        "bounds": bounds,
+        "total": total if per in ("cell", "km2") else None,
+        "suffix": ".zip" if raster_files.is_zip(path) else suffix,
+    }
 
 
 def _same_cells(first: bytes, second: bytes) -> bool:
@@ -78,49 +92,66 @@ def _same_cells(first: bytes, second: bytes) -> bool:
         b.open(driver="GTiff") as two,
     ):
         placed = one.crs == two.crs and one.transform.almost_equals(two.transform, 1e-9)
-        return placed and np.array_equal(values_of(one), values_of(two), equal_nan=True)
+        values = (raster_files.window(dataset).values() for dataset in (one, two))
+        return bool(
+            placed
+            and np.array_equal(*values, equal_nan=True)
+            and np.array_equal(one.read_masks(1), two.read_masks(1))
+            and one.tags().get(_SURVEY) == two.tags().get(_SURVEY)
+        )
 
 
-def _geotiff(dataset: Any, block: Block) -> bytes:
+def _geotiff(raster: Raster, block: Any, source: Source, site: Site) -> bytes:
+    """A window as it is stored where that says everything, and otherwise as floats with NaN."""
+    band = raster.stored(block) if raster.plain else raster.values(block)
     profile = {
         "driver": "GTiff",
         "count": 1,
         "width": block.width,
         "height": block.height,
-        "dtype": dataset.dtypes[0],
-        "crs": dataset.crs,
-        "nodata": dataset.nodata,
-        "transform": dataset.window_transform(block),
+        "dtype": band.dtype,
+        "crs": raster.crs,
+        "nodata": next(iter(raster.codes), None) if raster.plain else np.nan,
+        "transform": raster.transform @ raster.transform.translation(block.col_off, block.row_off),
         "compress": "deflate",
     }
-    band = dataset.read(1, window=block, masked=True)
-    with MemoryFile() as memory:
+    with MemoryFile() as memory, rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True):
         with memory.open(**profile) as window:
-            window.write(band.data, 1)
-            if dataset.nodata is None and band.mask.any():
-                window.write_mask(~band.mask)
-            window.scales, window.offsets = dataset.scales[:1], dataset.offsets[:1]
+            window.write(band, 1)
+            if raster.plain:
+                window.scales, window.offsets = ((part,) for part in raster.scaling)
+            elif source.constrained and raster.codes:
+                # Its nodata is unsettled land, but a number that is masked is unknown.
+                window.write_mask(np.isfinite(band) | np.isnan(raster.values(block, unmasked=True)))
+            towns = {} if source.per == "class" else borders.survey(site, raster, source)
+            if any(towns.values()):
+                window.update_tags(**{_SURVEY: json.dumps(towns)})
         return bytes(memory.read())
+
+
+def _window(raster: Raster, source: Source, site: Site, buffer_m: float) -> bytes | NotMeasurable:
+    try:
+        view = raster.near(site.outline.centroid.x)
+        shape = in_crs(geometry.buffered(site.outline, buffer_m), view.crs.to_wkt())
+        block = block_around(shape, view.transform)
+        if not rasterio.windows.intersect(block, view.whole):
+            raise NotMeasurable(f"{source.file} does not reach the envelope")
+        return _geotiff(view, block.intersection(view.whole), source, site)
+    except NotMeasurable as reason:
+        return reason
 
 
 @cutter("grids.box", ".tif", same=_same_cells)
 def box(
     path: Path, source: Source, sites: Sequence[Site], *, buffer_m: float = 0
 ) -> list[bytes | NotMeasurable]:
-    """The grid's own cells around each envelope, as a small GeoTIFF."""
-    windows: list[bytes | NotMeasurable] = []
-    with rasters.opened(path) as dataset:
-        whole = Block(0, 0, dataset.width, dataset.height)
-        for site in sites:
-            try:
-                shape = in_crs(geometry.buffered(site.outline, buffer_m), dataset.crs.to_wkt())
-                block = block_around(shape, dataset.transform)
-                if not rasterio.windows.intersect(block, whole):
-                    raise NotMeasurable(f"{source.file} does not reach the envelope")
-                windows.append(_geotiff(dataset, block.intersection(whole)))
-            except NotMeasurable as reason:
-                windows.append(reason)
-    return windows
+    """The grid's own cells around each envelope, as a small GeoTIFF in the unit of its role."""
+    try:
+        with raster_files.of_source(path, source) as raster:
+            return [_window(raster, source, site, buffer_m) for site in sites]
+    except BadInput as fault:
+        # A source can have been added with a description that its file contradicts.
+        return [NotMeasurable(str(fault))] * len(sites)
 
 
 @dataclass(frozen=True)
@@ -135,6 +166,12 @@ class Grid:
     source: Source
     shape: Any
     """The envelope, in the grid's CRS."""
+    unsettled: Mask
+    """Cells of a constrained file, where nodata means that nobody lives there."""
+    countries: frozenset[str] = frozenset()
+    """Those whose files were joined."""
+    limitations: tuple[Limitation, ...] = ()
+    """What holds for any value from these cells."""
 
     @cached_property
     def cover(self) -> Array:
@@ -148,7 +185,7 @@ class Grid:
     @cached_property
     def known(self) -> Mask:
         """Cells that have a number, or whose nodata means that nobody lives there."""
-        return self.within_file if self.source.constrained else np.isfinite(self.values)
+        return self.unsettled | np.isfinite(self.values)
 
     @cached_property
     def inside_km2(self) -> Array:
@@ -178,7 +215,9 @@ class Grid:
         return values * self.cell_km2 if self.source.per == "km2" else values
 
     def declare_gaps(self, reading: Reading, *columns: str, known: Mask | None = None) -> None:
-        """Qualify what was measured if part of the envelope is unknown."""
+        """Qualify what was measured if part of the envelope is unknown, or the grid is in doubt."""
+        for limitation in self.limitations:
+            reading.qualify(limitation.code, limitation.text, *columns)
         gaps = ~(self.known if known is None else known)
         unknown = float(self.cover[gaps].sum() / self.cover.sum())
         if unknown > 1e-6:
@@ -206,31 +245,83 @@ def _refuse_if_cut_short(grid: Grid) -> None:
         )
 
 
-def read(site: Site, layers: Sequence[Layer], *, buffer_m: float = 0) -> Grid:
-    """Join the tiles of one epoch under the envelope. Refuses when a tile is missing."""
-    if len({(layer.source.title, layer.source.per) for layer in layers}) != 1:
+def _tiles(layers: Sequence[tuple[bytes, Source]], surveys: list[Any]) -> Iterator[Tile]:
+    for data, source in layers:
+        with MemoryFile(data) as memory, memory.open(driver="GTiff") as dataset:
+            raster = raster_files.window(dataset)
+            unsettled = np.broadcast_to(source.constrained, dataset.shape)
+            if source.constrained and raster.codes and not raster.plain:
+                unsettled = dataset.read_masks(1) > 0
+            tile = Tile(raster.values(), unsettled, raster.transform, raster.crs.to_wkt(), source)
+            areas = raster.areas_km2(raster.whole)
+            surveys.append(json.loads(dataset.tags().get(_SURVEY, "{}")))
+        if fault := rasters.impossible(tile.values, source.role, source.per, areas):
+            raise NotMeasurable(f"{source.file} {fault}")
+        yield tile
+
+
+def join(
+    outline: Any, layers: Sequence[tuple[bytes, Source]], *, buffer_m: float = 0
+) -> tuple[Mosaic, list[Any]]:
+    """The windows of one epoch on the first one's cells, and each window's survey of towns."""
+    if len({(s.producer.casefold(), s.product, s.year, s.per) for _, s in layers}) != 1:
         raise NotMeasurable("the tiles of a grid must be of one product and one epoch")
-    grid = None
-    for layer in layers:
-        with MemoryFile(layer.data) as memory, memory.open(driver="GTiff") as tile:
-            values, transform, crs = values_of(tile), tile.transform, tile.crs.to_wkt()
-        if grid is None:
-            block = block_around(in_crs(geometry.buffered(site.outline, buffer_m), crs), transform)
+    mosaic, surveys = None, list[Any]()
+    for tile in _tiles(layers, surveys):
+        if mosaic is None:
+            around = in_crs(geometry.buffered(outline, buffer_m), tile.crs)
+            block = block_around(around, tile.transform)
             size = (block.height, block.width)
-            grid = Grid(
+            mosaic = Mosaic(
                 values=np.full(size, np.nan),
                 within_file=np.zeros(size, dtype=bool),
-                transform=rasterio.windows.transform(block, transform),
-                crs=crs,
-                source=layer.source,
-                shape=in_crs(site.outline, crs),
+                unsettled=np.zeros(size, dtype=bool),
+                transform=tile.transform @ tile.transform.translation(block.col_off, block.row_off),
+                crs=tile.crs,
+                shape=in_crs(outline, tile.crs),
             )
-        _paste(grid, values, transform, crs, layer.source)
-        del values
-    assert grid is not None
-    source = grid.source
-    if fault := rasters.impossible(grid.values, source.role, source.per, grid.cell_km2[:, :1]):
-        raise NotMeasurable(f"{source.file} {fault}")
+        # A neighbour's box often takes in a city that is far from the neighbour.
+        abroad = tile.source.country not in (None, layers[0][1].country)
+        if not abroad or rasters.filled(tile.values).any():
+            mosaic.add(tile)
+    assert mosaic is not None
+    return mosaic, surveys
+
+
+def _limitations(mosaic: Mosaic) -> Iterator[Limitation]:
+    source = mosaic.sources[0]
+    if mosaic.disputed:
+        text = (
+            f"Files of {source.title} differ in cells that they share, and the first was counted. "
+            "If they are two countries' parts of those cells, add each with its --country."
+        )
+        yield Limitation(code="overlapping_files", text=text)
+    observed = source.facts.observed
+    if observed and source.year and source.year not in observed and not source.projected:
+        how = "interpolated" if source.year < observed[-1] else "extrapolated"
+        years = f"{', '.join(map(str, observed[:-1]))} and {observed[-1]}"
+        text = f"{source.title} is {how}: the product rests on images of {years}."
+        yield Limitation(code="interpolated_epoch", text=text)
+
+
+def read(site: Site, layers: Sequence[Layer], *, buffer_m: float = 0) -> Grid:
+    """Join the files of one epoch under the envelope. Refuses when a tile is missing."""
+    windows = [(layer.data, layer.source) for layer in layers]
+    mosaic, surveys = join(site.outline, windows, buffer_m=buffer_m)
+    limitations, sources = list(_limitations(mosaic)), [layer.source for layer in layers]
+    if towns := borders.lacking(site, sources, surveys):
+        limitations.append(Limitation(code=borders.CODE, text=borders.beyond(towns, sources)))
+    grid = Grid(
+        values=mosaic.values,
+        within_file=mosaic.within_file,
+        transform=mosaic.transform,
+        crs=mosaic.crs,
+        source=mosaic.sources[0],
+        shape=mosaic.shape,
+        unsettled=mosaic.unsettled,
+        countries=frozenset(one.country or site.place.country for one in mosaic.sources),
+        limitations=tuple(limitations),
+    )
     _refuse_if_cut_short(grid)
     return grid
 
@@ -245,28 +336,11 @@ def years_between(before: Grid, after: Grid) -> int:
     return end.year - start.year
 
 
-def _paste(grid: Grid, values: Array, transform: Any, crs: str, source: Source) -> None:
-    offset = ~grid.transform @ (transform.c, transform.f)
-    col, row = (round(part) for part in offset)
-    same_size = math.isclose(transform.a, grid.transform.a, rel_tol=1e-6)
-    if crs != grid.crs or not same_size or math.dist(offset, (col, row)) > 0.01:
-        raise NotMeasurable(
-            f"{source.file} and {grid.source.file} are described as one product and epoch, but "
-            "their cells do not line up; add one again under its own --product"
+def declare_change(reading: Reading, before: Grid, after: Grid) -> None:
+    """Qualify a change between two epochs that were joined from different countries' files."""
+    if odd := sorted(before.countries ^ after.countries):
+        text = (
+            f"Only one of {before.source.year} and {after.source.year} has a grid of "
+            f"{', '.join(odd)} here. Add that country's file for the other year."
         )
-    values = values[max(-row, 0) :, max(-col, 0) :]
-    row, col = max(row, 0), max(col, 0)
-    area = np.s_[row : row + values.shape[0], col : col + values.shape[1]]
-    held = grid.values[area]
-    values = values[: held.shape[0], : held.shape[1]]
-    if grid.within_file[area].any():
-        # Neighbours may differ along a border. Two editions of one place differ nearly everywhere.
-        differ = ~np.isclose(held, values) & np.isfinite(held) & np.isfinite(values)
-        if differ.sum() > np.count_nonzero(np.nan_to_num(np.fmax(held, values))) / 2:
-            raise NotMeasurable(
-                f"{source.file} and {grid.source.file} are described as one product and epoch, "
-                "but disagree where they overlap; add one again under its own --product"
-            )
-    # Where tiles overlap, a cell is counted once.
-    np.copyto(held, values, where=np.isnan(held))
-    grid.within_file[area] = True
+        reading.qualify(borders.CODE, text)

@@ -6,6 +6,7 @@ import numpy as np
 
 from terriscan_lib.measure import geometry, grids
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
+from terriscan_lib.model.sources import Source
 
 
 def people_inside(grid: grids.Grid) -> grids.Array:
@@ -38,6 +39,12 @@ def count(site: Site, *, grid: Sequence[Layer]) -> Reading:
     return reading
 
 
+def _national(site: Site, layers: Sequence[Layer]) -> list[Source]:
+    """The files of the city's own country, or else those that name none."""
+    own = [layer.source for layer in layers if layer.source.country == site.place.country]
+    return own or [layer.source for layer in layers if layer.source.country is None]
+
+
 @primitive("population.change")
 def change(site: Site, *, first: Sequence[Layer], last: Sequence[Layer]) -> Reading:
     """People at two epochs of one product, and the growth of the whole grid between them."""
@@ -50,9 +57,11 @@ def change(site: Site, *, first: Sequence[Layer], last: Sequence[Layer]) -> Read
             "years": years,
         }
     )
-    totals = [sum(layer.source.total or 0 for layer in epoch) for epoch in (first, last)]
-    if all(totals) and len(first) == len(last):
+    national = [_national(site, epoch) for epoch in (first, last)]
+    totals = [sum(source.total or 0 for source in files) for files in national]
+    if all(totals) and len(national[0]) == len(national[1]):
         reading.values["grid_growth"] = 100 * ((totals[1] / totals[0]) ** (1 / years) - 1)
     before.declare_gaps(reading, "first")
     after.declare_gaps(reading, "last")
+    grids.declare_change(reading, before, after)
     return reading

@@ -1,22 +1,15 @@
-"""Raster files: opening one, the size of its cells, and which numbers it may hold."""
+"""A raster's cells: their size, and which numbers a grid of each role may hold."""
 
 import math
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import rasterio
 from numpy.typing import NDArray
 from pyproj import CRS, Proj
-from rasterio.enums import MaskFlags
-from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.windows import Window as Block
 
 from terriscan_lib.measure import geometry
-from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.sources import Per
 
 Array = NDArray[np.float64]
@@ -51,53 +44,14 @@ MAX_PEOPLE_PER_KM2 = 2_000_000
 _BLOCK_CELLS = 2_000_000
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[Any]:
-    """Open a local, north-up GeoTIFF of one band, or say why it is not one.
-
-    Only the file's own bytes are pinned, so side files are ignored, and so is every format that
-    can point at other files.
-    """
-    if not path.is_file():
-        raise BadInput(f"{path} is not a file")
-    alone = {"GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR", "GDAL_PAM_ENABLED": "NO"}
-    try:
-        with rasterio.Env(GDAL_CACHEMAX=128 * 2**20, **alone):
-            with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
-                dataset = rasterio.open(path.resolve(), driver="GTiff")
-            with dataset:
-                if fault := _fault(dataset):
-                    raise BadInput(f"{path.name} {fault}")
-                yield dataset
-    except RasterioError:
-        raise BadInput(
-            f"{path.name} is not a GeoTIFF raster, or is cut short. Unzip an archive, download a "
-            "damaged file again, or export another format as GeoTIFF, for instance from QGIS."
-        ) from None
+def filled(values: Array) -> Mask:
+    """The cells that hold something. Beyond its border, a national file has nodata or zeros."""
+    cells: Mask = np.isfinite(values) & (values != 0)
+    return cells
 
 
-def _fault(dataset: Any) -> str | None:
-    crs, transform = dataset.crs, dataset.transform
-    if not crs or not (crs.is_geographic or crs.is_projected) or transform.is_identity:
-        return "has no CRS or position of its own. Assign the producer's, and save it as GeoTIFF."
-    if transform.b or transform.d:
-        return "is a rotated grid. Use the producer's north-up file."
-    if transform.a <= 0 or transform.e >= 0:
-        return "is a south-up or mirrored grid. Use the producer's north-up file."
-    if dataset.count != 1:
-        return f"has {dataset.count} bands. Save the one that you need as a file of its own."
-    if "complex" in dataset.dtypes[0]:
-        return "holds complex numbers, which no method reads."
-    west, south, east, north = dataset.bounds
-    if crs.is_geographic and (max(-west, east) > 181 or max(-south, north) > 91):
-        return "has a CRS in degrees, but lies beyond 180° or 90°. Assign its true CRS."
-    return None
-
-
-def blocks(dataset: Any, within: Block | None = None) -> Iterator[Block]:
-    """Pieces of bounded size that follow the file's own tiles or strips."""
-    area = within or Block(0, 0, dataset.width, dataset.height)
-    tall, wide = dataset.block_shapes[0]
+def blocks(area: Any, tall: int, wide: int) -> Iterator[Block]:
+    """Pieces of bounded size that follow a file's own tiles or strips, which have this size."""
     width = min(area.width, max(wide, _BLOCK_CELLS // tall // wide * wide))
     height = max(1, _BLOCK_CELLS // width)
     height = height // tall * tall or height
@@ -107,38 +61,29 @@ def blocks(dataset: Any, within: Block | None = None) -> Iterator[Block]:
             yield Block(area.col_off + col, area.row_off + row, *size)
 
 
-def values_of(dataset: Any, block: Block | None = None) -> Array:
-    """The first band in float64, scaled as the file says, with NaN for nodata."""
-    band = dataset.read(1, window=block)
-    values: Array = band.astype("float64")
-    if MaskFlags.per_dataset in dataset.mask_flag_enums[0]:
-        np.putmask(values, dataset.read_masks(1, window=block) == 0, np.nan)
-    if dataset.nodata is not None:
-        np.putmask(values, band == dataset.nodata, np.nan)
-    if (dataset.scales[0], dataset.offsets[0]) != (1, 0):
-        values = values * dataset.scales[0] + dataset.offsets[0]
-    return values
-
-
 def cell_areas_km2(transform: Any, crs: str, rows: int, columns: int = 0) -> Array:
-    """The area of a cell in each row, as a column. A projection's scale is taken mid-row."""
+    """The area of a cell in each row, as a column. A projection's scale is taken mid-row.
+
+    In a rotated grid in degrees, the latitude changes along a row, so each cell has its own.
+    """
     system = CRS(crs)
+    unit = system.axis_info[0].unit_conversion_factor
     if system.is_geographic:
+        along = transform.d * (np.arange(columns) + 0.5) if transform.d else 0
+        latitudes = unit * (transform.f + transform.e * np.arange(rows + 1)[:, None] + along)
         # The area between the equator and each parallel, for one radian of longitude.
-        sine = np.sin(np.radians((transform.f + transform.e * np.arange(rows + 1)).clip(-90, 90)))
+        sine = np.sin(latitudes.clip(-math.pi / 2, math.pi / 2))
         e, b = math.sqrt(geometry.ELLIPSOID.es), geometry.ELLIPSOID.b
         zone = b**2 / 2 * (sine / (1 - (e * sine) ** 2) + np.arctanh(e * sine) / e)
-        metres = np.abs(np.diff(zone)) * math.radians(abs(transform.a))
+        metres = np.abs(np.diff(zone, axis=0) * unit * transform.determinant / transform.e)
     else:
         projection = Proj(system)
-        x = np.full(rows, transform.c + transform.a * columns / 2)
-        y = transform.f + transform.e * (np.arange(rows) + 0.5)
+        x, y = transform @ (np.full(rows, columns / 2), np.arange(rows) + 0.5)
         scale = np.asarray(projection.get_factors(*projection(x, y, inverse=True)).areal_scale)
         # The corners of a world map lie off the globe, where there is no scale.
         scale = np.where(np.isfinite(scale), scale.round(6), 1)
-        unit = system.axis_info[0].unit_conversion_factor
-        metres = abs(transform.a * transform.e) * unit**2 / scale
-    areas: Array = metres[:, None] / 1e6
+        metres = (abs(transform.determinant) * unit**2 / scale)[:, None]
+    areas: Array = metres / 1e6
     return areas
 
 

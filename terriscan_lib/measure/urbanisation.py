@@ -4,6 +4,7 @@ The thresholds are those of the methodological manual (Eurostat, 2021). Densitie
 cells, since no land mask is read, and the optional built-up criterion is not applied.
 """
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -16,7 +17,7 @@ from pyproj import CRS
 from rasterio.windows import Window as Block
 from scipy import ndimage
 
-from terriscan_lib.measure import geometry, rasters, zones
+from terriscan_lib.measure import geometry, raster_files, rasters, zones
 from terriscan_lib.measure.gazetteer import Town
 from terriscan_lib.measure.rasters import Array, Mask
 from terriscan_lib.model.cities import Place
@@ -50,19 +51,21 @@ class _Cells(NamedTuple):
 
 def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
     """The grid around a place, with whole cells added together into blocks of about 1 km²."""
-    with rasters.opened(path) as dataset:
+    with raster_files.of_source(path, source) as whole_file:
+        dataset = whole_file.near(place.lon)
         crs, transform = dataset.crs.to_wkt(), dataset.transform
         point = zones.in_crs(shapely.Point(place.lon, place.lat), crs)
-        if not shapely.box(*dataset.bounds).contains(point):
+        if not shapely.Polygon(dataset.corners.T).contains(point):
             raise NotMeasurable(f"{source.file} does not reach {place.code}")
         # Thirty seconds of arc are what producers publish as 1 km.
         system = CRS(crs)
         side = (
             1 / 120 if system.is_geographic else 1000 / system.axis_info[0].unit_conversion_factor
         )
-        if max(transform.a, -transform.e) > 1.25 * side:
+        wide, tall = math.hypot(transform.a, transform.d), math.hypot(transform.b, transform.e)
+        if max(wide, tall) > 1.25 * side:
             raise NotMeasurable(f"the cells of {source.file} are wider than the rule's 1 km")
-        across, down = round(side / transform.a), round(side / -transform.e)
+        across, down = round(side / wide), round(side / tall)
         coarse = transform @ transform.scale(across, down)
         reach = zones.in_crs(geometry.disc(place.lon, place.lat, REACH_KM), crs)
         whole = Block(0, 0, -(-dataset.width // across), -(-dataset.height // down))
@@ -70,18 +73,19 @@ def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
         placed = rasterio.windows.transform(block, coarse)
         km2 = rasters.cell_areas_km2(placed, crs, block.height, block.width)
         people = np.zeros((block.height, block.width))
+        km2 = np.broadcast_to(km2, people.shape)
         has_data = np.zeros(people.shape, dtype=bool)
         for row in range(block.height):
             top, left = (block.row_off + row) * down, block.col_off * across
-            values = rasters.values_of(dataset, Block(left, top, block.width * across, down))
-            each = km2[row : row + 1] / (across * down)
+            values = dataset.values(Block(left, top, block.width * across, down))
+            each = np.repeat(km2[row], across)[None, : values.shape[1]] / (across * down)
             if fault := rasters.impossible(values, "population", source.per, each):
                 raise NotMeasurable(f"{source.file} {fault}")
             columns = np.nansum(values * each if source.per == "km2" else values, axis=0)
             starts = np.arange(0, len(columns), across)
             people[row] = np.add.reduceat(columns, starts)
             has_data[row] = np.logical_or.reduceat(np.isfinite(values).any(axis=0), starts)
-    return _Cells(people, has_data, np.broadcast_to(km2, people.shape), placed, crs)
+    return _Cells(people, has_data, km2, placed, crs)
 
 
 def _settlements(cells: _Cells, rule: Rule) -> Any:
@@ -110,7 +114,7 @@ def _outline(cells: _Cells, chosen: Mask) -> Any:
     pieces = rasterio.features.shapes(chosen.astype("uint8"), chosen, transform=cells.transform)
     shape = shapely.union_all([shapely.geometry.shape(piece) for piece, _ in pieces])
     # A vertex at every cell's corner, because straight edges bend on the way to degrees.
-    dense = shapely.segmentize(shape, cells.transform.a * 1.001)
+    dense = shapely.segmentize(shape, math.hypot(cells.transform.a, cells.transform.d) * 1.001)
     return geometry.reproject(dense, cells.crs, geometry.LONLAT)
 
 

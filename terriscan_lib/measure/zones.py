@@ -10,7 +10,8 @@ import shapely
 from pyproj import CRS
 from rasterio.windows import Window as Block
 
-from terriscan_lib.measure import geometry, rasters
+from terriscan_lib.measure import geometry, raster_files, rasters
+from terriscan_lib.measure.raster_files import Raster
 from terriscan_lib.measure.rasters import Array
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.sources import Per
@@ -27,17 +28,25 @@ def in_crs(outline: Any, crs: str) -> Any:
     return geometry.reproject(dense, geometry.LONLAT, crs)
 
 
-def block_around(shape: Any, transform: Any) -> Block:
+def _in_cells(points: Array, transform: Any) -> tuple[Array, Array]:
+    """The column and row of each point."""
+    x, y = points[:, 0] - transform.c, points[:, 1] - transform.f
+    if not (transform.b or transform.d):
+        return x / transform.a, y / transform.e
+    a, b, _, d, e, _ = (~transform)[:6]
+    return a * x + b * y, d * x + e * y
+
+
+def block_around(shape: Any, transform: Any, *, limit: float = MAX_WINDOW_CELLS) -> Block:
     """The whole cells that hold a shape, with one more on each side."""
-    west, south, east, north = shape.bounds
-    if not math.isfinite(west + south + east + north):
+    points = shapely.get_coordinates(shape)
+    if not len(points) or not np.isfinite(points).all():
         raise NotMeasurable("the envelope lies outside the grid's coordinate system")
-    col = math.floor((west - transform.c) / transform.a) - 1
-    row = math.floor((north - transform.f) / transform.e) - 1
-    width = math.ceil((east - transform.c) / transform.a) + 1 - col
-    height = math.ceil((south - transform.f) / transform.e) + 1 - row
-    if width * height > MAX_WINDOW_CELLS:
-        raise NotMeasurable(f"the envelope spans more than {MAX_WINDOW_CELLS:,} cells of the grid")
+    x, y = _in_cells(points, transform)
+    col, row = math.floor(x.min()) - 1, math.floor(y.min()) - 1
+    width, height = math.ceil(x.max()) + 1 - col, math.ceil(y.max()) + 1 - row
+    if width * height > limit:
+        raise NotMeasurable(f"the envelope spans more than {limit:,} cells of the grid")
     return Block(col, row, width, height)
 
 
@@ -63,7 +72,7 @@ def coverage(shape: Any, transform: Any, size: tuple[int, ...]) -> Array:
     points, ring = shapely.get_coordinates(rings, return_index=True)
     if not len(points):
         return np.zeros(size)
-    x, y = (points[:, 0] - transform.c) / transform.a, (points[:, 1] - transform.f) / transform.e
+    x, y = _in_cells(points, transform)
     vertices = np.arange(len(x))
     cuts = np.sort(np.concatenate([vertices, _crossings(x, columns), _crossings(y, rows)]))
     x, y = np.interp(cuts, vertices, x).clip(0, columns), np.interp(cuts, vertices, y).clip(0, rows)
@@ -82,7 +91,7 @@ def coverage(shape: Any, transform: Any, size: tuple[int, ...]) -> Array:
     return np.minimum(shares, 1, out=shares)
 
 
-def _lay(shapes: Iterable[Any], dataset: Any) -> Iterator[_Zone]:
+def _lay(shapes: Iterable[Any], dataset: Raster) -> Iterator[_Zone]:
     transform = dataset.transform
     for shape in shapes:
         block = block_around(shape, transform)
@@ -96,23 +105,23 @@ def _lay(shapes: Iterable[Any], dataset: Any) -> Iterator[_Zone]:
             yield row, col, coverage(shape, corner, (rows, columns))
 
 
-def _sum(dataset: Any, laid: Sequence[_Zone], areas: Array, role: str, per: Per) -> Array:
+def _sum(dataset: Raster, laid: Sequence[_Zone], role: str, per: Per) -> Array:
     top, left, bottom, right = np.array(
         [(row, col, row + cover.shape[0], col + cover.shape[1]) for row, col, cover in laid]
     ).T
     sums, has_data = np.zeros(len(laid)), np.zeros(len(laid), dtype=bool)
-    for block in rasters.blocks(dataset):
+    for block in dataset.blocks():
         (north, south), (west, east) = block.toranges()
         met = np.flatnonzero((top < south) & (north < bottom) & (left < east) & (west < right))
         if not len(met):
             continue
-        values = rasters.values_of(dataset, block)
-        if fault := rasters.impossible(values, role, per, areas[north:south]):
-            raise BadInput(f"{Path(dataset.name).name} {fault}")
+        values, areas = dataset.values(block), dataset.areas_km2(block)
+        if fault := rasters.impossible(values, role, per, areas):
+            raise BadInput(f"{dataset.name} {fault}")
         unknown = np.isnan(values)
         np.putmask(values, unknown, 0)
         if per == "km2":
-            values *= areas[north:south]
+            values *= areas
         for zone in met.tolist():
             row, col, cover = laid[zone]
             down, across = max(north - row, 0), max(west - col, 0)
@@ -126,12 +135,20 @@ def _sum(dataset: Any, laid: Sequence[_Zone], areas: Array, role: str, per: Per)
 
 
 def totals(
-    paths: Iterable[str | Path], outlines: Iterable[Any], *, role: str, per: Per = "cell"
+    paths: Iterable[str | Path],
+    outlines: Iterable[Any],
+    *,
+    role: str,
+    per: Per = "cell",
+    variable: str = "",
+    band: int | None = None,
+    crs: str = "",
 ) -> Array:
     """What each grid holds inside each outline: a row for each grid, NaN where it has no data.
 
     Outlines are valid polygons in longitude and latitude. Grids that share their cells share one
     overlay. This is for exploring many districts or years: it pins nothing and declares no gaps.
+    A file is read as `source add` reads it, with the same `variable`, `band` and `crs`.
     """
     shapes = np.array(list(outlines), dtype=object)
     if per not in ("cell", "km2"):
@@ -140,14 +157,28 @@ def totals(
     if not len(shapes) or not (areal & (np.abs(shapely.bounds(shapes)).max(axis=1) <= 180)).all():
         raise BadInput(
             "The outlines must be valid polygons in longitude and latitude. "
-            "Use `to_crs(4326)` and `make_valid()` on them first."
+            'Use `to_crs(4326)` and `make_valid(method="structure")` on them first.'
         )
+    lons = shapely.bounds(shapes)[:, ::2].mean(axis=1)
+    chosen: dict[str, Any] = {"variable": variable, "band": band, "crs": crs}
     found, placed = [], None
     for path in paths:
-        with rasters.opened(Path(path)) as dataset:
-            if placed != (dataset.crs, dataset.transform, dataset.shape):
-                placed, crs = (dataset.crs, dataset.transform, dataset.shape), dataset.crs.to_wkt()
-                laid = list(_lay(in_crs(shapes, crs), dataset))
-                areas = rasters.cell_areas_km2(dataset.transform, crs, *dataset.shape)
-            found.append(_sum(dataset, laid, areas, role, per))
+        with raster_files.opened(Path(path), role, per, beside=True, **chosen) as raster:
+            if placed != (raster.crs, raster.transform, raster.whole):
+                placed, moved = (
+                    (raster.crs, raster.transform, raster.whole),
+                    in_crs(shapes, raster.crs.to_wkt()),
+                )
+                # Outlines on either side of a world grid's seam need different views of it.
+                views: dict[tuple[float, int], list[int]] = {}
+                for at, view in enumerate(map(raster.near, lons)):
+                    views.setdefault((view.transform.c, view.roll), []).append(at)
+                laid = [
+                    (ats, list(_lay(moved[ats], raster.near(lons[ats[0]]))))
+                    for ats in views.values()
+                ]
+            sums = np.empty(len(shapes))
+            for ats, overlay in laid:
+                sums[ats] = _sum(raster.near(lons[ats[0]]), overlay, role, per)
+            found.append(sums)
     return np.array(found)

@@ -144,11 +144,9 @@ class Inputs(Reading):
         from terriscan_lib.fetch.datasets import Barrier, Fetched, Line, Size, size
         from terriscan_lib.lots import fetching
 
-        items, writer = (
-            fetching.plan(self._matrix, self.path, many(city), many(dataset)),
-            self._writer(),
-        )
+        writer = self._writer()
         with Line() as line:
+            items = fetching.plan(self._matrix, self.path, many(city), many(dataset), line)
             sizes = [size(item, line=line) for item in items]
             known = sum(one.bytes or 0 for one in sizes if isinstance(one, Size))
             lines = [
@@ -198,15 +196,25 @@ class Inputs(Reading):
         country: str | None = None,
         url: str = "",
         licence: str = "",
+        variable: str = "",
+        band: int | None = None,
+        crs: str = "",
+        polygon: str | Path | None = None,
     ) -> Reply:
         """Pin a file by its hash. `role` is the command line's --as."""
         from terriscan_lib.lots import intake
 
-        typed = {"role": role.strip().lower().replace("-", "_"), "per": per and per.strip().lower()}
+        typed: dict[str, Any] = {
+            "role": role.strip().lower().replace("-", "_"),
+            "per": per and per.strip().lower(),
+        }
         told = {"producer": producer, "product": product, "year": year, "country": country}
         more = {"constrained": constrained, "projected": projected, "url": url, "licence": licence}
-        writer = self._writer()
-        with intake.unpacked(intake.existing(file), str(typed["role"])) as path:
+        typed |= {"variable": variable, "band": band, "crs": crs}
+        given, writer = intake.existing(file), self._writer()
+        if polygon or typed["role"] == "osm":
+            typed["polygon"] = intake.published_polygon(given, polygon)
+        with intake.unpacked(given, typed) as path:
             source = intake.describe(self.path, path, {**typed, **told, **more})
             with writer.turn():
                 source = intake.add(writer, path, source)

@@ -97,8 +97,7 @@ def test_a_fully_built_cell_is_possible(tmp_path):
     ("changed", "cause"),
     [
         ({"crs": None}, "has no CRS"),
-        ({"transform": Affine(1, 0.1, 0, 0.1, -1, 5)}, "is a rotated"),
-        ({"transform": Affine(1, 0, 3, 0, 1, 5)}, "is a south-up"),
+        ({"transform": Affine(1, 1, 0, 1, 1, 5)}, "has no position"),
         ({"transform": Affine(100, 0, 5e5, 0, -100, 5e5)}, "has a CRS in degrees"),
         ({"count": 3}, "has 3 bands"),
         ({"nodata": 0}, "has no data at all"),
@@ -230,7 +229,7 @@ def test_both_tiles_are_used_and_a_missing_one_is_refused(make):
 
 
 @pytest.mark.parametrize(
-    "other", [{"west": 2300}, {"cell": 500}, {"crs": METRES.replace("lon_0=10", "lon_0=10.001")}]
+    "other", [{"west": 300}, {"cell": 500}, {"crs": METRES.replace("lon_0=10", "lon_0=10.001")}]
 )
 def test_tiles_that_do_not_line_up_are_refused(make, other):
     tiles = make(FOUR_CELLS, np.ones((4, 2))) + make(FOUR_CELLS, np.ones((4, 4)), **other)
