@@ -56,6 +56,8 @@ def cells_succeed_their_past(scope: Scope, step: Step) -> Iterator[str]:
 @rule("V15", cells)
 def earlier_values_are_the_pinned_ones(scope: Scope, cell: Cell) -> Iterator[str]:
     for old in cell.earlier:
+        if layout.pinned(old.cell) in scope.ledger.withheld:
+            continue
         held = scope.ledger.pinned(Cell, old.cell)
         if (held.key, held.lot, held.state, held.value) != (
             cell.key,

@@ -14,7 +14,7 @@ from terriscan_lib.measure import grids, national, osm, raster_files, raster_uni
 from terriscan_lib.model.catalogue import Catalogue
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.sources import Source, SourceRegister, suffix_of
-from terriscan_lib.store import drafts, layout
+from terriscan_lib.store import drafts, layout, private
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.writer import Writer
 
@@ -184,6 +184,7 @@ def add(writer: Writer, path: Path, source: Source) -> Source:
     if source.role not in {*ROLES, *declared}:
         roles = ", ".join(sorted({*ROLES, *declared}))
         raise BadInput(f"{path}: no indicator reads a source of {source.role}; --as takes {roles}")
+    source = private.as_held(ledger, source)
     if not source.in_git:
         _keep_parent(writer.root, path, source)
     held = ledger.sources
@@ -223,6 +224,7 @@ def document(
     digest, told = layout.file_hash(path), {k: v for k, v in typed.items() if v not in (None, "")}
     held = [one for one in ledger.sources.active if (one.sha256, one.role) == (digest, "document")]
     same = next((one for one in held if all(getattr(one, k) == v for k, v in told.items())), None)
+    same = same and same.replace(in_git=True)  # as it is once something rests on it
     earlier = {"producer": held[-1].producer} if held else {}
     return same or describe(root, path, {"role": "document", **earlier, **told}), path.read_bytes()
 
