@@ -59,7 +59,7 @@ def engrave(writer: Writer, lot: str, question: Question, second: Reviewer | Non
     def candidate(summary: str, mapping: str = "") -> Candidate:
         fields = planner.order_fields(matrix, "cite", summary, question.fiches[0].cells)
         fields |= {"class": "B", "decision": lot, "subject": {"mapping": mapping}}
-        fields["files"] = (*fields["files"], layout.decision(question.id))
+        fields["files"] = (*fields["files"], layout.decision(question.id), layout.SOURCES)
         order = planner.Work(fields, "").order(writer.next_serial(), ruling.campaign, 1)
         return Candidate(ledger, order, f"cite:{lot}")
 
@@ -69,6 +69,7 @@ def engrave(writer: Writer, lot: str, question: Question, second: Reviewer | Non
         citations.engrave_figures(built, mapped, decision=lot, found_in=question.waiting[0])
     except BadInput as error:
         refused = candidate(f"Cite the figure that arbitration {lot} chose")
+        refused.private = question.withheld is not None
         return acceptance.close(writer, refused, "isolated", [str(error)])
     answer = commands.decision_on(writer, question, "accept", arbitration.reason, arbitration.by)
     built.pin(ledger.charter)

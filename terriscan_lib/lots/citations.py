@@ -21,7 +21,7 @@ from terriscan_lib.model.records import Record, Tier, sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.read.documents import Document, open_document, render_page
 from terriscan_lib.read.words import fold
-from terriscan_lib.store import layout
+from terriscan_lib.store import layout, private
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
@@ -100,6 +100,8 @@ class Mapped:
     kept: dict[str, Citation]
     """The cell's other cited raw values."""
     images: list[bytes]
+    documents: dict[Source, bytes]
+    """Those that were hunted, and enter git with these figures."""
 
     @property
     def summary(self) -> str:
@@ -148,13 +150,15 @@ def map_figures(
     raw = citing.citation(
         quotes, ruling.tier, where.city.place("unit"), ruling.money, decision="", found_in="0000"
     )
-    return Mapped(where, ruling, raw, kept, [image for _, image in finished if image])
+    hunted = private.outside_git(writer.root, writer.ledger, {quote.source for quote in quotes})
+    return Mapped(where, ruling, raw, kept, [image for _, image in finished if image], hunted)
 
 
 def engrave_figures(candidate: Candidate, mapped: Mapped, *, decision: str, found_in: str) -> None:
     """Raises BadInput if the figures give no cell."""
     where, ruling = mapped.where, mapped.ruling
     city, code = where.city.code, where.entry.code
+    candidate.register(mapped.documents)
     for image in mapped.images:
         candidate.pin(image, ".png")
     raw = mapped.raw.replace(decision=decision, found_in=found_in)
@@ -205,7 +209,8 @@ def cite(
     attest: bool,
 ) -> None:
     """Check a figure at its locator and engrave it, with a notebook that shows its row."""
-    document = open_document(data, source.file, index=writer.root / layout.INDEX)
+    index = writer.root / layout.INDEX
+    document = open_document(data, source.file, index=index, content_type=source.content_type)
     locator = Locator.checked(claim["locator"], "--locator")
     typed = {"locator": locator, "printed": f"{claim['value']:.15g}", "value": claim["value"]}
     units = (unit.name for unit in where.city.units if unit.tier == ruling.tier)
@@ -252,10 +257,11 @@ def rows_of(
     writer: Writer, question: Question, numbers: Sequence[int]
 ) -> tuple[Spot, list[tuple[Fiche, Document]]]:
     """What a candidate table is about, and these of its rows with their documents."""
-    ledger, fiches = writer.ledger, [question.fiches[number - 1] for number in numbers]
+    ledger, question = writer.ledger, private.required(writer.root, question)
+    fiches = [question.fiches[number - 1] for number in numbers]
     [(city, codes)] = fiches[0].cells.items()
     sources = [ledger.sources.by_key[fiche.quote.source] for fiche in fiches if fiche.quote]
-    documents = [citing.document(ledger, one, writer.root / layout.INDEX) for one in sources]
+    documents = [hunts.document(writer.root, ledger, one) for one in sources]
     where = spot(Matrix(ledger), city, codes[0], fiches[0].raw)
     return where, list(zip(fiches, documents, strict=True))
 
@@ -273,7 +279,7 @@ def choose(writer: Writer, question: Question, numbers: Sequence[int], ruling: R
         map_figures(writer, where, found, ruling),
         {},
         found_in=question.waiting[0],
-        files=[layout.decision(question.id)],
+        files=[layout.decision(question.id), layout.SOURCES],
         subject={"decision": decision.digest(), "chosen": list(numbers)},
     )
     candidate.decide(decision)

@@ -8,8 +8,7 @@ from markupsafe import Markup
 
 from terriscan_lib.exports import receipts
 from terriscan_lib.exports.replies import Reply
-from terriscan_lib.gates import citing
-from terriscan_lib.lots import adoption
+from terriscan_lib.lots import adoption, hunts
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
@@ -17,7 +16,7 @@ from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import Tier
 from terriscan_lib.read.documents import Document
-from terriscan_lib.store import layout
+from terriscan_lib.store import private
 from terriscan_lib.study import Study
 from terriscan_lib.widgets import evidence
 from terriscan_lib.widgets.markup import aside, facts, notice, tag
@@ -90,7 +89,7 @@ class Inbox(Screen):
 
     def _list(self) -> None:
         ledger = self._matrix.ledger
-        self._open = {one.id: one for one in ledger.open_questions}
+        self._open = {one.id: private.whole(self._study.path, one) for one in ledger.open_questions}
         self._listing, before = True, self._question.value
         self._question.options = [(f"{name}  {q.text}", name) for name, q in self._open.items()]
         self._question.value = before if before in self._open else next(iter(self._open), None)
@@ -111,11 +110,11 @@ class Inbox(Screen):
         self._choices.children = self._ruling.children = ()
         if (question := self._open.get(self._question.value)) is None:
             return
-        table = question.kind == "candidates"
+        table = question.kind == "candidates" and not question.withheld
         # A candidate table's context goes on to list its figures, which are set out below.
         context = question.context[:1] if table else question.context
         advice = "Tick the figure, or several to sum, and say what it really covers."
-        brief = self._matrix.ledger.briefs.get(question.id)
+        brief = private.briefs(self._study.path, self._matrix.ledger).get(question.id)
         self._heading.value = tag(
             "div",
             tag("h3", question.text),
@@ -176,8 +175,7 @@ class Inbox(Screen):
         ledger, self._source.value = self._matrix.ledger, ""
         source = ledger.sources.by_key[quote.source]
         if source.key not in self._documents:
-            index = self._study.path / layout.INDEX
-            self._documents = {source.key: citing.document(ledger, source, index)}
+            self._documents = {source.key: hunts.document(self._study.path, ledger, source)}
         self._source.value = tag(
             "div",
             tag("h4", f"Figure {number} in {source.file}, {quote.excerpt.locator}"),
