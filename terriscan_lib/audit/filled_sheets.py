@@ -44,12 +44,12 @@ def _table(path: Path) -> sheets.Sheet:
 
 def _found(cell: Cell, mark: str) -> Found:
     if not isinstance(cell, str):
-        return cell
-    if cell in ("", "?") or is_missing(cell):
+        return float(cell)
+    if cell in ("", "?") or (is_missing(cell) and not sheets.is_error(cell)):
         return None
     if fold(cell) in ("wrong", "faux"):
         return "wrong"
-    read = readings(re.sub(r"\s+", " ", cell))
+    read = readings(re.sub(r"[^\S\n]+", " ", cell))
     if len(set(read.values())) == 1:
         return next(iter(read.values()))
     if not read:
@@ -86,7 +86,7 @@ def read(ledger: Ledger, path: Path) -> Filled:
     rows = [(r, [cells[c] for c in at]) for r, cells in table.body()]
     rows = [(r, cells) for r, cells in rows if cells[1:3] != ["", ""]]  # not totals or remarks
     lot, sample = _drawn(ledger, {shown(cells[0]).upper() for _, cells in rows} - {""}, path)
-    mark, problems = decimal_mark(cells[3] for _, cells in rows), list(table.strays())
+    mark, problems = decimal_mark(cells[3] for _, cells in rows), list(table.faults())
     problems += _shifted(table, at[3])
     found: dict[str, Found] = {}
     for r, (_, city, code, cell) in rows:

@@ -134,6 +134,10 @@ def prepare(
 ) -> Import:
     """Read a file. `whole` makes it the entire panel or registry, and not an addition."""
     sheets, panel, registry = _chosen(path, only), ledger.panel, ledger.registry
+    hidden = [place for sheet in sheets for place in sheet.hidden()]
+    if whole and hidden:
+        refuse([f"{place}, so --replace would drop it. Show it or delete it." for place in hidden])
+    sheets = [sheet.visible() for sheet in sheets]
     towns = cache(partial(perimeters.towns, ledger))
     check_city: Callable[[City], City] = partial(_checked_city, ledger, towns)
     cities = Records(City, {} if whole else panel.by_code, check_city)
@@ -141,13 +145,13 @@ def prepare(
         cities.read(sheet)
     if cities.found:
         panel = Panel(cities=tuple({**cities.known, **cities.found}.values()))
-    refuse(cities.problems)
+    refuse(cities.problems and [*cities.problems, *hidden])
 
     check_entry: Callable[[Indicator], Indicator] = partial(_checked_indicator, ledger)
     entries = Records(Indicator, {} if whole else registry.indicators, check_entry)
     for _, sheet in _take(sheets, Leads.of(panel, registry), "registry"):
         entries.read(sheet)
-    refuse(entries.problems)
+    refuse(entries.problems and [*entries.problems, *hidden])
     if entries.found:
         registry = _registry(root, ledger, entries, path.name)
 
@@ -159,14 +163,15 @@ def prepare(
     for shape, sheet in matrices:
         (leads.read_long if shape == "long" else leads.read_wide)(sheet)
     if not (cities.found or entries.found or matrices):
-        raise BadInput(f"{path}: no header was found in its first {MAX_TITLE_ROWS} rows. {_SHAPES}")
+        lacking = f"{path}: no header was found in its first {MAX_TITLE_ROWS} rows. {_SHAPES}"
+        raise BadInput("\n".join([lacking, *hidden[:5]]))
     if whole and not (cities.found or entries.found):
         raise BadInput(f"{path}: --replace is for a panel or a registry, and this is a matrix")
 
     draft = importing_drafts.as_drafts(ledger, panel, registry)
     refuse([*leads.problems, *(adoption.faults(draft) if entries.found else ())])
     importing_drafts.rewrites(root, ledger, draft)  # so that a dry run is refused too
-    unread = [*cities.unread, *entries.unread, *leads.unread]
+    unread = [*hidden, *cities.unread, *entries.unread, *leads.unread]
     unread += [sheet.title for sheet in sheets if sheet.rows]
     sorted_out = importing_leads.sort_out(ledger, leads.found)
     return Import(path.name, draft, adoption.effect(ledger, draft), sorted_out, unread)

@@ -6,12 +6,13 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from terriscan_lib.lots import commands
-from terriscan_lib.lots.importing_sheets import Sheet, heading
+from terriscan_lib.lots.importing_sheets import Sheet, heading, is_error
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.cities import Panel
 from terriscan_lib.model.indicators import Registry
 from terriscan_lib.read import numbers
+from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.numbers import Cell, shown
 from terriscan_lib.read.words import fold
 from terriscan_lib.store.ledger import Ledger
@@ -86,15 +87,20 @@ class Leads:
 
     def _add(self, key: tuple[str, str], sheet: Sheet, r: int, c: int, mark: str) -> None:
         cell = sheet.rows[r][c]
-        read = numbers.readings(cell) if isinstance(cell, str) else {"": cell}
+        read = numbers.readings(cell) if isinstance(cell, str) else {"": float(cell)}
         value = read.get(mark, min(read.values()) if len({*read.values()}) == 1 else None)
         beside = [
             f"{name} {shown(other)}"
             for name, other in zip(map(heading, sheet.columns), sheet.rows[r], strict=True)
             if name in _BESIDE and other != ""
         ]
-        said = "; ".join([shown(cell), *beside])[:MAX_TEXT]
+        said = "; ".join([printed(cell), *beside])[:MAX_TEXT]
         self.found.setdefault(key, []).append(Lead(shown(cell), value, f"{sheet.at(r, c)}: {said}"))
+
+    def _note_errors(self, sheet: Sheet) -> None:
+        for r, cells in sheet.body():
+            failed = (c for c, cell in enumerate(cells) if is_error(cell))
+            self.unread += (f"{sheet.at(r, c)}: {cells[c]}" for c in failed)
 
     def read_long(self, sheet: Sheet) -> None:
         """A row for each city and indicator."""
@@ -107,7 +113,8 @@ class Leads:
             return
         said = [names.index(name) for name in ("value", "state") if name in names]
         mark = numbers.decimal_mark(cells[said[0]] for _, cells in sheet.body())
-        self.problems += sheet.strays()
+        self.problems += sheet.faults()
+        self._note_errors(sheet)
         for r, cells in sheet.body():
             if (c := next((c for c in said if _says(cells[c])), None)) is not None:
                 city = self._code(self.cities, sheet, r, names.index("city"))
@@ -137,7 +144,8 @@ class Leads:
         key = max(others, key=lambda c: sum(cells[c] in down for _, cells in sheet.body()))
         columns = dict(self._wide_columns(sheet, across, key))
         mark = numbers.decimal_mark(cells[c] for _, cells in sheet.body() for c in columns)
-        self.problems += sheet.strays()
+        self.problems += sheet.faults()
+        self._note_errors(sheet)
         for r, cells in sheet.body():
             filled = [c for c in columns if _says(cells[c])]
             if filled and (own := self._code(down, sheet, r, key)):

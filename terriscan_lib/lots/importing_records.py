@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar, get_origin
 from pydantic import ValidationError
 
 from terriscan_lib.exports import design
-from terriscan_lib.lots.importing_sheets import Sheet, heading
+from terriscan_lib.lots.importing_sheets import Sheet, heading, is_error
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Indicator
@@ -48,7 +48,7 @@ def _known(kind: type[R]) -> list[str]:
 
 def _number(cell: Cell, column: str, mark: str) -> float:
     if not isinstance(cell, str):
-        return cell
+        return float(cell)
     read = numbers.readings(cell)
     if not read:
         raise ValueError(f"{cell!r} is not a number")
@@ -66,6 +66,8 @@ def _decoded(kind: type[R], column: str, cell: Cell, mark: str) -> Any:
         return None
     if column in _NUMBERS:
         return _number(cell, column, mark)
+    if is_error(cell):
+        raise ValueError(f"its formula gives {cell}")
     text = cell if isinstance(cell, str) else shown(cell)
     text = text.lower() if column in _LOWER else text
     if column in ("unit", "formula"):
@@ -198,7 +200,7 @@ class Records(Generic[R]):
 
     def read(self, sheet: Sheet) -> None:
         columns = self._columns(sheet)
-        self.problems += sheet.strays()
+        self.problems += sheet.faults()
         if "code" not in columns:
             self.problems.append(f"{sheet.at(sheet.header)}: it needs a column code")
             return

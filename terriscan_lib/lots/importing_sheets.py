@@ -4,20 +4,22 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from terriscan_lib.exports.replies import listed
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.text import decode
-from terriscan_lib.read import grids, workbook_errors
+from terriscan_lib.read import grids, workbooks
 from terriscan_lib.read.limits import within
+from terriscan_lib.read.number_formats import Formatted
 from terriscan_lib.read.numbers import Cell, shown
 from terriscan_lib.read.words import fold
 
 MAX_BYTES = 100_000_000
 MAX_TITLE_ROWS = 30
 _END = "\x1a"
+_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
 _SYNONYMS = {
     "city": "ville, city code, code ville",
     "indicator": "indicateur, indicator code, code indicateur",
@@ -48,6 +50,11 @@ def heading(cell: Cell) -> str:
     return _HEADINGS.get(words, words.replace(" ", "_"))
 
 
+def is_error(cell: Cell) -> bool:
+    """Whether a formula failed here, as in #DIV/0!."""
+    return isinstance(cell, str) and bool(_ERROR.fullmatch(cell))
+
+
 @dataclass(frozen=True)
 class Sheet:
     file: str
@@ -55,6 +62,8 @@ class Sheet:
     rows: list[list[Cell]]
     header: int = 0
     """The number of rows above the header."""
+    grid: grids.Grid = field(default_factory=lambda: grids.Grid("", []))
+    """A workbook's sheet as it was read, which says what is hidden in it."""
 
     @property
     def title(self) -> str:
@@ -77,10 +86,36 @@ class Sheet:
         name = shown(self.columns[column])[:40] if row != self.header else ""
         return f"{self.at(row)}, column {grids.column_letters(column)}" + f" ({name})" * bool(name)
 
-    def strays(self) -> Iterator[str]:
-        """Cells beyond the last heading, which an unquoted separator pushes there."""
+    def hidden(self) -> list[str]:
+        """The sheet if it is hidden, or else its hidden rows and columns that hold something."""
+        if self.grid.hidden:
+            return [f"{self.title}: it is hidden"] if self.rows else []
+        rows = [r for r in self.grid.hidden_rows if any(cell != "" for cell in self.rows[r])]
+        columns = [c for c in self.grid.hidden_columns if any(row[c] != "" for row in self.rows)]
+        return [
+            *(f"{self.title}, column {grids.column_letters(c)}: it is hidden" for c in columns),
+            *(f"{self.at(r)}: it is hidden" for r in rows),
+        ]
+
+    def visible(self) -> "Sheet":
+        """The sheet with whatever `hidden` lists emptied."""
+        grid = replace(self.grid, rows=self.rows, concealed={})
+        return replace(self, rows=grid.seen().rows) if grid.hides else self
+
+    def faults(self) -> Iterator[str]:
+        """Cells that cannot be taken as they stand, whatever their column means."""
         width = max(c for c, cell in enumerate(self.columns) if cell != "") + 1
         for r, cells in self.body():
+            for c, cell in enumerate(cells):
+                if cell == grids.UNCALCULATED:
+                    yield (
+                        f"{self.at(r, c)}: its formula's result is missing or out of date. "
+                        "Recalculate the file in a spreadsheet program, and save it."
+                    )
+                # A zero that is shown as a dash or a blank is still the researcher's zero.
+                elif cell and (why := self.grid.concealed.get(f"{r},{c}")):
+                    yield f"{self.at(r, c)}: {why}. Delete it, or let it show."
+            # An unquoted separator pushes cells beyond the last heading.
             if extra := [c for c in range(width, len(cells)) if cells[c] != ""]:
                 yield f"{self.at(r, extra[0])}: the column has no heading. Is the row shifted?"
 
@@ -104,10 +139,17 @@ def _split(text: str, separator: str, name: str) -> list[list[Cell]] | None:
     return [[re.sub(r"^'(?=[=+@-])", "", cell.strip()) for cell in row] for row in rows]
 
 
-def _sheet(file: str, name: str, rows: list[list[Cell]]) -> Sheet:
-    width = max(map(len, rows), default=0)
-    trimmed = ([c.strip() if isinstance(c, str) else c for c in row] for row in rows)
-    return Sheet(file, name, [[*row, *[""] * (width - len(row))] for row in trimmed])
+def _meant(cell: Cell) -> Cell:
+    """A cell that shows 25% means 25. One that shows 22,761 in thousands still means 22,761."""
+    if isinstance(cell, Formatted) and cell.display.power <= 0:
+        return cell.stored
+    return cell.strip() if isinstance(cell, str) else cell
+
+
+def _sheet(file: str, grid: grids.Grid) -> Sheet:
+    width = max(map(len, grid.rows), default=0)
+    rows = [[*map(_meant, row), *[""] * (width - len(row))] for row in grid.rows]
+    return Sheet(file, grid.name, rows, grid=grid)
 
 
 def read(path: Path) -> list[Sheet]:
@@ -118,10 +160,8 @@ def read(path: Path) -> list[Sheet]:
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"{path}: a spreadsheet may have {MAX_BYTES // 10**6} MB at most")
     data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        sheets = grids.from_workbook(data, path.name)
-        workbook_errors.mark(sheets, data, path.name)
-        return [_sheet(path.name, grid.name, grid.rows) for grid in sheets]
+    if workbooks.is_workbook(data):
+        return [_sheet(path.name, grid) for grid in workbooks.read(data, path.name)]
     text = decode(data).rstrip(_END)
     if not text.strip() or "\x00" in text:
         cause = "holds a NUL byte" if text.strip() else "holds no text"
@@ -131,4 +171,4 @@ def read(path: Path) -> list[Sheet]:
     splits = [_split(text, mark, path.name) for mark in ",;\t|" if mark in text]
     if splits and not any(splits):
         raise BadInput(f"{path} is not valid CSV. Look for a quote that is never closed.")
-    return [_sheet(path.name, "", rows) for rows in splits if rows]
+    return [_sheet(path.name, grids.Grid("", rows)) for rows in splits if rows]

@@ -2,13 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from terriscan_lib.model.citations import Locator, Verdict
 from terriscan_lib.read.claims import Claim
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.figures import Figure, Tabled, Written, figures_of, scale_of, values_of
-from terriscan_lib.read.grids import column_number
+from terriscan_lib.read.grids import UNCALCULATED, column_number
+from terriscan_lib.read.number_formats import Formatted, printed
 from terriscan_lib.read.numbers import Cell, is_number, readings, shown
 from terriscan_lib.read.words import tidy
 
@@ -87,9 +89,17 @@ def _in_cell(document: Document, locator: Locator, value: float) -> Figure:
     grid = document.grid(part)
     cells = grid.rows[number] if grid and number < len(grid.rows) else []
     cell: Cell = cells[column] if column < len(cells) else ""
+    if cell == UNCALCULATED:
+        reason = (
+            f"The cell at {locator} has a formula whose result is missing or out of date. "
+            "Open the file in a spreadsheet program and read it there."
+        )
+        raise _Unreadable("undecidable", reason)
     if not is_number(cell):
         holds = f"holds “{shown(cell)}”, which is not a number" if cell else "is empty, not zero"
         worded = any(letter.isdigit() for letter in shown(cell))
+        if worded and "\n" in str(cell):
+            holds = f"holds “{' / '.join(str(cell).splitlines())}”, on separate lines"
         raise _Unreadable("undecidable" if worded else "refuted", f"The cell at {locator} {holds}.")
     if value in readings(shown(cell)).values():
         reason = f"The number at {locator} reads as a label, a code or a header, not as a figure."
@@ -101,21 +111,17 @@ def _judge(claim: Claim, figure: Figure, value: float, year: int | None) -> Verd
     place, period = claim.place_of(figure), claim.year_of(figure, year)
     values = values_of(figure, claim.document.decimal_mark)
     problems = [(found.status, found.reason) for found in (place, period) if not found.stands]
-    printed = shown(figure.cell)
+    text = printed(figure.cell)
     if not any(_equal(value, read) for read in values):
         read = " or ".join(map(shown, values))
-        problems.insert(
-            0, ("refuted", f"The document prints {printed} ({read}), not {shown(value)}.")
-        )
+        problems.insert(0, ("refuted", f"The document prints {text} ({read}), not {shown(value)}."))
     elif len(values) > 1:
-        reason = (
-            f"{printed} may be {shown(values[0])} or {shown(values[1])}; nothing settles which."
-        )
+        reason = f"{text} may be {shown(values[0])} or {shown(values[1])}; nothing settles which."
         problems.append(("undecidable", reason))
     if scale_of(figure)[0] is None:
         problems.append(("undecidable", "The labels state more than one scale."))
     if isinstance(figure, Written) and figure.mention.dashed:
-        problems.append(("undecidable", f"The dash before {printed} may or may not be a minus."))
+        problems.append(("undecidable", f"The dash before {text} may or may not be a minus."))
     if not place.label:
         questions = []
     elif isinstance(figure, Tabled):
@@ -139,6 +145,23 @@ def _judge(claim: Claim, figure: Figure, value: float, year: int | None) -> Verd
     )
 
 
+def _judge_cell(claim: Claim, locator: Locator, value: float, year: int | None) -> Verdict:
+    """A formatted number may also be cited as it is rounded, or as it is stored."""
+    figure = _in_cell(claim.document, locator, value)
+    cell, scale = figure.cell, scale_of(figure)[0] or 1
+    if not isinstance(cell, Formatted) or _equal(value, cell):
+        return _judge(claim, figure, value, year)
+    stored_scale = round(scale * cell / cell.stored, 6) if cell.stored else 0
+    if value == cell.rounded != 0:
+        cited = {"value": value, "printed": printed(Formatted.of(value, cell.stored, cell.display))}
+    elif _equal(value, cell.stored) and stored_scale >= 1:
+        cited = {"value": cell.stored, "printed": shown(value), "scale": round(stored_scale)}
+    else:
+        return _judge(claim, figure, value, year)
+    verdict = _judge(claim, figure, float(cell), year)
+    return verdict.replace(excerpt=verdict.excerpt and verdict.excerpt.replace(**cited))
+
+
 def _absent(document: Document, locator: Locator, value: float) -> Verdict:
     name = f"page {locator.page}" if locator.page else "the text"
     if flaws := [flaw for flaw in document.flaws if flaw.part == name]:
@@ -151,24 +174,11 @@ def _absent(document: Document, locator: Locator, value: float) -> Verdict:
     return Verdict(outcome="refuted", reasons=(f"No figure at {locator} reads {shown(value)}.",))
 
 
-def check(
-    document: Document,
-    locator: Locator,
-    *,
-    value: float,
-    places: Sequence[str],
-    year: int | None = None,
-    title: str = "",
-) -> Verdict:
-    """Judge a citation. `value` is the number as printed, before any scale.
-
-    A citation that holds says nothing of what the figure counts, nor of its tier: whoever maps
-    it reads the excerpt's labels and the verdict's tier questions.
-    """
-    claim, value = Claim.on(document, places, title), float(value)
+def _check(claim: Claim, locator: Locator, value: float, year: int | None) -> Verdict:
+    document = claim.document
     try:
         if not (locator.page or locator.line):
-            return _judge(claim, _in_cell(document, locator, value), value, year)
+            return _judge_cell(claim, locator, value, year)
         figures = list(_on_page(document, locator))
         alike = [f for f in figures if value in readings(shown(f.cell)).values()]
         if not (judged := alike or (figures[:1] if locator.box else [])):
@@ -193,3 +203,59 @@ def check(
         note = f"The number stands {twins} times there for this place; a box would say which."
         return best.replace(tier_questions=(*best.tier_questions, note))
     return best
+
+
+def _why_unseen(document: Document, whole: Document, locator: Locator) -> str:
+    """Why a person does not see the cell or line, or '' if they do, or if there is none."""
+    with suppress(_Unreadable, IndexError):
+        if locator.line:
+            seen, held = (
+                one.text_of(_part(one, "the text")).split("\n") for one in (document, whole)
+            )
+            hidden = held[locator.line - 1] and not seen[locator.line - 1]
+            return "the page hides it or strikes it out" if hidden else ""
+        part, row, column = _position(whole, locator)
+        if grid := whole.grid(part):
+            return grid.why_unseen(row, column)
+    return ""
+
+
+def _hidden_rows_or_columns(document: Document, locator: Locator) -> bool:
+    grid = document.grid(_position(document, locator)[0]) if locator.cell else None
+    return bool(grid and (grid.hidden_rows or grid.hidden_columns))
+
+
+def check(
+    document: Document,
+    locator: Locator,
+    *,
+    value: float,
+    places: Sequence[str],
+    year: int | None = None,
+    title: str = "",
+) -> Verdict:
+    """Judge a citation. `value` is the number as printed, before any scale.
+
+    A citation that holds says nothing of what the figure counts, nor of its tier: whoever maps
+    it reads the excerpt's labels and the verdict's tier questions.
+    """
+    value = float(value)
+    verdict = _check(Claim.on(document, places, title), locator, value, year)
+    if verdict.holds and not _hidden_rows_or_columns(document, locator):
+        return verdict
+    if not (whole := document.unhidden):
+        return verdict
+    why = _why_unseen(document, whole, locator)
+    if not (why or verdict.holds):
+        return verdict
+    behind = _check(Claim.on(whole, places, title), locator, value, year)
+    if why:
+        return behind.replace(
+            outcome="refuted" if behind.outcome == "refuted" else "undecidable",
+            reasons=(f"What is at {locator} cannot be seen: {why}.", *behind.reasons),
+        )
+    if behind.outcome == "refuted":
+        # A filter may hide the row that names the place, and leave its figures under another's.
+        reason = f"Hidden rows or columns label it otherwise. {' '.join(behind.reasons)}"
+        return verdict.replace(outcome="undecidable", reasons=(reason,))
+    return verdict

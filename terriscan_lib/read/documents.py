@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,13 @@ from terriscan_lib.model.citations import Locator
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.text import decode
-from terriscan_lib.read import grids
+from terriscan_lib.read import grids, workbooks
 from terriscan_lib.read.index import Index
 from terriscan_lib.read.layout import Frame, lay_out
 from terriscan_lib.read.legibility import Flaw, flaw_in, from_tcvn3, is_tcvn3, language_of
 from terriscan_lib.read.limits import within
-from terriscan_lib.read.numbers import decimal_mark_of_text, is_number, shown, years
+from terriscan_lib.read.number_formats import printed
+from terriscan_lib.read.numbers import decimal_mark_of_text, is_number, years
 from terriscan_lib.read.paragraphs import without_running_head
 from terriscan_lib.read.prose import Mention, mentions_in
 from terriscan_lib.read.runs import Run, Word, around
@@ -25,6 +27,9 @@ from terriscan_lib.read.tables import Table
 from terriscan_lib.read.words import ARABIC, fold
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8")
+
+Part = grids.Grid | list[str]
+"""A sheet or table, or the lines of running text."""
 
 
 @dataclass
@@ -44,12 +49,17 @@ class Document:
         self.name, self.sha256 = name, sha256(data)
         self.data, self.content_type = data, content_type
         self._index = Index(index, sha256(f"{self.sha256} {content_type}".encode()))
+        self._open("")
+
+    def _open(self, view: str) -> None:
+        """Take up what a person sees, or with the view "unhidden" all that the file holds."""
+        self._view = view
         self._contents: dict[int, Content] = {}
         self._grids: dict[int, grids.Grid | None] = {}
         self._years: dict[int, frozenset[int]] = {}
         self.searches: dict[Any, Any] = {}
         """The work done for each place, which later subjects reuse."""
-        summary = self._index.entry("parts", self._summarise)
+        summary = self._index.entry(f"{view}parts", self._summarise)
         self.kind: str = summary["kind"]
         """pdf, workbook, csv, html, json or text."""
         self.parts: list[str] = [part["name"] for part in summary["parts"]]
@@ -60,6 +70,17 @@ class Document:
         self.language: str | None = summary["language"] or None
         self.decimal_mark: str = summary["mark"]
         self._texts: list[str] = [part["text"] for part in summary["parts"]]
+        self._hides: bool = summary["hides"]
+
+    @cached_property
+    def unhidden(self) -> "Document | None":
+        """The workbook or page with all that it hides shown, or None if it hides nothing."""
+        if self._view or not self._hides:
+            return None
+        whole = copy(self)
+        vars(whole).pop("text", None)
+        whole._open("unhidden-")
+        return whole
 
     @property
     def paged(self) -> bool:
@@ -78,14 +99,16 @@ class Document:
         """One part's text, counted from 0. A table has a line for each row."""
         if self.paged or not (grid := self.grid(part)):
             return self._texts[part]
-        return "\n".join([*grid.caption, *(" | ".join(map(shown, row)) for row in grid.rows)])
+        return "\n".join([*grid.caption, *(" | ".join(map(printed, row)) for row in grid.rows)])
 
     def grid(self, part: int) -> grids.Grid | None:
         if self.paged:
             return None
         if part not in self._grids:
-            stored = self._index.entry(f"part-{part}", lambda: self._read[1][part])
-            self._grids[part] = grids.Grid(**stored) if isinstance(stored, dict) else None
+            stored = self._index.entry(
+                f"{self._view}part-{part}", lambda: _plain(self._parts[part])
+            )
+            self._grids[part] = grids.Grid.of(stored) if isinstance(stored, dict) else None
         return self._grids[part]
 
     def content(self, part: int) -> Content:
@@ -109,27 +132,36 @@ class Document:
         return pdf.load(self.data, self.name)
 
     @cached_property
-    def _read(self) -> tuple[str, list[Any]]:
-        """The kind of a document without pages, and its parts: grids' fields, or lines of text."""
-        kind, found, lines = _recognise(self.data, self.name, self.content_type)
-        within(self.name, "characters of running text", sum(map(len, lines)))
-        return kind, [*map(vars, found), *([lines] if lines else [])]
+    def _read(self) -> tuple[str, list[Part], list[Part] | None]:
+        return _recognise(self.data, self.name, self.content_type)
+
+    @property
+    def _parts(self) -> list[Part]:
+        _, seen, whole = self._read
+        return whole if self._view and whole else seen
 
     def _summarise(self) -> dict[str, Any]:
+        hides = False
         if b"%PDF-" in self.data[:1024] and not self.data.startswith(b"PK"):
             kind, parts = "pdf", [self._summarise_page(n) for n in range(len(self._pdf))]
         else:
-            kind, read = self._read
-            parts = [_summarise_part(kind, n, part) for n, part in enumerate(read)]
-            for n, part in enumerate(read):
-                self._index.entry(f"part-{n}", partial(lambda kept: kept, part))
+            kind, hides = self._read[0], self._read[2] is not None
+            parts = [_summarise_part(kind, n, part) for n, part in enumerate(self._parts)]
+            for n, part in enumerate(self._parts):
+                self._index.keep(f"{self._view}part-{n}", partial(_plain, part))
         if not any(part["text"].strip() or part["flaw"] or kind != "pdf" for part in parts):
             flaw = Flaw(part="the document", kind="scan", detail="has no text")
             parts = parts or [{"name": "", "text": "", "words": ""}]
             parts[0]["flaw"] = flaw.plain()
         text = "\n".join(part["text"] for part in parts)
         mark = decimal_mark_of_text(text)
-        return {"kind": kind, "parts": parts, "language": language_of(text), "mark": mark}
+        return {
+            "kind": kind,
+            "parts": parts,
+            "language": language_of(text),
+            "mark": mark,
+            "hides": hides,
+        }
 
     def _summarise_page(self, part: int) -> dict[str, Any]:
         from terriscan_lib.read import pdf
@@ -177,6 +209,8 @@ class Document:
     def _tables(self, part: int) -> Content:
         if (grid := self.grid(part)) is None:
             return Content(mentions=_written(self._texts[part], wrapped=self.kind == "text"))
+        if self._view:
+            grid = replace(grid, hidden_rows=[], hidden_columns=[])
         tables: list[Table] = []
         tables += tables_of(grid, self._locator(grid, tables))
         return Content(tables)
@@ -229,9 +263,18 @@ def _written(text: str, *, wrapped: bool) -> list[Mention]:
 
 def _recognise(
     data: bytes, name: str, content_type: str
-) -> tuple[str, list[grids.Grid], list[str]]:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return "workbook", grids.from_workbook(data, name), []
+) -> tuple[str, list[Part], list[Part] | None]:
+    """The kind of a document without pages, the parts that it shows, and if it hides any, all."""
+
+    def parts(tables: list[grids.Grid], lines: list[str]) -> list[Part]:
+        within(name, "characters of running text", sum(map(len, lines)))
+        return [*tables, lines] if lines else [*tables]
+
+    if workbooks.is_workbook(data):
+        sheets = workbooks.read(data, name)
+        if any(sheet.hides for sheet in sheets):
+            return "workbook", [sheet.seen() for sheet in sheets], [*sheets]
+        return "workbook", [*sheets], None
     if data.startswith(_PICTURES):
         raise BadInput(f"{name} is a picture, with no text to read. Save it as a PDF to attest it.")
     text = decode(data, content_type)
@@ -241,27 +284,41 @@ def _recognise(
             "Save it as one of those, with text in UTF-8."
         )
     if re.match(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|-?[\d.]+\s*,))', text):
-        return "json", grids.from_json(text, name), []
+        return "json", parts(grids.from_json(text, name), []), None
     if re.search(r"(?i)<(?:!doctype html|html|table|body|div|p)[\s>]", text[:20_000]):
-        return "html", *grids.from_html(text, name)
+        from terriscan_lib.read import html
+
+        seen, whole = html.read(text, name)
+        return "html", parts(*seen), parts(*whole) if whole else None
     if grid := grids.from_csv(text, name):
-        return "csv", [grid], []
-    return "text", [], text.splitlines()
+        return "csv", [grid], None
+    return "text", parts([], text.splitlines()), None
 
 
-def _summarise_part(kind: str, number: int, part: Any) -> dict[str, Any]:
+def _plain(part: Part) -> Any:
+    return part if isinstance(part, list) else part.plain()
+
+
+def _summarise_part(kind: str, number: int, part: Part) -> dict[str, Any]:
     """A grid is summarised by its distinct words. TCVN3 in it is converted in place."""
     if isinstance(part, list):
         name, text = "the text", "\n".join(part)
     else:
-        name = f"sheet {part['name']}" if kind == "workbook" else f"table {number + 1}"
-        cells = dict.fromkeys(cell for row in part["rows"] for cell in row if isinstance(cell, str))
+        name = f"sheet {part.name}" if kind == "workbook" else f"table {number + 1}"
+        cells = dict.fromkeys(cell for row in part.rows for cell in row if isinstance(cell, str))
         labels = (cell for cell in cells if not is_number(cell))
-        text = "\n".join([part["name"], *part["caption"], *labels])
+        text = "\n".join([part.name, *part.caption, *labels])
     flaw = flaw_in(name, text)
+    if (
+        not flaw
+        and isinstance(part, grids.Grid)
+        and any(grids.UNCALCULATED in r for r in part.rows)
+    ):
+        detail = "has formulas whose results are missing or out of date"
+        flaw = Flaw(part=name, kind="garbled", detail=detail)
     if is_tcvn3(text):
         text = "\n".join(map(from_tcvn3, text.split("\n")))
-        for row in part["rows"] if isinstance(part, dict) else ():
+        for row in part.rows if isinstance(part, grids.Grid) else ():
             row[:] = [from_tcvn3(cell) if isinstance(cell, str) else cell for cell in row]
     return {"name": name, "text": text, "words": fold(text), "flaw": flaw and flaw.plain()}
 
@@ -269,7 +326,7 @@ def _summarise_part(kind: str, number: int, part: Any) -> dict[str, Any]:
 def open_document(
     data: bytes, name: str, *, index: Path | None = None, content_type: str = ""
 ) -> Document:
-    """Read a PDF, XLSX, XLS, ODS, CSV, HTML, JSON or text file, recognised by its content.
+    """Read a PDF, workbook, CSV, HTML, JSON or text file, recognised by its content.
 
     `index` is a folder for what was read. Without it, nothing stored is trusted or written.
     `content_type` is the header that a server sent with it, which may name its encoding.

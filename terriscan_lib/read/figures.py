@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from terriscan_lib.model.citations import Excerpt, Locator
-from terriscan_lib.read.numbers import Cell, is_number, readings, scale_and_unit, scale_at, shown
+from terriscan_lib.read.number_formats import Display, Formatted, printed
+from terriscan_lib.read.numbers import RAISED, Cell, is_number, readings, scale_and_unit, scale_at
 from terriscan_lib.read.prose import Mention
 from terriscan_lib.read.tables import Row, Table
 from terriscan_lib.read.words import tidy
+
+_NOTES = re.compile(rf"^(?:\(\w\)|\[\w{{1,2}}\]|[*†‡]|[{RAISED}](?:,[{RAISED}])*)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,13 +73,37 @@ def values_of(figure: Figure, mark: str) -> list[float]:
 
 def scale_of(figure: Figure) -> tuple[int | None, str]:
     if isinstance(figure, Written):
-        unit = re.match(r"\s*(?:[%‰٪]|(?:[^\W\d]+ ?){0,2})", figure.mention.after)
-        return scale_at(figure.mention.after), tidy(unit[0]) if unit else ""
-    if "%" in shown(figure.cell):
-        return 1, "%"
+        after = _NOTES.sub("", figure.mention.after)
+        unit = re.match(r"\s*(?:[%‰٪]|(?:[^\W\d]+ ?){0,2})", after)
+        return scale_at(after), tidy(unit[0]) if unit else ""
+    if sign := re.search("[%‰٪]", printed(figure.cell)):
+        return 1, "‰" if sign[0] == "‰" else "%"
     own = [label for c, label in figure.row.labels.items() if c not in figure.row.inherited]
     stub = [h for c in figure.row.labels for h in figure.table.headers.get(c, ())]
-    return scale_and_unit((*figure.headers, *own), figure.row.lineage, figure.table.caption, stub)
+    labelled = scale_and_unit(
+        (*figure.headers, *own), figure.row.lineage, figure.table.caption, stub
+    )
+    if isinstance(figure.cell, Formatted):
+        return _with_format(figure.cell.display, *labelled)
+    return labelled
+
+
+def _with_format(display: Display, scale: int | None, unit: str) -> tuple[int | None, str]:
+    """The labels' scale and unit, together with those of the cell's number format.
+
+    Labels speak of the number that is shown, so a format that divides by 1,000 under a heading in
+    thousands gives a scale of 1,000, once.
+    """
+    if sign := re.search("[%‰]", display.unit):
+        return 1, unit if scale == 1 and sign[0] in unit else display.unit
+    stated, unit = display.stated_scale, unit or display.unit
+    if stated is None:
+        return (scale if scale in (10**6, 10**9) else None), unit
+    if scale != 1:
+        return (scale if stated in (1, scale) else None), unit
+    if stated == 1 and display.power < 0:
+        return 10**-display.power, unit or "divided by the cell's format"
+    return stated, unit
 
 
 def excerpt_of(figure: Figure, mark: str, place: str, years: frozenset[int]) -> Excerpt:
@@ -91,11 +118,11 @@ def excerpt_of(figure: Figure, mark: str, place: str, years: frozenset[int]) -> 
             "row_labels": figure.row.lineage,
             "column_headers": figure.headers,
             "caption": tidy(" ".join(figure.table.caption)),
-            "text": " | ".join(shown(cell) for cell in figure.row.cells if cell != ""),
+            "text": " | ".join(printed(cell) for cell in figure.row.cells if cell != ""),
         }
     return Excerpt(
         locator=Locator.model_validate(figure.locator),
-        printed=shown(figure.cell),
+        printed=printed(figure.cell),
         value=value,
         other_reading=other[0] if other else None,
         scale=scale or 1,

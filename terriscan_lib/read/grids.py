@@ -1,20 +1,24 @@
-"""Workbooks, CSV, HTML and JSON as grids of cells that remember where they came from."""
+"""Grids of cells that remember where they came from, and CSV and JSON files as such grids."""
 
 import csv
 import io
 import json
 import math
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
-from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
+from terriscan_lib.model.errors import BadInput
 from terriscan_lib.read.limits import LIMITS, within
-from terriscan_lib.read.numbers import Cell
-from terriscan_lib.read.words import tidy
+from terriscan_lib.read.number_formats import Display, Formatted
+from terriscan_lib.read.numbers import Cell, is_number
+
+UNCALCULATED = "#UNCALCULATED"
+"""Stands for a formula whose result is not stored, or is out of date."""
+UNSEEN = "…"
+"""Stands for a number that cannot be seen, so that its row is not taken for a heading."""
 
 
 @dataclass
@@ -26,6 +30,66 @@ class Grid:
     caption: list[str] = field(default_factory=list)
     addresses: list[dict[str, Any]] = field(default_factory=list)
     """For HTML and JSON: each row's locators, by column number."""
+    hidden: bool = False
+    hidden_rows: list[int] = field(default_factory=list)
+    hidden_columns: list[int] = field(default_factory=list)
+    concealed: dict[str, str] = field(default_factory=dict)
+    """Why a single cell cannot be read, under its "row,column"."""
+
+    @property
+    def hides(self) -> bool:
+        return bool(self.hidden or self.hidden_rows or self.hidden_columns or self.concealed)
+
+    def why_unseen(self, row: int, column: int) -> str:
+        """Why a person does not see this cell, or '' if they do."""
+        if self.hidden:
+            return "its sheet is hidden"
+        if row in self.hidden_rows or column in self.hidden_columns:
+            return f"its {'row' if row in self.hidden_rows else 'column'} is hidden"
+        return self.concealed.get(f"{row},{column}", "")
+
+    def seen(self) -> Self:
+        """The grid with what a person cannot see emptied, and every cell still in its place."""
+        if self.hidden:
+            return replace(self, rows=[], merges=[])
+        rows = [list(row) for row in self.rows]
+        for key in self.concealed:
+            r, c = map(int, key.split(","))
+            rows[r][c] = UNSEEN if is_number(rows[r][c]) else ""
+        gone_rows, gone_columns = set(self.hidden_rows), set(self.hidden_columns)
+        merges = []
+        for top, left, bottom, right in self.merges:
+            # A merged cell shows its text in whatever part of it is not hidden.
+            r = next((n for n in range(top, bottom + 1) if n not in gone_rows), len(rows))
+            c = next((n for n in range(left, right + 1) if n not in gone_columns), None)
+            if r < len(rows) and c is not None and c < min(len(rows[r]), len(rows[top])):
+                rows[r][c] = rows[top][left]
+                merges.append([r, c, bottom, right])
+        for r, row in enumerate(rows):
+            for c in range(len(row)) if r in gone_rows else gone_columns:
+                if c < len(row):
+                    row[c] = ""
+        return replace(self, rows=rows, merges=merges)
+
+    def plain(self) -> dict[str, Any]:
+        """Its fields in a form that JSON keeps whole."""
+        rows = [
+            [
+                [cell, cell.stored, *cell.display] if isinstance(cell, Formatted) else cell
+                for cell in row
+            ]
+            for row in self.rows
+        ]
+        return vars(self) | {"rows": rows}
+
+    @classmethod
+    def of(cls, fields: dict[str, Any]) -> Self:
+        """The grid that `plain` described."""
+        rows = [
+            [Formatted.of(c[0], c[1], Display(*c[2:])) if isinstance(c, list) else c for c in row]
+            for row in fields["rows"]
+        ]
+        return cls(**fields | {"rows": rows})
 
 
 def column_letters(column: int) -> str:
@@ -36,68 +100,12 @@ def column_number(letters: str) -> int:
     return sum((ord(c) - 64) * 26**n for n, c in enumerate(reversed(letters.upper()))) - 1
 
 
-def _cell(stored: Any) -> Cell:
+def stored_cell(stored: Any) -> Cell:
     if isinstance(stored, str):
         return stored.rstrip()
     if isinstance(stored, int | float) and not isinstance(stored, bool):
         return float(stored) if abs(stored) < 1e300 and math.isfinite(stored) else ""
     return "" if stored is None else str(stored)
-
-
-def _measure_archive(data: bytes, name: str) -> None:
-    """A sheet is loaded as a full rectangle, so one far cell can ask for all the memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        within(name, "unzipped bytes", sum(entry.file_size for entry in archive.infolist()))
-        cells = 0
-        for entry in archive.namelist():
-            if "worksheets/" in entry and entry.endswith(".xml"):
-                used = re.findall(rb" r=[\"']([A-Z]+)(\d+)[\"'][^>]*(?<!/)>", archive.read(entry))
-                columns = {letters for letters, _ in used}
-                width = max((column_number(c.decode()) + 1 for c in columns), default=0)
-                cells += width * max((int(row) for _, row in used), default=0)
-            elif entry == "content.xml":
-                cells += _ods_cells(archive.read(entry))
-            within(name, "cells", cells)
-
-
-def _ods_cells(content: bytes) -> int:
-    cells = rows = column = height = width = 0
-    for kind, attributes in re.findall(rb"<table:table(-row|-cell|)( [^>]*|/?)>", content):
-        repeated = re.search(rb"-repeated=[\"'](\d+)", attributes)
-        count = int(repeated[1]) if repeated else 1
-        if kind == b"-row":
-            rows, column = rows + count, 0
-        elif kind == b"-cell":
-            column += count
-            if b"value-type" in attributes:
-                height, width = rows, max(width, column)
-        else:
-            cells, rows, height, width = cells + height * width, 0, 0, 0
-    return cells + height * width
-
-
-def from_workbook(data: bytes, name: str) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    grids = []
-    cells = 0
-    try:
-        if data.startswith(b"PK"):
-            _measure_archive(data, name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for title in book.sheet_names:
-            sheet = book.get_sheet_by_name(title)
-            cells += sheet.height * sheet.width
-            within(name, "cells", cells)
-            rows = [[_cell(c) for c in row] for row in sheet.to_python(skip_empty_area=False)]
-            merges = [[*first, *last] for first, last in sheet.merged_cell_ranges or ()]
-            grids.append(Grid(title, rows, merges))
-    except (CalamineError, *DAMAGED_ZIP) as error:
-        raise BadInput(
-            f"{name} is not a workbook that can be read ({error}). "
-            "Save it again as XLSX, ODS or PDF, with no password."
-        ) from None
-    return grids
 
 
 def from_csv(text: str, name: str) -> Grid | None:
@@ -124,75 +132,6 @@ def from_csv(text: str, name: str) -> Grid | None:
         raise BadInput(f"{name} is not valid CSV ({error}). Look for an open quote.") from None
     within(name, "cells", len(rows) * max(map(len, rows)))
     return Grid("", rows)
-
-
-_BLOCKS = {"p", "div", "li", "h1", "h2", "h3", "h4", "h5", "h6", "title", "tr", "td", "dd", "pre"}
-
-
-def from_html(text: str, name: str) -> tuple[list[Grid], list[str]]:
-    """The tables, and the blocks of text outside them."""
-    from lxml import etree
-
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root: Any = etree.fromstring(text.encode(), parser)
-    if any("depth" in problem.message for problem in parser.error_log):
-        within(name, "levels of nesting", LIMITS["levels of nesting"] + 1)
-    if root is None:
-        return [], []
-    etree.strip_elements(root, "script", "style", "template", with_tail=False)
-    for element in root.iter("br", "sup", "p", "div"):
-        if element.tag == "sup":
-            element.text, element.tail = f"({element.text or ''}", f"){element.tail or ''}"
-        else:
-            element.tail = f" {element.tail or ''}"
-    numbers = {row: n for n, row in enumerate(root.iter("tr"), 1)}
-    grids: list[Grid] = []
-    blocks = [""]
-    since = cells = 0
-    walk: Any = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walk:
-        if element.tag in _BLOCKS or element.tag == "table":
-            blocks.append("")
-        if event == "end":
-            blocks[-1] += element.tail or ""
-        elif element.tag == "table" and element.find(".//table") is None:
-            grid = _html_table(element, numbers, name)
-            cells += sum(map(len, grid.rows))
-            within(name, "cells", cells)
-            own = [tidy("".join(title.itertext())) for title in element.iter("caption")]
-            before = [tidy(block) for block in blocks[since:] if block.strip()]
-            grid.caption = own or [block for block in before[-2:] if len(block) < 250]
-            grids.append(grid)
-            since = len(blocks)
-            walk.skip_subtree()
-        else:
-            blocks[-1] += element.text or ""
-    return grids, [tidy(block) for block in blocks if block.strip()]
-
-
-def _html_table(table: Any, numbers: dict[Any, int], name: str) -> Grid:
-    def span(cell: Any, attribute: str) -> int:
-        given = cell.get(attribute, "").strip()
-        return min(max(int(given[:6]), 1), 1000) if given.isdecimal() else 1
-
-    grid = Grid("", [])
-    taken: dict[int, int] = {}
-    for r, row in enumerate(table.iter("tr")):
-        cells: list[Cell] = []
-        addresses = {}
-        for n, cell in enumerate(row.iter("td", "th"), 1):
-            while taken.get(len(cells), -1) >= r:
-                cells.append("")
-            c, height, width = len(cells), span(cell, "rowspan"), span(cell, "colspan")
-            addresses[str(c)] = {"table_row": numbers[row], "column": n}
-            cells += [tidy("".join(cell.itertext())), *[""] * (width - 1)]
-            within(name, "cells", len(cells) * (r + 1))
-            if height * width > 1:
-                grid.merges.append([r, c, r + height - 1, c + width - 1])
-                taken |= dict.fromkeys(range(c, c + width), r + height - 1)
-        grid.rows.append(cells)
-        grid.addresses.append(addresses)
-    return grid
 
 
 def from_json(text: str, name: str) -> list[Grid]:
@@ -241,7 +180,7 @@ def _json_grids(node: Any, path: Path, caption: list[str], name: str) -> Iterato
             if isinstance(leaf, list):
                 yield from _json_grids(leaf, (*path, *keys), [*grid.caption, *keys], name)
             else:
-                grid.rows.append([*keys, *[""] * (depth - len(keys)), _cell(leaf)])
+                grid.rows.append([*keys, *[""] * (depth - len(keys)), stored_cell(leaf)])
                 grid.addresses.append({str(depth): address(*keys)})
     elif isinstance(node, list):
         columns: dict[Path, int] = {}
@@ -255,7 +194,7 @@ def _json_grids(node: Any, path: Path, caption: list[str], name: str) -> Iterato
                     yield from _json_grids(leaf, (*path, n, *keys), [*caption, *around], name)
                 else:
                     column = columns.setdefault(keys, len(columns))
-                    cells[column], addresses[str(column)] = _cell(leaf), address(n, *keys)
+                    cells[column], addresses[str(column)] = stored_cell(leaf), address(n, *keys)
             within(name, "cells", len(node) * len(columns))
             grid.rows.append([cells.get(column, "") for column in range(len(columns))])
             grid.addresses.append(addresses)

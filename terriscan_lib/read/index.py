@@ -14,8 +14,10 @@ from terriscan_lib.model.records import sha256
 
 @cache
 def _reader() -> str:
-    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    libraries = " ".join(map(version, ("pypdfium2", "python-calamine")))
+    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    libraries = " ".join(
+        map(version, ("pypdfium2", "openpyxl", "xlrd", "lxml", "tinycss2", "cssselect2"))
+    )
     return sha256(code + libraries.encode())[:12]
 
 
@@ -37,3 +39,8 @@ class Index:
             draft.write_text(json.dumps(fresh, separators=(",", ":")), encoding="utf-8")
             draft.replace(path)
         return fresh
+
+    def keep(self, key: str, read: Callable[[], Any]) -> None:
+        """Store an entry for later, if there is a folder to store it in."""
+        if self._folder is not None:
+            self.entry(key, read)

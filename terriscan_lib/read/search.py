@@ -11,7 +11,8 @@ from terriscan_lib.read.claims import Claim
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.figures import Figure, Written
 from terriscan_lib.read.glossary import family, sense
-from terriscan_lib.read.numbers import is_year, shown
+from terriscan_lib.read.number_formats import printed
+from terriscan_lib.read.numbers import is_year
 from terriscan_lib.read.words import stems
 
 _COUNTED = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
@@ -112,7 +113,7 @@ def _setting(claim: Claim, figure: Figure) -> _Setting:
         return _Setting(unnamed(" ".join(near)), unnamed(said.before, said.after), prose=True)
     row, table = figure.row, figure.table
     stubs = [header for column in row.labels for header in table.headers.get(column, ())]
-    percent = ["%"] if "%" in shown(figure.cell) else []
+    percent = ["%"] if "%" in printed(figure.cell) else []
     own = unnamed(*row.labels.values(), *figure.headers, *percent)
     caption = (*table.caption, *row.parents, *stubs, *table.notes[-1:])
     return _Setting(own, caption, table.figure_headers)

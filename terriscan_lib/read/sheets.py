@@ -1,5 +1,6 @@
 """Finding the captions, headers and bodies of the tables on a grid."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
@@ -16,6 +17,9 @@ from terriscan_lib.read.numbers import (
     shown,
 )
 from terriscan_lib.read.tables import Headers, Line, Table, assemble, is_note, is_text
+
+Block = tuple[Headers, list[str], list[str], list[Line]]
+"""A table's headers, caption, notes and body."""
 
 
 def is_heading(numbers: list[Cell], *, labelled: bool, after: str) -> bool:
@@ -122,9 +126,8 @@ def _header_lines(grid: Grid, rows: list[list[Cell]], gap: range, start: int) ->
     return lines
 
 
-def tables_of(grid: Grid, locate: Callable[[int, int], dict[str, Any] | None]) -> list[Table]:
-    width = max(map(len, grid.rows), default=0)
-    rows = [[*cells, *[""] * (width - len(cells))] for cells in grid.rows]
+def _blocks(grid: Grid) -> list[Block]:
+    rows, width = grid.rows, len(grid.rows[0]) if grid.rows else 0
     data, start = _data_rows(rows)
     figures = set(data)
     for top, left, bottom, _ in grid.merges:
@@ -150,7 +153,7 @@ def tables_of(grid: Grid, locate: Callable[[int, int], dict[str, Any] | None]) -
         if r not in figures and r + 1 in figures and cells.count("") == width - 1
         if not any(cells[:start])
     }
-    blocks: list[tuple[Headers, list[str], list[str], list[Line]]] = []
+    blocks: list[Block] = []
     previous = -1
     for r in data:
         if blocks:
@@ -182,8 +185,41 @@ def tables_of(grid: Grid, locate: Callable[[int, int], dict[str, Any] | None]) -
         blocks[-1][3].extend((k, rows[k]) for k in (*gap, r))
     if blocks:
         blocks[-1][2].extend(filter(is_note, texts(range(previous + 1, len(rows)))))
+    return blocks
+
+
+def tables_of(grid: Grid, locate: Callable[[int, int], dict[str, Any] | None]) -> list[Table]:
+    """The grid's tables. Hidden rows and columns leave no gap, and the rest keep their numbers."""
+    width = max(map(len, grid.rows), default=0)
+    down = sorted(set(range(len(grid.rows))).difference(grid.hidden_rows))
+    across = sorted(set(range(width)).difference(grid.hidden_columns))
+    rows = [[*grid.rows[r], *[""] * (width - len(grid.rows[r]))] for r in down]
+    if grid.hidden_columns:
+        rows = [[cells[c] for c in across] for cells in rows]
+    merges = [
+        [
+            bisect_left(down, top),
+            bisect_left(across, left),
+            bisect_right(down, bottom) - 1,
+            bisect_right(across, right) - 1,
+        ]
+        for top, left, bottom, right in grid.merges
+    ]
+
+    def in_place(cells: list[Cell]) -> list[Cell]:
+        if not grid.hidden_columns:
+            return cells
+        placed = dict(zip(across, cells, strict=True))
+        return [placed.get(c, "") for c in range(width)]
+
     return [
         table
-        for headers, caption, notes, body in blocks
-        for table in assemble(body, headers, (*grid.caption, *caption), (*notes, grid.name), locate)
+        for headers, caption, notes, body in _blocks(Grid(grid.name, rows, merges))
+        for table in assemble(
+            [(down[r], in_place(cells)) for r, cells in body],
+            {across[c]: found for c, found in headers.items()},
+            (*grid.caption, *caption),
+            (*notes, grid.name),
+            locate,
+        )
     ]

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from terriscan_lib.model.citations import Excerpt
 from terriscan_lib.read import grids
 from terriscan_lib.read.documents import Document, render_page
-from terriscan_lib.read.numbers import shown
+from terriscan_lib.read.number_formats import printed
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.widgets.markup import aside, facts, notice, png_address, table, tag
@@ -47,8 +47,8 @@ def _sheet(grid: grids.Grid, row: int, column: int) -> Markup:
     def text(r: int | None, c: int | None) -> str:
         if r is None or c is None:
             return "…"
-        printed = shown(grid.rows[r][c]) if c < len(grid.rows[r]) else ""
-        return tag("mark", printed) if (r, c) == (row, column) else printed
+        held = printed(grid.rows[r][c]) if c < len(grid.rows[r]) else ""
+        return tag("mark", held) if (r, c) == (row, column) else held
 
     header = ["", *("…" if c is None else grids.column_letters(c) for c in columns)]
     lines = [["" if r is None else r + 1, *(text(r, c) for c in columns)] for r in rows]

@@ -1,0 +1,167 @@
+"""From a sheet's stored values and styles to a grid of what it shows, in any file format."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from openpyxl.utils.datetime import WINDOWS_EPOCH, from_excel
+
+from terriscan_lib.read import number_formats
+from terriscan_lib.read.grids import UNCALCULATED, Grid, stored_cell
+from terriscan_lib.read.lettering import Piece, written
+from terriscan_lib.read.limits import within
+from terriscan_lib.read.numbers import Cell, is_number, is_year, shown
+from terriscan_lib.read.workbooks.formulas import Position, doubtful
+
+WHITE = "FFFFFF"
+HAIRLINE = 1.0
+"""In points. A row or column that is no wider shows nothing."""
+
+
+class Font(NamedTuple):
+    shift: str = ""
+    """"super", "sub" or empty."""
+    struck: bool = False
+    colour: str = ""
+    """As RRGGBB, or empty where it is automatic or not known."""
+
+
+class Style(NamedTuple):
+    code: str = "General"
+    font: Font = Font()
+    fill: str = WHITE
+    """As RRGGBB, or empty where it is not known."""
+
+    def conceals(self, font: Font) -> str:
+        """Why text in this font cannot be read on this cell, if so."""
+        if font.struck:
+            return "it is struck out"
+        return "it has the colour of its background" if font.colour == self.fill != "" else ""
+
+
+RichText = tuple[tuple[str, Font], ...]
+Stored = float | str | RichText | datetime.date | datetime.time | datetime.timedelta | None
+
+
+def _time(stored: datetime.date | datetime.time | datetime.timedelta) -> str:
+    return str(stored).removesuffix(" 00:00:00")
+
+
+def _text(runs: Sequence[tuple[str, Font]], style: Style) -> tuple[Cell, str]:
+    legible = [(text, font) for text, font in runs if not style.conceals(font)]
+    why = "its number format hides it" if number_formats.hides_text(style.code) else ""
+    if not any(text.strip() for text, _ in legible):
+        legible, whole = list(runs), "".join(text for text, _ in runs).strip()
+        # A table's own style may put a colour behind its white headings.
+        if runs and (runs[0][1].struck or (is_number(whole) and not is_year(whole))):
+            why = why or style.conceals(runs[0][1])
+    return written([Piece(text, font.shift) for text, font in legible]).rstrip(), why
+
+
+def _number(stored: float, style: Style, epoch: datetime.datetime) -> tuple[Cell, str]:
+    section = number_formats.section_for(stored, style.code)
+    if section.kind == "words" or (section.hides_zero and stored == 0):
+        words = f"“{section.words}”" if section.words else "nothing"
+        return stored, f"its number format shows {words} in its place"
+    if section.kind != "number":
+        try:
+            moment = from_excel(stored, epoch, timedelta=section.kind == "duration")
+        except (OverflowError, ValueError):
+            return "#VALUE!", ""
+        return _time(moment), ""
+    if style.font.shift == "super":
+        return _text([(shown(stored), style.font)], style)
+    font = style.font
+    if section.colour:
+        font = font._replace(colour=WHITE if section.colour in ("white", "color2") else "")
+    why = style.conceals(font)
+    number = number_formats.formatted(stored, style.code)
+    return number, "" if why and is_year(stored) and not font.struck else why
+
+
+@lru_cache(maxsize=50_000, typed=True)
+def _shown(stored: Stored, style: Style, epoch: datetime.datetime) -> tuple[Cell, str]:
+    """The cell as it is shown, and why it cannot be seen, if so."""
+    if isinstance(stored, str):
+        return _text([(stored, style.font)], style)
+    if isinstance(stored, tuple):
+        return _text(stored, style)
+    if isinstance(stored, datetime.date | datetime.time | datetime.timedelta):
+        return _time(stored), ""
+    cell = stored_cell(stored)
+    return (cell, "") if isinstance(cell, str) else _number(cell, style, epoch)
+
+
+@dataclass
+class Book:
+    """The sheets of one file, which share its limit on cells."""
+
+    file: str
+    epoch: datetime.datetime = WINDOWS_EPOCH
+    grids: list[Grid] = field(default_factory=list)
+    cells: int = 0
+
+
+class Sheet:
+    """A sheet as a reader fills it in. Rows and columns are counted from 0."""
+
+    def __init__(self, book: Book, name: str, *, hidden: bool) -> None:
+        self.book, self.grid = book, Grid(name, [], hidden=hidden)
+        self.hidden_rows: list[range] = []
+        self.hidden_columns: list[range] = []
+        self._width = 0
+        self._formulas: dict[Position, str] = {}
+        self._unconfirmed: set[Position] = set()
+
+    def make_room(self, height: int, width: int) -> None:
+        """Refuse the file before one far cell can ask for all the memory."""
+        rows = self.grid.rows
+        self._width = max(self._width, width)
+        within(self.book.file, "cells", self.book.cells + max(height, len(rows)) * self._width)
+        rows += [[] for _ in range(height - len(rows))]
+
+    def _set(self, r: int, c: int, cell: Cell) -> None:
+        if r < 0 or c < 0:
+            raise ValueError("a cell lies before the first row or column")
+        if r >= len(self.grid.rows) or c >= self._width:
+            self.make_room(r + 1, c + 1)
+        row = self.grid.rows[r]
+        if c >= len(row):
+            row += [""] * (self._width - len(row))
+        row[c] = cell
+
+    def put(self, r: int, c: int, stored: Stored, style: Style) -> None:
+        cell, why = _shown(stored, style, self.book.epoch)
+        if cell != "":
+            self._set(r, c, cell)
+            if why:
+                self.grid.concealed[f"{r},{c}"] = why
+
+    def formula(self, r: int, c: int, text: str, *, calculated: bool) -> None:
+        """Note a cell's formula, in A1 notation, and whether the file vouches for its result."""
+        self._formulas[r, c] = text
+        if not calculated:
+            self._unconfirmed.add((r, c))
+
+    def merge(self, r: int, c: int, height: int, width: int) -> None:
+        if height * width > 1:
+            self.grid.merges.append([r, c, r + height - 1, c + width - 1])
+
+    def close(self) -> None:
+        """Add the finished sheet to its book."""
+        grid = self.grid
+        for r, c in sorted(doubtful(grid.rows, self._formulas, self._unconfirmed)):
+            self._set(r, c, UNCALCULATED)
+            grid.concealed.pop(f"{r},{c}", None)
+        for row in grid.rows:
+            row += [""] * (self._width - len(row))
+        grid.hidden_rows = _clipped(self.hidden_rows, len(grid.rows))
+        grid.hidden_columns = _clipped(self.hidden_columns, self._width)
+        self.book.cells += len(grid.rows) * self._width
+        self.book.grids.append(grid)
+
+
+def _clipped(stretches: Sequence[range], size: int) -> list[int]:
+    return sorted({n for one in stretches for n in range(max(one.start, 0), min(one.stop, size))})
