@@ -41,7 +41,10 @@ def search(
     coverage: float = WORTH_PROPOSING,
     limit: int = 3,
 ) -> Iterator[tuple[Quote, float]]:
-    """The figures that best fit a raw value under any wording, with scores. None is checked."""
+    """The figures that best fit a raw value under any wording, with scores. None is checked.
+
+    Where none shows, those in hidden cells are given, so that a filter cannot make an absence.
+    """
     from terriscan_lib.read.search import find
 
     best: dict[str, Candidate] = {}
@@ -53,6 +56,10 @@ def search(
             spot = f"{found.excerpt.locator} {found.excerpt.printed}"
             if found.coverage >= coverage and (spot not in best or found.score > best[spot].score):
                 best[spot] = found
+    if not best and (whole := document.unhidden):
+        yield from search(
+            whole, source, city, entry, raw, year=year, coverage=coverage, limit=limit
+        )
     for found in sorted(best.values(), key=lambda found: -found.score)[:limit]:
         yield quote_of(found.excerpt, source, city, year), found.score
 
@@ -69,6 +76,8 @@ def names(document: "Document", source: Source, city: City) -> bool:
     from terriscan_lib.read.search import find
 
     at_home = source.country in (None, city.country)
-    return at_home and bool(
-        find(document, places=city.spellings, about="", title=source.product, limit=1)
+    return at_home and any(
+        find(view, places=city.spellings, about="", title=source.product, limit=1)
+        for view in (document, document.unhidden)
+        if view
     )

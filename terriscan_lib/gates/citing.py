@@ -1,5 +1,7 @@
 """From a printed figure to a raw value, and V12, which does it again from the pinned document."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, takewhile
@@ -127,8 +129,28 @@ def _citing(scope: Scope) -> list[tuple[str, Cell]]:
     return [(path, cell) for path, cell in scope.cells if cell.citations]
 
 
+def _wording(text: str) -> str:
+    """The text without the ways of spacing it and of marking its notes: "km(2)" is "km²"."""
+    return re.sub(r"[\s()\[\],/]", "", unicodedata.normalize("NFKC", text))
+
+
 def _labels(excerpt: Excerpt) -> tuple[object, ...]:
-    return excerpt.row_labels, excerpt.column_headers, excerpt.caption, excerpt.unit
+    labels = (sorted(excerpt.row_labels, key=_wording), excerpt.column_headers, [excerpt.caption])
+    return tuple([*map(_wording, texts)] for texts in labels)
+
+
+def _misread(quote: Quote, read: Excerpt) -> str:
+    """How the document differs from a quote whose number holds in it, or '' if it does not."""
+    kept = quote.excerpt
+    # A person may have stated the very factor that the reader finds.
+    stated = quote.scale == read.scale
+    if _wording(read.printed) != _wording(kept.printed) or not (stated or read.scale == kept.scale):
+        return f"reads “{read.printed}” × {read.scale}"
+    # A number format or a raised mark may add to a unit.
+    same_unit = stated or _wording(read.unit).startswith(_wording(kept.unit))
+    if _labels(read) != _labels(kept) or not same_unit:
+        return "stands under other labels than it shows"
+    return ""
 
 
 def _spellings(scope: Scope, city: str) -> set[str]:
@@ -155,13 +177,8 @@ def _quote_faults(scope: Scope, cell: Cell, quote: Quote) -> Iterator[str]:
     where = f"“{quote.excerpt.printed}” at {quote.excerpt.locator} of {source.file}"
     if verdict.outcome == "refuted" or not (verdict.holds or quote.attestation):
         yield difference(scope, cell, f"{where} does not hold: {' '.join(verdict.reasons)}")
-    elif (read := verdict.excerpt) and (read.printed, read.scale) != (
-        quote.excerpt.printed,
-        quote.excerpt.scale,
-    ):
-        yield difference(scope, cell, f"{where} reads “{read.printed}” × {read.scale}")
-    elif read and _labels(read) != _labels(quote.excerpt):
-        yield difference(scope, cell, f"{where} stands under other labels than it shows")
+    elif verdict.excerpt and (fault := _misread(quote, verdict.excerpt)):
+        yield difference(scope, cell, f"{where} {fault}")
     elif verdict.holds and (verdict.place, verdict.year) != (quote.place, quote.period):
         yield difference(
             scope, cell, f"{where} has its place {verdict.place}, its year {verdict.year}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -77,9 +78,9 @@ class Searching:
             [term for spellings in indicator.terms.values() for term in spellings]
             for indicator in starter_registry().indicators.values()
         ]
-        found = search.find(
-            document, places=place, about=about, year=year, title=title, terms=terms
-        )
+        look = partial(search.find, places=place, about=about, year=year, title=title, terms=terms)
+        found = look(document)
+        hidden = look(document.unhidden) if not found and document.unhidden else []
         result = {
             "candidates": [
                 {
@@ -90,6 +91,7 @@ class Searching:
                 for candidate in found
             ],
             "flaws": [flaw.plain() for flaw in document.flaws],
+            "hidden": [candidate.excerpt.locator.plain() for candidate in hidden],
         }
         lines = [f"{n}. {_describe(candidate.excerpt)}" for n, candidate in enumerate(found, 1)]
         if not found:
@@ -98,6 +100,8 @@ class Searching:
                 f"No figure for {place[0]}{when} was found in the text that could be read. "
                 "Try another spelling with --place, or --title if only the title names the place."
             ]
+            if hidden:
+                lines.append(f"The file hides some, such as that at {hidden[0].excerpt.locator}.")
         elif not found[0].matched:
             lines.insert(0, f"No label matches “{about}”. These are other figures for {place[0]}.")
         return Reply(result, [*lines, *_flaws(document)])
