@@ -53,6 +53,8 @@ def check(text: "Document", quote: Quote) -> Verdict:
 
 def judged(text: "Document", fiche: Fiche) -> Fiche | None:
     """A VALUE fiche as code reads it in the document, or None if code refutes it."""
+    from terriscan_lib.read.legibility import RECOGNISED
+
     assert fiche.quote
     verdict = check(text, fiche.quote)
     if verdict.outcome == "refuted":
@@ -60,9 +62,15 @@ def judged(text: "Document", fiche: Fiche) -> Fiche | None:
     excerpt = verdict.excerpt or fiche.quote.excerpt
     if excerpt.other_reading == fiche.quote.excerpt.value:
         excerpt = excerpt.replace(value=excerpt.other_reading, other_reading=excerpt.value)
+    doubts = [*fiche.doubts, *(() if verdict.holds else verdict.reasons)]
+    if fiche.by != "cite":
+        # A person who types a figure confirms a scan's recognised text. A hunt only repeats it.
+        scans = (flaw for flaw in text.flaws if flaw.detail == RECOGNISED)
+        page = f"page {excerpt.locator.page}"
+        doubts += [f"{flaw}.".capitalize() for flaw in scans if flaw.part == page]
     return fiche.replace(
         quote=fiche.quote.replace(excerpt=excerpt, place=verdict.place, period=verdict.year),
-        doubts=tuple(dict.fromkeys([*fiche.doubts, *(() if verdict.holds else verdict.reasons)])),
+        doubts=tuple(dict.fromkeys(doubts)),
         tier_questions=verdict.tier_questions,
     )
 

@@ -1,5 +1,6 @@
 """The citation check: is this number printed there, for that place and that year?"""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,10 +9,21 @@ from typing import Any
 from terriscan_lib.model.citations import Locator, Verdict
 from terriscan_lib.read.claims import Claim
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.figures import Figure, Tabled, Written, figures_of, scale_of, values_of
+from terriscan_lib.read.figures import (
+    Figure,
+    Tabled,
+    Written,
+    figures_of,
+    number_and_doubt,
+    possible_values,
+    scale_of,
+    values_of,
+)
 from terriscan_lib.read.grids import UNCALCULATED, column_number
+from terriscan_lib.read.legibility import ILLEGIBLE
 from terriscan_lib.read.number_formats import Formatted, printed
 from terriscan_lib.read.numbers import Cell, is_number, readings, shown
+from terriscan_lib.read.signs import is_figure
 from terriscan_lib.read.words import tidy
 
 
@@ -84,7 +96,7 @@ def _in_cell(document: Document, locator: Locator, value: float) -> Figure:
     for table in document.content(part).tables:
         if column in table.columns and table.rows[0].number <= number <= table.rows[-1].number:
             row = table.rows[bisect_left(table.rows, number, key=lambda row: row.number)]
-            if row.number == number and is_number(row.cells[column]):
+            if row.number == number and is_figure(row.cells[column]):
                 return Tabled(part, table, row, column)
     grid = document.grid(part)
     cells = grid.rows[number] if grid and number < len(grid.rows) else []
@@ -115,13 +127,16 @@ def _judge(claim: Claim, figure: Figure, value: float, year: int | None) -> Verd
     if not any(_equal(value, read) for read in values):
         read = " or ".join(map(shown, values))
         problems.insert(0, ("refuted", f"The document prints {text} ({read}), not {shown(value)}."))
-    elif len(values) > 1:
+    elif len(set(map(abs, values))) > 1:
         reason = f"{text} may be {shown(values[0])} or {shown(values[1])}; nothing settles which."
         problems.append(("undecidable", reason))
     if scale_of(figure)[0] is None:
         problems.append(("undecidable", "The labels state more than one scale."))
-    if isinstance(figure, Written) and figure.mention.dashed:
-        problems.append(("undecidable", f"The dash before {text} may or may not be a minus."))
+    if doubt := number_and_doubt(figure)[1]:
+        problems.append(("undecidable", doubt.reason))
+    excerpt = claim.excerpt(figure, place, period)
+    if value in values[2:]:
+        excerpt = excerpt.replace(other_reading=value)
     if not place.label:
         questions = []
     elif isinstance(figure, Tabled):
@@ -136,7 +151,7 @@ def _judge(claim: Claim, figure: Figure, value: float, year: int | None) -> Verd
             else outcomes.pop()
             if outcomes
             else "holds",
-            "excerpt": claim.excerpt(figure, place, period),
+            "excerpt": excerpt,
             "reasons": [reason for _, reason in problems],
             "place": place.status if place.stands else None,
             "year": period.status if period.stands and year is not None else None,
@@ -167,7 +182,13 @@ def _absent(document: Document, locator: Locator, value: float) -> Verdict:
     if flaws := [flaw for flaw in document.flaws if flaw.part == name]:
         reason = f"The number cannot be read: {flaws[0]}. A person can attest it from the page."
         return Verdict(outcome="undecidable", reasons=(reason,))
-    words = document.text_of(_part(document, name)).split()
+    part = _part(document, name)
+    if locator.page and re.search(
+        rf"{ILLEGIBLE}[\d{ILLEGIBLE}]|\d{ILLEGIBLE}", document.shown_on(part)
+    ):
+        reason = f"Some figures on {name} are cut short or printed over one another."
+        return Verdict(outcome="undecidable", reasons=(reason,))
+    words = document.text_of(part).split()
     if locator.page and not locator.box and shown(value) in words and 1900 <= value < 2100:
         reason = f"{shown(value)} is on {name}, but reads as a year."
         return Verdict(outcome="undecidable", reasons=(reason,))
@@ -180,7 +201,7 @@ def _check(claim: Claim, locator: Locator, value: float, year: int | None) -> Ve
         if not (locator.page or locator.line):
             return _judge_cell(claim, locator, value, year)
         figures = list(_on_page(document, locator))
-        alike = [f for f in figures if value in readings(shown(f.cell)).values()]
+        alike = [f for f in figures if value in possible_values(f)]
         if not (judged := alike or (figures[:1] if locator.box else [])):
             return _absent(document, locator, value)
     except _Unreadable as refusal:

@@ -27,6 +27,8 @@ from terriscan_lib.read.tables import Table
 from terriscan_lib.read.words import ARABIC, fold
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8")
+_UNWRAPPED = r"(?<=\n)(?![a-zà-ÿ])(?!(?<=[a-zà-ÿ<>≤≥]\n)[-−(]?\d[\d.,]*[%)]? [a-zà-ÿ])"
+"""The start of a line that goes on with no sentence, as "5 percent" does after "less than"."""
 
 Part = grids.Grid | list[str]
 """A sheet or table, or the lines of running text."""
@@ -120,10 +122,16 @@ class Document:
         """The years in a page's text, or in a sheet's words, or failing that in any sheet's."""
         if part not in self._years:
             found = years(self._texts[part])
-            if not found and not self.paged:
+            if self.paged:
+                found &= years(self.shown_on(part))
+            elif not found:
                 found = years("\n".join(self._texts))
             self._years[part] = found
         return self._years[part]
+
+    def shown_on(self, part: int) -> str:
+        """The text that a reader sees on a PDF's page, counted from 0."""
+        return "\n".join(run.text for run in self._runs(part))
 
     @cached_property
     def _pdf(self) -> Any:
@@ -167,12 +175,11 @@ class Document:
         from terriscan_lib.read import pdf
 
         name = f"page {part + 1}"
-        text, pictured = pdf.page_text(self._pdf, part + 1, self.name)
+        text, scan = pdf.page_text(self._pdf, part + 1, self.name)
         if ARABIC.search(text):
             # pdfium's own order is unreliable for Arabic letters and for groups of digits.
-            text = "\n".join(run.text for run in self._runs(part))
-        scan = Flaw(part=name, kind="scan", detail="is a picture with little or no text")
-        flaw = scan if pictured else flaw_in(name, text)
+            text = self.shown_on(part)
+        flaw = Flaw(part=name, kind="scan", detail=scan) if scan else flaw_in(name, text)
         text = from_tcvn3(text) if is_tcvn3(text) else text
         return {"name": name, "text": text, "words": fold(text), "flaw": flaw and flaw.plain()}
 
@@ -251,7 +258,7 @@ def _written(text: str, *, wrapped: bool) -> list[Mention]:
     """Plain text wraps its sentences over lines; each block of an HTML page stands alone."""
     mentions: list[Mention] = []
     line = 1
-    for paragraph in re.split(r"(?<=\n)(?![a-zà-ÿ])" if wrapped else r"(?<=\n)", text):
+    for paragraph in re.split(_UNWRAPPED if wrapped else r"(?<=\n)", text):
 
         def locate(start: int, _: int, first: int = line, lines: str = paragraph) -> dict[str, Any]:
             return {"line": first + lines.count("\n", 0, start)}

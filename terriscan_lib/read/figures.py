@@ -7,8 +7,9 @@ from typing import Any
 
 from terriscan_lib.model.citations import Excerpt, Locator
 from terriscan_lib.read.number_formats import Display, Formatted, printed
-from terriscan_lib.read.numbers import RAISED, Cell, is_number, readings, scale_and_unit, scale_at
+from terriscan_lib.read.numbers import RAISED, Cell, readings, scale_and_unit, scale_at, shown
 from terriscan_lib.read.prose import Mention
+from terriscan_lib.read.signs import Doubt, in_cell, is_figure
 from terriscan_lib.read.tables import Row, Table
 from terriscan_lib.read.words import tidy
 
@@ -55,20 +56,37 @@ Figure = Tabled | Written
 def figures_of(part: int, table: Table, rows: list[Row], columns: list[int]) -> Iterator[Tabled]:
     for row in rows:
         for column in columns:
-            if is_number(row.cells[column]):
+            if is_figure(row.cells[column]):
                 yield Tabled(part, table, row, column)
 
 
+def number_and_doubt(figure: Figure) -> tuple[str, Doubt | None]:
+    """The number alone, and why a bound, a range or an unsure sign leaves it to a person."""
+    if isinstance(figure, Written):
+        return figure.mention.printed, figure.mention.doubt
+    return in_cell(shown(figure.cell)) or (shown(figure.cell), None)
+
+
+def possible_values(figure: Figure) -> set[float]:
+    """The figure's value under each decimal mark and each sign that it may have."""
+    number, doubt = number_and_doubt(figure)
+    signs = doubt.signs if doubt else (1,)
+    return {sign * value for sign in signs for value in readings(number).values()}
+
+
 def values_of(figure: Figure, mark: str) -> list[float]:
-    """One value, or two where neither the table nor the document's `mark` settles it."""
+    """One value, or several where the sign is unsure or no decimal `mark` settles it."""
     if not isinstance(figure.cell, str):
         return [figure.cell]
-    read = readings(figure.cell)
-    if len(values := sorted(set(read.values()), key=abs, reverse=True)) == 1:
-        return values
-    if isinstance(figure, Tabled):
-        mark = figure.table.marks[figure.column] or mark
-    return [read[mark]] if mark in read else values
+    number, doubt = number_and_doubt(figure)
+    read = readings(number)
+    values = sorted(set(read.values()), key=abs, reverse=True)
+    if len(values) > 1:
+        if isinstance(figure, Tabled):
+            mark = figure.table.marks[figure.column] or mark
+        values = [read[mark]] if mark in read else values
+    signs = doubt.signs if doubt else (1,)
+    return list(dict.fromkeys(sign * value for sign in signs for value in values))
 
 
 def scale_of(figure: Figure) -> tuple[int | None, str]:

@@ -10,12 +10,12 @@ from terriscan_lib.read.grids import Grid
 from terriscan_lib.read.numbers import (
     Cell,
     is_missing,
-    is_number,
     is_unit_line,
     is_year,
     readings,
     shown,
 )
+from terriscan_lib.read.signs import is_datum, is_figure
 from terriscan_lib.read.tables import Headers, Line, Table, assemble, is_note, is_text
 
 Block = tuple[Headers, list[str], list[str], list[Line]]
@@ -43,8 +43,11 @@ def _data_rows(rows: list[list[Cell]]) -> tuple[list[int], int]:
     starts: Counter[int] = Counter()
     after = ""
     for r, cells in enumerate(rows):
-        numeric = [c for c, cell in enumerate(cells) if is_number(cell)]
+        numeric = [c for c, cell in enumerate(cells) if is_datum(cell)]
         texts = [c for c, cell in enumerate(cells) if is_text(cell)]
+        if not numeric and after and texts == [0]:
+            # Under a header, a label with nothing but "<5" beside it is a row of figures.
+            numeric = [c for c, cell in enumerate(cells) if is_figure(cell)]
         if not numeric:
             if len(texts) > 1 or (texts and texts[0] > 0):
                 after = "header" if after != "data" else after

@@ -19,6 +19,7 @@ from terriscan_lib.read.numbers import (
     shown,
     years,
 )
+from terriscan_lib.read.signs import is_figure
 from terriscan_lib.read.words import fold
 
 SECTION = -1
@@ -107,7 +108,7 @@ class Table:
 
 
 def is_text(cell: Cell) -> bool:
-    return isinstance(cell, str) and bool(cell) and not is_number(cell) and not is_missing(cell)
+    return isinstance(cell, str) and bool(cell) and not is_figure(cell) and not is_missing(cell)
 
 
 def _roles(body: list[Line], headers: Headers) -> dict[int, str]:
@@ -122,6 +123,9 @@ def _roles(body: list[Line], headers: Headers) -> dict[int, str]:
         meant = sense(" ".join(headers.get(c, ())))
         first = "figure" not in roles.values()
         if not numeric and not texts:
+            if any(map(is_figure, counts)):
+                # Only "<5" or "(5.2)": classes if they come first, and otherwise figures.
+                roles[c] = "figure" if roles else "label"
             continue
         if (
             texts > numeric
