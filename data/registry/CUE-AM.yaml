@@ -6,7 +6,7 @@ indicators:
     labels: {en: Amenity density, fr: Densité d'équipements}
     definition: >-
       Mapped places of education, health, eating, shopping, money, civic service, worship and
-      leisure per km² of envelope. A place drawn both as a point and as an area counts once.
+      leisure per km² of land. A place drawn both as a point and as an area counts once.
     unit: places per km²
     kind: ratio
     formula: mapped / area
@@ -77,8 +77,8 @@ indicators:
               - name: higher_education
                 tags: [amenity=university, amenity=college]
           ignored: [shop=vacant, shop=no, office=vacant, office=no, craft=no, healthcare=no]
-          land: [landuse=industrial, landuse=commercial, landuse=retail]
-      area: {unit: km², measure: amenities.census.area_km2, parameters: *places}
+          land: &land_uses [landuse=industrial, landuse=commercial, landuse=retail]
+      area: {unit: km², measure: land.area.land_km2}
     context:
       amenities: {unit: places, measure: amenities.census.amenity_places, parameters: *places}
     checks:
@@ -95,6 +95,7 @@ indicators:
     method: amenities
     perimeter: envelope
     needs: [osm]
+    uses: [land_cover, elevation, population, built_up]
     bounds: [0, null]
     band: [0, 3000]
     terms:
@@ -138,19 +139,20 @@ indicators:
     labels: {en: Employment-site density, fr: Densité des lieux d'emploi}
     definition: >-
       Mapped places of work in government, offices, industry, crafts, trade, hospitality,
-      education and health per km² of envelope. Each site counts once, whatever its size.
+      education and health per km² of land. Each site counts once, whatever its size.
     unit: places per km²
     kind: ratio
     formula: mapped / area
     raw:
       mapped: {unit: places, measure: amenities.census.employment_places, parameters: *places}
-      area: {unit: km², measure: amenities.census.area_km2, parameters: *places}
+      area: {unit: km², measure: land.area.land_km2}
     context:
       amenities: {unit: places, measure: amenities.census.amenity_places, parameters: *places}
     checks: [*few_places, *few_amenities]
     method: amenities
     perimeter: envelope
     needs: [osm]
+    uses: [land_cover, elevation, population, built_up]
     bounds: [0, null]
     band: [0, 3000]
     note: >-
@@ -197,14 +199,14 @@ indicators:
     name: industrial_commercial_land_share
     labels: {en: Industrial and commercial land, fr: Part des sols industriels et commerciaux}
     definition: >-
-      Share of the envelope that is mapped as industrial, commercial or retail land. Areas are cut
-      at the envelope, and land under two of them counts once.
+      Share of the envelope's land that is mapped as industrial, commercial or retail. Areas are cut
+      at the envelope and the shore, and land under two of them counts once.
     unit: "%"
     kind: share
     formula: 100 * (land / area)
     raw:
-      land: {unit: km², measure: amenities.census.land_km2, parameters: *places}
-      area: {unit: km², measure: amenities.census.area_km2, parameters: *places}
+      land: {unit: km², measure: land.parcels.parcels_km2, parameters: {tags: *land_uses}}
+      area: {unit: km², measure: land.area.land_km2}
     context:
       mapped: {unit: places, measure: amenities.census.land_places, parameters: *places}
       amenities: {unit: places, measure: amenities.census.amenity_places, parameters: *places}
@@ -212,6 +214,7 @@ indicators:
     method: amenities
     perimeter: envelope
     needs: [osm]
+    uses: [land_cover, elevation, population, built_up]
     bounds: [0, 100]
     band: [0, 100]
     terms:

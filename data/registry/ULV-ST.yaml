@@ -47,19 +47,21 @@ indicators:
     name: road_density
     labels: {en: Road density, fr: Densité de voirie}
     definition: >-
-      Road length divided by the whole area of the envelope, water and open land included.
+      Road length divided by the envelope's land, built or open. Land is the envelope less the sea
+      and permanent water.
     unit: km per km²
     kind: ratio
     formula: roads / area
     raw:
       roads: {unit: km, measure: streets.form.road_km, parameters: *network}
-      area: {unit: km², measure: streets.form.area_km2, parameters: *network}
+      area: {unit: km², measure: land.area.land_km2}
     context:
       built: {unit: km², cell: [built_area]}
     checks: [*sparse_streets]
     method: streets
     perimeter: envelope
     needs: [osm]
+    uses: [land_cover, elevation, population, built_up]
     bounds: [0, 500]
     band: [0, 60]
     standard: UN-Habitat City Prosperity Index (street density)
@@ -101,7 +103,7 @@ indicators:
     name: intersection_density
     labels: {en: Intersection density, fr: Densité de carrefours}
     definition: >-
-      Intersections of three or more roads per km² of envelope. Junctions that are joined by a
+      Intersections of three or more roads per km² of land. Junctions that are joined by a
       road and no farther apart than the recorded tolerance are one intersection, so a crossing of
       two dual carriageways counts once.
     unit: intersections per km²
@@ -109,7 +111,7 @@ indicators:
     formula: intersections / area
     raw:
       intersections: {unit: intersections, measure: streets.form.intersections, parameters: *network}
-      area: {unit: km², measure: streets.form.area_km2, parameters: *network}
+      area: {unit: km², measure: land.area.land_km2}
     context:
       roads: {unit: km, measure: streets.form.road_km, parameters: *network}
       built: {unit: km², cell: [built_area]}
@@ -117,6 +119,7 @@ indicators:
     method: streets
     perimeter: envelope
     needs: [osm]
+    uses: [land_cover, elevation, population, built_up]
     bounds: [0, 5000]
     band: [0, 800]
     standard: UN-Habitat City Prosperity Index (intersection density)
