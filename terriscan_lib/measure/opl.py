@@ -32,6 +32,11 @@ def members(line: bytes) -> list[bytes]:
     return re.findall(rb"(?:^|,)(w-?\d+)@", line.rpartition(b" M")[2])
 
 
+def roles(line: bytes) -> list[bytes]:
+    """The roles of a relation's ways, in the order of `members`."""
+    return re.findall(rb"(?:^|,)w-?\d+@([^,\n]*)", line.rpartition(b" M")[2])
+
+
 def _path(line: bytes) -> bytes:
     if line.startswith(b"w"):
         return line.rpartition(b" N")[2].rstrip() or b"n0xy"

@@ -107,8 +107,12 @@ def _overpass_lines(elements: Sequence[Any], keys: Sequence[str], tags: Tags) ->
             pairs = zip(ids or [0] * len(points), points, strict=True)
             yield f"w{start} N{','.join(f'n{int(node)}{place(at)}' for node, at in pairs)}\n"
         elif one["type"] == "relation":
-            refs = [int(member["ref"]) for member in one["members"] if member["type"] == "way"]
-            yield f"r{start} M{','.join(f'w{ref}@' for ref in refs)}\n"
+            parts = [
+                f"w{int(way['ref'])}@{way['role'] if way.get('role') in ('inner', 'outer') else ''}"
+                for way in one["members"]
+                if way["type"] == "way"
+            ]
+            yield f"r{start} M{','.join(parts)}\n"
 
 
 def _spool_json(path: Path, plain: Path, keys: Sequence[str], tags: Tags, target: Path) -> Header:

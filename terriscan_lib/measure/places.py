@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,12 +59,30 @@ def _shape(points: opl.Array) -> Any:
     return shapely.LineString(known)
 
 
-def _multipolygon(paths: Sequence[opl.Array], *, whole: bool) -> Any:
+def _by_roles(paths: Sequence[opl.Array], roles: Sequence[bytes]) -> Any:
+    """Outer rings less inner ones, from the largest down, so that an overlap leaves no hole."""
+    rings = []
+    for role in (b"outer", b"inner"):
+        own = [_shape(path) for path, its in zip(paths, roles, strict=True) if its == role]
+        lines = shapely.node(
+            shapely.MultiLineString([one for one in own if one.geom_type == "LineString"])
+        )
+        faces = shapely.get_exterior_ring(shapely.get_parts(shapely.polygonize([lines])))
+        rings += [(ring, role) for ring in (*own, *shapely.polygons(faces)) if ring.area]
+    area = shapely.Polygon()
+    for role, run in groupby(sorted(rings, key=lambda ring: -ring[0].area), lambda ring: ring[1]):
+        part = shapely.union_all([ring for ring, _ in run])
+        area = area | part if role == b"outer" else area - part
+    return area
+
+
+def _multipolygon(paths: Sequence[opl.Array], roles: Sequence[bytes]) -> Any:
     known = [path[np.isfinite(path[:, 0])] for path in paths]
     edges = shapely.MultiLineString([path for path in known if len(path) > 1])
-    if not whole or sum(map(len, known)) < sum(map(len, paths)):
+    if len(paths) < len(roles) or sum(map(len, known)) < sum(map(len, paths)):
         return edges
-    area = shapely.build_area(shapely.node(edges))
+    has_roles = b"outer" in roles and {*roles} <= {b"inner", b"outer"}
+    area = _by_roles(paths, roles) if has_roles else shapely.build_area(shapely.node(edges))
     return edges if area.is_empty else area
 
 
@@ -82,7 +101,7 @@ def shapes(extract: Extract, features: Iterable[int]) -> Shapes:
             if extract.tags(feature)["type"] == "site":
                 found.append(_site(paths))
             else:
-                found.append(_multipolygon(paths, whole=len(paths) == len(ways)))
+                found.append(_multipolygon(paths, opl.roles(extract.lines[feature])))
         else:
             found.append(_shape(_points(extract, feature)))
     return np.array(found, dtype=object)

@@ -69,6 +69,16 @@ def test_a_site_relation_is_a_place(town):
     assert count(town) == 1
 
 
+def test_outer_rings_that_overlap_leave_no_hole_and_an_island_in_a_hole_stays(town):
+    first = square(0, 0, 500)
+    rings = [first[:3], first[2:], square(400, 0, 200), square(50, 50, 300), square(99, 99, 100)]
+    roles = ["outer", "outer", "outer", "inner", "outer"]
+    town.multipolygon([town.way(ring) for ring in rings], roles, landuse="retail")
+    extract = osm.read(town.layers(SITE))
+    [shape] = places.shapes(extract, extract.labels(["landuse=retail"]))
+    assert geometry.area_km2(shape) == pytest.approx(0.25 + 0.02 - 0.09 + 0.01, rel=1e-3)
+
+
 def test_a_shop_of_several_kinds_counts_once_and_a_closed_one_not_at_all(town):
     town.way(square(0, 0, 20), shop="butcher")
     town.node(10, 10, shop="bakery; butcher")

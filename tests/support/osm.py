@@ -76,8 +76,9 @@ class Town:
         for y in ys:
             self.road(*[(x, y) for x in (xs[0] - overhang, *xs, xs[-1] + overhang)])
 
-    def multipolygon(self, ways, **tags):
-        members = "".join(f'<member type="way" ref="{way}" role=""/>' for way in ways)
+    def multipolygon(self, ways, roles=None, **tags):
+        pairs = zip(ways, roles or [""] * len(ways), strict=True)
+        members = "".join(f'<member type="way" ref="{way}" role="{role}"/>' for way, role in pairs)
         number, tagged = next(self.ids), _tags({"type": "multipolygon", **tags})
         self.relations.append(f'<relation id="{number}">{members}{tagged}</relation>')
         return number
