@@ -13,6 +13,7 @@ from terriscan_lib.read.words import tidy
 _UNSEEN = {"script", "style", "template", "noscript", "svg", "select", "button", "textarea", "head"}
 _INLINE = {"a", "b", "i", "u", "em", "strong", "span", "font", "small", "mark", "sup", "sub", "q"}
 _INLINE |= {"abbr", "code", "time", "bdi", "img"}
+_SHOWN_BY_SCRIPT = {"hidden", "v-if", "v-else", "v-show", "v-cloak", "ng-if", "ng-show", "x-show"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SURROUNDINGS = re.compile(
     r"(?:^|\s)(?:(?:site|main|page|top)[-_]?)?"
@@ -27,6 +28,7 @@ _WRAPPED = 45
 @dataclass
 class Outline:
     title: str = ""
+    headings: list[str] = field(default_factory=list)
     blocks: list[str] = field(default_factory=list)
     """Paragraphs and headings, without those that are mostly links."""
     lines: list[str] = field(default_factory=list)
@@ -60,7 +62,9 @@ def _words(element: Any) -> str:
 
 
 def _is_unseen(element: Any) -> bool:
-    hidden = "hidden" in element.attrib or _HIDDEN.search(element.get("style", ""))
+    hidden = _SHOWN_BY_SCRIPT.intersection(element.attrib) or _HIDDEN.search(
+        element.get("style", "")
+    )
     classes = element.get("class", "").split()
     return bool(element.tag in _UNSEEN or hidden or {"hidden", "d-none"}.intersection(classes))
 
@@ -109,12 +113,13 @@ def of_html(text: str) -> Outline:
         ways_on=len(root.xpath(ways)) + sum("url" in one.lower() for one in refreshes),
         scripted=root.find(".//script") is not None,
         asks_for_scripts="javascript" in " ".join(root.xpath("//noscript//text()")).lower(),
-        asks_for_password=bool(root.xpath("//input[@type='password']")),
         not_free=bool(re.search(r'(?i)"isAccessibleForFree"\s*:\s*"?false', marked)),
     )
     for element in [one for one in root.iter() if _is_unseen(one) or _surrounds(one)]:
         element.clear(keep_tail=True)
     body = next(iter(root.xpath(f"//*[{_MAIN}]")), root)
+    outline.asks_for_password = bool(body.xpath(".//input[@type='password']"))
+    outline.headings = [text for one in body.iter("h1", "h2", "h3") if (text := _words(one))]
     outline.blocks = outline.lines = _blocks(body)
     outline.links = [(link.get("href"), _words(link)) for link in body.xpath(".//a[@href]")]
     next_link = "following-sibling::*[position() <= 2]/descendant-or-self::a[@href]"

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -22,13 +22,14 @@ from terriscan_lib.read import screening_words as words
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.numbers import Cell, is_number, latin_digits
 from terriscan_lib.read.page_outline import Outline
-from terriscan_lib.read.words import fold, plain
+from terriscan_lib.read.words import ARABIC, fold, plain
 
 # With this many figures, or characters of running text, a refusal's words are only a subject.
 AMPLE_FIGURES, AMPLE_TEXT = 20, 2000
-ENOUGH_TEXT = 300
+# Running text with no figure: under a heading on its subject, alone, and among other matter.
+TITLED_TEXT, LONE_TEXT, OTHER_TEXT = 200, 300, 800
 SHORT_NOTICE = 400
-_ROWS_READ, _TEXT_READ = 500, 300_000
+_ROWS_READ, _TEXT_READ, _TWO_PAGES = 500, 300_000, 120
 
 _MARKUP = re.compile(r"(?i)<(?:title|h[1-6]|a|form|script|meta|base|i?frame|center|main|span)[\s>]")
 _FILE = re.compile(r"(?i)\.(?:pdf|xlsx?|ods|csv|docx?|zip)(?:$|[?#])")
@@ -38,7 +39,9 @@ _NOT_A_FIGURE = re.compile(
 _NUMBER = r"\d+(?:[ .,]\d{3})*(?:[.,]\d+)?"
 _TIME = r"(?:h|s|min\w*|se[cg]\w*|hours?|heures?|horas?|days?|jours?|dias?|am|pm)\b"
 _QUANTITY = re.compile(rf"(?<![\w.,:/#-])({_NUMBER}) ?(%|(?<= )(?!{_TIME})[^\W\d]{{2,}}|(?=\.?$))")
-_ROW = re.compile(rf"(?P<label>.*?[^\W\d].*?|(?:19|20)\d\d)[ :]+(?P<end>(?:[-–]?{_NUMBER}[ %]*)+)")
+_ROW = re.compile(
+    rf"(?P<label>[^=]*?[^\W\d][^=]*?|(?:19|20)\d\d)[ :]+(?P<end>(?:[-–]?{_NUMBER}[ %]*)+)"
+)
 _HITS = {"results", "hits", "items", "records", "datasets", "docs", "data", "features"}
 _COUNTS = {"count", "total", "totalcount", "total_count", "numfound", "nhits", "query", "q"}
 _PAGING = {"page", "pages", "per_page", "limit", "offset"}
@@ -67,6 +70,10 @@ def _is_figure(cell: Cell) -> bool:
     return is_number(cell) and not _NOT_A_FIGURE.fullmatch(text)
 
 
+def _is_year(cell: Cell) -> bool:
+    return bool(re.fullmatch(r"(?:19|20)\d\d", str(cell)))
+
+
 def _is_label(cell: Cell) -> bool:
     return isinstance(cell, str) and any(map(str.isalpha, cell)) and not is_number(cell)
 
@@ -84,13 +91,13 @@ def _figures_in_table(rows: Sequence[Sequence[Cell]]) -> Iterator[bool]:
         for column, cell in enumerate(row):
             above = header.get(column, "")
             on_a_subject = is_number(cell) and words.SUBJECTS.search(plain(str(above)))
-            if labels and (_is_figure(cell) or on_a_subject):
-                if not (_is_technical(labels[-1]) or _is_technical(above)):
+            if (labels or _is_year(above)) and (_is_figure(cell) or on_a_subject):
+                if not _is_technical(above or labels[-1]):
                     begun = True
                     yield above != ""
             elif cell != "" and not _is_figure(cell):
                 labels.append(cell)
-        if not begun and len(labels) > 1 and not any(map(_is_figure, row)):
+        if not begun and len(labels) > 1 and all(_is_year(c) or not is_number(c) for c in row):
             header = {} if _is_technical(labels[0]) and len(labels) == 2 else dict(enumerate(row))
 
 
@@ -124,7 +131,9 @@ def _sentences(blocks: Iterable[str]) -> Iterator[str]:
     for block in blocks:
         for sentence in re.split(r"(?<=[.!?؟])\s+(?![a-z\d])", block):
             parts = sentence.split()
-            ended = sentence.rstrip("\"»”') ").endswith((".", "!", "?", "؟")) or len(parts) >= 25
+            ended = sentence.rstrip("\"»”') ").endswith((".", "!", "?", "؟")) or (
+                len(parts) >= 25 and ARABIC.search(sentence)
+            )
             prose = len(parts) >= 3 and sum(part[0].isupper() for part in parts) <= len(parts) / 2
             if ended and prose and not words.SMALL_PRINT.search(said := plain(sentence)):
                 yield said
@@ -140,33 +149,61 @@ def _quantities(sentence: str) -> int:
     )
 
 
+def _on_a_subject(text: str) -> bool:
+    return bool(words.SUBJECTS.search(plain(text)))
+
+
+def _heading(outline: Outline) -> str:
+    """The first heading that is not the name of the site."""
+    short = (one for one in outline.headings if len(one) < TITLED_TEXT)
+    return next((one for one in short if not words.BODIES.search(plain(one))), "")
+
+
+def _is_titled(outline: Outline) -> bool:
+    """Whether the heading names a subject. With no markup, it is the line before the prose."""
+    lines = takewhile(lambda block: not any(_sentences([block])), outline.blocks)
+    return _on_a_subject(_heading(outline) if outline.headings else ["", *lines][-1])
+
+
 def _running_text(outline: Outline) -> int:
     """The length of the running text if it reads as a publication's, and otherwise 0."""
     said = list(_sentences(outline.blocks))
     told = [sentence for sentence in said if not words.ABOUT_THE_VISIT.search(sentence)]
-    length, to_the_visitor = sum(map(len, told)), sum(map(len, said)) - sum(map(len, told))
+    length, distinct = sum(map(len, told)), sum(map(len, set(told)))
+    to_the_visitor, titled = sum(map(len, said)) - length, _is_titled(outline)
     subjects = {found for sentence in told for found in words.SUBJECTS.findall(sentence)}
-    if not subjects:
+    quantities = sum(map(_quantities, set(told)))
+    if subjects and quantities + titled >= 2 and length * (1 + titled) > to_the_visitor:
+        return distinct
+    if not subjects or len(subjects) + titled < 2 or length < min(8 * to_the_visitor, AMPLE_TEXT):
         return 0
-    if sum(map(_quantities, set(told))) >= 2 and length > to_the_visitor:
-        return sum(map(len, set(told)))
-    subjects.update(words.SUBJECTS.findall(plain(" ".join([outline.title, *outline.blocks[:1]]))))
-    if len(subjects) >= 2 and length >= max(ENOUGH_TEXT, min(3 * to_the_visitor, AMPLE_TEXT)):
-        return sum(map(len, set(told)))
-    return 0
+    alone = all(map(_on_a_subject, outline.blocks)) and not outline.scripted
+    enough = (titled and length >= TITLED_TEXT) or distinct >= (LONE_TEXT if alone else OTHER_TEXT)
+    return distinct if enough else 0
 
 
 def _is_search_result(outline: Outline, blocks: list[str]) -> bool:
-    if any(words.OUTCOME.search(block) for block in blocks if len(block) < SHORT_NOTICE):
+    outcomes = (one for one in blocks if len(one) < SHORT_NOTICE and words.OUTCOME.search(one))
+    if any(not words.OBSTACLE.search(outcome) for outcome in outcomes):
         return True
     # A heading alone is also what a script shell shows.
     return any(words.RESULTS_FOR.search(plain(heading)) for heading in outline.over_links)
 
 
-def _wall(blocks: Iterable[str]) -> Screening | None:
+def _is_catalogue(outline: Outline) -> bool:
+    """Three files, or three dated titles, alone or under a heading on their subject."""
+    files = {address for address, _ in outline.links if _FILE.search(address)}
+    rows = (row for table in outline.tables for row in table[:_ROWS_READ])
+    dated = sum(any(map(_is_year, row)) and _on_a_subject(str(row)) for row in rows)
+    return max(len(files), dated) >= 3 and (_on_a_subject(_heading(outline)) or not outline.blocks)
+
+
+def _wall(blocks: Iterable[str], *, spare: int = SHORT_NOTICE) -> Screening | None:
+    """The barrier that a block announces, with at most `spare` other characters."""
     short = [block for block in blocks if len(block) < SHORT_NOTICE]
     for kind, reason, phrases in words.WALLS:
-        if any(map(phrases.search, short)):
+        found = filter(None, map(phrases.search, short))
+        if any(len(one.string) - len(one[0]) <= spare for one in found):
             return Screening(reason, kind, of_use=False)
     return None
 
@@ -198,24 +235,31 @@ def _without_signs(outline: Outline, url: str, *, markup: bool) -> Screening:
 def _screen_outline(outline: Outline, url: str, *, markup: bool) -> Screening:
     if outline.not_free:
         return Screening("the page is marked as not free to read", "paywall", of_use=False)
-    blocks = [plain(block) for block in outline.blocks]
-    in_lines = _figures_in_lines(map(latin_digits, outline.lines))
-    headed = [figure for table in outline.tables for figure in _figures_in_table(table)]
+    blocks, heading = [plain(block) for block in outline.blocks], _heading(outline)
+    in_tables = [figure for table in outline.tables for figure in _figures_in_table(table)]
+    headed = sum(in_tables)
+    loose = max(len(in_tables), _figures_in_lines(map(latin_digits, outline.lines)))
     text = _running_text(outline)
-    if max(len(headed), in_lines) >= AMPLE_FIGURES or text >= AMPLE_TEXT:
-        return Screening()
+    if headed < AMPLE_FIGURES and heading and not _on_a_subject(heading):
+        loose = 0
+    ample = max(headed, loose) >= AMPLE_FIGURES or text >= AMPLE_TEXT
+    if ample:
+        # On a page or two, a line that says nothing but "Access denied" is no subject.
+        telling = blocks if len(blocks) < _TWO_PAGES else map(plain, outline.headings[:2])
+        return _wall(telling, spare=4) or Screening()
     if wall := _wall([plain(outline.title), *blocks]):
         return wall
-    files = {address for address, _ in outline.links if _FILE.search(address)}
-    listed = len(files) >= 3 or any(map(_is_register, outline.tables))
     # A few figures or files beside a remark on something else are the site's, not the page's.
     remarks = any(
-        words.ABOUT_THE_VISIT.search(sentence) or not words.SUBJECTS.search(sentence)
+        words.ABOUT_THE_VISIT.search(sentence) or not _on_a_subject(sentence)
         for sentence in _sentences(outline.blocks)
     )
-    if text or any(headed) or ((len(headed) > 1 or in_lines or listed) and not remarks):
-        return Screening()
-    if _is_search_result(outline, blocks):
+    cells = [str(cell) for table in outline.tables for row in table[:_ROWS_READ] for cell in row]
+    statistical = any(_is_year(cell) or _on_a_subject(cell) for cell in [heading, *cells])
+    listed = _is_catalogue(outline) or any(map(_is_register, outline.tables))
+    tabled = (headed and statistical) or ((headed or loose > 1 or listed) and not remarks)
+    logging_in = outline.asks_for_password and heading and not _on_a_subject(heading)
+    if tabled or (text and not logging_in) or _is_search_result(outline, blocks):
         return Screening()
     return _without_signs(outline, url, markup=markup)
 
@@ -251,12 +295,13 @@ def _screen_json(reply: Any, url: str) -> Screening:
     if wall := _wall(said):
         return wall
     lists = [value for name, value in members if name.lower() in _HITS and isinstance(value, list)]
-    if any(isinstance(hit, dict) for hits in lists for hit in hits):
+    searched = top.get("success") is True or any(name.lower() in _COUNTS for name, _ in members)
+    if searched and any(isinstance(hit, dict) for hits in lists for hit in hits):
         return Screening()
     if top.get("unresponsive_engines"):
         return Screening("a search engine gave no answer", "access_refused", of_use=False)
     remarks = [one for one in said if not (_TOKEN.fullmatch(one) or words.OUTCOME.search(one))]
-    if lists and not remarks and any(name.lower() in _COUNTS for name, _ in members):
+    if searched and (lists or top.get("result")) and not remarks:
         address = urlsplit(url)
         asked = parse_qs(address.query).get("q", [""])[0]
         if address.path.endswith("package_search") and not could_match(asked):
@@ -264,7 +309,7 @@ def _screen_json(reply: Any, url: str) -> Screening:
         return Screening()
     subject = any(words.SUBJECTS.search(fold(one)) for one in [*said, *dict(members)])
     spoken_to = any(map(words.ABOUT_THE_VISIT.search, remarks))
-    if figures and (subject or isinstance(reply, list)) and not spoken_to:
+    if figures and (subject or lists or isinstance(reply, list)) and not spoken_to:
         return Screening()
     return _unrecognised(of_use=bool(figures))
 

@@ -33,23 +33,35 @@ SUBJECTS = _either(
 )
 """What official publications are called, and what they are about."""
 
-_FOUND = (
-    r"(?:results?|résultats?|resultados?|matches|hits?|datasets?|jeux? de données"
-    r"|conjuntos? de da[dt]os|kết quả|(?:ال)?نتائج|نتيجة"
-    r"|(?:documents?|documentos?|records?|items?|articles?|publica\w+) (?:found|trouv|encontr)\w*)"
+BODIES = _either(
+    r"institut|minist|office|agenc|direc[ct]?[tiç]|bureau|authority",
+    r"commissariat|mairie|portail|portal",
+    "وزارة|معهد|مندوبية|جهاز|tổng cục",
 )
+"""Words of a heading that only names the site."""
+
+_RESULTS = (
+    r"(?:results?|résultats?|resultados?|matches|hits?|coincidencias|datasets?|jeux? de données"
+    r"|conjuntos? de da[dt]os|kết quả|(?:ال)?نتائج|نتيجة)"
+)
+_THINGS = r"(?:document|record|item|article|publica|entr[yi]|page|contenu|content|élément|post)\w*"
+_FOUND = (
+    rf"(?:(?:search |matching |relevant )?{_RESULTS}\b|{_THINGS} (?:were |was |ne |n.a été |foi )?"
+    r"(?:found|match|trouv|correspond|encontr))"
+)
+_COUNT = r"(?<![\w.,-])(?!(?:19|20)\d\d\b)\d+"
 OUTCOME = _either(
-    rf"(?!(?:19|20)\d\d\b)\d+ (?:search )?{_FOUND}\b",
-    rf"{_FOUND}(?: \w+){{0,2}} ?[:(] ?(?!(?:19|20)\d\d\b)\d+\b(?![.,]\d)",
+    rf"{_COUNT} {_FOUND}",
+    rf"{_FOUND}(?: \w+){{0,2}} ?[:(] ?{_COUNT}\b(?![.,]\d)",
     rf"{_FOUND} \d+ ?(?:-|–|to|à) ?\d+",
-    rf"(?:no|aucune?|pas de|nenhuma?|sem|ningún|ninguna|sin)(?: \w+){{0,2}} {_FOUND}\b",
-    r"nothing (?:was )?(?:found for|match)|did not (?:match|return|yield) any",
-    r"no \w+ (?:were |was )?(?:found|match)\w* (?:for|your|the search)",
-    r"rien ne correspond|ne correspond à (?:aucun|(?:votre|vos) (?:recherche|termes|critères))",
-    r"nada (?:corresponde|coincide)|no se (?:han )?encontr\w+ (?:resultados|coincidencias)",
-    rf"não (?:foram encontrados|encontr\w+|retornou|há) {_FOUND}",
-    rf"(?:لا توجد|لا يوجد|لم يتم العثور على|لم نجد)(?: \w+)? {_FOUND}",
-    rf"không (?:tìm thấy|có)(?: \w+){{0,2}} {_FOUND}",
+    rf"(?:no|zero|aucune?|pas de|nenhuma?|sem|ningún|ninguna|sin) {_FOUND}",
+    r"nothing (?:was )?(?:found|match)|did(?: not|n.t) (?:match|return|yield) any",
+    rf"(?:not|n.t) find any {_RESULTS}|rien (?:ne correspond|n.a été trouvé)",
+    r"ne correspond à (?:aucun|(?:votre|vos) (?:recherche|termes|critères))",
+    r"nada (?:foi )?(?:correspond|coincide|encontrado)",
+    rf"(?:não|no) (?:se |foram |han? )*(?:encontr|retorn|devol|produ|obt|há|hay)\w* {_RESULTS}",
+    rf"(?:لا توجد|لا يوجد|لم يتم العثور على|لم نجد)(?: \w+)? {_RESULTS}",
+    rf"không (?:tìm thấy|có)(?: \w+){{0,2}} {_RESULTS}",
 )
 """A search saying how much it found."""
 RESULTS_FOR = _either(
@@ -57,18 +69,24 @@ RESULTS_FOR = _either(
     r"resultados? (?:d[ae] (?:la )?(?:pesquisa|busca|búsqueda)|para)|نتائج البحث|kết quả tìm kiếm",
 )
 
+_OBSTACLES = (
+    r"browser|navigateur|navegador|server|serveur|servidor|javascript|firewall|pare-feu|ip\b",
+    r"password|mot de passe|senha|contraseña|log ?in\b|sign in|connectez|identifiez|identifiant",
+    r"temporar(?:il|iam)|temporairement|temporalmente|momentan|hors service|out of service",
+    r"متصفح|الخادم|مؤقت|تسجيل الدخول|trình duyệt|máy chủ|đăng nhập|tạm thời",
+)
+OBSTACLE = _either(*_OBSTACLES)
 ABOUT_THE_VISIT = _either(
-    r"(?:you|your|we|our|my|please|sorry|nos (?:équipes|services|excuses))\b",
-    r"(?:je|vous|votre|vos|nous|notre|veuillez|merci|désolés?)\b",
-    r"(?:você|usted|nuestr[oa]s?|noss[oa]s?|estamos)\b",
+    *_OBSTACLES,
+    r"(?:you|your|we|our|my|please|sorry|users?|nos (?:équipes|services|excuses))\b|\w+ ?[?؟]$",
+    r"(?:je|vous|votre|vos|nous|notre|veuillez|merci|désolés?|utilisateurs?)\b",
+    r"(?:você|usted|nuestr[oa]s?|noss[oa]s?|estamos|usuários?|utilizador(?:es)?)\b",
     r"(?:por favor|disculpe|desculpe|gracias|obrigado)\b",
-    r"يرجى|الرجاء|نعتذر|عذرا|نأسف|شكرا|متصفح|الخادم|مؤقت|الموقع|الصفحة",
-    r"vui lòng|xin lỗi|chúng tôi|quý (?:khách|vị)|trình duyệt|máy chủ|trang web",
-    r"browser|navigateur|navegador|server|serveur|servidor|cookie|javascript|firewall|pare-feu",
+    r"يرجى|الرجاء|نعتذر|عذرا|نأسف|شكرا|الموقع|الصفحة|منصة|مستخدمين",
+    r"vui lòng|xin lỗi|chúng tôi|quý (?:khách|vị)|trang web",
     r"web ?site|site (?:web|internet|est|is|sera|will|está)|sitio|portal|portail|webmaster",
     r"(?:this|cette|esta) (?:page|página)|(?:ce|este) site|(?:this|ce|este) domai?ni?[eo]?\b",
-    r"password|mot de passe|senha|contraseña|log ?in\b|sign in|identifiant|administrat(?:or|eur)",
-    r"temporar(?:il|iam)|temporairement|temporalmente|momentan|ip\b|\w+ ?[?؟]$",
+    r"cookie|administrat(?:or|eur)|plate-?forme|platform|plataforma",
 )
 """Words of a sentence that speaks to the visitor, or about the site."""
 SMALL_PRINT = re.compile(
@@ -76,8 +94,8 @@ SMALL_PRINT = re.compile(
 )
 TECHNICAL = _either(
     r"err(?:or|eur|o)|status|statut|cod(?:e|igo)\b|id\b|ip\b|ref(?:erenc\w+)?\b|incident|request",
-    r"requête|ticket|time(?:stamp|out)?\b|retry|expire|version|port\b|http|ray\b|eta\b",
-    r"t[eé]l(?:e[fp]\w+)?\b|phone|fax|b\.? ?p\b|p\.? ?o\.? box|postal|visit|copyright",
+    r"requête|ticket|time(?:stamp|out)?\b|retry|expire|version|http|ray\b|eta\b",
+    r"t[eé]l(?:e[fp]\w+)?\b|phone|fax|b\.? ?p\b|p\.? ?o\.? box|postal|copyright",
     r"هاتف|فاكس|خطأ|điện thoại|lượt truy cập|mã lỗi",
 )
 """Labels of numbers that are not statistics."""
@@ -87,7 +105,7 @@ WALLS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
         "not_found",
         "the page says that it was not found",
         _either(
-            r"^(?:error |erreur |erro )?404(?:$| ?[-:|–.] | (?:not|page|error))|page not found",
+            r"err\w+ 404\b|^404[^\w]+(?:not|page|err)|page not found",
             r"page (?:introuvable|non trouvée)|página (?:não|no) encontrada",
             "الصفحة غير موجودة|không tìm thấy trang",
         ),
@@ -96,7 +114,7 @@ WALLS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
         "access_refused",
         "the page is a refusal or a test for robots",
         _either(
-            r"^(?:\w+ )?40[13](?:$| ?[-:|–.] )|^(?:40[13] )?(?:forbidden|unauthori[sz]ed)\b",
+            r"err\w+ 40[13]\b|^(?:40[13][^\w]+)?(?:forbidden|unauthori[sz]ed)[^\w]*$",
             r"access (?:is )?denied|request (?:was )?(?:rejected|blocked)|have been blocked",
             r"too many requests|just a moment|checking your browser|you are (?:a )?human",
             r"accès (?:est )?(?:refusé|interdit|non autorisé)|acesso negado|acceso denegado",
@@ -110,7 +128,7 @@ WALLS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
             r"(?:site|portail|portal|sitio|página|page|service|serveur)(?: \w+){0,3} "
             r"(?:en maintenance|en mantenimiento|em manutenção|(?:under|for) maintenance"
             r"|unavailable|indisponible|indisponível|no disponible)",
-            r"^(?:under |en )?maintenance$|maintenance mode|internal server error|bad gateway",
+            r"maintenance mode|internal server error|bad gateway",
             r"an error (?:has )?occurred|une erreur (?:est survenue|s.est produite)",
             r"ocorreu um erro|(?:ocurrió|se ha producido) un error|حدث خطأ",
             "الموقع (?:قيد|تحت) الصيانة|đang (?:được )?bảo trì",
@@ -120,7 +138,7 @@ WALLS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
         "unreachable",
         "the domain is parked",
         _either(
-            r"(?:domain|domaine|dominio)(?: \S+){0,3} (?:for sale|à vendre|[aà] venda|en venta)"
+            r"(?:domain|domaine|dominio)(?: [^ ]+){0,3} (?:for sale|à vendre|[aà] venda|en venta)"
         ),
     ),
     (

@@ -70,15 +70,21 @@ def in_old_site(body):
     return f"<html><table><tr><td>{links('div')}<td>{body}<tr><td colspan=2>{foot}</table></html>"
 
 
+def marked_up(text):
+    heading, _, body = text.rpartition("\n")
+    return f"<h1>{heading}</h1><p>{body}</p>"
+
+
 def printed(text):
-    return [*SECTIONS, *textwrap.wrap(text, 90), *FOOT, f"{URL} 1/1"]
+    lines = [line for part in text.splitlines() for line in textwrap.wrap(part, 90)]
+    return [*SECTIONS, *lines, *FOOT, f"{URL} 1/1"]
 
 
 DRESSES = {
-    "bare": lambda text: f"<html><body><p>{text}</p></body></html>",
+    "bare": lambda text: f"<html><body>{marked_up(text)}</body></html>",
     "heading": lambda text: f"<h1>{text}</h1>",
-    "site": lambda text: in_site(f"<p>{text}</p>"),
-    "old site": lambda text: in_old_site(f"<p>{text}</p>"),
+    "site": lambda text: in_site(marked_up(text)),
+    "old site": lambda text: in_old_site(marked_up(text)),
     "text": lambda text: text,
     "text with menu": lambda text: "\n".join(printed(text)),
     "text with bar": lambda text: f"{' | '.join(SECTIONS)}\n\n{text}\n\n{' | '.join(FOOT)}",
@@ -132,7 +138,51 @@ def test_shells_forms_and_failures_are_barriers(page):
     assert screened(page).barrier
 
 
+ABOUT = (
+    "<div>L'Institut est chargé de produire et de diffuser les statistiques officielles. Il fait "
+    "le recensement de la population et les enquêtes auprès des ménages. Il publie chaque année un "
+    "annuaire et des rapports sur l'économie du pays, la santé, l'éducation et le logement, par "
+    "région et par commune.</div>"
+)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<h1>Zugriff verweigert</h1><p>Sie haben keine Berechtigung.</p>{ABOUT}",
+        f"<h1>Connexion</h1><input type=password>{ABOUT}",
+        f"<div id=root></div>{ABOUT}<script src=app.js></script>",
+        "".join(f"<a href=/{n}.pdf>Rapport {n}</a>" for n in range(30)) + "<h1>Gesperrt</h1>",
+        "<h1>x.example</h1><p>Buy this name today.<table><tr><th>Plan<th>Fee<tr><td>Now<td>$2,495",
+        "<div id=app><p v-if=empty>Aucun résultat</p></div><script src=app.js></script>",
+        "<p>0 résultats. Le moteur de recherche est momentanément hors service.</p>",
+        "<p>Connectez-vous pour voir les 25 résultats.</p>",
+        "<p>You have no access to results.</p>",
+        '{"data": [{"titre": "Interdit", "statut": 403}]}',
+    ],
+    ids=range(10),
+)
+def test_nor_does_a_notice_borrow_the_signs_around_it(page):
+    assert not screened(page).counts
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("403 - Forbidden", "access_refused"),
+        ("Erreur 404", "not_found"),
+        ("The domain stats.example is for sale", "unreachable"),
+        ("الموقع تحت الصيانة", "server_error"),
+    ],
+)
+def test_a_known_notice_names_its_barrier(text, kind):
+    assert screened(in_site(marked_up(text))).barrier == kind
+
+
 GENUINE = [
+    "Aucun document ne correspond.",
+    "Su búsqueda no produjo resultados",
+    "Budget 2022\nLe budget de la commune s'élève à 12,5 millions de dirhams en 2022.",
     "0 results for hospital beds Alpha",
     "Your search for “hospital beds” did not match any documents.",
     "Sorry, but nothing matched your search terms. Please try other words.",
@@ -149,6 +199,7 @@ GENUINE = [
     "بلغ عدد سكان المدينة 431282 نسمة سنة 2014، موزعين على 102177 أسرة.",
     "Năm 2019, dân số thành phố là 321.607 người, với 98.120 hộ gia đình.",
     "The council spent 1,250,000 cedis on road maintenance, and 310,000 cedis on its schools.",
+    "Relatório anual\n"
     "O conselho municipal aprovou o relatório anual na sua sessão ordinária. O documento descreve "
     "as obras feitas nas escolas e nos mercados da cidade. A recolha de resíduos chegou a novos "
     "bairros, e a rede de água foi alargada até ao porto. Os vereadores pediram mais atenção à "
@@ -185,8 +236,10 @@ def test_and_count_when_printed(pdf):
         '{"query": "lits Alpha", "results": [], "unresponsive_engines": []}',
         '[{"place": "Alpha", "year": 2021, "beds": 120}]',
         '{"Alpha": {"population": 40000}}',
+        "<table><tr><th>Poste<th>Budget<tr><td>Maintenance<td>404<tr><td>Port<td>403</table>",
+        "<table><tr><th>2020<th>2021<tr><td>1200<td>1300</table>",
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_small_tables_lists_and_replies_count(page):
     assert screened(page).counts
