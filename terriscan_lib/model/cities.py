@@ -30,6 +30,13 @@ class StatisticalUnit(Record):
     since: date | None = None
     until: date | None = None
 
+    def existed_in(self, year: int | None) -> bool:
+        """Whether it existed at some time in that year. With no year, it is taken to have."""
+        if year is None:
+            return True
+        begun = self.since is None or self.since.year <= year
+        return begun and (self.until is None or year <= self.until.year)
+
 
 class Place(Record):
     """What a value can depend on. Changing any of it makes the city's cells stale."""
