@@ -40,6 +40,7 @@ _MISREAD = re.compile(
     "[a-z]Ã[\xa0-\xbf]|(?:[ØÙطظ][\xa1-\xaa\xac-\xba‚-…†ˆŠ]){2}|á[º»]"
     "|[A-Za-z][\u0400-\u04ff\u0621-\u064a\u0e00-\u0e7f\u3400-\ud7af]©?[a-z]"
     "|[Á-ÖØ-ß]{2}[Á-ÖØ-í]{2}|[a-zâêô][ÌÒÞ]|[âêô][ìòþ]"
+    "|[Á-ÖØ-ò]{5}|[A-Za-z]\ufffd[a-z]"
 )
 _COMMON = {
     "en": "the of and to in for is with by that",

@@ -29,10 +29,6 @@ class Mention:
     doubt: Doubt | None
     """Why the number may not be the value: an unsure sign, a bound or a range."""
 
-    @property
-    def dashed(self) -> bool:
-        return self.doubt is not None
-
 
 def mentions_in(paragraph: str, locate: Callable[[int, int], dict[str, Any]]) -> Iterator[Mention]:
     """`locate` turns a stretch of the paragraph into a locator."""

@@ -6,6 +6,7 @@ by drawing the page with and without it, which settles clips, covers, layers and
 
 import ctypes
 import math
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -116,15 +117,21 @@ def _stands_out(ink: Colour | None, ground: Colour | None) -> bool:
     return max(abs(ink[0] - ground[0]), abs(ink[1] - ground[1]), abs(ink[2] - ground[2])) > _CLEAR
 
 
+def _marks(part: _Part, wanted: str) -> Iterator[Any]:
+    """The marks of this name, of at most seven letters, on the content that holds a part."""
+    for n in range(raw.FPDFPageObj_CountMarks(part.handle)):
+        mark, name = raw.FPDFPageObj_GetMark(part.handle, n), (ctypes.c_ushort * 8)()
+        raw.FPDFPageObjMark_GetName(mark, name, 16, ctypes.c_ulong())
+        if bytes(name).decode("utf-16-le", "replace").rstrip("\0") == wanted:
+            yield mark
+
+
 def _may_be_switched_off(part: _Part) -> bool:
     """Whether a form, an optional layer or a clipping path may keep a text from showing."""
     if part.form:
         return True
-    name, length = (ctypes.c_ushort * 3)(), ctypes.c_ulong()
-    for n in range(raw.FPDFPageObj_CountMarks(part.handle)):
-        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(part.handle, n), name, 6, length)
-        if length.value == 6 and bytes(name).decode("utf-16-le") == "OC\0":
-            return True
+    if any(_marks(part, "OC")):
+        return True
     # pdfium keeps no clip that is one rectangle around the whole text.
     return bool(raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(part.handle)) > 0)
 
@@ -395,8 +402,36 @@ class Drawing:
             return {n for n in invisible if _shared(self._texts[n].box, self._frame) > 0.5}
         return set()
 
+    def _prefer_drawn_figures(self) -> None:
+        """pdfium reads a span's ActualText, which is meant for speech, in place of its glyphs."""
+        spoken = []
+        for part in self._texts.values():
+            for mark in _marks(part, "Span"):
+                value, length = (ctypes.c_ubyte * 256)(), ctypes.c_ulong()
+                raw.FPDFPageObjMark_GetParamBlobValue(mark, b"ActualText", value, 256, length)
+                if re.search(rb"\d", said := bytes(value)[: length.value].replace(b"\0", b"")):
+                    spoken.append((part.handle, mark, said.removeprefix(b"\xfe\xff")))
+        # Only a number in plain digits is sure to be restored as it was.
+        spoken = [one for one in spoken if re.fullmatch(rb"[ -~]+", one[2])]
+        if not spoken:
+            return
+        for handle, mark, _ in spoken:
+            raw.FPDFPageObjMark_RemoveParam(handle, mark, b"ActualText")
+        layer = self._page.get_textpage()
+        for handle, mark, said in spoken:
+            drawn = (ctypes.c_ushort * 256)()
+            raw.FPDFTextObj_GetText(handle, layer, drawn, 512)
+            if not re.fullmatch(
+                r"[\w\s.,%()+−–-]+\0+", bytes(drawn).decode("utf-16-le", "replace")
+            ):
+                # The font does not say what its glyphs are, so the span is all that is known.
+                raw.FPDFPageObjMark_SetStringParam(
+                    self._page.pdf, handle, mark, b"ActualText", said
+                )
+
     def look(self) -> Sight:
         """Switch off the texts that do not show, and say which other characters do not."""
+        self._prefer_drawn_figures()
         tiny = _microscopic(self._texts)
         unseen = {n for n, part in self._texts.items() if _mode(part) == _INVISIBLE} - tiny
         kept = self._read_from_picture(unseen)
