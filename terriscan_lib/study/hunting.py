@@ -10,6 +10,7 @@ from terriscan_lib.model.calls import Budget
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.sources import Source
+from terriscan_lib.store import private
 from terriscan_lib.study.reading import Reading, many
 
 Names = str | Iterable[str]
@@ -139,7 +140,7 @@ class Hunting(Reading):
             except OSError as error:
                 skipped.append(f"{file}: {error.strerror}")
             else:
-                found[source] = data
+                found[private.as_held(ledger, source)] = data
         if not found:
             raise BadInput(skipped[0] if skipped else f"{path} holds no document")
         return found, [*skipped, *(f"{one}: it is hidden or temporary" for one in hidden)]
@@ -202,6 +203,8 @@ class Hunting(Reading):
                 "This copy of the study has no document; name a folder of them, or use --web"
             )
         name = "absence_pass" if second_pass else "web_hunt" if web else "document_sweep"
+        if name == "web_hunt":
+            skipped += [f"{one.file}: a web hunt reads no folder" for one in documents]
         files = {source.sha256: data for source, data in documents.items()}
         read = [] if name == "web_hunt" else [one.file for one in brief.documents]
         record, haul = hunts.run(self._writer(), name, brief, files, work)

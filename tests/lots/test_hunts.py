@@ -167,8 +167,9 @@ def test_a_model_that_obeys_a_page_changes_nothing_and_its_key_is_never_kept(
     assert "refuted" in reply["notes"][0]
     assert all("55555" not in printed(one) for one in questions(study, "candidates"))
     assert study.show("ALPHA", "census_population")["value"] is None
-    [call] = study.path.glob(f"outputs/lots/{reply['lot']}/calls/*.json")
+    [call] = study.path.glob("outputs/private/calls/*.json")
     assert json.loads(call.read_bytes())["answer"] == invented
+    assert b"made-up-secret" not in call.read_bytes()
     assert git(study.path, "grep", "-l", "made-up-secret", check=False).stdout == ""
     monkeypatch.delenv("HUNTER_KEY")
     assert "refuted" in study.hunt(model=True, **CENSUS_CELL)["notes"][0], "replayed with no key"

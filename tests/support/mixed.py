@@ -4,6 +4,10 @@ from support import crews, studies
 from support.model_server import ModelServer
 from support.publications import BEDS, CENSUS, page, register_producers, settle_settings, write
 
+from terriscan_lib.lots import absences, intake
+from terriscan_lib.model.fiches import Consultation
+from terriscan_lib.model.records import now
+
 HOMES = ["https://stats.example", "https://finance.example", "https://town.example"]
 ABSENT = ("ALPHA", "literacy_rate")
 
@@ -37,6 +41,24 @@ def _open(study, kind):
     return [one for one in study.inbox()["questions"] if one["kind"] == kind]
 
 
+def _consult(study, folder):
+    """Put a folder's documents in git, so that a hunt of them commits its rows and replies."""
+    writer = study._writer()
+    for file in sorted(folder.iterdir()):
+        source, data = intake.document(study.path, study._ledger, file, {"producer": "Synthetic"})
+        told = {"url": f"{HOMES[0]}/{file.name}", "at": now(), "by": "The tester"}
+        seen = Consultation(**told, cells={"BETA": ("RA-FI1",)}, source=source.key)
+        with writer.turn():
+            absences.consult(writer, seen, {source: data})
+
+
+def _hunt_private_notes(study, folder):
+    """A table whose rows stay outside git."""
+    notes = write(folder, "notes.csv", "Place,Year,Hospital beds\nBeta,2021,45\n")
+    hunted = study.hunt(notes, producer="Synthetic", city="BETA", indicator="hospital_beds")
+    study.decide(hunted["questions"][0], "reject", reason="It is hearsay.")
+
+
 def _hunt_with_a_model(study, folder):
     """The census is cited and the beds are rejected, both from the model's stored replies."""
 
@@ -47,6 +69,7 @@ def _hunt_with_a_model(study, folder):
     (folder / "documents").mkdir()
     write(folder / "documents", "census.csv", CENSUS)
     write(folder / "documents", "beds.csv", BEDS)
+    _consult(study, folder / "documents")
     cells = {"city": "ALPHA", "indicator": ["census_population", "hospital_beds", "RA-FI1"]}
     with ModelServer(then=answer) as server:
         hunter = server.settings(input_price=1, output_price=5)
@@ -84,6 +107,7 @@ def build_mixed(folder, measured=None):
     told = {"locator": {"row": 2, "column": "Hospital beds"}, "value": 120, "year": 2021}
     beds = folder / "documents" / "beds.csv"
     study.cite("ALPHA", "hospital_beds", beds, **told, tier="city", reason="They are open now.")
+    _hunt_private_notes(study, folder)
     _prove_an_absence(study, folder)
 
     growth = {"cells": {"BETA": ["population_growth"]}}

@@ -87,7 +87,21 @@ def question_removed(forgery: Forgery, path: str, rng: Random) -> None:
 
 
 def _candidate_tables(ledger: Ledger) -> list[str]:
-    return [question.id for question, _ in ledger.questions if question.kind == "candidates"]
+    return [q.id for q, _ in ledger.questions if q.kind == "candidates" and not q.withheld]
+
+
+def _withheld_tables(ledger: Ledger) -> list[str]:
+    return [q.id for q, _ in ledger.questions if q.kind == "candidates" and q.withheld]
+
+
+@operator(_withheld_tables)
+def withheld_row_changed(forgery: Forgery, name: str, rng: Random) -> None:
+    """A table whose rows are outside git names a figure that the hunt did not find."""
+    other = invented(rng)[:8]
+    forgery.everywhere(
+        {"id": name, "kind": "candidates"},
+        lambda question: question["fiches"][-1]["withheld"].update(item=other),
+    )
 
 
 @operator(_candidate_tables)
