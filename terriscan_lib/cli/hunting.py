@@ -16,7 +16,7 @@ from terriscan_lib.study import Study
 
 app = typer.Typer()
 TIER = "The area that the figure covers: city, district, province or national."
-StatisticalUnit = Annotated[str, Option(help="Which of the city's statistical units it covers.")]
+StatisticalUnit = Annotated[str, Option(help="The area's name, or “whole” for the whole city.")]
 Scale = Annotated[float | None, Option(help="A factor to the registry's unit. It qualifies.")]
 Currency = Annotated[str | None, Option(help="For money: its ISO code, such as MAD.")]
 PriceYear = Annotated[int | None, Option(help="For money: the year of its prices.")]
