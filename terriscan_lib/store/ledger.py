@@ -212,15 +212,11 @@ class Ledger:
         return [question for question, decision in self.questions if decision is None]
 
     @cached_property
-    def advice(self) -> dict[str, Report]:
-        """The arbiter's briefs, by question."""
+    def briefs(self) -> dict[str, Report]:
+        """The arbiter's advice, by question."""
         lots = (e.lot for e in self.journal if (e.action, e.outcome) == ("brief", "accepted"))
         found = (self.optional(Report, layout.lot(lot, layout.REPORT_OF_AGENT)) for lot in lots)
         return {one.question: one for one in found if one and one.question}
-
-    @property
-    def briefs(self) -> dict[str, str]:
-        return {question: report.text for question, report in self.advice.items()}
 
     def grant(self, scope: str) -> Decision | None:
         """The answer from the queue that allows exactly this, if there is one."""

@@ -63,7 +63,7 @@ def briefs(root: Path, ledger: Ledger) -> dict[str, str]:
     """The arbiter's advice by question, with the withheld words that this copy holds."""
     return {
         question: (_read(root, report.withheld, ".txt") or report.text.encode()).decode()
-        for question, report in ledger.advice.items()
+        for question, report in ledger.briefs.items()
     }
 
 
