@@ -31,7 +31,7 @@ _PIXELS = {
 _RELEVANT = re.compile(
     "display|visibility|opacity|font(?:-size)?|color|background.*|position|left|right|top|bottom"
     "|clip.*|(?:max-)?(?:width|height)|overflow.*|text-indent|text-decoration.*|transform|scale"
-    "|vertical-align|content.*|white-space|float|flex-direction|(?:margin|padding)-(?:left|top)|font-variant-position"
+    "|vertical-align|content.*|white-space|float|flex-direction|animation.*|(?:margin|padding)-(?:left|top)|font-variant-position"
 )
 _BLOCKS = (
     "address, article, aside, blockquote, caption, center, dd, details, div, dl, dt, fieldset, "
@@ -117,6 +117,7 @@ def _is_out_of_sight(said: dict[str, str], size: float) -> bool:
     )
     sides = (length(name) for name in ("width", "height", "max-width", "max-height"))
     cropped = re.search("hidden|clip", " ".join(v for k, v in said.items() if "overflow" in k))
+    clear = re.fullmatch(r"0*\.?0+%?|0?\.0[0-4]\d*", said.get("opacity", ""))
     # A table or its cell grows to fit its text, whatever size it is given.
     boxed = not said.get("display", "").startswith("table")
     return bool(
@@ -126,7 +127,7 @@ def _is_out_of_sight(said: dict[str, str], size: float) -> bool:
         or re.fullmatch(r"rect\((?:[01](?:px)?[ ,]*){4}\)", said.get("clip", ""))
         or re.match(r"inset\((?:50|100)%|circle\(0(?:px|%)?[ )]", said.get("clip-path", ""))
         or re.search(r"scale[xy]?\(0[,)]|translate[xy]?\(-\d{4}", said.get("transform", ""))
-        or re.fullmatch(r"0*\.?0+%?|0?\.0[0-4]\d*", said.get("opacity", ""))
+        or (clear and not any(name.startswith("animation") for name in said))
         or said.get("scale") == "0"
         or said.get("content-visibility") == "hidden"
     )

@@ -145,8 +145,9 @@ class Document:
 
     @property
     def _parts(self) -> list[Part]:
+        """A page with nothing in it has one part, which is empty."""
         _, seen, whole = self._read
-        return whole if self._view and whole else seen
+        return (whole if self._view and whole else seen) or [[]]
 
     def _summarise(self) -> dict[str, Any]:
         hides = False
@@ -154,7 +155,7 @@ class Document:
             kind, parts = "pdf", [self._summarise_page(n) for n in range(len(self._pdf))]
         else:
             kind, hides = self._read[0], self._read[2] is not None
-            parts = [_summarise_part(kind, n, part) for n, part in enumerate(self._parts)]
+            parts = [_summarise_part(kind, n, part) for n, part in enumerate(self._parts) if part]
             for n, part in enumerate(self._parts):
                 self._index.keep(f"{self._view}part-{n}", partial(_plain, part))
         if not any(part["text"].strip() or part["flaw"] or kind != "pdf" for part in parts):

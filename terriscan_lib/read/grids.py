@@ -61,8 +61,8 @@ class Grid:
         for top, left, bottom, right in self.merges:
             # A merged cell shows its text in whatever part of it is not hidden.
             r = next((n for n in range(top, bottom + 1) if n not in gone_rows), len(rows))
-            c = next((n for n in range(left, right + 1) if n not in gone_columns), None)
-            if r < len(rows) and c is not None and c < min(len(rows[r]), len(rows[top])):
+            c = next((n for n in range(left, right + 1) if n not in gone_columns), -1)
+            if r < len(rows) and 0 <= c < min(len(rows[r]), len(rows[top])):
                 rows[r][c] = rows[top][left]
                 merges.append([r, c, bottom, right])
         for r, row in enumerate(rows):
@@ -89,7 +89,7 @@ class Grid:
             [Formatted.of(c[0], c[1], Display(*c[2:])) if isinstance(c, list) else c for c in row]
             for row in fields["rows"]
         ]
-        return cls(**fields | {"rows": rows})
+        return replace(cls(**fields), rows=rows)
 
 
 def column_letters(column: int) -> str:

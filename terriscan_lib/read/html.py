@@ -47,6 +47,7 @@ def _parse(text: str, name: str) -> tuple[Any, Styles | None]:
         within(name, "levels of nesting", LIMITS["levels of nesting"] + 1)
     if root is None:
         return None, None
+    root.extend(list(root.itersiblings(etree.Element)))  # a browser shows what follows </html>
     etree.strip_elements(root, "script", "template", with_tail=False)
     styles = Styles(root)
     etree.strip_elements(root, "style", with_tail=False)

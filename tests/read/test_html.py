@@ -179,3 +179,17 @@ def test_running_text():
     assert not any(cite(text, value, line=line).holds for value, line in wrong)
     assert cite(text, 5.2, line=4).excerpt.scale == 10**6
     assert "19999" not in open_document(text.encode(), "t.html").text
+
+
+@pytest.mark.parametrize("mark", ["1", "[12]", "a, b", "note 1", "†"])
+def test_a_note_is_no_part_of_a_name(mark):
+    text = page().replace("Borsund", f"Salem<sup>{mark}</sup>").encode()
+    spot = Locator(table_row=3, column=3)
+    assert check(open_document(text, "t"), spot, value=22761, places=["Salem"], year=2024).holds
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"), [("<html><body></body></html>", ""), ("<html></html><p>More</p>", "More")]
+)
+def test_pages_with_little_in_them(text, shown):
+    assert open_document(text.encode(), "t").text == shown

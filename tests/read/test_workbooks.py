@@ -4,6 +4,10 @@ import io
 
 import openpyxl
 import pytest
+from openpyxl.formatting.rule import Rule
+from openpyxl.styles import Font
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.styles.numbers import NumberFormat
 from support.workbooks import FORMATS, ROWS, TITLE, Change, excel_2003, ods, rewritten, xls, xlsx
 
 from terriscan_lib.model.citations import Locator
@@ -161,6 +165,24 @@ def test_what_cannot_be_seen_is_not_found_and_does_not_hold(write, change, why):
     assert found(data) == []
     assert "22761" not in open_document(data, "t").text
     assert cite(data, 73112, "B5", "Caldrin", 2014).holds == (change.hide != "sheet")
+
+
+@pytest.mark.parametrize(
+    ("test", "code", "colour", "outcome"),
+    [
+        ("30000", '"<30000"', None, "undecidable"),
+        ("30000", None, "FFFFFF", "undecidable"),
+        ("20000", ";;;", None, "holds"),
+        ("30000", None, "FF0000", "holds"),
+        ("$B$4", "0%", None, "undecidable"),
+        ("$B$4", "0.0", None, "holds"),
+    ],
+)
+def test_a_conditional_format(test, code, colour, outcome):
+    overlay = DifferentialStyle(font=Font(color=colour), numFmt=code and NumberFormat(170, code))
+    rule = Rule("cellIs", operator="lessThan", formula=[test], dxf=overlay)
+    data = sheet_of([[TITLE], *ROWS], lambda sheet: sheet.conditional_formatting.add("C3:C5", rule))
+    assert cite(data, 22761).outcome == outcome
 
 
 def test_hidden_labels_label_nothing():

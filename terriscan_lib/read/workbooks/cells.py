@@ -33,6 +33,8 @@ class Style(NamedTuple):
     font: Font = Font()
     fill: str = WHITE
     """As RRGGBB, or empty where it is not known."""
+    doubt: str = ""
+    """Why a number may not be shown as the code says."""
 
     def conceals(self, font: Font) -> str:
         """Why text in this font cannot be read on this cell, if so."""
@@ -76,7 +78,7 @@ def _number(stored: float, style: Style, epoch: datetime.datetime) -> tuple[Cell
     font = style.font
     if section.colour:
         font = font._replace(colour=WHITE if section.colour in ("white", "color2") else "")
-    why = style.conceals(font)
+    why = style.doubt or style.conceals(font)
     number = number_formats.formatted(stored, style.code)
     return number, "" if why and is_year(stored) and not font.struck else why
 

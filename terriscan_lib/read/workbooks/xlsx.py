@@ -6,9 +6,10 @@ streams. It also refuses a whole file for a flaw in a chart, a filter or a borde
 
 import io
 import posixpath
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from xml.etree import ElementTree
 
 from lxml import etree
@@ -21,8 +22,9 @@ from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, VALUE_TAG, WorkSheetParser
-from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
+from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW, REL_NS, SHEET_MAIN_NS
 
+from terriscan_lib.read.number_formats import section_for
 from terriscan_lib.read.workbooks.cells import HAIRLINE, WHITE, Book, Font, Sheet, Stored, Style
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
@@ -30,7 +32,7 @@ _STRICT = {
     b"http://purl.oclc.org/ooxml/spreadsheetml/main": SHEET_MAIN_NS.encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": REL_NS.encode(),
 }
-_UNUSED_STYLES = ("borders", "cellStyles", "cellStyleXfs", "dxfs", "tableStyles", "extLst")
+_UNUSED_STYLES = ("borders", "cellStyles", "cellStyleXfs", "border", "tableStyles", "extLst")
 _UNUSED_DETAILS = ("alignment", "protection", "family", "charset", "scheme", "u", "rPh")
 # Codes that the standard leaves to the reader's language. These are all dates or times.
 _LOCAL_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
@@ -50,6 +52,8 @@ def _true(attributes: Mapping[str, str], name: str, default: str = "0") -> bool:
 def _pruned(element: Any, *unused: str) -> Any:
     foreign = {e.tag for e in element.iter(etree.Element) if SHEET_MAIN_NS not in e.tag}
     etree.strip_elements(element, *foreign, *(f"{{*}}{name}" for name in unused))
+    for colour in element.iterfind(".//*[@rgb]"):
+        colour.set("rgb", colour.get("rgb").lstrip("#").zfill(6))
     return element
 
 
@@ -70,12 +74,17 @@ class _Package:
             raise ValueError("it is in the binary XLSB format")
         self.strict = any(name in self.open(main).read() for name in _STRICT)
         self.workbook = self._tree(main)
-        self.links = {link.id: link for link in get_dependents(archive, get_rels_path(main))}
+        settings = self.workbook.find("{*}calcPr")
+        self.calculation: dict[str, str] = {} if settings is None else dict(settings.attrib)
+        related = get_rels_path(main)  # type: ignore[no-untyped-call]
+        self.links = {link.id: link for link in get_dependents(archive, related)}
         self._parts = {posixpath.basename(k.Type): k.target for k in self.links.values()}
         self._theme = list(self._theme_colours())
         self._palette: list[str] = list(COLOR_INDEX[:64])
+        self.overlays: dict[int, Style] = {}
+        """What conditional formats lay over a style. An empty code or fill changes nothing."""
         self.styles = self._styles()
-        self.strings = [self.text(item) for item in self._shared_strings()]
+        self.strings: Any = [self.text(item) for item in self._shared_strings()]
 
     def open(self, part: str) -> IO[bytes]:
         stream = self.archive.open(self._names.get(part.lower(), part))
@@ -138,8 +147,6 @@ class _Package:
         for fill in tree.iterfind("{*}fills/{*}fill"):
             if not len(fill):
                 etree.SubElement(fill, "patternFill")
-        for colour in tree.iterfind(".//*[@rgb]"):
-            colour.set("rgb", colour.get("rgb").lstrip("#").zfill(6))
         for style in tree.iterfind("{*}cellXfs/{*}xf"):
             used = {key: style.get(key) or "0" for key in ("numFmtId", "fontId", "fillId")}
             style.attrib.clear()
@@ -151,6 +158,12 @@ class _Package:
             dict(enumerate(map(self._font, sheet.fonts))),
             dict(enumerate(map(self._fill, sheet.fills))),
         )
+        for n, overlay in enumerate(sheet.dxfs):
+            font = self._font(overlay.font) if overlay.font else Font()
+            fill = self._colour(getattr(overlay.fill, "bgColor", None))
+            self.overlays[n] = Style(
+                overlay.numFmt.formatCode if overlay.numFmt else "", font, fill
+            )
         codes = sheet.custom_formats
         return {
             n: Style(
@@ -174,6 +187,74 @@ class _Package:
         )
 
 
+class _Rule(NamedTuple):
+    """A conditional format."""
+
+    priority: int
+    areas: list[tuple[range, range]]
+    """Rows and columns, counted from 0."""
+    test: Callable[[float], bool] | None
+    """None where it is no comparison with a fixed number."""
+    overlay: Style
+
+
+def _areas(references: str) -> list[tuple[range, range]]:
+    """The rows and columns of each range in a list such as "A1:B9 D:D"."""
+    return [
+        (range((top or 1) - 1, bottom or MAX_ROW), range((left or 1) - 1, right or MAX_COLUMN))
+        for left, top, right, bottom in map(range_boundaries, references.split())
+    ]
+
+
+def _test(rule: Any) -> Callable[[float], bool] | None:
+    formulas = [(one.text or "").upper() for one in rule.findall(f"{_MAIN}formula")]
+    if rule.get("type") == "expression" and formulas in (["TRUE"], ["TRUE()"], ["1"]):
+        return lambda _: True
+    if rule.get("type") != "cellIs" or not all(re.fullmatch(r"-?\d*\.?\d+", f) for f in formulas):
+        return None
+    low, high = min(map(float, formulas), default=0), max(map(float, formulas), default=0)
+    tests: dict[str, Callable[[float], bool]] = {
+        "equal": lambda n: n == low,
+        "notEqual": lambda n: n != low,
+        "lessThan": lambda n: n < low,
+        "lessThanOrEqual": lambda n: n <= low,
+        "greaterThan": lambda n: n > low,
+        "greaterThanOrEqual": lambda n: n >= low,
+        "between": lambda n: low <= n <= high,
+        "notBetween": lambda n: not low <= n <= high,
+    }
+    return tests.get(rule.get("operator"))
+
+
+def _rules(package: _Package, part: str) -> list[_Rule]:
+    """A sheet's conditional formats, weakest first, where any could hide or rescale a number."""
+    overlays = package.overlays.values()
+    if not any(o.code or o.font.struck or o.font.colour == (o.fill or WHITE) for o in overlays):
+        return []
+    rules = [
+        _Rule(int(rule.get("priority", 0)), _areas(element.get("sqref", "")), _test(rule), overlay)
+        for element in package.elements(part, "row", "conditionalFormatting")
+        for rule in element.findall(f"{_MAIN}cfRule")
+        if (overlay := package.overlays.get(int(rule.get("dxfId", -1))))
+    ]
+    return sorted(rules, key=lambda rule: -rule.priority)
+
+
+def _under_rules(rules: list[_Rule], r: int, c: int, number: float, style: Style) -> Style:
+    for _, areas, test, overlay in rules:
+        if not any(r in rows and c in columns for rows, columns in areas):
+            continue
+        if test is None:
+            forms = (section_for(number, code) for code in (style.code, overlay.code or style.code))
+            if len({(form.kind, form.display.power) for form in forms}) > 1:
+                style = style._replace(doubt="a conditional format may show it otherwise")
+        elif test(number):
+            struck, colour = style.font.struck or overlay.font.struck, overlay.font.colour
+            font = Font(style.font.shift, struck, colour or style.font.colour)
+            style = Style(overlay.code or style.code, font, overlay.fill or style.fill, style.doubt)
+    return style
+
+
 def _is_hidden(attributes: Mapping[str, str], size: str, points: float = 1) -> bool:
     return _true(attributes, "hidden") or float(attributes.get(size) or 99) * points <= HAIRLINE
 
@@ -186,7 +267,7 @@ def _calculated(stored: Stored, settings: Mapping[str, str]) -> bool:
     return _true(settings, "calcCompleted", "1") and (stored != 0 or bool(settings))
 
 
-def _read_row(package: _Package, parser: Any, row: Any, sheet: Sheet, settings: Any) -> None:
+def _read_row(package: _Package, parser: Any, row: Any, sheet: Sheet, rules: list[_Rule]) -> None:
     parser.row_counter = int(float(row.get("r") or parser.row_counter + 1))
     parser.col_counter, plain = 0, Style()
     for element in row.findall(f"{_MAIN}c"):
@@ -198,26 +279,32 @@ def _read_row(package: _Package, parser: Any, row: Any, sheet: Sheet, settings: 
             continue
         r, c = cell["row"] - 1, cell["column"] - 1
         style = package.styles.get(cell["style_id"] or 0, plain)
-        stored = cell["value"] if inline is None else package.text(inline)
-        sheet.put(r, c, stored(style) if callable(stored) else stored, style)
+        stored: Any = cell["value"] if inline is None else package.text(inline)
+        stored = stored(style) if callable(stored) else stored
+        if rules and isinstance(stored, int | float):
+            style = _under_rules(rules, r, c, stored, style)
+        sheet.put(r, c, stored, style)
         if element.find(FORMULA_TAG) is not None:
             blank = element.get("t") == "str" and element.find(VALUE_TAG) is not None
             formula = parser.parse_formula(element)
-            calculated = _calculated("" if stored is None and blank else stored, settings)
+            calculated = _calculated(
+                "" if stored is None and blank else stored, package.calculation
+            )
             sheet.formula(r, c, formula if isinstance(formula, str) else "", calculated=calculated)
 
 
-def _read_sheet(package: _Package, part: str, sheet: Sheet, settings: Any) -> None:
-    parser = WorkSheetParser(None, package.strings, data_only=True)
+def _read_sheet(package: _Package, part: str, sheet: Sheet) -> None:
+    parser = WorkSheetParser(part, package.strings, data_only=True)
+    rules = _rules(package, part)
     for element in package.elements(part, "col", "row", "mergeCell"):
         tag, attributes = element.tag.rpartition("}")[2], element.attrib
         if tag == "row":
-            _read_row(package, parser, element, sheet, settings)
+            _read_row(package, parser, element, sheet, rules)
             if _is_hidden(attributes, "ht"):
                 sheet.hidden_rows.append(range(parser.row_counter - 1, parser.row_counter))
         elif tag == "mergeCell":
-            left, top, right, bottom = (n or 1 for n in range_boundaries(attributes["ref"]))
-            sheet.merge(top - 1, left - 1, bottom - top + 1, right - left + 1)
+            for rows, columns in _areas(attributes["ref"]):
+                sheet.merge(rows.start, columns.start, len(rows), len(columns))
         elif _is_hidden(attributes, "width", _POINTS_PER_CHARACTER):
             sheet.hidden_columns.append(range(int(attributes["min"]) - 1, int(attributes["max"])))
     sheet.close()
@@ -228,10 +315,7 @@ def read(book: Book, archive: zipfile.ZipFile) -> None:
     package = _Package(archive)
     if any(_true(one.attrib, "date1904") for one in package.workbook.iterfind("{*}workbookPr")):
         book.epoch = MAC_EPOCH
-    settings = next((dict(one.attrib) for one in package.workbook.iterfind("{*}calcPr")), {})
     for entry in package.workbook.iterfind("{*}sheets/{*}sheet"):
         if link := package.links.get(entry.get(f"{{{REL_NS}}}id")):
             hidden = entry.get("state", "visible") != "visible"
-            _read_sheet(
-                package, link.target, Sheet(book, entry.get("name"), hidden=hidden), settings
-            )
+            _read_sheet(package, link.target, Sheet(book, entry.get("name"), hidden=hidden))
