@@ -27,14 +27,15 @@ _NUMERICAL = (
     "terriscan",
     "geopandas",
     "numpy",
+    "openpyxl",
     "osmium",
     "pandas",
     "pypdfium2",
     "pyproj",
-    "python-calamine",
     "rasterio",
     "scipy",
     "shapely",
+    "xlrd",
 )
 
 
