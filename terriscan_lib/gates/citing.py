@@ -75,10 +75,17 @@ def judged(text: "Document", fiche: Fiche) -> Fiche | None:
     )
 
 
+def _units(quotes: Sequence[Quote], place: Place) -> list[str]:
+    """The areas that the figures cover. The whole city is each of its units of that year."""
+    first = quotes[0]
+    own = [unit.name for unit in place.units if unit.tier == "city" and unit.existed_in(first.year)]
+    return sorted(own if first.whole_city and own else (one.statistical_unit for one in quotes))
+
+
 def _limitations(
     quotes: Sequence[Quote], tier: Tier, place: Place, money: Money | None
 ) -> Iterator[tuple[str, str]]:
-    year, covered = quotes[0].year, {quote.statistical_unit for quote in quotes}
+    year, covered = quotes[0].year, set(_units(quotes, place))
     for quote in quotes:
         if quote.attestation:
             doubts = " ".join(quote.attestation.doubts)
@@ -92,15 +99,7 @@ def _limitations(
     if money and money.status == "ceiling":
         yield "ceiling", "The amount is an indicative ceiling, neither budgeted nor spent."
     units = [unit for unit in place.units if unit.tier == tier]
-    in_force = {
-        unit.name
-        for unit in units
-        if year is None
-        or (unit.since or unit.until) is None
-        or (unit.since.year if unit.since else year)
-        <= year
-        <= (unit.until.year if unit.until else year)
-    }
+    in_force = {unit.name for unit in units if unit.existed_in(year)}
     if lapsed := covered & {unit.name for unit in units} - in_force:
         yield "unit_dates", f"{', '.join(sorted(lapsed))} did not exist in {year}."
     if tier == "city" and (left_out := in_force - covered):
@@ -116,12 +115,14 @@ def citation(
     for key in (lambda quote: quote.spot, lambda quote: quote.statistical_unit):
         if len(set(map(key, quotes))) < len(quotes):
             raise BadInput("A sum would count one figure or one statistical unit twice")
+    if len(quotes) > 1 and any(quote.whole_city for quote in quotes):
+        raise BadInput("A sum with a figure for the whole city would count a part of it twice")
     found = dict.fromkeys(_limitations(quotes, tier, place, money))
     fields = {
         "value": sum(quote.value for quote in quotes),
         "years": [quote.year for quote in quotes[:1] if quote.year],
         "tier": tier,
-        "units": sorted(quote.statistical_unit for quote in quotes),
+        "units": _units(quotes, place),
         "limitations": [Limitation(code=code, text=text) for code, text in found],
     }
     return Citation.model_validate({**fields, "quotes": quotes, "money": money, **record})

@@ -34,6 +34,10 @@ class Quote(Record):
     place: Support | None = None
     period: Support | None = None
     statistical_unit: str = ""
+    area_stated: bool = False
+    """A person named the statistical unit. Otherwise it follows from the document's label."""
+    whole_city: bool = False
+    """The figure is for all the statistical units of the city together."""
     scale: float | None = Field(default=None, gt=0)
     """A factor to the registry's unit that a person stated, in place of the document's own."""
     attestation: Attestation | None = None
