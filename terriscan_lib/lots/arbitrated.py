@@ -10,6 +10,7 @@ from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import LotRecord
+from terriscan_lib.read.words import fold
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
@@ -27,12 +28,19 @@ class Choice:
 
 
 def choice(writer: Writer, question: Question, row: int, tier: str, unit: str) -> Choice:
-    """Raises BadInput for what takes a person: money, or replacing a figure already cited."""
-    ruling = citations.Ruling.checked({"tier": tier, "statistical_unit": unit}, "The arbitration")
+    """The row as a raw value, for the area that the document names.
+
+    Raises BadInput for what takes a person: money, replacing a figure already cited, or an area
+    that the document does not settle or that the arbiter reads otherwise.
+    """
+    ruling = citations.Ruling.checked({"tier": tier}, "The arbitration")
     where, [(fiche, document)] = citations.rows_of(writer, question, [row])
     assert fiche.quote
     fiche = fiche.replace(quote=fiche.quote.replace(left_to_a_model=fiche.tier_questions))
     mapped = citations.map_figures(writer, where, [(fiche, document)], ruling)
+    area = mapped.raw.quotes[0].statistical_unit
+    if fold(unit) in {fold(one.name) for one in where.city.units} - {fold(area)}:
+        raise BadInput(f"the document gives the figure for {area}, and the arbiter for {unit}.")
     return Choice(mapped, {"choice": {"row": row, "tier": tier, "unit": unit}})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from terriscan_lib.gates import candidates, citing
+from terriscan_lib.gates import areas, candidates, citing
 from terriscan_lib.lots import commands, hunt_plans, hunts
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.composition import engrave
@@ -20,7 +20,6 @@ from terriscan_lib.model.quotes import Attestation, Money, Quote
 from terriscan_lib.model.records import Record, Tier, sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.read.documents import Document, open_document, render_page
-from terriscan_lib.read.words import fold
 from terriscan_lib.store import layout, private
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
@@ -57,24 +56,6 @@ def spot(matrix: Matrix, city: str, indicator: str, raw: str = "") -> Spot:
     return Spot(matrix.ledger.panel.find(city), entry, raw or choices[0])
 
 
-def _statistical_unit(city: City, ruling: Ruling, quote: Quote) -> str:
-    units = [unit.name for unit in city.units if unit.tier == ruling.tier]
-    if not units:
-        return ruling.statistical_unit or f"{city.name} ({ruling.tier})"
-    typed = fold(ruling.statistical_unit)
-    named = [name for name in units if fold(name) == typed]
-    if not typed:
-        named = (
-            units if len(units) == 1 else [n for n in units if fold(n) in fold(quote.excerpt.place)]
-        )
-    if len(named) != 1:
-        raise BadInput(
-            f"Say which {ruling.tier}-tier unit of {city.name} the figure covers, with "
-            f"--statistical-unit: {', '.join(units)}. Others can be listed in data/panel.yaml."
-        )
-    return named[0]
-
-
 def _finished(
     writer: Writer, where: Spot, fiche: Fiche, ruling: Ruling, document: Document
 ) -> tuple[Quote, bytes | None]:
@@ -85,8 +66,8 @@ def _finished(
         image = render_page(document, quote.excerpt.locator) if document.paged else None
         told = {"by": writer.git.person, "reason": ruling.reason, "doubts": fiche.doubts}
         attestation = Attestation.checked(told | {"image": image and sha256(image)}, "--reason")
-    unit = _statistical_unit(where.city, ruling, quote)
-    changes = {"statistical_unit": unit, "scale": ruling.scale, "attestation": attestation}
+    area = areas.covered(where.city, ruling.tier, quote, ruling.statistical_unit, document.words)
+    changes = area | {"scale": ruling.scale, "attestation": attestation}
     return Quote.checked(dict(quote) | changes, "The citation"), image
 
 

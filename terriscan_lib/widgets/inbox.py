@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from terriscan_lib.exports import receipts
 from terriscan_lib.exports.replies import Reply
+from terriscan_lib.gates import areas
 from terriscan_lib.lots import adoption, hunts
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.decisions import Question
@@ -150,7 +151,12 @@ class Inbox(Screen):
         tiers = [(t if t in entry.tiers else f"{t} (a proxy only)", t) for t in get_args(Tier)]
         self._tier = field(w.Dropdown, "Tier", options=[("choose…", ""), *tiers])
         units = [unit.name for unit in self._matrix.ledger.panel.find(city).units]
-        self._unit = field(w.Combobox, "Statistical unit", options=units, placeholder="optional")
+        self._unit = field(
+            w.Combobox,
+            "Statistical unit",
+            options=[*units, areas.WHOLE],
+            placeholder="as the document names it",
+        )
         self._scale = field(w.Text, "Scale", "150px", placeholder="as printed")
         self._justification = field(
             w.Text,

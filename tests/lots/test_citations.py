@@ -75,6 +75,7 @@ def test_a_figure_of_a_larger_area_goes_to_the_annex_and_leaves_a_lead(study, tm
     receipt = cite_census(study, tmp_path, tier="province", **wider)
     assert (receipt["state"], receipt["value"]) == ("NFE", None)
     assert receipt["context"]["people"]["value"] == 700000
+    assert receipt["context"]["people"]["units"] == ["Omega"]
     assert "city tier" in receipt["tries"][0]["leads"][0]
     assert study.verify().ok
 
@@ -90,6 +91,13 @@ def test_a_city_of_two_units_is_qualified_until_both_are_summed(study, tmp_path)
         cite_census(study, tmp_path, **north)
     total = cite_census(study, tmp_path, add=True, **north)
     assert (total["state"], total["value"]) == ("GRAVE", 49000)
+
+    whole = {"statistical_unit": "whole", "reason": "It is the whole city's."}
+    receipt = cite_census(study, tmp_path, **whole)
+    assert (receipt["state"], receipt["value"], codes(receipt)) == ("GRAVE", 40000, [])
+    with pytest.raises(BadInput, match="only a part"):
+        cite_census(study, tmp_path, **north | whole)
+    assert study.verify().ok
 
 
 def test_the_first_value_of_an_axis_can_be_replaced_and_its_year_is_read(study, tmp_path):
