@@ -138,8 +138,10 @@ indicators:
       The share of residents on land at most 10 m high that is joined to the sea by such land. The
       sea is any stretch of at least 1 km² at exactly 0 m that runs out of the data. Low land that
       runs on beyond 5 km from the envelope, or into nodata, without meeting the sea is assumed to
-      reach it, and the value is then qualified. Closed hollows are left out. People are spread
-      evenly over the land of each population cell.
+      reach it, and the value is then qualified. Closed hollows are left out, and so are inland
+      depressions: low land that the elevation file shows to be ringed by higher land, or on which
+      people live over 10 m below sea level. People are spread evenly over the land of each
+      population cell.
     unit: "%"
     kind: share
     formula: 100 * low / people

@@ -86,7 +86,7 @@ def bibliography(sources: Iterable[Source]) -> bytes:
         # A grid's year is the one that it describes. When it was published is known, or left out.
         published = known.published if source.per else source.year
         facts = [
-            f"Data of {source.year}" if source.per and source.year else "",
+            f"Epoch {source.year}" if source.year not in (None, published) else "",
             f"File {source.file}",
             source.licence and f"Licence: {source.licence}",
             known.notice.rstrip("."),

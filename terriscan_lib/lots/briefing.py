@@ -6,11 +6,37 @@ from pathlib import Path
 from terriscan_lib.exports.receipts import obstacle
 from terriscan_lib.model.briefs import Brief, Targets, pairs
 from terriscan_lib.model.orders import Method, Methods
+from terriscan_lib.model.sources import Source
 from terriscan_lib.store import drafts, history, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.trees import Overlay
+
+
+def _as_fixed(matrix: Matrix, method: str, sources: list[Source]) -> list[Source]:
+    """Keep to the product and year that are fixed on a cell which the method's indicators use.
+
+    So people on low land are counted on the grid that gave the city's population. An indicator's
+    own product or year comes first, and a change between epochs keeps all its years.
+    """
+    entries = [entry for entry in matrix.indicators.values() if entry.method == method]
+    used = {name for entry in entries for name in entry.reads_cells}
+    for other in map(matrix.ledger.registry.find, sorted(used)):
+        # What a method only `uses` is evidence of the shore, which must be alike for all methods.
+        roles = {*other.needs} - {role for entry in entries for role in entry.uses}
+        readers = [entry for entry in entries if roles & {*entry.needs}]
+        if other.method == method or not readers:
+            continue
+        kin = [one for one in sources if one.role in roles]
+        if any(entry.product == one.product for entry in readers for one in kin):
+            continue
+        kept = [one for one in kin if other.product in (None, one.product)]
+        spans = any("year" in spec.unit for entry in readers for spec in entry.specs.values())
+        if other.year and not spans and not any(entry.year for entry in readers):
+            kept = [one for one in kept if one.year == other.year] or kept
+        sources = [one for one in sources if one.role not in roles or one in kept]
+    return sources
 
 
 def brief(matrix: Matrix, targets: Targets, method: str) -> Brief:
@@ -24,7 +50,7 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> Brief:
     offered = {}
     for city in targets:
         own = (None, matrix.cities[city].country)
-        held = [one for one in in_order if one.key in read[city]]
+        held = _as_fixed(matrix, method, [one for one in in_order if one.key in read[city]])
         offered[city] = tuple(one.key for one in sorted(held, key=lambda s: s.country not in own))
     return Brief(
         targets=targets,

@@ -6,13 +6,14 @@ that a grid leaves blank, and for some extracts the polygon that their publisher
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import rasterio
 import shapely
 from numpy.typing import NDArray
+from rasterio.windows import Window as Block
 
 from terriscan_lib.measure import gazetteer, geometry, zones
 from terriscan_lib.measure.gazetteer import Town
@@ -122,10 +123,20 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
     the envelope. Unsettled land has people beyond it, and the open sea has no town.
     """
     found: dict[str, list[int]] = {"lacks": [], "holds": []}
-    near = towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]
-    if not near:
+    if source.per == "class" or (source.role == "night_lights" and not source.country):
+        return found  # a class is never blank, and a town may be dark
+    crs, doubtful = raster.crs.to_wkt(), []
+    for one in towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]:
+        at = geometry.reproject(shapely.Point(one.town.lon, one.town.lat), geometry.LONLAT, crs)
+        col, row = np.floor(~raster.transform @ (at.x, at.y))
+        within = 0 <= col < raster.width and 0 <= row < raster.height
+        if within and filled(raster.values(Block(int(col), int(row), 1, 1))).all():
+            found["holds"].append(one.town.id)
+        else:
+            doubtful.append((one, within))
+    if not doubtful:
         return found
-    local, crs = geometry.local_crs(site.place.lon, site.place.lat), raster.crs.to_wkt()
+    local = geometry.local_crs(site.place.lon, site.place.lat)
 
     def blank(probe: Any) -> bool:
         moved = geometry.reproject(probe, local, crs)
@@ -133,24 +144,21 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
 
     # An outline that follows the border does not cross it.
     outline = flat(site, site.outline)
-    inner, extent = outline.buffer(-100) or outline, shapely.Polygon(raster.corners.T)
-    bearings = np.radians(np.arange(0, 360, 30))
+    inner, bearings = outline.buffer(-100) or outline, np.radians(np.arange(0, 360, 30))
     compass = shapely.points(1e6 * np.cos(bearings), 1e6 * np.sin(bearings))
     rim = shapely.get_point(shapely.shortest_line(inner, compass), 0)
-    starts = [start for start in rim if blank(start.buffer(1, quad_segs=1))]
-    for town, km in near:
+    starts = cache(lambda: [start for start in rim if blank(start.buffer(1, quad_segs=1))])
+    for (town, km), within in doubtful:
         point = flat(site, shapely.Point(town.lon, town.lat))
         abroad = town.country != site.place.country
         # Abroad, the next street may be in the file. At home, a town's point may be misplaced.
         around = point.buffer(max(300 if abroad else 1000 * TOWN_RADIUS_KM, 50 * km), quad_segs=4)
-        nearest = shapely.get_point(shapely.shortest_line(inner, point), 0)
-        fans = (_fan(start, point) for start in starts)
-        if not (blank(around) and (blank((nearest | around).convex_hull) or any(map(blank, fans)))):
-            found["holds"].append(town.id)
+        way = (shapely.get_point(shapely.shortest_line(inner, point), 0) | around).convex_hull
         # A tile or a clip ends anywhere. A national file's edge is near its border.
-        elif extent.contains(geometry.reproject(point, local, crs)) or (
-            abroad and (source.country or (source.constrained and km <= BORDER_REACH_KM))
-        ):
+        national = source.country or (source.constrained and km <= BORDER_REACH_KM)
+        if not (blank(around) and (blank(way) or any(blank(_fan(s, point)) for s in starts()))):
+            found["holds"].append(town.id)
+        elif within or (abroad and national):
             found["lacks"].append(town.id)
     return found
 

@@ -17,7 +17,7 @@ import shapely
 from pyproj import Transformer
 from rasterio.io import MemoryFile
 
-from terriscan_lib.measure import borders, geometry, raster_files, rasters
+from terriscan_lib.measure import basins, borders, geometry, raster_files, rasters
 from terriscan_lib.measure.mosaics import Mosaic, Tile
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
 from terriscan_lib.measure.raster_files import Raster
@@ -30,8 +30,8 @@ from terriscan_lib.model.cells import Limitation
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.sources import Per, Source, suffix_of
 
-_SURVEY = "TERRISCAN_TOWNS"
-"""The tag in which a window keeps `borders.survey`, since that looks far beyond the window."""
+_SURVEY = "TERRISCAN_SURROUNDINGS"
+"""The tag in which a window keeps what its file shows beyond it: towns, and a basin's rim."""
 
 
 def _lonlat_bounds(raster: Raster) -> list[float]:
@@ -123,9 +123,11 @@ def _geotiff(raster: Raster, block: Any, source: Source, site: Site) -> bytes:
             elif source.constrained and raster.codes:
                 # Its nodata is unsettled land, but a number that is masked is unknown.
                 window.write_mask(np.isfinite(band) | np.isnan(raster.values(block, unmasked=True)))
-            towns = {} if source.per == "class" else borders.survey(site, raster, source)
-            if any(towns.values()):
-                window.update_tags(**{_SURVEY: json.dumps(towns)})
+            seen: dict[str, Any] = {**borders.survey(site, raster, source)}
+            if source.role == "elevation":
+                seen["enclosed"] = basins.is_enclosed(raster, block)
+            if any(seen.values()):
+                window.update_tags(**{_SURVEY: json.dumps(seen)})
         return bytes(memory.read())
 
 
@@ -172,6 +174,8 @@ class Grid:
     """Those whose files were joined."""
     limitations: tuple[Limitation, ...] = ()
     """What holds for any value from these cells."""
+    enclosed: bool = False
+    """Of an elevation grid: its low land lies in a basin that the file shows to be closed."""
 
     @cached_property
     def cover(self) -> Array:
@@ -263,7 +267,7 @@ def _tiles(layers: Sequence[tuple[bytes, Source]], surveys: list[Any]) -> Iterat
 def join(
     outline: Any, layers: Sequence[tuple[bytes, Source]], *, buffer_m: float = 0
 ) -> tuple[Mosaic, list[Any]]:
-    """The windows of one epoch on the first one's cells, and each window's survey of towns."""
+    """The windows of one epoch on the first one's cells, and what each says of its surroundings."""
     if len({(s.producer.casefold(), s.product, s.year, s.per) for _, s in layers}) != 1:
         raise NotMeasurable("the tiles of a grid must be of one product and one epoch")
     mosaic, surveys = None, list[Any]()
@@ -321,6 +325,7 @@ def read(site: Site, layers: Sequence[Layer], *, buffer_m: float = 0) -> Grid:
         unsettled=mosaic.unsettled,
         countries=frozenset(one.country or site.place.country for one in mosaic.sources),
         limitations=tuple(limitations),
+        enclosed=all(survey.get("enclosed") for survey in surveys),
     )
     _refuse_if_cut_short(grid)
     return grid

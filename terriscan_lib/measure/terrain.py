@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage
 
-from terriscan_lib.measure import grids, overlay
+from terriscan_lib.measure import basins, grids, overlay
+from terriscan_lib.measure.basins import MIN_SEA_KM2, QUEEN
 from terriscan_lib.measure.grids import Grid
 from terriscan_lib.measure.population import people_inside
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.measure.rasters import Array, Mask
 from terriscan_lib.model.errors import NotMeasurable
 
-MIN_SEA_KM2 = 1.0
-_QUEEN = np.ones((3, 3), dtype=bool)
+# The lowest polders lie 7 m below the sea.
+DEPRESSION_M = -10
+MIN_DEPRESSION_SHARE = 0.05
 
 
 def slopes(grid: Grid) -> Array:
@@ -28,28 +30,49 @@ def slopes(grid: Grid) -> Array:
 
 def _rim(grid: Grid) -> Mask:
     """The last cells before nodata or the edge of the window."""
-    rim: Mask = ~ndimage.binary_erosion(np.isfinite(grid.values), _QUEEN)
+    rim: Mask = ~ndimage.binary_erosion(np.isfinite(grid.values), QUEEN)
     return rim
 
 
 def _joined(patches: Mask, seeds: Mask) -> Mask:
-    labels, _ = ndimage.label(patches, _QUEEN)
+    labels, _ = ndimage.label(patches, QUEEN)
     return np.isin(labels, np.unique(labels[patches & seeds]))
 
 
 def sea(grid: Grid) -> Mask:
     """Wide stretches at exactly 0 m that run out of the data, as elevation models draw the sea."""
-    labels, _ = ndimage.label(_joined(grid.values == 0, _rim(grid)), _QUEEN)
+    labels, _ = ndimage.label(_joined(grid.values == 0, _rim(grid)), QUEEN)
     wide = np.bincount(labels.ravel(), grid.cell_km2.ravel()) >= MIN_SEA_KM2
     found: Mask = wide[labels] & (labels > 0)
     return found
 
 
-def lowland(grid: Grid, water: Mask, low_m: float) -> tuple[Mask, Mask]:
-    """Low cells that are joined to the sea, and those that run out of the data without it."""
+def _is_depression(grid: Grid, low: Mask, homes: Grid) -> bool:
+    """Whether people live on this low land far below sea level. On a sea bed, nobody does."""
+    deep = low & (grid.values < DEPRESSION_M)
+    if not deep.any():
+        return False
+    shares = overlay.means(homes, grid, low.astype(float), deep.astype(float))
+    people = people_inside(homes)
+    in_the_deep = people[shares[1] > 0.999].sum()
+    return bool(in_the_deep > MIN_DEPRESSION_SHARE * np.nansum(people * shares[0]))
+
+
+def lowland(grid: Grid, water: Mask, low_m: float, homes: Grid | None = None) -> tuple[Mask, Mask]:
+    """Low cells that are joined to the sea, and those that may be: they run out of the data.
+
+    An inland depression is neither. It is known by a rim of higher land in the elevation file or,
+    given a population grid, by people who live more than 10 m below sea level.
+    """
     low = grid.values <= low_m
+    if grid.enclosed and low_m <= basins.LOW_M:
+        return np.zeros_like(low), np.zeros_like(low)
     coastal = _joined(low, water)
-    return coastal, _joined(low, _rim(grid)) & ~coastal
+    open_ended = _joined(low, _rim(grid)) & ~coastal
+    sunken = _joined(open_ended, grid.values < DEPRESSION_M)
+    if homes and _is_depression(grid, sunken, homes):
+        open_ended &= ~sunken
+    return coastal, open_ended
 
 
 @primitive("terrain.relief")
@@ -81,7 +104,7 @@ def exposure(
     """
     ground, homes = grids.read(site, elevation, buffer_m=reach_m), grids.read(site, population)
     degrees, water = slopes(ground), sea(ground)
-    coastal, open_ended = lowland(ground, water, low_m)
+    coastal, open_ended = lowland(ground, water, low_m, homes)
     land = np.isfinite(degrees) & ~water
     kinds = (coastal | open_ended, open_ended, degrees >= steep_degrees - 1e-6)
     low, assumed, steep, wet = overlay.means(

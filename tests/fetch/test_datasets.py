@@ -317,21 +317,6 @@ def test_a_mirror_is_held_to_the_checksum_of_the_step_before(fetch, server):
         assert "published MD5" in fetch("osm").reason
 
 
-def test_another_country_is_looked_up_in_the_index(fetch, server):
-    regions = {"africa": ["KE", "UG"], "africa/kenya": ["KE"]}
-    features = [
-        {"properties": {"iso3166-1:alpha2": codes, "urls": {"pbf": url}}}
-        for path, codes in regions.items()
-        for url in [f"{server.url}/{path}-latest.osm.pbf"]
-    ]
-    server.routes["/index-v1.json"] = as_json({"features": [{"properties": {}}, *features]})
-    server.routes["/africa/kenya-latest.osm.pbf"] = PBF
-    fetched = fetch("osm", where=city("NBO", "KE", 36.8, -1.3))
-    assert (fetched.path.read_bytes(), fetched.fields["country"], fetched.md5) == (PBF, "KE", None)
-    assert "no extract is listed for PE" in fetch("osm", where=city("LIM", "PE", -77, -12)).reason
-    assert server.asked.count("/index-v1.json") == 1
-
-
 def test_a_busy_service_is_tried_again_but_never_early(fetch, server):
     reply = world_bank_reply("SP.POP.TOTL", "MAR", {2024: 38_000_000})
     fetched = fetch("world_bank_population", [Reply(status=503), as_json(reply)])

@@ -164,3 +164,25 @@ def test_the_non_residential_part_is_a_share_of_the_total(make):
         share(SHARES * 2e6)
     with pytest.raises(NotMeasurable, match="one producer and one year"):
         share(SHARES, year=2015)
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "modelled"),
+    [
+        (1990, 2000, []),
+        (2000, 2020, ["2020 is extrapolated"]),
+        (2015, 2018, ["2015 is interpolated"]),
+    ],
+)
+def test_a_ghsl_epoch_that_was_not_observed_is_declared(make, first, last, modelled):
+    product = {"product": "GHS-BUILT-S R2023A, 100 m Mollweide"}
+    layers = {
+        "first": make(SITE, SHARES, "built_up", "fraction", year=first, **product),
+        "last": make(SITE, SHARES * 2, "built_up", "fraction", year=last, **product),
+    }
+    for name in ("land_consumption_rate", "infill_share"):
+        found = {
+            one for raw in raw_values(name, SITE, **layers).values() for one in raw.limitations
+        }
+        assert [one.code for one in found] == ["interpolated_epoch"] * len(modelled)
+        assert all(words in one.text for words, one in zip(modelled, found, strict=True))

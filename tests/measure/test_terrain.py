@@ -114,3 +114,27 @@ def test_a_missing_tile_is_refused_on_land_and_declared_at_sea(make):
     assert beyond_the_tile(coast(shore=24)) == {"partial_coverage"}
     with pytest.raises(NotMeasurable, match="neighbouring tile"):
         beyond_the_tile(coast())
+
+
+def test_people_far_below_sea_level_live_in_a_depression_and_not_on_a_coast(make):
+    found = layers(make, np.full((60, 60), -25.0))
+    assert value_of("low_coastal_population", SITE, **found) == 0
+    assert limitations_of("low_coastal_population", SITE, **found) == set()
+    polder = layers(make, np.full((60, 60), -4.0))
+    assert value_of("low_coastal_population", SITE, **polder) == approx(100)
+
+
+def test_a_sea_bed_is_no_depression(make):
+    heights = np.where(coast(shore=20) == 0, -40, coast())
+    assert value_of("low_coastal_population", SITE, **layers(make, heights)) == approx(12.5)
+
+
+@pytest.mark.parametrize(("outlet", "share"), [(50.0, 0), (5.0, 100)])
+def test_a_basin_wider_than_the_window_is_followed_to_its_rim(make, outlet, share):
+    heights = np.pad(np.full((300, 300), 5.0), 10, constant_values=50)
+    heights[100, :10] = outlet
+    elevation = make(SITE, heights, "elevation", "value", cell=100, west=-13_000, north=13_000)
+    found = {"elevation": elevation, "population": make(SITE, PEOPLE)}
+    assert value_of("low_coastal_population", SITE, **found) == approx(share)
+    expected = {"sea_link_assumed"} if share else set()
+    assert limitations_of("low_coastal_population", SITE, **found) == expected

@@ -33,13 +33,13 @@ def recognised(name):
 def test_bibtex_gives_the_year_of_publication_and_the_doi(name, epoch, published, doi):
     entry = latex.bibliography([recognised(name)]).decode()
     assert f"year = {{{published}}}" in entry and f"doi = {{{doi}" in entry
-    assert f"Data of {epoch}" in entry
+    assert (f"Epoch {epoch}" in entry) == (epoch != published)
 
 
 def test_an_unknown_grids_epoch_is_not_given_as_its_year_of_publication():
     grid = Source(**FILE, file="a.tif", role="population", per="cell", producer="Mine", year=1990)
     entry = latex.bibliography([grid]).decode()
-    assert "year =" not in entry and "Data of 1990" in entry
+    assert "year =" not in entry and "Epoch 1990" in entry
 
 
 def test_copernicus_dem_is_credited_as_its_licence_prescribes():
