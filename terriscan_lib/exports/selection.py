@@ -96,8 +96,11 @@ class Selection:
     @cached_property
     def _evidenced(self) -> set[str]:
         """The lots that made or tried today's cells."""
-        named = (one.lot for c in self._cells for one in (c, *c.tries, *c.qualifications))
-        return {*named, *self._shown_in, *self._trail_lots}
+        found = {*self._shown_in, *self._trail_lots}
+        for cell in self._cells:
+            found |= {cell.lot, *(one.lot for one in cell.tries)}
+            found |= {one.lot for one in cell.qualifications}
+        return found
 
     @cached_property
     def _lots(self) -> set[str]:

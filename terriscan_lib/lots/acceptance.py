@@ -44,7 +44,7 @@ def _without_its_figure(candidate: Candidate) -> Candidate:
 
 
 def _describe(
-    root: Path, candidate: Candidate, outcome: Outcome, **fields: Any
+    candidate: Candidate, outcome: Outcome, *, root: Path, **fields: Any
 ) -> tuple[LotRecord, dict[str, bytes | None]]:
     """The lot's record, and the files that this outcome would commit beside it."""
     order, own = candidate.order, _own_files(root, candidate, outcome)
@@ -86,7 +86,9 @@ def close(
         raise TerriScanError(f"{candidate.order.summary}: refused. {'; '.join(reasons)}")
     if candidate.private and candidate.order.action == "cite" and outcome != "accepted":
         candidate = _without_its_figure(candidate)
-    record, files = _describe(writer.root, candidate, outcome, reasons=tuple(reasons), **fields)
+    record, files = _describe(
+        candidate, outcome, root=writer.root, reasons=tuple(reasons), **fields
+    )
     refused = candidate.private and outcome in ("isolated", "failed")
     stored = withholding.refusal(writer.root, record) if refused else record
     writer.heartbeat(record.lot, "commit")
@@ -124,7 +126,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
         return close(writer, candidate, "isolated", reviews[-1].lines, reviews=reviews)
 
     writer.heartbeat(order.id, "validators")
-    record, files = _describe(writer.root, candidate, "accepted", reviews=reviews)
+    record, files = _describe(candidate, "accepted", root=writer.root, reviews=reviews)
     files[layout.lot(order.id, layout.RECORD)] = record.to_bytes()
     trees = (candidate.before.tree, Overlay(candidate.before.tree, files))
     diff = Diff(order, list(files), len(candidate.cells), writer.commits_to_make(), *trees)
