@@ -136,9 +136,8 @@ def _merge(shapes: list[Any], repair: bool) -> tuple[Any, str]:
     broken = [shapely.is_valid_reason(shape) for shape in shapes if not shape.is_valid]
     if broken and not repair:
         raise BadInput(f"the outline is not valid ({broken[0]}); mend it, or add --repair")
-    # make_valid keeps both lobes of a crossed outline, where buffer(0) would drop one.
-    parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(shapes)))
-    merged = shapely.union_all([part for part in parts if part.geom_type == "Polygon"])
+    # buffer(0) would drop a lobe of a crossed outline, and the default method makes overlaps holes.
+    merged = shapely.union_all(geometry.polygons(shapely.make_valid(shapes, method="structure")))
     if merged.is_empty:
         raise BadInput("the outline has no area")
     if not broken:

@@ -1,3 +1,4 @@
+import json
 import zipfile
 
 import geopandas as gpd
@@ -99,3 +100,35 @@ def test_several_layers_need_a_choice(tmp_path):
     with pytest.raises(BadInput, match="layer=NAME: old, new"):
         read(path)
     assert read(path, where={"layer": ["new"]}).shape.equals(EAST)
+
+
+def _rings(*parts):
+    """Polygons from rings of (x, y), in hundredths of a degree from a point on the equator."""
+    return [[[(10 + x / 100, y / 100) for x, y in [*ring, ring[0]]] for ring in p] for p in parts]
+
+
+def _box(west, south, east, north):
+    return [(west, south), (east, south), (east, north), (west, north)]
+
+
+@pytest.mark.parametrize(
+    ("parts", "units"),
+    [
+        pytest.param([[_box(0, 0, 2, 2)], [_box(1, 0, 3, 2)]], 6, id="overlapping"),
+        pytest.param([[_box(0, 0, 3, 3)], [_box(1, 1, 2, 2)]], 9, id="nested"),
+        pytest.param([[_box(0, 0, 2, 2)], [_box(0, 0, 2, 2)]], 4, id="repeated"),
+        pytest.param([[_box(0, 0, 4, 3), _box(1, 1, 2, 2)], [_box(3, 0, 5, 3)]], 14, id="hole"),
+        pytest.param([[_box(0, 0, 4, 3), _box(1, 1, 3, 2)], [_box(2, 0, 5, 3)]], 14, id="filled"),
+        pytest.param([[_box(0, 0, 5, 3), _box(1, 1, 3, 2), _box(2, 1, 4, 2)]], 12, id="two-holes"),
+        pytest.param([[[(0, 0), (2, 2), (2, 0), (0, 2)]]], 2, id="bow-tie"),
+        pytest.param(
+            [[[(0, 0), (3, 0), (3, 2), (1, 2), (1, 1), (2, 1), (2, 3), (0, 3)]]], 8, id="loop"
+        ),
+    ],
+)
+def test_a_repair_keeps_all_that_was_enclosed_and_the_real_holes(tmp_path, parts, units):
+    path = tmp_path / "outline.geojson"
+    path.write_text(json.dumps({"type": "MultiPolygon", "coordinates": _rings(*parts)}))
+    place = Place(code="XX", country="GA", lon=10, lat=0)
+    mended = outlines.read(path, place, where={}, repair=True)
+    assert mended.shape.area == pytest.approx(units / 100**2)
