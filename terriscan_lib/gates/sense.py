@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from terriscan_lib.model import units
+from terriscan_lib.model import scales, units
 from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.orders import Order, PremiseResult, Product
@@ -12,7 +12,8 @@ from terriscan_lib.store.matrix import Matrix
 
 def definition_faults(entry: Definition) -> Iterator[str]:
     raw_units = {name: spec.unit for name, spec in entry.raw.items()}
-    if problem := units.mismatch(entry.formula, raw_units, entry.unit):
+    written = entry.formula, raw_units, entry.unit
+    if problem := units.mismatch(*written) or scales.fault(*written):
         yield f"{entry.code}: {problem}"
 
 

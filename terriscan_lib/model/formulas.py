@@ -19,7 +19,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 # One year, so that a compound rate can be written with the right dimension.
 CONSTANTS = {"year": 1.0}
-_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: lambda a, b: a + b,
     ast.Sub: lambda a, b: a - b,
     ast.Mult: lambda a, b: a * b,
@@ -28,7 +28,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Pow: lambda a, b: (1.0 * a) ** b,
     ast.USub: lambda a: -a,
 }
-_SYNTAX = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.Name, ast.Load, *_OPERATORS)
+_SYNTAX = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.Name, ast.Load, *OPERATORS)
 
 
 @cache
@@ -77,14 +77,14 @@ def _finite(operation: Callable[..., Any]) -> Callable[..., float]:
     return step
 
 
-_STRICT = {kind: _finite(operation) for kind, operation in _OPERATORS.items()}
+_STRICT = {kind: _finite(operation) for kind, operation in OPERATORS.items()}
 
 
 def apply(
     formula: str,
     values: Mapping[str, Any],
     functions: Mapping[str, Callable[..., Any]],
-    operators: Mapping[type[ast.AST], Callable[..., Any]] = _OPERATORS,
+    operators: Mapping[type[ast.AST], Callable[..., Any]] = OPERATORS,
 ) -> Any:
     """Run a formula over any kind of number, such as quantities with units."""
     engine = SimpleEval(operators=dict(operators), functions=dict(functions), names=dict(values))
