@@ -78,6 +78,7 @@ indicators:
     labels: {en: National rank by size, fr: Rang national par la taille}
     definition: >-
       One plus the number of distinct towns of the same country with a larger gazetteer population.
+      A city of several towns has the rank of its largest, and a district of a city has none.
     unit: rank
     kind: index
     formula: rank

@@ -1,7 +1,8 @@
 """A city's position among its country's towns, from GeoNames.
 
 GeoNames lists some cities several times, and lists districts beside the cities that contain them.
-`distinct_towns` removes both, so that nobody is counted twice.
+`distinct_towns` removes both, so that nobody is counted twice. GeoNames does not say which towns
+are districts, so a rule of size and distance decides, and `districts.csv` lists its exceptions.
 """
 
 import csv
@@ -11,7 +12,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import metadata, resources
 from pathlib import Path
 from typing import NamedTuple
@@ -26,8 +27,13 @@ from terriscan_lib.model.sources import Source
 
 EARTH_RADIUS_KM = 6371.0088
 SAME_PLACE_KM = 10.0
+# How far from a city's point an entry of its name may lie.
+NAMED_KM = 15.0
 # A city is taken to fill the disc that would hold its people at this density.
 PEOPLE_PER_KM2 = 8000.0
+# A town in that disc is a district if it is under this share of the city, or at the same point.
+DISTRICT_SHARE = 1 / 3
+SAME_POINT_KM = 1.0
 
 
 class Town(NamedTuple):
@@ -91,17 +97,34 @@ def distances_km(lon: float, lat: float, towns: Sequence[Town]) -> NDArray[np.fl
     return np.asarray(metres / 1000, dtype=np.float64)
 
 
-def _words(name: str) -> frozenset[str]:
+def words(name: str) -> frozenset[str]:
+    """A name's words, without letter case or accents."""
     plain = unicodedata.normalize("NFKD", name.casefold().replace("đ", "d"))
     return frozenset(re.findall(r"\w+", "".join(c for c in plain if not unicodedata.combining(c))))
 
 
 def _one_name(first: str, second: str) -> bool:
-    return _words(first) <= _words(second) or _words(second) <= _words(first)
+    return words(first) <= words(second) or words(second) <= words(first)
 
 
-@lru_cache(maxsize=2)  # a lot's cities come country by country
-def _duplicates(towns: tuple[Town, ...]) -> list[list[Town]]:
+@cache
+def _reviewed() -> dict[int, bool]:
+    """Whether a town is a district, by its id, where its size, name and position mislead."""
+    text = (resources.files(__package__) / "districts.csv").read_text(encoding="utf-8")
+    rows = csv.DictReader(line for line in text.splitlines() if not line.startswith("#"))
+    return {int(row["id"]): row["kind"] == "district" for row in rows}
+
+
+def _one_place(larger: Town, smaller: Town) -> bool:
+    if _reviewed().get(larger.id):
+        return False
+    if words(larger.name) == words(smaller.name):
+        return True
+    alike = larger.population == smaller.population or _one_name(larger.name, smaller.name)
+    return alike and smaller.id not in _reviewed()
+
+
+def _duplicates(towns: Sequence[Town]) -> list[list[Town]]:
     """Group the entries that are one place, largest first within a group and among groups.
 
     Two entries are one place if they are close, and one name holds the other or the two
@@ -116,8 +139,7 @@ def _duplicates(towns: tuple[Town, ...]) -> list[list[Town]]:
             continue
         near = distances_km(town.lon, town.lat, [ranked[other] for other in level])
         for other in level[near <= SAME_PLACE_KM]:
-            twin = ranked[other]
-            if twin.population == town.population or _one_name(twin.name, town.name):
+            if _one_place(ranked[other], town):
                 low, high = sorted([label[index], label[other]])
                 label[label == high] = low
     groups: dict[int, list[Town]] = {}
@@ -126,38 +148,62 @@ def _duplicates(towns: tuple[Town, ...]) -> list[list[Town]]:
     return list(groups.values())
 
 
-def distinct_towns(towns: Sequence[Town], ids: Iterable[int]) -> tuple[list[Town], list[Town]]:
-    """The parts of the city that has these ids, and the country's other towns.
+class _Entry(NamedTuple):
+    town: Town
+    """The largest of a place's entries."""
+    ids: frozenset[int]
+    city: Town
+    """The town itself, or the one of which it is a district."""
 
-    Each place keeps its largest entry. A town within the disc of a larger one is taken for a
-    district of it and left out. The city itself is always kept.
-    """
-    wanted = set(ids)
-    own: list[Town] = []
-    others: list[Town] = []
-    groups = _duplicates(tuple(towns))
-    discs = np.empty((len(groups), 3))
-    for group in groups:
-        town, centres = group[0], discs[: len(own) + len(others)]
-        east = (centres[:, 0] - town.lon) * math.cos(math.radians(town.lat))
-        apart = np.radians(np.hypot(east, centres[:, 1] - town.lat)) * EARTH_RADIUS_KM
-        if wanted & {entry.id for entry in group}:
-            own.append(town)
-        elif (apart < centres[:, 2]).any():
-            continue
+
+@lru_cache(maxsize=2)  # a lot's cities come country by country
+def _national_list(towns: tuple[Town, ...]) -> list[_Entry]:
+    """Each place of a country once, largest first. It is the same whichever city is measured."""
+    groups = _duplicates(towns)
+    heads = [group[0] for group in groups]
+    lons, lats, people = np.array([(t.lon, t.lat, t.population) for t in heads]).reshape(-1, 3).T
+    radii = np.sqrt(np.maximum(people, 1) / PEOPLE_PER_KM2 / math.pi)
+    is_city = np.array([not _reviewed().get(town.id) for town in heads], dtype=bool)
+    listed = []
+    for index, (town, group) in enumerate(zip(heads, groups, strict=True)):
+        east = (lons - town.lon) * math.cos(math.radians(town.lat))
+        km = np.radians(np.hypot(east, lats - town.lat)) * EARTH_RADIUS_KM
+        if town.id in _reviewed():
+            holders = is_city & _reviewed()[town.id]
         else:
-            others.append(town)
-        radius = math.sqrt(town.population / PEOPLE_PER_KM2 / math.pi)
-        discs[len(centres)] = town.lon, town.lat, radius
-    return own, others
+            engulfed = (km < radii) & (town.population < DISTRICT_SHARE * people)
+            holders = is_city & (engulfed | (km < SAME_POINT_KM)) & (np.arange(len(km)) < index)
+        city = heads[np.where(holders, km / radii, np.inf).argmin()] if holders.any() else town
+        is_city[index] = city is town
+        listed.append(_Entry(town, frozenset(entry.id for entry in group), city))
+    return listed
+
+
+def _own(listed: Sequence[_Entry], ids: Iterable[int]) -> list[_Entry]:
+    """The places that these ids name, without the districts of any of them."""
+    wanted = set(ids)
+    named = [entry for entry in listed if entry.ids & wanted]
+    towns = {entry.town for entry in named}
+    return [entry for entry in named if entry.city is entry.town or entry.city not in towns]
+
+
+def distinct_towns(towns: Sequence[Town], ids: Iterable[int]) -> tuple[list[Town], list[Town]]:
+    """The parts of the city that has these ids, and the country's other towns, largest first.
+
+    Each place keeps its largest entry, and districts are left out of the other towns. The city
+    itself is always kept.
+    """
+    listed = _national_list(tuple(towns))
+    own = [entry.town for entry in _own(listed, ids)]
+    return own, [one.town for one in listed if one.city is one.town and one.town not in own]
 
 
 def match(towns: Sequence[Town], names: Iterable[str], lon: float, lat: float) -> tuple[int, ...]:
     """The entries near a point that bear one of these names, or else the one at the point."""
-    spellings = {_words(name) for name in names}
+    spellings = {words(name) for name in names}
     level = [town for town in towns if abs(town.lat - lat) < 0.2]  # over 20 km
     near = sorted(zip(distances_km(lon, lat, level), level, strict=True))
-    named = tuple(town.id for km, town in near if km <= 15 and _words(town.name) in spellings)
+    named = tuple(town.id for km, town in near if km <= NAMED_KM and words(town.name) in spellings)
     return named or tuple(town.id for km, town in near[:1] if km <= 2)
 
 
@@ -168,7 +214,11 @@ def position(site: Site, *, towns: Sequence[Layer], reach_km: float) -> Reading:
     if not entries:
         raise NotMeasurable(f"the gazetteer has no town in the country {place.country}")
     own, others = distinct_towns(entries, place.geonames)
+    parts = _own(_national_list(tuple(entries)), place.geonames)
     people = np.array([town.population for town in others], dtype=float)
+    # The people of a district are in its city's figure too, and are not their own neighbours.
+    counted_twice = [sum(p.town.population for p in parts if p.city == town) for town in others]
+    around = np.maximum(people - counted_twice, 0)
     km = distances_km(place.lon, place.lat, others)
     reading = Reading({}, years=())
     values, missing = reading.values, reading.missing
@@ -180,14 +230,16 @@ def position(site: Site, *, towns: Sequence[Layer], reach_km: float) -> Reading:
         missing["capital_km"] = f"the gazetteer does not list the capital of {place.country}"
 
     size = float(sum(town.population for town in own))
+    ranked = [part.town.population for part in parts if part.city is part.town]
     counted = {
         "people": size,
-        "rank": 1 + (people > size).sum(),
+        # A city of several towns takes the place of its largest, so that no two share a rank.
+        "rank": 1 + (people > max(ranked, default=0)).sum(),
         "largest": people.max(initial=size),
         "larger_km": km[people > size].min(initial=np.inf),
-        "potential": (people / np.maximum(km, 1)).sum(),
+        "potential": (around / np.maximum(km, 1)).sum(),
         "towns_within": (km <= reach_km).sum(),
-        "people_within": people[km <= reach_km].sum(),
+        "people_within": around[km <= reach_km].sum(),
     }
     if not size:
         # Unbound, the city could be counted among its own neighbours.
@@ -195,7 +247,10 @@ def position(site: Site, *, towns: Sequence[Layer], reach_km: float) -> Reading:
         missing.update(dict.fromkeys(counted, reason))
         return reading
     values.update(counted)
-    if values["rank"] == 1:
+    if not ranked:
+        del values["rank"]
+        missing["rank"] = f"it is a district of {parts[0].city.name}, and only cities are ranked"
+    if not (people > size).any():
         missing["larger_km"] = "no town in the country is larger"
     text = "It rests on the gazetteer's populations, which are undated and of mixed perimeters."
     reading.qualify("gazetteer_population", text, *counted)

@@ -1,3 +1,6 @@
+import csv
+import io
+
 import pytest
 
 from terriscan_lib import Study
@@ -32,6 +35,59 @@ def test_rival_cities_are_counted_once_too(towns):
     assert [t.name for t in ghana if "Sekondi" in t.name or "Takoradi" in t.name] == ["Takoradi"]
 
 
+def reading_of(towns, country, *names):
+    at_home = [town for town in towns if town.country == country]
+    own = [max((t for t in at_home if t.name == n), key=lambda t: t.population) for n in names]
+    place = {"lon": own[0].lon, "lat": own[0].lat, "geonames": [town.id for town in own]}
+    site = Site(Place(code="OURS", country=country, **place))
+    return gazetteer.position(site, towns=[Layer(table_of(at_home), None, None)], reach_km=100)
+
+
+def table_of(rows):
+    text = io.StringIO()
+    csv.writer(text).writerows([Town._fields, *rows])
+    return text.getvalue().encode()
+
+
+@pytest.mark.parametrize(
+    ("country", "neighbours", "districts"),
+    [
+        ("SN", {"Pikine", "Guédiawaye"}, {"Le Plateau"}),
+        ("MA", {"Salé", "Temara"}, {"Fès al Bali"}),
+        ("EG", {"Giza", "Shubrā al Khaymah", "New Cairo"}, {"Madīnat an Naşr"}),
+        ("CI", {"Bingerville"}, {"Abobo", "Koumassi"}),
+        ("PH", {"Manila", "Quezon City"}, {"Commonwealth"}),
+        ("BR", {"Guarulhos", "Niterói"}, {"Copacabana"}),
+        ("US", {"Jersey City", "Miami Beach", "Memphis"}, {"Queens", "The Bronx"}),
+    ],
+)
+def test_neighbours_stay_and_districts_go(towns, country, neighbours, districts):
+    at_home = [town for town in towns if town.country == country]
+    listed = {town.name for town in gazetteer.distinct_towns(at_home, [])[1]}
+    assert neighbours <= listed
+    assert districts <= {town.name for town in at_home} - listed
+
+
+@pytest.mark.parametrize("country", ["SN", "MA", "CI", "GH"])
+def test_a_countrys_ranks_are_those_of_one_list(towns, country):
+    listed = gazetteer.distinct_towns([t for t in towns if t.country == country], [])[1][:25]
+    ranks = [reading_of(towns, country, town.name).values["rank"] for town in listed]
+    assert ranks == list(range(1, 26))
+
+
+def test_a_district_has_no_rank_and_its_people_count_once(towns):
+    abobo, abidjan = reading_of(towns, "CI", "Abobo"), reading_of(towns, "CI", "Abidjan")
+    assert "district of Abidjan" in abobo.missing["rank"]
+    assert abobo.values["people"] == 1_340_083
+    assert reading_of(towns, "CI", "Abidjan", "Abobo").values == abidjan.values
+
+
+def test_a_city_of_several_towns_has_the_rank_of_its_largest(towns):
+    both = reading_of(towns, "SN", "Thiès", "Mbour").values
+    assert both["rank"] == reading_of(towns, "SN", "Thiès").values["rank"]
+    assert both["people"] > reading_of(towns, "SN", "Guédiawaye").values["people"]
+
+
 def position(ids):
     rows = [
         Town(1, "Ours", "XX", 0, 0, 100_000, False),
@@ -40,9 +96,8 @@ def position(ids):
         Town(4, "Seat", "XX", 2, 0, 1_000_000, True),
         Town(5, "Suburb", "XX", 1.97, 0, 300_000, False),
     ]
-    table = "\n".join(",".join(map(str, row)) for row in [Town._fields, *rows]).encode()
     site = Site(Place(code="OURS", country="XX", lon=0, lat=0, geonames=ids))
-    return gazetteer.position(site, towns=[Layer(table, None, None)], reach_km=100)
+    return gazetteer.position(site, towns=[Layer(table_of(rows), None, None)], reach_km=100)
 
 
 def test_position_by_hand():
@@ -59,6 +114,21 @@ def test_position_by_hand():
         },
         rel=1e-6,
     )
+
+
+def test_a_district_is_not_among_its_own_neighbours():
+    values = position([5]).values
+    assert values["potential"] == pytest.approx(
+        100_000 + (50_000 / 0.5 + 700_000 / 2) / DEGREE_KM, rel=1e-6
+    )
+
+
+@pytest.mark.long
+def test_the_only_town_of_a_country_is_measured(tmp_path):
+    study = Study.init(tmp_path / "study", empty=True)
+    study.city_add("STOM", name="São Tomé", country="ST", lon=6.72732, lat=0.33654)
+    assert study.run().ok
+    assert study.show("STOM", "national_rank")["value"] == 1
 
 
 def test_a_city_bound_to_no_entry_has_no_size_and_never_a_zero():
