@@ -2,11 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from terriscan_lib.lots import commands
-from terriscan_lib.measure import epochs, gazetteer, geometry, national, outlines, urbanisation
+from terriscan_lib.measure import (
+    epochs,
+    gazetteer,
+    geometry,
+    national,
+    outlines,
+    positions,
+    urbanisation,
+)
 from terriscan_lib.model.cities import City, Envelope, EnvelopeRegister, Panel, Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import sha256
@@ -62,23 +71,36 @@ def towns(ledger: Ledger) -> Towns:
 
 
 def bound(everywhere: Towns, city: City) -> City:
-    """Check the city's gazetteer ids, or find them by name."""
+    """Check the city's point and gazetteer ids, and find the ids by name if it has none."""
     if city.country not in national.iso3_codes():
         raise BadInput(f"{city.country} is not a two-letter country code (ISO 3166), such as CI")
     at_home = everywhere.by_country[city.country]
     ids = city.geonames or gazetteer.match(at_home, city.names, city.lon, city.lat)
     known = [everywhere.by_id[one] for one in ids if one in everywhere.by_id]
+    # An entry that merely lies at the point does not show that the point is the city's.
+    spellings = set(map(gazetteer.words, city.names))
+    own = [town for town in known if city.geonames or gazetteer.words(town.name) in spellings]
+    if problem := positions.doubt(city, own):
+        raise BadInput(f"{city.code}: {problem}")
     for town, km in zip(known, gazetteer.distances_km(city.lon, city.lat, known), strict=True):
         if km > 100 or town.country != city.country:
             raise BadInput(
                 f"GeoNames {town.id} is {town.name} ({town.country}), {km:,.0f} km from the point "
                 "given; check the id, the country, and that --lon and --lat are not swapped"
             )
-    if not ids and gazetteer.match(at_home, city.names, city.lat, city.lon):
-        raise BadInput(
-            f"{city.name} lies at --lon {city.lat} --lat {city.lon}: the two are swapped"
-        )
     return city.replace(geonames=ids)
+
+
+def check_edits(ledger: Ledger, panel: Panel) -> None:
+    """Check the cities that a hand edit of the panel adds, moves or binds to other ids."""
+    everywhere = cache(partial(towns, ledger))
+    for city in panel.cities:
+        old = ledger.panel.by_code.get(city.code)
+        if old is None or old.place() != city.place():
+            try:
+                bound(everywhere(), city)
+            except BadInput as error:
+                raise BadInput(f"{drafts.PANEL}: nothing was adopted. {error}") from None
 
 
 def add_city(writer: Writer, city: City, radius_km: float) -> City:
