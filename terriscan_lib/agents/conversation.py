@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import anyio
 import httpx2
@@ -54,10 +54,8 @@ class Conversation:
         ) as http:
             model = _Watched(self._connect(self.settings, self.key.secret, http), self)
             ask = functools.partial(self._ask, model)
-            answer: BaseModel
             if self.settings.provider != "local":
-                answer = (await ask(instructions, prompt, output_type, tools)).output
-                return answer
+                return cast(BaseModel, (await ask(instructions, prompt, output_type, tools)).output)
             # A local server holds a reply to a schema only when it offers no tools, and Ollama
             # cannot be made to call one. So tools come first, and the schema afterwards if need be.
             earlier = None
@@ -70,8 +68,7 @@ class Conversation:
                 earlier, prompt = free.all_messages(), "Give your answer."
             # The server does not show the model the schema that it holds it to.
             held = pydantic_ai.NativeOutput(output_type, template="Reply in JSON: {schema}")
-            answer = (await ask(instructions, prompt, held, (), earlier)).output
-            return answer
+            return cast(BaseModel, (await ask(instructions, prompt, held, (), earlier)).output)
 
     async def _ask(
         self,
@@ -86,6 +83,8 @@ class Conversation:
             model,
             instructions=instructions,
             output_type=output,
+            # After an earlier answer, this request is itself the one further try.
+            retries=0 if earlier else 1,
             tools=[pydantic_ai.Tool(self._recorded(tool), sequential=True) for tool in tools],
             model_settings={
                 "max_tokens": self.settings.output_limit,
