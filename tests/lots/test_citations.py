@@ -75,7 +75,7 @@ def test_a_figure_of_a_larger_area_goes_to_the_annex_and_leaves_a_lead(study, tm
     receipt = cite_census(study, tmp_path, tier="province", **wider)
     assert (receipt["state"], receipt["value"]) == ("NFE", None)
     assert receipt["context"]["people"]["value"] == 700000
-    assert receipt["context"]["people"]["units"] == ["Omega"]
+    assert receipt["context"]["people"]["citations"][0]["statistical_unit"] == "Omega"
     assert "city tier" in receipt["tries"][0]["leads"][0]
     assert study.verify().ok
 
