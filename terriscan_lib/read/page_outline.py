@@ -7,14 +7,14 @@ from typing import Any
 
 from lxml import etree
 
+from terriscan_lib.read.css import Styles
 from terriscan_lib.read.numbers import Cell
 from terriscan_lib.read.words import tidy
 
 _UNSEEN = {"script", "style", "template", "noscript", "svg", "select", "button", "textarea", "head"}
 _INLINE = {"a", "b", "i", "u", "em", "strong", "span", "font", "small", "mark", "sup", "sub", "q"}
 _INLINE |= {"abbr", "code", "time", "bdi", "img"}
-_SHOWN_BY_SCRIPT = {"hidden", "v-if", "v-else", "v-show", "v-cloak", "ng-if", "ng-show", "x-show"}
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_SHOWN_BY_SCRIPT = {"v-if", "v-else", "v-show", "v-cloak", "ng-if", "ng-show", "x-show"}
 _SURROUNDINGS = re.compile(
     r"(?:^|\s)(?:(?:site|main|page|top)[-_]?)?"
     r"(?:nav|menu|footer|sidebar|breadcrumb|cookie|consent|contentinfo|complementary|pied)",
@@ -61,12 +61,11 @@ def _words(element: Any) -> str:
     return tidy(" ".join(element.itertext()))
 
 
-def _is_unseen(element: Any) -> bool:
-    hidden = _SHOWN_BY_SCRIPT.intersection(element.attrib) or _HIDDEN.search(
-        element.get("style", "")
-    )
-    classes = element.get("class", "").split()
-    return bool(element.tag in _UNSEEN or hidden or {"hidden", "d-none"}.intersection(classes))
+def _is_unseen(element: Any, styles: Styles) -> bool:
+    # The style sheet that gives these classes their meaning is seldom saved with the page.
+    classed = {"hidden", "d-none"}.intersection(element.get("class", "").split())
+    waiting = classed or _SHOWN_BY_SCRIPT.intersection(element.attrib)
+    return bool(element.tag in _UNSEEN or waiting or styles.looks[element].removed)
 
 
 def _surrounds(element: Any) -> bool:
@@ -105,6 +104,7 @@ def of_html(text: str) -> Outline:
     root: Any = etree.fromstring(text.encode(), parser)
     if root is None:
         return Outline()
+    root.extend(list(root.itersiblings(etree.Element)))
     marked = " ".join(root.xpath("//script[@type='application/ld+json']/text()"))
     ways = "//a[@href] | //iframe[@src] | //frame[@src] | //embed[@src]"
     refreshes = root.xpath("//meta[@http-equiv]/@content")
@@ -115,7 +115,8 @@ def of_html(text: str) -> Outline:
         asks_for_scripts="javascript" in " ".join(root.xpath("//noscript//text()")).lower(),
         not_free=bool(re.search(r'(?i)"isAccessibleForFree"\s*:\s*"?false', marked)),
     )
-    for element in [one for one in root.iter() if _is_unseen(one) or _surrounds(one)]:
+    styles = Styles(root)
+    for element in [one for one in root.iter() if _is_unseen(one, styles) or _surrounds(one)]:
         element.clear(keep_tail=True)
     body = next(iter(root.xpath(f"//*[{_MAIN}]")), root)
     outline.asks_for_password = bool(body.xpath(".//input[@type='password']"))

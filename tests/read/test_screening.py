@@ -158,9 +158,10 @@ ABOUT = (
         "<p>0 résultats. Le moteur de recherche est momentanément hors service.</p>",
         "<p>Connectez-vous pour voir les 25 résultats.</p>",
         "<p>You have no access to results.</p>",
+        "<style>.empty {display: none}</style><div id=app><p class=empty>No results</p></div>",
         '{"data": [{"titre": "Interdit", "statut": 403}]}',
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_nor_does_a_notice_borrow_the_signs_around_it(page):
     assert not screened(page).counts
