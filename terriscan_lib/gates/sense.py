@@ -9,12 +9,16 @@ from terriscan_lib.model.orders import Order, PremiseResult, Product
 from terriscan_lib.store import drafts
 from terriscan_lib.store.matrix import Matrix
 
+_SHOW_WATER = ("land_cover", "osm", "elevation", "population", "built_up")
+
 
 def definition_faults(entry: Definition) -> Iterator[str]:
     raw_units = {name: spec.unit for name, spec in entry.raw.items()}
-    written = entry.formula, raw_units, entry.unit
-    if problem := units.mismatch(*written) or scales.fault(*written):
+    if problem := units.mismatch(entry.formula, raw_units, entry.unit) or scales.fault_of(entry):
         yield f"{entry.code}: {problem}"
+    over_land = any((spec.measure or "").startswith("land.") for spec in entry.specs.values())
+    if over_land and (lacking := [r for r in _SHOW_WATER if r not in (*entry.needs, *entry.uses)]):
+        yield f"{entry.code}: add {', '.join(lacking)} under uses, so that a city has one land area"
 
 
 def notebook_faults(entry: Definition, produces: Mapping[str, str]) -> Iterator[str]:

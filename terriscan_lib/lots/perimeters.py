@@ -25,6 +25,8 @@ from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
 RADIUS_KM = 5.0
+# A point this close to a gazetteer entry was copied from it, whatever name it is given.
+COPIED_POINT_KM = 0.1
 
 
 def new_version(
@@ -83,6 +85,9 @@ def bound(everywhere: Towns, city: City) -> City:
     if problem := positions.doubt(city, own):
         raise BadInput(f"{city.code}: {problem}")
     for town, km in zip(known, gazetteer.distances_km(city.lon, city.lat, known), strict=True):
+        # A district near a city's centre is not that city, and must not take its population.
+        if not own and km > COPIED_POINT_KM and not positions.is_called(town, city.names):
+            return city
         if km > 100 or town.country != city.country:
             raise BadInput(
                 f"GeoNames {town.id} is {town.name} ({town.country}), {km:,.0f} km from the point "

@@ -206,7 +206,8 @@ def evidence(lot: _Lot, city: City) -> list[Layer]:
     return choose(lot.site(city), partial(lot.sources, city), cut)
 
 
-def _land(site: Site, layers: Sequence[Layer]) -> Land:
+def shown_by(site: Site, layers: Sequence[Layer]) -> Land:
+    """The land that these windows show."""
     return survey(site, lambda role: [one for one in layers if one.source.role == role])
 
 
@@ -218,7 +219,7 @@ def _over_land(
     measure: Callable[[Site], Reading],
 ) -> Reading:
     """These columns of a reading of the land. With no evidence given, what is measured is it."""
-    land = _land(site, measured if given is None else given)
+    land = shown_by(site, measured if given is None else given)
     try:
         whole = measure(land.site())
     except NotMeasurable as reason:

@@ -7,6 +7,7 @@ GeoNames' places of 500 people or more, which come with TerriScan and enter no m
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from functools import cache
 from importlib import resources
 from operator import itemgetter
@@ -111,6 +112,20 @@ def _country(code: str) -> _Places:
 @cache
 def _world() -> _Places:
     return _Places(_by_country())
+
+
+def is_called(town: Town, names: Iterable[str]) -> bool:
+    """Whether one of these names holds a name that GeoNames gives the town, or nearly spells it."""
+    others = (
+        entry.other_names for entry in _country(town.country).entries if entry.town.id == town.id
+    )
+    known = {*map(gazetteer.words, [town.name, *next(others, "").split("\n")])} - {frozenset()}
+    spellings = [" ".join(sorted(one)) for one in known]
+    return any(
+        any(one <= given for one in known)
+        or get_close_matches(" ".join(sorted(given)), spellings, cutoff=0.85)
+        for given in map(gazetteer.words, names)
+    )
 
 
 def _slips(lon: float, lat: float) -> Iterator[tuple[float, float, str]]:

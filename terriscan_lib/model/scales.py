@@ -7,9 +7,11 @@ as the 2 of a mean is, so it is only refused where it cannot stand for the facto
 import ast
 import math
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from terriscan_lib.model import formulas, units
+from terriscan_lib.model.indicators import Definition
 
 # 365 days may stand for a year, and 30 for a month.
 _TOLERANCE = 0.02
@@ -139,3 +141,13 @@ def fault(formula: str, raw_units: Mapping[str, str], unit: str) -> str | None:
         f"{formula} is out by a factor of {_shown(factor)} for a value in '{unit}'; "
         f"{verb} it by {_shown(factor)}, or correct the units"
     )
+
+
+@cache
+def _fault(formula: str, raw_units: tuple[tuple[str, str], ...], unit: str) -> str | None:
+    return fault(formula, dict(raw_units), unit)
+
+
+def fault_of(entry: Definition) -> str | None:
+    """The factor that an indicator's formula lacks, if any."""
+    return _fault(entry.formula, tuple((n, spec.unit) for n, spec in entry.raw.items()), entry.unit)

@@ -62,7 +62,7 @@ def test_a_fault_in_the_library_is_found_by_the_second_algorithm_alone(
     assert study.run().ok
     reply = study.audit("recalculation")
     assert not reply.ok and reply["not_recomputed"] == 0 and reply["zonal"]["disagree"] > 0
-    assert all("lights.radiance" in line for line in reply["findings"])
+    assert all("lights.radiance" in line or "land.lighting" in line for line in reply["findings"])
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,19 @@ import numpy as np
 import pytest
 import shapely
 from support import studies
-from support.grids import METRES, box_site, layer_maker, limitations_of, value_of, write_grid
+from support.grids import (
+    METRES,
+    box_site,
+    layer_maker,
+    limitations_of,
+    registered,
+    value_of,
+    write_grid,
+)
 from support.osm import Town, square, to_lonlat
 
 from terriscan_lib import Study
+from terriscan_lib.gates import sense
 from terriscan_lib.measure import land
 
 SITE = box_site(0, -4000, 4000, 0)
@@ -157,6 +166,12 @@ def test_an_envelope_that_is_all_water_has_no_land_area(grid):
     reading = land.area(SITE, evidence=grid("land_cover", cells(80)))
     assert not reading.values
     assert "only water" in reading.missing["land_km2"]
+
+
+def test_a_density_must_read_every_kind_of_source_that_shows_water():
+    entry = registered("road_density").replace(uses=("land_cover", "elevation", "population"))
+    [fault] = sense.definition_faults(entry)
+    assert "add built_up under uses" in fault
 
 
 @pytest.mark.long

@@ -62,6 +62,12 @@ def test_a_slip_is_refused_with_its_cause(add, given, cause):
         add(*given)
 
 
+def test_a_district_is_not_bound_to_the_city_around_it(add):
+    near_cairo = "EG", 31.246, 30.046
+    assert add("Abdin", *near_cairo).geonames == ()
+    assert add("Le Caire", *near_cairo).geonames == add("Cairo", *near_cairo).geonames == (360630,)
+
+
 def test_no_district_of_egypt_is_refused(add, shared):
     path = shared / "geo/boundaries/egy_geoboundaries_adm2_simplified.geojson"
     districts = geopandas.read_file(path)
