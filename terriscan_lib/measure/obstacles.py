@@ -9,7 +9,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from terriscan_lib.measure import networks, osm_tags, places
-from terriscan_lib.measure.opl import Array, Indices, Mask
+from terriscan_lib.measure.opl import Array, Indices, Mask, among
 from terriscan_lib.measure.osm import Extract
 
 WALLS = tuple(
@@ -75,9 +75,9 @@ class Obstacles:
 
         tips = np.r_[extract.starts[:-1][walls], extract.starts[1:][walls] - 1]
         ids, uses = np.unique(extract.nodes_of(others | coasts), return_counts=True)
-        free = tips[np.isin(extract.node_ids[tips], ids[uses == 1])]
+        free = tips[among(extract.node_ids[tips], ids[uses == 1])]
         gates = extract.starts[:-1][barrier_nodes(extract) & ~impassable(extract)]
-        gates = gates[np.isin(extract.node_ids[gates], extract.nodes_of(walls))]
+        gates = gates[among(extract.node_ids[gates], extract.nodes_of(walls))]
         openings = extract.lonlat[np.r_[free, gates]]
         is_coast = np.arange(len(coast) + len(inland)) < len(coast)
         return cls(

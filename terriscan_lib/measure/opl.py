@@ -32,6 +32,12 @@ def members(line: bytes) -> list[bytes]:
     return re.findall(rb"(?:^|,)(w-?\d+)@", line.rpartition(b" M")[2])
 
 
+def among(ids: Indices, others: Indices) -> Mask:
+    """Which ids are among the others. It is several times faster than np.isin on sparse ids."""
+    ordered = np.sort(others)
+    return np.searchsorted(ordered, ids, "right") > np.searchsorted(ordered, ids)
+
+
 def roles(line: bytes) -> list[bytes]:
     """The roles of a relation's ways, in the order of `members`."""
     return re.findall(rb"(?:^|,)w-?\d+@([^,\n]*)", line.rpartition(b" M")[2])

@@ -185,11 +185,14 @@ class Extract:
     """Each feature's place in `lines`, by its type and id."""
     _tags: bytes
     _tag_ends: opl.Indices
+    _found: dict[bytes, dict[bytes, list[int]]] = field(default_factory=dict)
     _values: dict[str, dict[str, list[int]]] = field(default_factory=dict)
 
     def _after(self, start: bytes) -> dict[bytes, list[int]]:
         """The features that have a tag which starts so, by the rest of that tag."""
-        rest: dict[bytes, list[int]] = defaultdict(list)
+        if start in self._found:
+            return self._found[start]
+        rest = self._found[start] = defaultdict(list)
         if (first := self._tags.find(b"," + start)) >= 0:
             found = list(re.compile(b",%s([^,]*)" % re.escape(start)).finditer(self._tags, first))
             owners = np.searchsorted(self._tag_ends, [one.start() for one in found], side="right")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from terriscan_lib.measure import opl
 from terriscan_lib.measure.opl import Mask
 from terriscan_lib.measure.osm import Extract
 
@@ -57,7 +58,7 @@ def tagged(extract: Extract, tags: Iterable[str]) -> Mask:
 
 def _lies_on(extract: Extract, ways: Mask) -> Mask:
     """The features that start at a node of these ways."""
-    return np.isin(extract.node_ids[extract.starts[:-1]], extract.nodes_of(ways))
+    return opl.among(extract.node_ids[extract.starts[:-1]], extract.nodes_of(ways))
 
 
 def _stops(extract: Extract) -> dict[str, Mask]:

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from terriscan_lib.measure import networks, osm_tags, places
 from terriscan_lib.measure.networks import Network
 from terriscan_lib.measure.obstacles import Obstacles, barrier_nodes, impassable
-from terriscan_lib.measure.opl import Array, Indices, Mask
+from terriscan_lib.measure.opl import Array, Indices, Mask, among
 from terriscan_lib.measure.osm import Extract
 from terriscan_lib.model.errors import NotMeasurable
 
@@ -62,8 +62,9 @@ def _sight_lines(square: Any, points: Array, turns: Indices) -> Indices:
 
 def _unique(pairs: Indices) -> Indices:
     """Each pair of different points once, whichever comes first in it."""
-    low, high = np.sort(pairs[pairs[:, 0] != pairs[:, 1]], axis=1).T.astype(np.int64)
-    return np.column_stack(np.divmod(np.unique(low << 32 | high), 1 << 32))
+    first, second = pairs.T.astype(np.int64)
+    keys = np.sort((np.minimum(first, second) << 32 | np.maximum(first, second))[first != second])
+    return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], 1 << 32))
 
 
 def _across_squares(
@@ -132,15 +133,15 @@ def build(
     none = NotMeasurable(f"no connected {fragment_m:g} m of walkable street is mapped here")
     if not len(network.ends):
         raise none
-    solid = np.isin(network.ids, extract.nodes_of(impassable(extract)))
-    private = np.isin(network.ids, extract.nodes_of(barrier_nodes(extract) & closed))
+    solid = among(network.ids, extract.nodes_of(impassable(extract)))
+    private = among(network.ids, extract.nodes_of(barrier_nodes(extract) & closed))
     lonlat, ends, gates = _cut_at_gates(network, solid | private)
     nodes, counts = len(lonlat), np.maximum(np.ceil(network.metres / spacing_m), 1).astype(int)
     lonlat, steps = _divided(lonlat, ends, counts)
 
     edges = steps
     if squares.any():
-        raised = np.isin(network.ids, extract.nodes_of(streets & osm_tags.off_the_ground(extract)))
+        raised = among(network.ids, extract.nodes_of(streets & osm_tags.off_the_ground(extract)))
         level = np.repeat(~raised[network.ends].all(axis=1), counts)
         on_ground = np.bincount(steps[level].ravel(), minlength=len(lonlat)) > 0
         lonlat, across = _across_squares(extract, squares, lonlat, steps, on_ground, nodes)
@@ -152,7 +153,7 @@ def build(
     is_kept = piece_m >= fragment_m
     if (streets & closed).any() or private.any():
         whole = networks.build(extract, walked | streets)
-        attached = np.isin(network.ids, _joined_to(whole, fragment_m))[network.ends[:, 0]]
+        attached = among(network.ids, _joined_to(whole, fragment_m))[network.ends[:, 0]]
         cut_off = piece[ends[attached, 0]]
         is_kept[cut_off] |= piece_m[cut_off] >= DRIVE_M
     edges = edges[is_kept[piece[edges[:, 0]]]]
