@@ -1,12 +1,15 @@
 """Extracts that are cut at a border, which runs along x = 500."""
 
+import bz2
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from support.grids import box_site, layer_maker, limitations_of, value_of
 from support.osm import Town, osm_layers, square, to_lonlat
+from support.studies import QUIET
 
+from terriscan_lib import Study
 from terriscan_lib.measure import gazetteer, osm
 from terriscan_lib.model.errors import NotMeasurable
 
@@ -115,3 +118,26 @@ def test_a_published_polygon_counts_over_the_declared_box(home, tmp_path):
     grid = layer_maker(tmp_path)(SITE, np.ones((12, 12)), cell=100, west=-100, north=1100)
     walked = limitations_of("school_access", SITE, extract=until(1100), grid=grid)
     assert walked == {"across_border"}
+
+
+@pytest.mark.long
+def test_lome_is_qualified_until_ghanas_extract_is_added(tmp_path):
+    study = Study.init(tmp_path / "study", empty=True, **QUIET)
+    study.city_add("LOME", name="Lomé", country="TG", lon=1.2225, lat=6.1287, radius_km=4)
+
+    def add(country, first, lon):
+        """Thirty shops, in a file whose box takes in the whole city."""
+        shop = '<node id="{}" lon="{}" lat="{:.4f}"><tag k="shop" v="bakery"/></node>'
+        nodes = "".join(shop.format(first + at, lon, 6.125 + at / 10_000) for at in range(30))
+        box = '<bounds minlon="0" minlat="5" maxlon="2" maxlat="7"/>'
+        path = tmp_path / f"{country}.osm.bz2"
+        path.write_bytes(bz2.compress(f'<osm version="0.6">{box}{nodes}</osm>'.encode()))
+        study.source_add(path, role="osm", producer="Synthetic", year=2024, country=country)
+        study.run()
+        return study.table().set_index("name").loc["amenity_density"]
+
+    alone, joined = add("TG", 1, 1.22), add("GH", 100, 1.19)
+    assert "Aflao (GH)" in alone["limitations"]
+    assert "Aflao" not in joined["limitations"]
+    assert joined["value"] == pytest.approx(2 * alone["value"])
+    assert study.verify().ok
