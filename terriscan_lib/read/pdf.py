@@ -9,6 +9,7 @@ from statistics import median
 from typing import Any
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
+import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from terriscan_lib.model.citations import Box
 from terriscan_lib.model.errors import BadInput
@@ -18,7 +19,7 @@ from terriscan_lib.read.limits import within
 from terriscan_lib.read.numbers import RAISED_LETTERS, is_number, latin_digits
 from terriscan_lib.read.runs import Run, Word
 from terriscan_lib.read.signs import BOUND_SIGNS
-from terriscan_lib.read.visibility import Drawing, Sight
+from terriscan_lib.read.visibility import Drawing, seems_plain
 from terriscan_lib.read.words import ARABIC, SUPERSCRIPTS
 
 _UNRAISED = re.compile(f"[^{SUPERSCRIPTS}]+")
@@ -27,6 +28,10 @@ _LETTERED = re.compile(r"(?!\d\d?[eo]$)\W?\d[\d.,]*%?[a-z]")
 _CODED_MINUS = re.compile("^[\xad\uf02d](?=[\\d.,]+%?$)")
 """Fonts often give their minus the code of a soft hyphen, or the Symbol font's own."""
 _DOUBLED = re.compile(r"([^\W\d])\1+([^\W\d])\2+([^\W\d])\3")
+_SEAM = re.compile(r"[a-z]{2}(?=[A-Z])|\b([^\W\d]{4,12})(?=\1)")
+"""Where one word may end and another begin, with no space between them."""
+_SHORT = 10
+"""The pages of a document that is short enough to look at closely throughout."""
 _SCAN = "is a picture with little or no text"
 _MIRRORED = str.maketrans("()[]", ")(][")
 
@@ -43,10 +48,21 @@ def load(data: bytes, name: str) -> Any:
     return document
 
 
+def _runs_words_together(layer: Any) -> bool:
+    """pdfium joins words that are drawn on one spot, such as a name and one that replaces it."""
+    for seam in _SEAM.finditer(layer.get_text_range()):
+        ends = (raw.FPDFText_GetCharIndexFromTextIndex(layer, seam.end() - n) for n in (1, 0))
+        last, first = (layer.get_charbox(max(end, 0)) for end in ends)
+        if first[0] < last[0] and abs(first[1] - last[1]) < first[3] - first[1]:
+            return True
+    return False
+
+
 def page_text(document: Any, number: int, name: str) -> tuple[str, str]:
     """A page's text, to search it by, and what makes it a scan, if it is one.
 
-    Only plain signs of hidden text are followed up here. Figures come from `page_runs`.
+    In a long document, hidden text is looked for only on pages that show signs of it. Figures
+    come from `page_runs`, which always looks.
     """
     try:
         page = document[number - 1]
@@ -55,20 +71,23 @@ def page_text(document: Any, number: int, name: str) -> tuple[str, str]:
         return "", _SCAN
     within(name, "characters on a page", layer.count_chars())
     text: str = layer.get_text_range().replace("\ufffe", "-").replace("\r\n", "\n")
-    drawing, sight = Drawing(page), Sight()
-    if not drawing.is_plain() or _DOUBLED.search(text.replace(" ", "")):
-        sight = drawing.look()
-        seen = page.get_textpage()
-        glyphs = glyphs_of(seen.raw, sight)
-        once = printed_once(glyphs)
-        if sight.hidden or once != glyphs or seen.count_chars() != layer.count_chars():
-            turns = dict.fromkeys(glyph.turn for glyph in once)
-            lines = (_runs([glyph for glyph in once if glyph.turn == turn]) for turn in turns)
-            text = "\n".join(
-                " ".join(run.text for run in line)
-                for runs in lines
-                for _, line in groupby(runs, lambda run: round(run.base))
-            )
+    letters = "".join(text.split())
+    quick = len(document) > _SHORT and len(letters) >= 200
+    quick = quick and not (_DOUBLED.search(letters) or _runs_words_together(layer))
+    if quick and seems_plain(page, layer, len(letters)):
+        page.close()
+        return text, ""
+    drawing = Drawing(page)
+    sight, seen = drawing.look(), page.get_textpage()
+    glyphs = glyphs_of(seen.raw, sight)
+    once = printed_once(glyphs)
+    if sight.hidden or once != glyphs or seen.count_chars() != layer.count_chars():
+        turns = dict.fromkeys(glyph.turn for glyph in once)
+        text = "\n".join(
+            " ".join(run.text for run in line)
+            for turn in turns
+            for _, line in groupby(_runs([g for g in once if g.turn == turn]), lambda run: run.base)
+        )
     page.close()
     if sight.recognised:
         return text, RECOGNISED

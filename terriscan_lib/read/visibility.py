@@ -210,7 +210,7 @@ def _address(handle: Any) -> int:
     return ctypes.cast(handle, ctypes.c_void_p).value or 0
 
 
-def _reach(inked: NDArray[Any], extent: float) -> float:
+def _reach(inked: NDArray[np.bool_] | np.bool_, extent: float) -> float:
     """The share of a glyph's extent, in pixels, from its first inked pixel to its last."""
     # Rounding may lose a pixel of the glyph, or bring in one of its neighbour.
     length = len(inked.tobytes().strip(b"\0"))
@@ -252,6 +252,24 @@ def _glyph_boxes(layer: Any) -> dict[int, Box]:
     return boxes
 
 
+def seems_plain(page: Any, layer: Any, letters: int) -> bool:
+    """A quick test that a page has no invisible layer, no text off its edge and no large picture.
+
+    `letters` counts the characters of its text layer other than spaces.
+    """
+    count = layer.count_chars()
+    sample = (raw.FPDFText_GetTextObject(layer.raw, n) for n in range(0, count, count // 30 + 1))
+    if _INVISIBLE in map(raw.FPDFTextObj_GetTextRenderMode, sample):
+        return False
+    if len("".join(layer.get_text_bounded().split())) < letters:
+        return False
+    # A picture that hides text is drawn after it, so among the last things.
+    last = raw.FPDFPage_CountObjects(page)
+    handles = [raw.FPDFPage_GetObject(page.raw, n) for n in range(max(0, last - 20), last)]
+    pictures = [handle for handle in handles if raw.FPDFPageObj_GetType(handle) == _IMAGE]
+    return sum(_area(part.box) for part in _parts(pictures)) < _area(page.get_bbox()) / 2
+
+
 class Drawing:
     """The texts, shapes and pictures of one page."""
 
@@ -263,13 +281,13 @@ class Drawing:
         self._texts = {n: part for n, part in enumerate(self._parts) if part.kind == _TEXT}
         self._pictures = {n: part.box for n, part in enumerate(self._parts) if part.kind == _IMAGE}
         self._pictured = sum(map(_area, self._pictures.values())) / max(_area(self._frame), 1)
-        self._boxes = np.array([part.box for part in self._parts], dtype=np.float32).reshape(-1, 4)
 
     @cached_property
     def _over(self) -> dict[int, list[int]]:
         """The other parts that overlap each text."""
         over: dict[int, list[int]] = {}
-        for text, other in _overlaps(self._boxes, list(self._texts)):
+        boxes = np.array([part.box for part in self._parts], dtype=np.float32).reshape(-1, 4)
+        for text, other in _overlaps(boxes, list(self._texts)):
             over.setdefault(text, []).append(other)
         return over
 
@@ -283,28 +301,6 @@ class Drawing:
         """Whether a page that has so many letters of text holds its content as a picture."""
         drawn = bool(self._pictures) or len(self._parts) > 50
         return letters < 200 and (self._pictured > 0.25 or (letters < 20 and drawn))
-
-    def is_plain(self) -> bool:
-        """A quick test that no text is invisible, off the page, under a scan or printed twice."""
-        handles = [part.handle for part in self._texts.values()]
-        if not handles:
-            return True
-        if _INVISIBLE in map(raw.FPDFTextObj_GetTextRenderMode, handles):
-            return False
-        boxes = self._boxes[list(self._texts)]
-        if (boxes[:, :2] < self._frame[:2]).any() or (boxes[:, 2:] > self._frame[2:]).any():
-            return False
-        for k, box in self._pictures.items():
-            under = (part.box for n, part in self._texts.items() if n < k)
-            if _area(box) > _area(self._frame) / 4 and any(
-                _shared(one, box) > 0.5 for one in under
-            ):
-                return False
-        # pdfium runs together words that are drawn one after another from the same spot.
-        widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
-        is_word = widths > 1.5 * heights
-        steps = abs(np.diff(boxes[is_word, :2], axis=0)).max(axis=1, initial=0)
-        return not (steps < 0.3 * heights[is_word][1:]).any()
 
     def _plainly_shows(self, n: int) -> bool:
         part = self._texts[n]

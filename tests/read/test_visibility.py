@@ -34,14 +34,14 @@ def table(figure="22761", state="", top=750, after=""):
     return drawn
 
 
-def pdf(content, page="", form="", form_keys="", media="0 0 595 842"):
+def pdf(content, page="", form="", form_keys="", media="0 0 595 842", pages=1):
     resources = (
         "/Resources<</Font<</F 4 0 R>>/XObject<</X 6 0 R>>/Properties<</Off 7 0 R/On 8 0 R>>"
         "/ExtGState<</Clear<</ca 0>>/Half<</ca 0.5>>>>>>"
     )
     objects = [
         "<</Type/Catalog/Pages 2 0 R/OCProperties<</OCGs[7 0 R 8 0 R]/D<</OFF[7 0 R]>>>>>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Pages/Kids[{'3 0 R ' * pages}]/Count {pages}>>",
         f"<</Type/Page/Parent 2 0 R/MediaBox[{media}]{page}{resources}/Contents 5 0 R>>",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
         f"<</Length {len(content)}>>stream\n{content}\nendstream",
@@ -253,6 +253,29 @@ def test_text_meant_for_speech_does_not_replace_a_figure():
 
     assert reads_only_22761(spoken("227610", "22761"))
     assert reads_only_22761(spoken("22761", "#####"))
+
+
+def test_a_long_document_is_searched_by_what_shows():
+    def long(content, state=""):
+        filler = "".join(
+            text(70, y, "The towns were counted in May.", state) for y in range(520, 620, 12)
+        )
+        return pdf(filler + content, page="/CropBox[0 500 595 842]", pages=11)
+
+    name = copies(70, "Borsund", [(0, 0), (1, 0)], by_glyph=True)
+    assert set(found(long(table().replace("(Borsund)", "()") + name))) == {22761}
+    assert set(found(long(table(after=UNSEEN_ZERO["white"])))) == {22761}
+    renamed = f"(Oldtown) Tj ET Q q 1 g 65 680 60 14 re f Q {text(70, 684, 'Borsund')}q BT"
+    assert set(found(long(table().replace("(Borsund) Tj", renamed)))) == {22761}
+    assert "19999" not in long(table() + table("19999", top=400)).text
+    assert not long(table()).flaws
+    assert len(long(table() + PICTURE.format("f0")).flaws) == 11
+    assert len(long(PICTURE.format("f0") + table(state="3 Tr"), "3 Tr").flaws) == 11
+
+
+def test_an_unseen_letter_does_not_change_a_name():
+    names = table().replace("(Borsund) Tj", "(Borsund) Tj 1 g (x) Tj")
+    assert reads_only_22761(pdf(names))
 
 
 def test_a_hidden_year_dates_nothing():
