@@ -50,7 +50,7 @@ def _areas(
     system = CRS(crs)
     if not system.is_geographic:
         # What a projected cell's area means is a convention, so it is the library's.
-        return cell_areas_km2(place, crs, *size)[row, 0]
+        return np.array(cell_areas_km2(place, crs, *size)[row, 0])
     # Simpson's rule on the two radii of curvature, where the library has a closed form.
     radians = system.axis_info[0].unit_conversion_factor
     latitudes = radians * (place @ (col + 0.5, row + np.array([[0], [0.5], [1]])))[1]

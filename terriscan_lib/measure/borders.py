@@ -60,7 +60,10 @@ def towns_near(site: Site, zone: Any, km: float) -> list[Nearby]:
     if not len(boxed):
         return []
     metres = shapely.distance(flat(site, zone), flat(site, shapely.points(points[boxed])))
-    found = [Nearby(towns[at], round(far / 1000, 3)) for at, far in zip(boxed, metres, strict=True)]
+    found = [
+        Nearby(towns[at], round(far / 1000, 3))
+        for at, far in zip(boxed.tolist(), metres, strict=True)
+    ]
     return sorted((one for one in found if one.km <= km), key=lambda one: (one.km, one.town.id))
 
 

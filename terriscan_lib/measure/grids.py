@@ -92,10 +92,10 @@ def _same_cells(first: bytes, second: bytes) -> bool:
         b.open(driver="GTiff") as two,
     ):
         placed = one.crs == two.crs and one.transform.almost_equals(two.transform, 1e-9)
-        values = (raster_files.window(dataset).values() for dataset in (one, two))
+        cells, others = (raster_files.window(dataset).values() for dataset in (one, two))
         return bool(
             placed
-            and np.array_equal(*values, equal_nan=True)
+            and np.array_equal(cells, others, equal_nan=True)
             and np.array_equal(one.read_masks(1), two.read_masks(1))
             and one.tags().get(_SURVEY) == two.tags().get(_SURVEY)
         )

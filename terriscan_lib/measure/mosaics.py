@@ -110,17 +110,15 @@ class Mosaic:
             return
         # A border is a line of cells. Two editions of one place differ over whole areas.
         wide = ndimage.binary_erosion(differ, np.ones((3, 3))).any()
-        if shifted and wide:
-            raise self._refuse(tile, "their cells do not line up")
         countries = {source.country for source in self.sources}
         neighbour = tile.source.country not in countries
-        if not (shifted or (neighbour and None not in {*countries, tile.source.country})):
-            mostly = differ.sum() > (filled(held) | filled(values)).sum() / 2
-            everywhere = (
-                differ.sum() > max(filled(self.values).sum(), filled(tile.values).sum()) / 2
-            )
-            if mostly and (wide or everywhere):
-                raise self._refuse(tile, "disagree where they overlap")
+        two_countries = neighbour and None not in {*countries, tile.source.country}
+        sizes = filled(self.values).sum(), filled(tile.values).sum()
+        if shifted and (wide or (not two_countries and differ.sum() > min(sizes) / 2)):
+            raise self._refuse(tile, "their cells do not line up")
+        mostly = differ.sum() > (filled(held) | filled(values)).sum() / 2
+        if not (shifted or two_countries) and mostly and (wide or differ.sum() > max(sizes) / 2):
+            raise self._refuse(tile, "disagree where they overlap")
         if shifted or (neighbour and not wide and tile.source.per in ("cell", "km2")):
             held[shared] += values[shared]
         else:

@@ -171,7 +171,7 @@ class Raster:
     def areas_km2(self, block: Any) -> Array:
         """The area of a block's cells, to be broadcast over it."""
         if not self.transform.d:
-            return self._row_areas_km2[block.toslices()[0]]
+            return self._row_areas_km2[int(block.row_off) : int(block.row_off + block.height)]
         corner = self.transform @ Affine.translation(block.col_off, block.row_off)
         return rasters.cell_areas_km2(corner, self.crs.to_wkt(), block.height, block.width)
 
@@ -452,9 +452,8 @@ def opened(
             full = pyproj.CRS(system.to_wkt())
             flat = CRS.from_wkt(full.to_2d().to_wkt()) if len(full.axis_info) > 2 else system
             unit = _unit(dataset, number, prj)
-            raster = Raster(
-                dataset, name, number, flat, place, *dataset.shape, variable if chosen else "", unit
-            )
+            size, variable = (dataset.height, dataset.width), variable if chosen else ""
+            raster = Raster(dataset, name, number, flat, place, *size, variable, unit)
             yield _upright(replace(raster, factor=_factor(raster, system, role, per)))
         except RasterioError:
             raise BadInput(

@@ -1,6 +1,7 @@
 """Pinned windows as layers of a map, so that it needs no network."""
 
 import io
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,10 +14,12 @@ import shapely
 from markupsafe import Markup
 from PIL import Image
 from rasterio.io import MemoryFile
+from rasterio.transform import from_bounds
+from rasterio.warp import transform_bounds
 
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.figures import maps, streets
-from terriscan_lib.measure import gazetteer, networks, osm, places
+from terriscan_lib.measure import gazetteer, networks, osm, places, raster_files
 from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.cells import Cell, CellValue
 from terriscan_lib.model.cities import City, Envelope
@@ -72,9 +75,14 @@ def _warped(layer: Layer) -> Any:
     with MemoryFile(layer.data) as memory, memory.open(driver="GTiff") as dataset:
         opened: Any = rioxarray.open_rasterio(dataset, mask_and_scale=True)
         tile = opened.squeeze("band", drop=True).load()
+        # From the dataset, because rioxarray's own bounds are wrong for a rotated grid.
+        corners = raster_files.window(dataset).corners
+        bounds = transform_bounds(dataset.crs, "EPSG:3857", *corners.min(1), *corners.max(1))
     # Finer than the grid, so that its cells keep their edges in the map's projection.
     side = min(4 * max(tile.shape), maps.MAX_PIXELS)
-    return tile.rio.reproject("EPSG:3857", shape=(side, side), nodata=np.nan)
+    place = from_bounds(*bounds, side, side)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return tile.rio.reproject("EPSG:3857", shape=(side, side), transform=place, nodata=np.nan)
 
 
 def _grid(group: Sequence[Layer], shown: bool) -> Overlay:

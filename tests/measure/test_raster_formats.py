@@ -25,6 +25,7 @@ from terriscan_lib.lots import intake
 from terriscan_lib.measure import geometry, grids, raster_units, urbanisation, zones
 from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.errors import BadInput, NotMeasurable
+from terriscan_lib.widgets import layers
 
 STARTER = Path(__file__).parents[2]
 # Six rows and eight columns from 3° W, 21° N. The envelope is rows 1 and 2 of columns 1 to 3.
@@ -129,6 +130,9 @@ def test_a_rotated_grid_is_measured_on_its_own_cells(tmp_path, crs, place, angle
     site = site_of(geometry.reproject(corners, crs, geometry.LONLAT))
     path = write(tmp_path / "a.tif", PEOPLE, transform=place, crs=crs)
     assert people(path, site)[0] == approx(INSIDE, rel=1e-3)
+    shown = layers._warped(added(path, site, per="cell")[0])
+    middle = geometry.reproject(shapely.Point(place @ (2.5, 1.5)), crs, "EPSG:3857")
+    assert shown.sel(x=middle.x, y=middle.y, method="nearest") == 11
     path = write(tmp_path / "b.tif", PEOPLE * 0 + 100, transform=place, crs=crs)
     assert people(path, site, per="km2")[0] == approx(100 * geometry.area_km2(site.outline), 1e-4)
 
