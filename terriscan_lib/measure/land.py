@@ -66,7 +66,8 @@ class Land:
         """The city, with its land in place of its envelope."""
         if self.water.is_empty:
             return self.envelope
-        parts = geometry.polygons(self.envelope.outline.difference(self.water))
+        # Snapped, or rounding leaves hairs of land where the water meets the envelope's edge.
+        parts = geometry.polygons(self.envelope.outline.difference(self.water, grid_size=1e-11))
         dry = shapely.MultiPolygon(list(parts))
         if dry.area < _NEGLIGIBLE * self.envelope.outline.area:
             titles = "; ".join(dict.fromkeys(layer.source.title for layer in self.evidence))

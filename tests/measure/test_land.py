@@ -8,16 +8,19 @@ from support.grids import (
     METRES,
     box_site,
     layer_maker,
+    layers_of,
     limitations_of,
     registered,
+    site_of,
     value_of,
     write_grid,
 )
-from support.osm import Town, square, to_lonlat
+from support.osm import Town, osm_layers, square, to_lonlat
 
 from terriscan_lib import Study
+from terriscan_lib.audit import second_overlay
 from terriscan_lib.gates import sense
-from terriscan_lib.measure import land
+from terriscan_lib.measure import geometry, grids, land
 
 SITE = box_site(0, -4000, 4000, 0)
 NODATA = -1.0
@@ -160,6 +163,20 @@ def test_every_share_is_of_the_land_whatever_a_grid_holds_at_sea(grid, town):
     assert value("night_light_radiance", grid("night_lights", glow)) == 1
     assert value("green_cover", grid("land_cover", cells(10, s=sea(NODATA)))) == 100
     assert value("industrial_commercial_land_share", shore) == 100 * 2 / 12
+
+
+def test_moronis_land_by_its_coastline_agrees_with_the_population_grids_mask(shared):
+    site = site_of(geometry.disc(43.25506, -11.70216, 3))
+    dry = land.shown_by(site, osm_layers(shared / "geo/osm/comoros.osm.pbf", site)).site()
+    people = layers_of(shared / "geo/population/com_ppp_2020_UNadj.tif", site)
+    under = [
+        second_overlay.cells_under(one.outline, [(people[0].data, people[0].source)])
+        for one in (site, dry)
+    ]
+    assert geometry.area_km2(dry.outline) == pytest.approx(under[0].cover @ under[0].km2, rel=0.04)
+    # A hair of land along the disc's edge would turn exactextract's ring inside out.
+    exact = grids.read(dry, people).inside_km2.sum()
+    assert under[1].cover @ under[1].km2 == pytest.approx(exact, rel=1e-6)
 
 
 def test_an_envelope_that_is_all_water_has_no_land_area(grid):
