@@ -22,3 +22,13 @@ def pytest_runtest_setup(item):
             item.config.add_cleanup(item.config.stash[STUDY].cleanup)
             Study.init(item.config.stash[STUDY].name).run()
         os.environ["TERRISCAN_STUDY"] = item.config.stash[STUDY].name
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_consent(tmp_path_factory):
+    """Keep what tests adopt out of the developer's own list of trusted notebooks."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(base / "data"))
+        yield

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.store import drafts, history
+from terriscan_lib.store import drafts, starter
 
 FOLDER = "notebooks/audits"
 NAMES = (
@@ -27,11 +27,7 @@ def source(root: Path, name: str) -> bytes:
     own = name in {file.stem for file in (root / FOLDER).glob("*.ipynb")}
     if not own and name not in NAMES:
         raise BadInput(f"There is no audit called {name}. Choose all, or: {', '.join(NAMES)}")
-    if (data := history.read_working(root if own else drafts.starter(), path(name))) is None:
-        raise BadInput(f"{path(name)} is missing; `git restore {path(name)}` brings it back")
-    found = drafts.notebook_source(data, path(name))
-    drafts.check_parameters(found, SET_BY_THE_RUNNER, path(name))
-    return found
+    return starter.notebook(root, path(name), SET_BY_THE_RUNNER)
 
 
 def defaults(notebook: bytes) -> dict[str, Any]:

@@ -47,7 +47,8 @@ class Reruns:
         record, writer = self._ledger.record(entry.lot), self._scratch.writer()
         changes = self._changes(entry, record)
         with watched(self._scratch, off) as watch, writer.turn(scan=False, even_frozen=True):
-            candidate = Candidate(writer.ledger, self._ledger.order(entry.lot), entry.work)
+            order = self._ledger.order(entry.lot)
+            candidate = Candidate(writer.ledger, order, entry.work, in_force=record.revisions)
             through = entry.action not in _PLANNED or preflight(candidate) is None
             if through and record.reviews:
                 self._fill(candidate, record, changes)
@@ -91,7 +92,7 @@ class Reruns:
             for key in candidate.cells:
                 with suppress(TerriScanError):
                     if cell := after.cell(*key):
-                        self._pin_again(candidate, cell, Matrix(after))
+                        self._pin_again(candidate, cell, Matrix(after, record.revisions))
 
     def _pin_again(self, candidate: Candidate, cell: Cell, after: Matrix) -> None:
         """A refused lot keeps no pinned bytes, so they are made again from what it had."""

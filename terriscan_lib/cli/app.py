@@ -1,5 +1,6 @@
 """The commands that make, run and read a study."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -176,6 +177,36 @@ def adopt(
 ) -> Reply:
     """Put your edits of the registry, panel, charter and method notebooks into effect."""
     return study.adopt(reason=reason, dry_run=dry_run)
+
+
+@app.command()
+@on_study
+def upgrade(
+    study: Study,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show what would change.")] = False,
+    reason: Reason = "",
+) -> Reply:
+    """Bring the starter definitions and notebooks that you have not edited up to this release."""
+    return study.upgrade(dry_run=dry_run, reason=reason)
+
+
+def _ask_to_trust(listing: str) -> bool:
+    tell(listing)
+    return typer.confirm("Have you read them, and may they run?", err=True)
+
+
+@app.command()
+@on_study
+def trust(
+    study: Study,
+    notebook: Annotated[
+        list[str] | None, Argument(help="Names or paths. By default, all that are listed.")
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only list them.")] = False,
+) -> Reply:
+    """List the notebooks that no release shipped and you did not adopt, and let them run here."""
+    confirm = _ask_to_trust if sys.stdin.isatty() else None
+    return study.trust(notebook or (), dry_run=dry_run, confirm=confirm)
 
 
 @app.command()

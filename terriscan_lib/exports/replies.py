@@ -56,12 +56,14 @@ def receipt(found: dict[str, Any]) -> Reply:
     return Reply(found, [title, "", *lines])
 
 
-def verification(verdicts: Sequence[Verdict], values: int, frozen: bool) -> Reply:
+def verification(verdicts: Sequence[Verdict], values: int, frozen: bool, skipped: int) -> Reply:
+    """`skipped` of the `values` were not recomputed."""
     findings = [line for verdict in verdicts for line in verdict.lines]
     unchecked = list(dict.fromkeys(text for verdict in verdicts for text in verdict.unchecked))
     data = {
         "passed": not findings,
         "values": values,
+        "recomputed": values - skipped,
         "frozen": frozen,
         "findings": findings,
         "not_rechecked": unchecked,
@@ -73,9 +75,10 @@ def verification(verdicts: Sequence[Verdict], values: int, frozen: bool) -> Repl
     # What was changed comes before its consequences.
     first = sorted(findings, key=lambda line: not line.startswith(("V10", "V11")))
     lines += [*listed("Not re-checked:", unchecked), *listed("Findings:", first, 40)]
-    lines.append(
-        "Verification failed." if findings else f"Verified: all {values:,} values recompute."
-    )
+    verified = f"Verified: all {values:,} values recompute."
+    if skipped:
+        verified = f"Nothing is broken, but {skipped:,} of {values:,} values were not recomputed."
+    lines.append("Verification failed." if findings else verified)
     lines += ["The study is frozen; see `terriscan thaw --help`."] if frozen else []
     return Reply(data, lines, ok=not findings)
 

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from terriscan_lib.exports.site import completion
 from terriscan_lib.exports.site.notebooks import MARK
 from terriscan_lib.exports.site.wording import Words
+from terriscan_lib.gates import rereading
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger
@@ -29,7 +30,7 @@ class Report:
     @classmethod
     def open(cls, study: str = "", commit: str = "", language: str = "en") -> Self:
         git = Git(layout.find_root(Path(study) if study else None))
-        return cls(history.open_ledger(git, history.accepted(git, commit or "HEAD").id), language)
+        return cls(rereading.open_ledger(git, history.accepted(git, commit or "HEAD").id), language)
 
     def names(self, part: str) -> dict[str, str]:
         """What to call each city, country, axis, group or indicator, by code."""

@@ -337,4 +337,8 @@ def absence_is_proven(scope: Scope, cell: Cell) -> Iterator[str]:
     diff = scope.diffs.get(cell.lot)
     if diff and absence.freshness_days != Ledger(diff.after).charter.freshness_days:
         yield "it stays fresh for another time than the charter allowed"
-    yield from map(str, failures(case))
+    failed = failures(case)
+    if failed and scope.ledger.excuses(cell, absence):
+        yield scope.skip(cell, f"{cell.key} is stale under the corrected reader: {failed[0]}")
+    else:
+        yield from map(str, failed)

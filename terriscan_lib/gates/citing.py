@@ -177,28 +177,39 @@ def _is_of_the_city(scope: Scope, cell: Cell, quote: Quote) -> bool:
     return {*quote.names} <= scope.once(("names", cell.city), lambda: _spellings(scope, cell.city))
 
 
-def _quote_faults(scope: Scope, cell: Cell, quote: Quote) -> Iterator[str]:
+def quote_fault(text: "Document", source: Source, quote: Quote) -> str:
+    """How a document, as it is read today, differs from a stored quote, or '' if it does not."""
+    verdict = check(text, quote)
+    where = f"“{quote.excerpt.printed}” at {quote.excerpt.locator} of {source.file}"
+    if verdict.outcome == "refuted" or not (verdict.holds or quote.attestation):
+        return f"{where} does not hold: {' '.join(verdict.reasons)}"
+    if verdict.excerpt and (fault := _misread(quote, verdict.excerpt)):
+        return f"{where} {fault}"
+    if verdict.holds and (verdict.place, verdict.year) != (quote.place, quote.period):
+        return f"{where} has its place {verdict.place}, its year {verdict.year}"
+    return ""
+
+
+def _quote_faults(scope: Scope, cell: Cell, raw: Citation, quote: Quote) -> Iterator[str]:
     source = next((one for one in cell.sources if one.key == quote.source), None)
     if source is None:
         yield f"the document {quote.source} is not described in the cell"
         return
-    verdict = check(pinned_document(scope, source), quote)
-    where = f"“{quote.excerpt.printed}” at {quote.excerpt.locator} of {source.file}"
-    if verdict.outcome == "refuted" or not (verdict.holds or quote.attestation):
-        yield difference(scope, cell, f"{where} does not hold: {' '.join(verdict.reasons)}")
-    elif verdict.excerpt and (fault := _misread(quote, verdict.excerpt)):
-        yield difference(scope, cell, f"{where} {fault}")
-    elif verdict.holds and (verdict.place, verdict.year) != (quote.place, quote.period):
-        yield difference(
-            scope, cell, f"{where} has its place {verdict.place}, its year {verdict.year}"
-        )
+    try:
+        fault = quote_fault(pinned_document(scope, source), source, quote)
+    except BadInput as refusal:
+        fault = str(refusal)
+    if fault and scope.ledger.excuses(cell, raw):
+        yield scope.skip(cell, f"{cell.key} is stale under the corrected reader: {fault}")
+    elif fault:
+        yield difference(scope, cell, fault)
 
 
 @rule("V12", _citing)
 def citations_hold(scope: Scope, cell: Cell) -> Iterator[str]:
     for name, raw in cell.citations.items():
         for quote in raw.quotes:
-            yield from _quote_faults(scope, cell, quote)
+            yield from _quote_faults(scope, cell, raw, quote)
             if raw.tier == "city" and not (
                 quote.attestation or _is_of_the_city(scope, cell, quote)
             ):

@@ -116,7 +116,8 @@ def cells_are_what_the_notebook_proposed(scope: Scope, step: Step) -> Iterator[s
     elif scope.ledger.file(layout.lot(lot, layout.ZONAL_TABLE)) != tables.zonal_table(result):
         yield "its zonal table is not that of its result record"
     given: list[Proposal | Miss] = [*result.proposals, *result.misses]
-    answers, matrix = {(one.city, one.indicator): one for one in given}, Matrix(step.after)
+    answers = {(one.city, one.indicator): one for one in given}
+    matrix = Matrix(step.after, step.record.revisions)
     for key, _, cell in step.cells():
         if cell and (answer := answers.get(key)):
             tries = [one for one in cell.tries if one.lot == lot]

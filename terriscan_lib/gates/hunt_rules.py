@@ -83,12 +83,14 @@ def candidates_are_in_their_documents(scope: Scope, step: Step) -> Iterator[str]
     fiches = step.evidence(Haul, layout.HAUL).fiches
     found = [one.quote for one in fiches if one.quote]
     hauled = {(quote.spot, quote.excerpt.value) for quote in found}
+    # An earlier reader's candidate is read again if somebody accepts it.
+    same_reader = not scope.ledger.predates_reader(step.order.id)
     for question in step.questions:
         if any(row.withheld and row not in fiches for row in question.fiches):
             yield f"question {question.id} withholds a row that the hunt did not find"
         for quote in (one.quote for one in question.fiches if one.quote):
             # Only a figure that code has read otherwise than the notebook needs its document.
-            if (quote.spot, quote.excerpt.value) not in hauled:
+            if (quote.spot, quote.excerpt.value) not in hauled and same_reader:
                 source = step.after.sources.by_key.get(quote.source)
                 text = source and citing.pinned_document(scope, source)
                 if not text or citing.check(text, quote).outcome == "refuted":

@@ -5,8 +5,8 @@ import inspect
 import platform
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from importlib import metadata
 from typing import Any
 from zipfile import BadZipFile
@@ -21,8 +21,12 @@ from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import NotMeasurable, TerriScanError
 from terriscan_lib.model.sources import Source, Window
 from terriscan_lib.store import layout
-from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.ledger import Ledger, Unreadable
+from terriscan_lib.store.starter import Untrusted
 
+SUPERSEDED = (
+    "Values from an earlier revision of a primitive. They are stale; `terriscan run` renews them."
+)
 _NUMERICAL = (
     "terriscan",
     "geopandas",
@@ -154,9 +158,15 @@ def raw_values_recompute(scope: Scope, cell: Cell) -> Iterator[str]:
             usable = other.city == cell.city and other.state.has_value
             if not usable or raw != engraving.cell_value(other, raw.cell):
                 yield f"{name} is not what the cell {other.key} held"
+    if scope.ledger.corrected(cell):
+        yield scope.skip(cell, SUPERSEDED)
+        return
     for name, raw in cell.measurements.items():
         try:
             again = _again(scope, cell, name, raw)
+        except Untrusted as refusal:
+            yield scope.skip(cell, str(refusal))
+            return
         except NotMeasurable as reason:
             yield difference(scope, cell, f"{name} cannot be measured again: {reason}")
             continue
@@ -166,34 +176,43 @@ def raw_values_recompute(scope: Scope, cell: Cell) -> Iterator[str]:
             yield difference(scope, cell, f"{name} has other years, tier or limitations")
 
 
-_Batch = tuple[Source, Window, dict[tuple[str, str | None, str], tuple[Cell, Window]]]
+_Batch = tuple[Source, Window, list[tuple[Cell, Window]]]
 
 
-def _batches(scope: Scope) -> Iterator[tuple[str, _Batch]]:
+def _how(window: Window) -> str:
+    return repr((window.source, window.cutter, sorted(window.parameters.items())))
+
+
+def _windows(scope: Scope, cell: Cell) -> Iterator[tuple[Source, Window]]:
+    """The windows of a cell that today's cutters must give again."""
+    sources = {source.key: source for source in cell.sources}
+    for call in () if scope.ledger.corrected(cell) else cell.calls.values():
+        yield from ((sources[one.source], one) for one in call.all_windows if one.source in sources)
+
+
+def _batches(scope: Scope) -> dict[str, _Batch]:
     """The windows of each source that are cut alike, so that the source is read once."""
     found: dict[str, _Batch] = {}
     for _, cell in evidenced(scope):
-        sources = {source.key: source for source in cell.sources}
-        for window in (one for call in cell.calls.values() for one in call.all_windows):
-            if window.source in sources:
-                alike = repr((window.source, window.cutter, sorted(window.parameters.items())))
-                members = found.setdefault(alike, (sources[window.source], window, {}))[2]
-                members[cell.basis.place, cell.basis.envelope, window.sha256] = (cell, window)
-    return ((layout.parent(batch[0]), batch) for batch in found.values())
+        with suppress(Unreadable):  # it is met again in that cell's own check
+            for source, window in _windows(scope, cell):
+                found.setdefault(_how(window), (source, window, []))[2].append((cell, window))
+    return found
 
 
-@rule("V7", _batches)
-def windows_come_from_their_source(scope: Scope, batch: _Batch) -> Iterator[str]:
+def _cut_key(cell: Cell, window: Window) -> tuple[str | None, ...]:
+    return cell.basis.place, cell.envelope and cell.envelope.sha256, window.digest()
+
+
+def _cut_again(scope: Scope, batch: _Batch) -> bool:
+    """Note in `scope.derived` whether each window is as pinned. False if the source is not here."""
     source, how, members = batch
     path = scope.root / layout.parent(source)
     if not path.is_file() or scope.once(path, lambda: layout.file_hash(path)) != source.sha256:
-        return  # V11 says whether it is absent or changed
+        return False  # V11 says whether it is absent or changed
     cutter = primitives.find_cutter(how.cutter)
     _must_take(cutter.function, 3, how.parameters)
-    cuts = {
-        (cell.basis.place, cell.envelope and cell.envelope.sha256, window.digest()): (cell, window)
-        for cell, window in members.values()
-    }
+    cuts = {_cut_key(cell, window): (cell, window) for cell, window in members}
     if due := [key for key in cuts if key not in scope.derived]:
         sites = [site_of(scope.ledger, cuts[key][0]) for key in due]
         again = cutter.function(path, source, sites, **how.parameters)
@@ -202,7 +221,14 @@ def windows_come_from_their_source(scope: Scope, batch: _Batch) -> Iterator[str]
             with _reading_windows():
                 same = isinstance(data, bytes) and (data == stored or cutter.same(data, stored))
             scope.derived[key] = same
-    for key, (cell, window) in cuts.items():
-        if not scope.derived[key]:
-            problem = f"the window {window.sha256} of {cell.key} is not what {source.file} holds"
+    return True
+
+
+@rule("V7", evidenced)
+def windows_come_from_their_source(scope: Scope, cell: Cell) -> Iterator[str]:
+    for source, window in _windows(scope, cell):
+        batch = scope.once("batches", lambda: _batches(scope))[_how(window)]
+        at_hand = scope.once(("cut", _how(window)), partial(_cut_again, scope, batch))
+        if at_hand and not scope.derived[_cut_key(cell, window)]:
+            problem = f"the window {window.sha256} is not what {source.file} holds"
             yield difference(scope, cell, problem)

@@ -92,6 +92,8 @@ class Scope:
     history: list[Commit] = field(default_factory=list)
     interference: list[tuple[str, str]] = field(default_factory=list)
     """Files changed outside any lot, and how."""
+    skipped: set[str] = field(default_factory=set)
+    """The cells whose numbers could not be had again, through no fault of the ledger."""
     memo: dict[Any, Any] = field(default_factory=dict)
     derived: dict[Any, Any] = field(default_factory=dict)
     """Work whose key holds the hash of every input, which checks of other trees may share."""
@@ -108,6 +110,14 @@ class Scope:
                 if (key := layout.cell_key(path)) and (cell := self.ledger.cell(*key)):
                     found.append((path, cell))
         return found
+
+    @property
+    def values_skipped(self) -> int:
+        return sum(cell.state.has_value and cell.key in self.skipped for _, cell in self.cells)
+
+    def skip(self, cell: Cell, why: str) -> Unchecked:
+        self.skipped.add(cell.key)
+        return Unchecked(why)
 
     def once(self, key: Any, work: Callable[[], T]) -> T:
         """Many cells share one row or source. Nothing is remembered beyond this one check."""

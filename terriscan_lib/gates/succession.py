@@ -86,7 +86,8 @@ def inputs_were_in_force(scope: Scope, cell: Cell) -> Iterator[str]:
     """Or any forged input would pass for one that has merely gone stale."""
     diff = scope.diffs.get(cell.lot)
     if diff and cell.state is not State.NFE and _differences(scope.matrix, cell):
-        then = scope.once(("matrix", cell.lot), lambda: Matrix(Ledger(diff.after)))
+        in_force = scope.ledger.record(cell.lot).revisions
+        then = scope.once(("matrix", cell.lot), lambda: Matrix(Ledger(diff.after), in_force))
         for name in _differences(then, cell):
             if name != "sources" or layout.SOURCES not in diff.paths:
                 yield f"its basis differs in its {name} from what was in force in lot {cell.lot}"

@@ -19,6 +19,7 @@ from terriscan_lib.model.journal import LotRecord, Outcome, Review
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store import layout, yaml_files
 from terriscan_lib.store.ledger import Ledger, parse
+from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.trees import Overlay
 from terriscan_lib.store.writer import Writer
 
@@ -62,6 +63,7 @@ def _describe(
         moves=candidate.moves() if outcome == "accepted" else {},
         agents=tuple(dict.fromkeys(agents)),
         go=candidate.go,
+        revisions=candidate.in_force,
         **fields,
     )
     files = dict(candidate.changes) if outcome == "accepted" else {}
@@ -116,7 +118,8 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
     order = candidate.order
     candidate.seal()
     writer.heartbeat(order.id, "review")
-    reviews = [review.review(order, candidate.before, candidate.view(), list(candidate.changes))]
+    before = Matrix(candidate.before, candidate.in_force)
+    reviews = [review.review(order, before, candidate.view(), list(candidate.changes))]
     if second and reviews[0].verdict == "CONCORDANT":
         try:
             reviews.append(second(candidate))

@@ -10,7 +10,7 @@ from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.orders import Method, Methods
 from terriscan_lib.model.records import Record, sha256
-from terriscan_lib.store import drafts, history, layout
+from terriscan_lib.store import drafts, history, layout, starter
 from terriscan_lib.store.drafts import Drafts
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
@@ -131,6 +131,9 @@ def adopt(writer: Writer, reason: str) -> Effect:
         raise BadInput(f"{drafts.CHARTER}: raise its version, since every figure names it")
     if problems := list(faults(draft)):
         raise BadInput(f"{drafts.REGISTRY}: nothing was adopted.\n  " + "\n  ".join(problems))
+    from terriscan_lib.lots import perimeters  # slow to import
+
+    perimeters.check_edits(ledger, draft.panel)
     files = _draft_files(writer, draft)
     more = f", and {len(found.edits) - 2} more edits" if len(found.edits) > 2 else ""
     candidate = commands.begin(
@@ -146,6 +149,10 @@ def adopt(writer: Writer, reason: str) -> Effect:
     candidate.changes |= files | ledger_files(draft, ledger.methods, candidate.order.id)
     stand_ins(candidate, draft)
     commands.apply(writer, candidate)
+    # Only the notebooks that this adoption showed: the others may have come with the study.
+    for name, method in writer.ledger.methods.notebooks.items():
+        if method != ledger.methods.notebooks.get(name):
+            starter.trust(method.sha256, drafts.method_path(name))
     return found
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from terriscan_lib.exports import tables
+from terriscan_lib.model import revisions
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.model.cells import Cell, Earlier, State, Try
 from terriscan_lib.model.decisions import Decision, Question
@@ -38,10 +39,12 @@ class Candidate:
     go: str | None = None
     private: bool = False
     """Its evidence may quote a document that is outside git."""
+    in_force: dict[str, int] = field(default_factory=revisions.current)
+    """The revisions that it is made under: today's, unless an audit replays an earlier lot."""
 
     def __post_init__(self) -> None:
         self.work = self.work or self.order.scope
-        self.matrix = Matrix(self.before)
+        self.matrix = Matrix(self.before, self.in_force)
 
     def view(self) -> Ledger:
         """The ledger as it would be."""

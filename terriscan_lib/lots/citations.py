@@ -234,6 +234,22 @@ def cite(
     commands.apply(writer, candidate)
 
 
+def _read_again(fiche: Fiche, document: Document) -> Fiche:
+    """A candidate as the corrected reader has it, if that is still the figure that was shown."""
+    again = citing.judged(document, fiche)
+    assert fiche.quote
+    if (
+        again
+        and again.quote
+        and (again.quote.value, again.doubts) == (fiche.quote.value, fiche.doubts)
+    ):
+        return again
+    raise BadInput(
+        f"The corrected reader does not bear out “{fiche.quote.excerpt.printed}”. Reject this "
+        "question, and look at the figure with `terriscan find`."
+    )
+
+
 def rows_of(
     writer: Writer, question: Question, numbers: Sequence[int]
 ) -> tuple[Spot, list[tuple[Fiche, Document]]]:
@@ -243,8 +259,10 @@ def rows_of(
     [(city, codes)] = fiches[0].cells.items()
     sources = [ledger.sources.by_key[fiche.quote.source] for fiche in fiches if fiche.quote]
     documents = [hunts.document(writer.root, ledger, one) for one in sources]
-    where = spot(Matrix(ledger), city, codes[0], fiches[0].raw)
-    return where, list(zip(fiches, documents, strict=True))
+    found = list(zip(fiches, documents, strict=True))
+    if ledger.predates_reader(question.waiting[0]):
+        found = [(_read_again(*one), one[1]) for one in found]
+    return spot(Matrix(ledger), city, codes[0], fiches[0].raw), found
 
 
 def choose(writer: Writer, question: Question, numbers: Sequence[int], ruling: Ruling) -> Spot:

@@ -26,7 +26,7 @@ def _still_declared(
 ) -> tuple[Qualification, ...]:
     """A requalification stands for as long as the cell's own inputs do."""
     old = candidate.before.cell(fields["city"], fields["indicator"])
-    if old is None or old.basis.differences(fields["basis"]) not in ([], ["cells"]):
+    if old is None or {*old.basis.differences(fields["basis"])} - {"cells", "revisions"}:
         return ()
     return old.qualifications if all(found.get(n) == r for n, r in old.citations.items()) else ()
 

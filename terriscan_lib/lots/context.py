@@ -1,6 +1,7 @@
 """What a method notebook works with: read-only inputs, and its own run folder."""
 
 import tempfile
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,10 +14,10 @@ from terriscan_lib.exports.receipts import number
 from terriscan_lib.measure import primitives
 from terriscan_lib.measure.primitives import Layer, Reading, Row, Site
 from terriscan_lib.model import formulas
-from terriscan_lib.model.briefs import Brief, Cut, Miss, Proposal, Result, pairs
+from terriscan_lib.model.briefs import CRASHED, Brief, Cut, Miss, Proposal, Result, pairs
 from terriscan_lib.model.cells import Call, Measurement
 from terriscan_lib.model.cities import City
-from terriscan_lib.model.errors import BadInput, NotMeasurable
+from terriscan_lib.model.errors import BadInput, NotMeasurable, TerriScanError
 from terriscan_lib.model.indicators import Definition, RawSpec
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source, Window
@@ -277,13 +278,22 @@ class Lot:
 
     @contextmanager
     def attempt(self, city: City, names: Names | None = None) -> Iterator[None]:
-        """If the block cannot measure this city, record why and go on to the next."""
+        """If the block cannot measure this city, or fails for it, record why and go on."""
         try:
             yield
-        except NotMeasurable as reason:
-            for name in self.wanted(city, names):
-                if (city.code, self.definition(name).code) not in self._answers:
-                    self.not_found(city, name, str(reason))
+            return
+        except NotMeasurable as error:
+            reason, barriers = str(error), []
+        except (TerriScanError, MemoryError):
+            raise
+        except Exception as error:
+            if getattr(error, "errno", None):
+                raise  # the machine's trouble, such as a full disk
+            traceback.print_exc()
+            reason, barriers = f"{type(error).__name__}: {error}", [CRASHED]
+        for name in self.wanted(city, names):
+            if (city.code, self.definition(name).code) not in self._answers:
+                self.not_found(city, name, reason, barriers=barriers)
 
     def warn(self, text: str) -> None:
         """Hold the lot until a person has read this."""

@@ -1,5 +1,6 @@
 """Running a notebook with papermill. An executor only computes: it never touches the ledger."""
 
+import json
 import os
 import re
 import shutil
@@ -32,6 +33,8 @@ _START_FAILED = re.compile(
 )
 _NO_ROOM = re.compile(r"MemoryError|No space left|not enough space|quota exceeded")
 SPARE_BYTES = 1_000_000
+MAY_FAIL = "raises-exception"
+"""The tag of a cell whose failure does not end the run."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,18 @@ def _last_error(log: str) -> str:
     return (named or lines or ["papermill gave no reason"])[-1][:500]
 
 
+def _ran_to_its_end(notebook: Path) -> bool:
+    """papermill reports even the errors that it went on from."""
+    cells = [
+        one for one in json.loads(notebook.read_bytes())["cells"] if one["cell_type"] == "code"
+    ]
+    return not any(
+        cell["execution_count"] is None or any(o["output_type"] == "error" for o in cell["outputs"])
+        for cell in cells
+        if MAY_FAIL not in cell["metadata"].get("tags", ())
+    )
+
+
 def execute(job: Job) -> Run:
     """One process for each notebook, since papermill changes directory for a whole process."""
     began = time.monotonic()
@@ -116,7 +131,8 @@ def execute(job: Job) -> Run:
     if _NO_ROOM.search(_last_error(text)) or shutil.disk_usage(job.folder).free < SPARE_BYTES:
         return Run("ran out of room", seconds, f"free some disk or memory ({_last_error(text)})")
     if "PapermillExecutionError" in text:
-        return Run("raised", seconds, _last_error(text))
+        spared = _ran_to_its_end(job.folder / layout.NOTEBOOK)
+        return Run("finished" if spared else "raised", seconds, _last_error(text))
     return Run("kernel died", seconds, _last_error(text))
 
 

@@ -18,13 +18,13 @@ from terriscan_lib.lots.execution import Job, execute
 from terriscan_lib.lots.harvest import Defect
 from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.decisions import QuestionDetails
-from terriscan_lib.model.errors import BadInput, TerriScanError
+from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.fiches import Fiche, Haul, HuntBrief
 from terriscan_lib.model.journal import Execution, LotRecord, Outcome
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.read.documents import Document, open_document
-from terriscan_lib.store import drafts, history, layout, private
+from terriscan_lib.store import layout, private, starter
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.writer import Writer
 
@@ -37,12 +37,7 @@ def notebook(
     folder: str = "hunts",
     parameters: tuple[str, ...] = ("study", "run_folder", "order"),
 ) -> bytes:
-    path = f"notebooks/{folder}/{name}.ipynb"
-    if (data := history.read_working(root, path)) is None:
-        raise BadInput(f"{path} is missing; `git restore {path}` brings it back")
-    source = drafts.notebook_source(data, path)
-    drafts.check_parameters(source, parameters, path)
-    return source
+    return starter.notebook(root, f"notebooks/{folder}/{name}.ipynb", parameters)
 
 
 @contextmanager

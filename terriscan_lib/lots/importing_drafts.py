@@ -50,7 +50,7 @@ def _spliced(text: str, old: Group | Panel, new: Group | Panel) -> str:
     return "".join([*lines[: starts[0]], *body])
 
 
-def _file(present: bytes | None, old: Group | Panel | None, new: Group | Panel) -> bytes:
+def rewritten(present: bytes | None, old: Group | Panel | None, new: Group | Panel) -> bytes:
     if present and old:
         try:
             data = _spliced(present.decode(), old, new).encode()
@@ -133,7 +133,7 @@ def adopt(writer: Writer, draft: Drafts, effect: adoption.Effect, file: str, rea
         reason=reason,
     )
     for n, (path, (data, present, wanted)) in enumerate(changing.items(), 1):
-        candidate.changes[path] = _file(data, present, wanted) if wanted else None
+        candidate.changes[path] = rewritten(data, present, wanted) if wanted else None
         # Comments that git has never seen are kept with the lot.
         if data is not None and data != ledger.tree.read(path):
             candidate.evidence[f"replaced-{n}{PurePosixPath(path).suffix}"] = data

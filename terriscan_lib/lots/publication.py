@@ -12,7 +12,7 @@ from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.exports.selection import Selection
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Scope
-from terriscan_lib.lots import commands, verification
+from terriscan_lib.lots import commands, upgrade, verification
 from terriscan_lib.lots.replay import replay
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
@@ -76,6 +76,7 @@ def publish(
             with writer.turn() as ledger:
                 if contents(ledger, writer.git.person) != shown:
                     raise Stopped("The study has changed since its contents were shown. Try again.")
+                upgrade.reread(writer)  # or the bundle would not know which citations are stale
                 subject = {"title": title, "licence": licence}
                 summary = f"Publish the study as the bundle {target.name}"
                 candidate = commands.begin(
@@ -154,7 +155,7 @@ def check(folder: Path, *, run_notebooks: bool = False) -> Reply:
         ledger,
         folder,
         paths=[path for part in layout.LEDGER for path in ledger.tree.list(part)],
-        replay=partial(replay, folder) if run_notebooks else _not_trusted,
+        replay=partial(replay, folder, consented=True) if run_notebooks else _not_trusted,
     )
     verdicts = validators.validate(scope, (v for v in validators.TITLES if v not in _NEED_GIT))
     files = Verdict(
@@ -163,7 +164,7 @@ def check(folder: Path, *, run_notebooks: bool = False) -> Reply:
         examined=len(check_bundle.listed(folder)),
         findings=tuple(_journal_faults(ledger)),
     )
-    reply = replies.verification((files, *verdicts), values, frozen=False)
+    reply = replies.verification((files, *verdicts), values, False, scope.values_skipped)
     digest = layout.file_hash(folder / check_bundle.MANIFEST)
     lines = [str(reply), f"The SHA-256 of {check_bundle.MANIFEST} is {digest}"]
     return Reply(reply | {"sha256": digest}, lines, ok=reply.ok)

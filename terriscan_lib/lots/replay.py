@@ -5,13 +5,15 @@ from pathlib import Path
 
 from terriscan_lib.gates.record_rules import authority_fault
 from terriscan_lib.lots.execution import Job, execute
+from terriscan_lib.lots.salvage import sparing_pictures
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.errors import Interrupted, TerriScanError
-from terriscan_lib.store import layout
+from terriscan_lib.store import drafts, layout, starter
 from terriscan_lib.store.ledger import Ledger, parse
 
 
-def replay(root: Path, ledger: Ledger, lot: str) -> Result:
+def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> Result:
+    """`consented` is for a user who has just asked that this notebook be run."""
     record = ledger.record(lot)
     if record.execution is None:
         raise TerriScanError(f"lot {lot} ran no notebook")
@@ -20,6 +22,8 @@ def replay(root: Path, ledger: Ledger, lot: str) -> Result:
     order = ledger.order(lot)
     if order.subject.get("source") != digest or authority_fault(ledger, order):
         raise TerriScanError(f"the notebook of lot {lot} was never adopted")
+    if not consented:
+        starter.require_trust(digest, drafts.method_path(record.execution.method))
     result = ledger.file(layout.lot(lot, layout.RESULT))
     with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
         folder = Path(scratch)
@@ -31,8 +35,10 @@ def replay(root: Path, ledger: Ledger, lot: str) -> Result:
             data = ledger.checked(layout.pinned(window.sha256, window.suffix), window.sha256)
             layout.write_atomically(folder / layout.WINDOWS / (window.sha256 + window.suffix), data)
         source = ledger.checked(layout.pinned(digest, ".ipynb"), digest)
-        parameters = {**record.execution.parameters, "order": lot, "run_folder": "."}
-        run = execute(Job(root, folder, source, parameters, order.timeout_s))
+        # papermill writes a parameter's name into the notebook as code, so none is taken on trust.
+        cities = record.execution.parameters.get("cities", [])
+        parameters = {"cities": cities, "order": lot, "run_folder": "."}
+        run = execute(Job(root, folder, sparing_pictures(source), parameters, order.timeout_s))
         if run.status != "finished" or not (folder / layout.RESULT).exists():
             failure = TerriScanError if run.status in ("finished", "raised") else Interrupted
             raise failure(f"the notebook of lot {lot} did not finish again: {run.message}")

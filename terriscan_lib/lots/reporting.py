@@ -14,9 +14,9 @@ from terriscan_lib.exports.site.wording import LANGUAGES, Words
 from terriscan_lib.gates.export_rules import counted_in_table
 from terriscan_lib.gates.recalculation import packages
 from terriscan_lib.lots.execution import Job, execute
-from terriscan_lib.model.errors import BadInput, TerriScanError
+from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.records import canonical, sha256
-from terriscan_lib.store import drafts, history, layout
+from terriscan_lib.store import history, layout, starter
 from terriscan_lib.store.ledger import Ledger, Unreadable
 from terriscan_lib.store.matrix import Matrix
 
@@ -102,14 +102,11 @@ def report(
     With no language, it keeps the one that it has.
     """
     commit, stopped = status["commit"], status["stopped"]
-    folder, draft = Folder(root / layout.REPORT), history.read_working(root, OVERVIEW)
+    folder = Folder(root / layout.REPORT)
     last = folder.inputs.get("language")
     words = Words(language or (last if last in LANGUAGES else "en"))
-    if draft is None:
-        raise BadInput(f"{OVERVIEW} is missing; `git restore {OVERVIEW}` brings it back")
-    source = drafts.notebook_source(draft, OVERVIEW)
     parameters = {"commit": commit, "language": words.language}
-    drafts.check_parameters(source, ("study", *parameters), OVERVIEW)
+    source = starter.notebook(root, OVERVIEW, ("study", *parameters))
     # An absence goes stale by the clock alone, with no new commit.
     drawn = sha256(
         canonical([parameters, status["stale"], sha256(source), packages(), _renderer()])

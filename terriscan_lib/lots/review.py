@@ -13,7 +13,8 @@ from terriscan_lib.store.matrix import Matrix
 REVIEWER = "rules (no model)"
 
 
-def _objections(order: Order, before: Ledger, after: Ledger, paths: list[str]) -> Iterator[str]:
+def _objections(order: Order, matrix: Matrix, after: Ledger, paths: list[str]) -> Iterator[str]:
+    before = matrix.ledger
     changed = {key for path in paths if (key := layout.cell_key(path))}
     if order.action == "hunt":
         # A hunt need not touch every cell that it looks for, and may give a value to none.
@@ -37,14 +38,13 @@ def _objections(order: Order, before: Ledger, after: Ledger, paths: list[str]) -
         if made and stated and (made.unit, made.formula) != (stated.unit, stated.formula):
             yield f"{city}/{code} is not what the order says it produces."
     # Worked out from the ledger, since an order can be too narrow for its own cause.
-    matrix = Matrix(before)
     for city in order.cells:
         for code in planner.affected(matrix, city, str(order.subject.get("method"))):
             if code not in order.cells[city] and matrix.stale(matrix.cell(city, code)):
                 yield f"{city}/{code} is stale under the same method, and the order leaves it out."
 
 
-def review(order: Order, before: Ledger, after: Ledger, paths: list[str]) -> Review:
+def review(order: Order, before: Matrix, after: Ledger, paths: list[str]) -> Review:
     found = list(_objections(order, before, after, paths))
     if not found:
         count = len(pairs(order.cells))

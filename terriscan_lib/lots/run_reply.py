@@ -1,11 +1,26 @@
 """What a run did, and what still waits, for the person who started it."""
 
+from collections.abc import Iterator
+
 from terriscan_lib.exports.replies import Reply, listed
-from terriscan_lib.lots import adoption, planner
+from terriscan_lib.lots import adoption, planner, upgrade
 from terriscan_lib.lots.runner import Campaign
+from terriscan_lib.model.briefs import CRASHED
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.store import layout
 from terriscan_lib.store.matrix import Matrix
+
+
+def _crashes(matrix: Matrix, lots: list[LotRecord]) -> Iterator[str]:
+    for lot in (one for one in lots if one.execution and one.moves):
+        cells = (matrix.cell(*key.split("/")) for key in lot.moves)
+        tries = ((cell.city, one) for cell in cells if cell for one in cell.tries)
+        failed = (
+            f"{city}: {one.reason}"
+            for city, one in tries
+            if CRASHED in one.barriers and one.lot == lot.lot
+        )
+        yield from dict.fromkeys(failed)
 
 
 def run_reply(campaign: Campaign, morning: LotRecord | None) -> Reply:
@@ -24,6 +39,7 @@ def run_reply(campaign: Campaign, morning: LotRecord | None) -> Reply:
             "Left empty:",
             (f"{lot.lot}: {lot.reasons[0]}" for lot in lots if lot.outcome == "empty"),
         ),
+        *listed("The method failed for these, and went on:", _crashes(matrix, accepted)),
         *listed("Not used:", campaign.problems),
         *listed("For a graver model, under `terriscan go --night`:", campaign.for_the_graver),
         *listed(
@@ -34,6 +50,7 @@ def run_reply(campaign: Campaign, morning: LotRecord | None) -> Reply:
         *listed("Edits that wait for `terriscan adopt`:", edits),
         *listed("Cells that wait:", (f"{n:>6,} for {what}" for what, n in waiting.most_common())),
     ]
+    lines += [upgrade.DUE] if upgrade.is_due(root, matrix.ledger) else []
     notebook = morning and layout.lot(morning.lot, layout.NOTEBOOK)
     if morning:
         lines += [f"{morning.summary}.", f"The morning notebook is {notebook}"]

@@ -21,6 +21,8 @@ from terriscan_lib.lots import (
     planner,
     requalification,
     requests,
+    salvage,
+    upgrade,
 )
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.crew import Crew
@@ -33,7 +35,7 @@ from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.journal import Execution, LotRecord, Outcome
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import sha256
-from terriscan_lib.store import drafts, history, layout, private
+from terriscan_lib.store import drafts, history, layout, private, starter
 from terriscan_lib.store.ledger import Unreadable, parse
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
@@ -51,6 +53,7 @@ class Started:
     folder: Path
     brief: Brief
     parameters: dict[str, JsonValue]
+    job: Job | None = None
 
 
 @dataclass
@@ -82,6 +85,7 @@ class Campaign:
             shutil.rmtree(root / OWN_RUNS, ignore_errors=True)
             with self.writer.turn():
                 self.writer.push()
+                self.lots += upgrade.reread(self.writer)
                 self._seal_outside_runs()
             yield
 
@@ -155,7 +159,9 @@ class Campaign:
             self._done.update(pairs(candidate.order.cells))
 
     def _at_hand(self, work: Work) -> bool:
-        """A clone lacks the large sources. That is no defect of a method, so no lot is made."""
+        """A copy may lack large sources, or trust. That is no defect, so no lot is made."""
+        if work.fields["action"] != "measure":
+            return True
         matrix, cells = Matrix(self.writer.ledger), pairs(work.fields["cells"])
         read = {
             one for city, code in cells for one in matrix.offered(city, matrix.indicators[code])
@@ -163,14 +169,20 @@ class Campaign:
         absent = sorted(
             one.file for one in read if not (self.writer.root / layout.parent(one)).exists()
         )
-        if absent and work.fields["action"] == "measure":
-            self._done.update(cells)
-            self.problems.append(
-                f"{work.fields['summary']}: this copy lacks {', '.join(absent)}. "
+        subject, problem = work.fields["subject"], ""
+        try:
+            starter.require_trust(subject["source"], drafts.method_path(subject["method"]))
+        except starter.Untrusted as refusal:
+            problem = str(refusal)
+        if absent:
+            problem = (
+                f"this copy lacks {', '.join(absent)}. "
                 "Add them again with `terriscan source add`, or run `terriscan fetch`."
             )
-            return False
-        return True
+        if problem:
+            self._done.update(cells)
+            self.problems.append(f"{work.fields['summary']}: {problem}")
+        return not problem
 
     def _carry_out(self, works: list[Work], wave: int) -> None:
         """The lock is taken for each lot, and is free while notebooks run."""
@@ -188,9 +200,22 @@ class Campaign:
             if not future.cancelled():
                 with self.writer.turn(scan=False):
                     self._settle(running[future], future.result())
+                self._spare_other_cities(running[future], future.result())
             shutil.rmtree(running[future].folder, ignore_errors=True)
             for other in running if self.interruption else ():
                 other.cancel()
+
+    def _spare_other_cities(self, started: Started, run: Run) -> None:
+        """If some cities sank a lot, let the next wave order the others without them."""
+        order, record = started.candidate.order, self.lots[-1]
+        if self.interruption or not started.candidate.work.startswith("measure:"):
+            return
+        if started.job and run.status != "finished":
+            sound = salvage.cities_that_run(self.executor, started.job, started.brief)
+        else:
+            sound = salvage.cities_not_blamed(record, list(order.cells))
+        if len(sound) < len(order.cells):
+            self._done.difference_update(pairs({city: order.cells[city] for city in sound}))
 
     def _edit(self, candidate: Candidate) -> None:
         """A lot with no notebook."""
@@ -217,10 +242,12 @@ class Campaign:
         source = candidate.before.checked(layout.pinned(digest, ".ipynb"), digest)
         cities: list[JsonValue] = list(order.cells)
         parameters: dict[str, JsonValue] = {"order": order.id, "cities": cities, "run_folder": "."}
-        job = Job(self.writer.root, folder, source, parameters, order.timeout_s)
+        job = Job(
+            self.writer.root, folder, salvage.sparing_pictures(source), parameters, order.timeout_s
+        )
         self.writer.heartbeat(order.id, "graver")
         self.writer.progress(f"Lot {order.id} running: {order.summary}")
-        return {self.executor.submit(job): Started(candidate, folder, brief, parameters)}
+        return {self.executor.submit(job): Started(candidate, folder, brief, parameters, job)}
 
     def _settle(self, started: Started, run: Run | None) -> None:
         """Build the lot on the ledger as it is now, which other lots may have moved."""
@@ -264,7 +291,7 @@ class Campaign:
             folder, matrix = result.parent, Matrix(self.writer.ledger)
             try:
                 method, brief = _outside_run(matrix, folder)
-            except (BadInput, Unreadable) as error:
+            except (BadInput, Unreadable, starter.Untrusted) as error:
                 self.problems.append(f"{layout.RUNS}/{folder.name} was not sealed: {error}")
                 continue
             if candidate := self._open(planner.measuring(matrix, method, brief.targets), wave=1):
@@ -307,5 +334,6 @@ def _outside_run(matrix: Matrix, folder: Path) -> tuple[str, Brief]:
     )
     for name, method in matrix.ledger.methods.notebooks.items():
         if method.sha256 == digest and known and brief.targets:
+            starter.require_trust(digest, drafts.method_path(name))
             return name, brief
     raise BadInput("it measured nothing, or its notebook and registry are not the adopted ones")

@@ -131,11 +131,14 @@ def restore(writer: Writer) -> list[str]:
     return [*edited, *changed]
 
 
-def thaw(writer: Writer, reason: str, *, reopen: bool) -> list[str]:
-    """Lift a freeze once the study verifies. Gives the cells that were reopened."""
+def thaw(writer: Writer, reason: str, *, reopen: bool) -> tuple[list[str], list[str]]:
+    """Lift a freeze once nothing is broken. Gives the cells reopened, and the drift left."""
     scope = whole_scope(writer.git)
-    findings = _broken(validators.validate(scope))
-    keys = {key for _, found in findings if (key := layout.cell_key(found.subject))}
+    verdicts = validators.validate(scope)
+    findings = _broken(verdicts)
+    drift = [found for one in verdicts for found in one.findings if found.drift]
+    failing = [*(found for _, found in findings), *(drift if reopen else ())]
+    keys = {key for found in failing if (key := layout.cell_key(found.subject))}
     # Tables and sentinels are made again when their cells are reopened.
     beyond = [
         (name, found)
@@ -153,4 +156,5 @@ def thaw(writer: Writer, reason: str, *, reopen: bool) -> list[str]:
         candidate = commands.begin(writer, "thaw", "Thaw the study", cells=cells, reason=reason)
         candidate.changes |= {layout.cell(*key): None for key in keys}
         commands.apply(writer, candidate)
-    return sorted("/".join(key) for key in keys)
+    left = (one for one in drift if layout.cell_key(one.subject) not in keys)
+    return sorted("/".join(key) for key in keys), [f"{one.subject}: {one.problem}" for one in left]

@@ -10,6 +10,8 @@ from terriscan_lib.model.sources import Source, Window
 
 Targets = dict[CityCode, tuple[Code, ...]]
 """The indicators wanted for each city."""
+CRASHED = "an error in the method"
+"""The barrier that a cell records when its notebook's code fails for its city."""
 
 
 def pairs(targets: Targets) -> list[tuple[str, str]]:

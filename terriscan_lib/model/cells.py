@@ -121,6 +121,8 @@ class Basis(Record):
     envelope: Sha256 | None = None
     sources: tuple[str, ...] = ()
     cells: dict[str, Sha256] = Field(default_factory=dict)
+    revisions: dict[str, int] = Field(default_factory=dict)
+    """Of the primitives that it relies on, where they are past their first."""
 
     def differences(self, other: "Basis") -> list[str]:
         return [field for field, value in self if value != getattr(other, field)]
@@ -234,6 +236,16 @@ class Cell(Record):
     def citations(self) -> dict[str, Citation]:
         both = {**self.raw, **self.context}
         return {name: raw for name, raw in both.items() if isinstance(raw, Citation)}
+
+    def claim(self, what: Citation | Absence) -> str:
+        """Names one of its citations, or its absence, so that a question can be about it."""
+        return f"unsupported:{self.key}:{what.digest()}"
+
+    @property
+    def claims(self) -> dict[str, str]:
+        """What it takes from documents, with the lot that accepted each."""
+        held = [*self.citations.values(), *filter(None, [self.absence])]
+        return {self.claim(one): one.decision for one in held}
 
     @property
     def period(self) -> str:

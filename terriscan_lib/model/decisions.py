@@ -14,7 +14,9 @@ _ARBITRABLE = ("arbitrate", "cite", "complete", "measure", "requalify", "withdra
 
 class Question(Record):
     id: str
-    kind: Literal["command", "order", "premise", "warning", "band", "candidates", "lead"]
+    kind: Literal[
+        "command", "order", "premise", "warning", "band", "candidates", "lead", "unsupported"
+    ]
     text: Text
     context: tuple[str, ...] = ()
     options: tuple[Answer, ...] = ("accept", "reject", "request-changes")
@@ -28,6 +30,12 @@ class Question(Record):
     go: Go | None = None
     withheld: Sha256 | None = None
     """The hash of its QuestionDetails, where they quote a document that is outside git."""
+
+    @property
+    def cell(self) -> tuple[str, str]:
+        """The city and indicator that an `unsupported` question is about."""
+        city, _, code = self.scopes[0].split(":")[1].partition("/")
+        return city, code
 
     def is_about(self, city: str, code: str) -> bool:
         return any(code in fiche.cells.get(city, ()) for fiche in self.fiches)

@@ -87,6 +87,8 @@ class LotRecord(Record):
     agents: tuple[Agent, ...] = ()
     go: Serial | None = None
     """The GO whose budget paid for its calls."""
+    revisions: dict[str, int] = Field(default_factory=dict)
+    """Those of the release that made it. See `model.revisions`."""
 
     @property
     def tally(self) -> dict[str, int]:

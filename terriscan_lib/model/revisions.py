@@ -19,7 +19,28 @@ class Revision(NamedTuple):
     """What the researcher is told about a cell that an earlier revision made."""
 
 
-REVISED: dict[str, Revision] = {}
+_GRIDS = "masks, units, orientation and national borders of grids"
+_MAPS = "deleted and disused objects, tags with several values, and national borders"
+REVISED = {
+    READER: Revision(2, "what a person sees in a document, and what counts as a consultation"),
+    "access.walking": Revision(2, f"gates, squares, walls and rivers, stops, {_MAPS}"),
+    "amenities.census": Revision(2, f"one place for each campus, {_MAPS}"),
+    "built.additions": Revision(2, _GRIDS),
+    "built.change": Revision(2, f"modelled epochs, and {_GRIDS}"),
+    "built.efficiency": Revision(2, f"the land rate of SDG 11.3.1, and {_GRIDS}"),
+    "built.fabric": Revision(2, _GRIDS),
+    "built.surface": Revision(2, _GRIDS),
+    "built.use": Revision(2, _GRIDS),
+    "built.volume": Revision(2, _GRIDS),
+    "cover.classes": Revision(2, _GRIDS),
+    "gazetteer.position": Revision(2, "one list of ranks for a country, with real neighbours"),
+    "lights.radiance": Revision(2, _GRIDS),
+    "population.change": Revision(2, _GRIDS),
+    "population.count": Revision(2, _GRIDS),
+    "streets.form": Revision(2, f"squares, {_MAPS}"),
+    "terrain.exposure": Revision(2, f"inland depressions, and {_GRIDS}"),
+    "terrain.relief": Revision(2, _GRIDS),
+}
 """Whatever is not listed is at revision 1."""
 
 Revisions = Mapping[str, int]
@@ -42,10 +63,6 @@ def relied_on(entry: Definition, revisions: Revisions) -> dict[str, int]:
 def corrected(then: Revisions, now: Revisions) -> list[str]:
     """The names whose revision is later in `now`."""
     return [name for name, number in now.items() if number > then.get(name, 1)]
-
-
-def reader_corrected(then: Revisions) -> bool:
-    return READER in corrected(then, current())
 
 
 def explain(names: list[str]) -> str:

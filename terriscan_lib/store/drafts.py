@@ -53,7 +53,8 @@ def yaml_paths(root: Path, folder: str) -> list[str]:
 def read_registry(root: Path) -> Registry:
     groups = [read(Group, root, path) for path in yaml_paths(root, REGISTRY)]
     if not groups:
-        raise BadInput(f"{REGISTRY} holds no .yaml file; `git restore {REGISTRY}` brings it back")
+        way = f'`git restore "{REGISTRY}/*.yaml"` brings them back'
+        raise BadInput(f"{REGISTRY} holds no .yaml file; {way}")
     return Registry.checked({"groups": groups}, REGISTRY)
 
 

@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from terriscan_lib.model.cells import Cell
+from terriscan_lib.model import revisions
+from terriscan_lib.model.cells import Absence, Cell, Citation
 from terriscan_lib.model.charter import Charter
 from terriscan_lib.model.cities import Envelope, EnvelopeRegister, Panel
 from terriscan_lib.model.decisions import Decision, Question
 from terriscan_lib.model.dossiers import Report
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
 from terriscan_lib.model.fiches import Haul
-from terriscan_lib.model.indicators import Registry
+from terriscan_lib.model.indicators import Definition, Registry
 from terriscan_lib.model.journal import Entry, LotRecord, Sentinels
 from terriscan_lib.model.orders import Methods, Order
 from terriscan_lib.model.producers import Producers
@@ -27,6 +28,7 @@ from terriscan_lib.store.trees import Tree
 
 R = TypeVar("R", bound=Record)
 HAULING = ("hunt", "consult", "dismiss")
+REREAD = "reread"
 
 
 class Unreadable(TerriScanError):
@@ -209,7 +211,47 @@ class Ledger:
 
     @property
     def open_questions(self) -> list[Question]:
-        return [question for question, decision in self.questions if decision is None]
+        unanswered = (question for question, decision in self.questions if decision is None)
+        return [question for question in unanswered if not self._is_overtaken(question)]
+
+    def _is_overtaken(self, question: Question) -> bool:
+        """Whether it doubts a citation or an absence that has since been replaced."""
+        if question.kind != "unsupported":
+            return False
+        cell = self.cell(*question.cell)
+        return cell is None or question.scopes[0] not in cell.claims
+
+    @cached_property
+    def unsupported(self) -> set[str]:
+        """The citations and absences that a corrected reader has not borne out, by `Cell.claim`."""
+        return {one.scopes[0] for one, _ in self.questions if one.kind == "unsupported"}
+
+    def predates_reader(self, lot: str) -> bool:
+        """Whether an earlier revision of the reader judged what this lot accepted."""
+        return revisions.READER in revisions.corrected(
+            self.record(lot).revisions, revisions.current()
+        )
+
+    @cached_property
+    def awaits_rereading(self) -> bool:
+        """Whether the reader has been revised since it last judged the whole study."""
+        whole = (e for e in reversed(self.journal) if e.action in ("found", REREAD))
+        last = next((entry.lot for entry in whole if entry.outcome == "accepted"), None)
+        return last is not None and self.predates_reader(last)
+
+    def excuses(self, cell: Cell, held: Citation | Absence) -> bool:
+        """Whether a citation or an absence that does not hold is stale, and not broken."""
+        if cell.claim(held) in self.unsupported:
+            return True
+        return self.awaits_rereading and self.predates_reader(held.decision)
+
+    def corrected(self, cell: Cell) -> list[str]:
+        """The primitives behind a cell's measurements that have been revised since."""
+        if not cell.calls:
+            return []
+        entry = self.pinned(Definition, cell.basis.definition)
+        now = revisions.relied_on(entry, revisions.current())
+        return revisions.corrected(cell.basis.revisions, now)
 
     @cached_property
     def briefs(self) -> dict[str, Report]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from terriscan_lib.model import revisions
 from terriscan_lib.model.cells import Basis, Cell, State
 from terriscan_lib.model.cities import City, Envelope
 from terriscan_lib.model.decisions import Question
@@ -18,12 +19,16 @@ _INPUTS = {
     "envelope": "the envelope",
     "sources": "the sources",
     "cells": "a cell that it uses",
+    "revisions": "the revision of its primitives",
 }
 
 
 class Matrix:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, in_force: revisions.Revisions | None = None) -> None:
+        """`in_force` gives an earlier release's revisions, to see a lot's matrix as it saw it."""
         self.ledger = ledger
+        self.revisions = revisions.current() if in_force is None else dict(in_force)
+        self._relied_on: dict[str, dict[str, int]] = {}
         self._meanings: dict[str, str] = {}
         self._places: dict[tuple[str, str], tuple[str, str | None]] = {}
         self._covering: dict[tuple[str, bool], list[Source]] = {}
@@ -94,6 +99,7 @@ class Matrix:
         entry = self.indicators[code]
         if code not in self._meanings:
             self._meanings[code] = entry.meaning().digest()
+            self._relied_on[code] = revisions.relied_on(entry, self.revisions)
         if (city, entry.perimeter) not in self._places:
             envelope = self.ledger.envelope(city)
             outline = envelope.digest() if envelope else None
@@ -108,6 +114,7 @@ class Matrix:
             envelope=outline if entry.perimeter == "envelope" else None,
             sources=tuple(source.key for source in self.offered(city, entry)),
             cells={name: digest for name, (_, digest) in self.supports(city, entry).items()},
+            revisions=self._relied_on[code],
         )
 
     def stale(self, cell: Cell | None) -> str | None:
@@ -120,7 +127,12 @@ class Matrix:
             return "its consultations have outlived the charter's freshness window"
         if cell.absence and any(q.is_about(cell.city, cell.indicator) for q in self._questions):
             return "a candidate or a lead has turned up"
-        changed = cell.basis.differences(self.basis(cell.city, cell.indicator))
+        if any(claim in self.ledger.unsupported for claim in cell.claims):
+            return "the corrected reader does not support it (see `terriscan inbox`)"
+        basis = self.basis(cell.city, cell.indicator)
+        changed = cell.basis.differences(basis)
+        if "revisions" in changed and (names := self.ledger.corrected(cell)):
+            return revisions.explain(names)
         return f"{' and '.join(_INPUTS[name] for name in changed)} changed" if changed else None
 
     def standing(self, city: str, code: str) -> str:

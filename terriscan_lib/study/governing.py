@@ -1,15 +1,18 @@
 """Running, checking and deciding."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 from terriscan_lib.exports import replies
 from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.store import history, layout, private
+from terriscan_lib.store import history, layout, private, starter
 from terriscan_lib.store.writer import Writer
 from terriscan_lib.study.hunting import Hunting
+from terriscan_lib.study.reading import many
 
 
 class Governing(Hunting):
@@ -80,7 +83,8 @@ class Governing(Hunting):
         verdicts, scope = verification.verify(Writer(self._git, self._progress))
         verdicts += (verification.lodged(scope.ledger, head),) if head else ()
         values = sum(cell.state.has_value for _, cell in scope.cells)
-        return replies.verification(verdicts, values, history.open_ledger(self._git).frozen)
+        frozen = history.open_ledger(self._git).frozen
+        return replies.verification(verdicts, values, frozen, scope.values_skipped)
 
     def inbox(self) -> Reply:
         """The questions and edits that wait for a person."""
@@ -108,10 +112,11 @@ class Governing(Hunting):
 
         To accept from a candidate table, `choose` its row, or several to sum, and state the `tier`.
         """
-        from terriscan_lib.lots import commands
+        from terriscan_lib.lots import commands, upgrade
 
         writer, answer = self._writer(), answer.strip().lower()
         with writer.turn():
+            upgrade.reread(writer)
             asked = commands.open_question(writer, question)
             if (asked.kind, answer) == ("candidates", "accept"):
                 from terriscan_lib.lots import citations, completion
@@ -131,6 +136,11 @@ class Governing(Hunting):
                 completion.complete(writer, where.city.code)
                 return self.show(where.city.code, where.entry.code)
             decision = commands.decide(writer, asked, answer, reason)
+            if (asked.kind, answer) == ("unsupported", "accept"):
+                from terriscan_lib.lots import citations
+
+                citations.retract(writer, *asked.cell, reason)
+                return self.show(*asked.cell)
         waits = decision.answer == "accept" and asked.kind != "lead"
         after = " `terriscan run` carries it out." if waits else ""
         return Reply(decision.plain(), f"Recorded: {decision.answer} {decision.id}.{after}")
@@ -150,6 +160,67 @@ class Governing(Hunting):
         lines += listed(f"Stale cells that `terriscan run` renews: {len(found.stale)}", found.stale)
         return Reply(vars(found), lines or "Nothing has been edited.")
 
+    def upgrade(self, *, dry_run: bool = False, reason: str = "") -> Reply:
+        """Bring the starter definitions and notebooks that you have not edited up to this release.
+
+        Those that you have edited stay as they are, and their differences are shown.
+        """
+        from terriscan_lib.lots import adoption, upgrade
+
+        writer = self._writer()
+        with nullcontext(self._ledger) if dry_run else writer.turn() as ledger:
+            found = upgrade.plan(self.path, ledger)
+            stale = adoption.effect(ledger, upgrade.upgraded_drafts(ledger, found)).stale
+            if not dry_run:
+                upgrade.reread(writer)
+                if found.names:
+                    upgrade.upgrade(writer, found, reason)
+        asked = [one.id for one in self._ledger.open_questions if one.kind == "unsupported"]
+        outdated = sum(bool(self._matrix.stale(cell)) for cell in self._ledger.cells())
+        outdated += len(stale) if dry_run else 0
+        lines = listed("Would upgrade:" if dry_run else "Upgraded:", found.names, 200)
+        lines = lines or ["No unedited definition or notebook needs an upgrade."]
+        for name, difference in found.kept.items():
+            lines += [
+                f"Kept, since you edited it or its notebook: {name}",
+                difference,
+            ]
+        lines += ["Carry over what applies, then run `terriscan adopt`."] if found.kept else []
+        lines += listed("Questions for you in `terriscan inbox`:", asked)
+        lines += [f"Stale cells: {outdated:,}. Next: `terriscan run`."] if outdated else []
+        data = {"upgraded": found.names, "edited": found.kept, "questions": asked}
+        return Reply(data | {"stale": outdated}, lines)
+
+    def trust(
+        self,
+        notebook: str | Iterable[str] = (),
+        *,
+        dry_run: bool = False,
+        confirm: Callable[[str], bool] | None = None,
+    ) -> Reply:
+        """Allow the study's own notebooks, or those named, to run on this machine.
+
+        Those that a release shipped, or that you adopted here, need no consent. `confirm` is shown
+        the list first. The consent is kept outside the study, and lapses when a notebook changes.
+        """
+        found = starter.untrusted(self.path, self._ledger)
+        if named := many(notebook):
+            chosen = {d: p for d, p in found.items() if {p, Path(p).stem, Path(p).name} & {*named}}
+            if not chosen:
+                raise BadInput(f"{named[0]} needs no consent; see `terriscan trust --dry-run`")
+            found = chosen
+        names = [f"{path} (source {digest[:12]})" for digest, path in found.items()]
+        lines = listed("These can do whatever you can on this machine:", names, len(names))
+        agreed = bool(found) and not dry_run and (confirm is None or confirm("\n".join(lines)))
+        for digest, path in found.items() if agreed else ():
+            starter.trust(digest, path)
+        ending = "They are now trusted here." if agreed else "They will not run until trusted."
+        data = {
+            "notebooks": [{"path": p, "sha256": d} for d, p in found.items()],
+            "trusted": agreed,
+        }
+        return Reply(data, [*lines, ending] if found else "Every notebook may already run.")
+
     def thaw(self, *, reason: str, restore: bool = False, reopen: bool = False) -> Reply:
         """Lift a freeze, once the study verifies."""
         from terriscan_lib.lots import verification
@@ -157,7 +228,9 @@ class Governing(Hunting):
         writer = Writer(self._git, self._progress)
         with writer.turn(scan=False, even_frozen=True, restore=restore):
             restored = verification.restore(writer) if restore else []
-            reopened = verification.thaw(writer, reason, reopen=reopen)
+            reopened, drifting = verification.thaw(writer, reason, reopen=reopen)
         lines = listed(f"Restored (what was there is in {layout.AUTOPSY}):", restored)
-        lines += [*listed("Reopened:", reopened), "The study verifies and takes work."]
-        return Reply({"restored": restored, "reopened": reopened}, lines)
+        lines += listed("Reopened:", reopened)
+        lines += listed("These do not recompute here; `--reopen` gives them up:", drifting)
+        lines += ["The study takes work." if drifting else "The study verifies and takes work."]
+        return Reply({"restored": restored, "reopened": reopened, "drift": drifting}, lines)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from terriscan_lib.exports.replies import Reply, listed
+from terriscan_lib.gates import rereading
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.store import history, layout
+from terriscan_lib.store import layout
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study.reading import Reading, many
 
@@ -101,7 +102,7 @@ class Publishing(Reading):
         if not (name or self._at):
             return self._current()
         commit = versions.resolve(self._git, name) if name else self._current()[0]
-        return commit, versions.Version(history.open_ledger(self._git, commit))
+        return commit, versions.Version(rereading.open_ledger(self._git, commit))
 
     def _outside_ledger(self, target: str | Path) -> Path:
         path = Path(target).expanduser().resolve()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from terriscan_lib.exports import gauges, receipts, replies, tables
 from terriscan_lib.exports.replies import Reply
+from terriscan_lib.gates import rereading
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
@@ -49,7 +50,7 @@ class Reading:
         if self._seen is None or not self._at:
             commit = history.accepted(self._git, self._at or "HEAD").id
             if self._seen is None or self._seen[0] != commit:
-                self._seen = commit, Matrix(history.open_ledger(self._git, commit))
+                self._seen = commit, Matrix(rereading.open_ledger(self._git, commit))
         return self._seen
 
     @property
@@ -67,6 +68,8 @@ class Reading:
 
     def status(self) -> Reply:
         """How many cells are in each state, and whether the study takes work."""
+        from terriscan_lib.lots import upgrade
+
         commit, matrix = self._current()
         gauge, ledger = gauges.gauge(matrix), matrix.ledger
         broken, edited = (None, []) if self._at else history.trouble(self._git)
@@ -79,9 +82,11 @@ class Reading:
             "stopped": stopped,
             "questions": len(ledger.open_questions),
             "commit": commit,
+            "upgrade_due": not self._at and upgrade.is_due(self.path, ledger),
         }
         lines = replies.gauge_lines(gauge) + [stopped or ""] * bool(stopped)
         lines += [f"Questions in `terriscan inbox`: {data['questions']}"] * bool(data["questions"])
+        lines += [upgrade.DUE] if data["upgrade_due"] else []
         return Reply(data, lines)
 
     def show(self, city: str, indicator: str) -> Reply:

@@ -1,7 +1,7 @@
 """The supervisor's report."""
 
 from terriscan_lib.exports.replies import Reply
-from terriscan_lib.store import history
+from terriscan_lib.gates import rereading
 from terriscan_lib.study.reading import Reading
 
 
@@ -15,6 +15,6 @@ class Reporting(Reading):
 
         status = self.status()
         # The ledger of that very commit, even if a lot has been accepted since.
-        ledger = history.open_ledger(self._git, status["commit"])
+        ledger = rereading.open_ledger(self._git, status["commit"])
         done = reporting.report(self.path, ledger, status, language)
         return Reply(done, f"The report is {done['path']}")

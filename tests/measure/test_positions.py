@@ -2,7 +2,9 @@ from collections import defaultdict
 
 import geopandas
 import pytest
+from support import studies
 
+from terriscan_lib import Study
 from terriscan_lib.lots import perimeters
 from terriscan_lib.measure import gazetteer
 from terriscan_lib.model.cities import City
@@ -73,3 +75,11 @@ def test_no_district_of_egypt_is_refused(add, shared):
     districts = geopandas.read_file(path)
     points = zip(districts["shapeName"], districts.representative_point(), strict=True)
     assert len([add(name, "EG", point.x, point.y) for name, point in points]) == 365
+
+
+def test_a_hand_edit_of_the_panel_is_checked_too(tmp_path):
+    study = Study.init(tmp_path / "study", empty=True, **studies.QUIET)
+    study.city_add("DALO", name="Daloa", country="CI", lon=-6.45, lat=6.877)
+    studies.edit(study.path / "data/panel.yaml", "-6.45", "6.45")
+    with pytest.raises(BadInput, match="DALO: Daloa lies at longitude -6"):
+        study.adopt()
