@@ -200,7 +200,7 @@ def _batches(scope: Scope) -> dict[str, _Batch]:
     return found
 
 
-def _cut_key(cell: Cell, window: Window) -> tuple[str | None, ...]:
+def _cut_key(cell: Cell, window: Window) -> tuple[object, ...]:
     return cell.basis.place, cell.envelope and cell.envelope.sha256, window.digest()
 
 

@@ -244,7 +244,8 @@ class Cell(Record):
     @property
     def claims(self) -> dict[str, str]:
         """What it takes from documents, with the lot that accepted each."""
-        held = [*self.citations.values(), *filter(None, [self.absence])]
+        held: list[Citation | Absence] = [*self.citations.values()]
+        held += [self.absence] if self.absence else []
         return {self.claim(one): one.decision for one in held}
 
     @property
