@@ -6,6 +6,7 @@ geodesic to under a millimetre in ten kilometres and need no projection.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -81,5 +82,5 @@ def build(extract: Extract, ways: Mask, squares: Mask | None = None) -> Network:
     low, high = np.minimum(nodes[at], nodes[at + 1]), np.maximum(nodes[at], nodes[at + 1])
     pairs, counts = np.unique(low * len(ids) + high, return_counts=True)
     ends = np.column_stack(np.divmod(pairs, max(len(ids), 1)))
-    edging = [] if squares is None else extract.nodes_of(extract.outlines(squares))
+    edging: Any = [] if squares is None else extract.nodes_of(extract.outlines(squares))
     return Network(lonlat, ends, counts, ids, np.isin(ids, edging))

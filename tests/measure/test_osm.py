@@ -189,7 +189,7 @@ def test_an_overpass_time_out_in_xml_is_a_barrier(town):
         (b"", "not OpenStreetMap data"),
         (b"<html><body>Too many requests</body></html>", "not OpenStreetMap data"),
         (b"PK\x03\x04", "Unpack it"),
-        (gzip.compress(b"<osm/>" * 9)[:-9], "cut short"),
+        (gzip.compress(b"<osm/>" * 9, mtime=0)[:-9], "cut short"),
         (b"BZh9 and no more", "cut short"),
         (b'{"type": "FeatureCollection", "features": []}', "not an Overpass reply"),
         (b'{"elements": [{"type": "no', "cut short"),
