@@ -70,6 +70,7 @@ def test_another_configuration_is_exploratory_and_the_criterion_can_fail_a_run(s
     criterion = {"figure": "setups.place.score", "below": 0.9}
     protocol = commit_protocol(study, "hunters", criterion, questions=file)
     edit(study.path / "notebooks/audits/hunters.ipynb", "labellers = ", "labellers  = ")
+    study.trust()
     run = study.audit("hunters", **protocol["parameters"], seed=3)
     assert run["labels"] == [f"departs from protocol {protocol['lot']} in seed, the notebook"]
     assert run["comparisons"]["search"]["verdict"] == "better" and not run.ok

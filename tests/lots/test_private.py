@@ -93,6 +93,7 @@ def test_a_hunt_that_raises_keeps_its_error_outside_git(hunted):
         "hunt.finish()",
         "raise ValueError(ascii([d.text for d, _ in documents.values()]))",
     )
+    hunted.trust()
     reply = hunted.hunt(**CELLS)
     assert reply["outcome"] == "isolated" and "Zuleikha" in str(reply)
     assert not leaked(hunted.path) and hunted.verify().ok

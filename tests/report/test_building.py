@@ -97,6 +97,7 @@ def test_a_figure_drawn_from_other_counts_is_refused(copied):
     (copied.path / layout.REPORT / "thesis.pdf").write_bytes(b"the reader's own")
     notebook = copied.path / reporting.OVERVIEW
     studies.edit(notebook, "report.counts(*parts)", "report.counts(*parts).assign(closed=9)")
+    copied.trust()
     with pytest.raises(TerriScanError, match="the figure axes counts"):
         copied.report()
     assert "No figures are shown" in shows_only_the_error(copied.path)
@@ -107,6 +108,7 @@ def test_a_notebook_that_fails_leaves_the_last_report_whole(copied):
     studies.edit(
         copied.path / reporting.OVERVIEW, "from terriscan_lib.figures import", "from no import"
     )
+    copied.trust()
     with pytest.raises(TerriScanError, match="git diff"):
         copied.report()
     assert files(copied.path) == before

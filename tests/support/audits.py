@@ -52,4 +52,5 @@ def add_audit(study, name, body, parameters=""):
     )
     notebook = nbformat.v4.new_notebook(cells=[first, nbformat.v4.new_code_cell(opening + body)])
     nbformat.write(notebook, study.path / notebooks.path(name))
+    study.trust()
     return study.path / notebooks.path(name)

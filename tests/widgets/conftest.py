@@ -23,7 +23,7 @@ def build_asked(folder):
     study = Study.init(folder / "study", empty=True, **studies.QUIET)
     (lon, lat), (east, _) = to_lonlat(0, 0), to_lonlat(3500, 0)
     for code, name, x, km in (("SYN", "Synthetic Town", lon, 2), ("SUB", "Mock Suburb", east, 1)):
-        study.city_add(code, name=name, country="DZ", lon=x, lat=lat, radius_km=km)
+        study.city_add(code, name=name, country="IT", lon=x, lat=lat, radius_km=km)
     census = folder / "synthetic_census.csv"
     census.write_text(CENSUS, encoding="utf-8")
     assert study.hunt(census, producer="Synthetic", indicator="census_population")["questions"]
