@@ -83,6 +83,7 @@ _MOVED = re.compile(
     r"\b(?:r[io]se|gr[eo]w|increas|decreas|f[ae]ll|declin|drop|went|reduc|lower|rais|cut\b|revis|improv|pas[so]|augment|baiss"
     r"|diminu|aument|disminu|subi|baj|cres?c|caiu|tang|giam)|ارتفع|انخفض|تراجع|زاد"
 )
+_FROM = re.compile(r"\b(?:from|by|de|desde|tu|من) -?(?:\d|$)")
 _FIGURE = r"\d(?:[\d.,٫٬]|(?<=\d) (?=\d{3}\b))*"
 _UNIT = r"(?: ?[%‰]| per cent| [^\W\d]+)??"
 _SPAN = r"(?: ?[-~] ?| (?:to|or|a|ou|o|ate|hasta|den|toi|الي|او) )"
@@ -94,7 +95,7 @@ _CURRENCIES = re.compile(rf"{MONEY} ?(?=\d)")
 
 def _ends_a_range(lead: str, tail: str) -> bool:
     """Whether another figure and this one make a range. "Rose from 5 to 6" is no range."""
-    joint = r" ?[-~] ?" if _MOVED.search(lead) else _SPAN
+    joint = r" ?[-~] ?" if _MOVED.search(lead) and _FROM.search(lead) else _SPAN
     others = [
         re.search(rf"({_FIGURE}){_UNIT}{joint}-?$", lead[-50:]),
         re.match(rf"{_UNIT}{joint}-?({_FIGURE})", tail),

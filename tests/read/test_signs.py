@@ -85,6 +85,7 @@ def test_a_sign_in_a_table(form, expected, pdf, workbook):
         "Tema has 4.1 – 5.2 percent.",
         "Tema has 4.1 to 5.2 percent.",
         "Tema has between 5.2 million and 6.1 million.",
+        "The growth of Tema was 5.2 to 6.1 per cent.",
         "Tema compte entre 4,1 et 5,2 millions.",
         "Tema có từ 4,1 đến 5,2 triệu người.",
         "Tema has 40.1 ± 5.2 percent.",
