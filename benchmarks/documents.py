@@ -23,12 +23,12 @@ from pathlib import Path
 
 import pypdfium2
 
-from terriscan_lib.model.citations import Locator
+from terriscan_lib.model.quotes import Locator
 from terriscan_lib.read.citations import _position, check
 from terriscan_lib.read.documents import open_document
-from terriscan_lib.read.grids import column_letters
 from terriscan_lib.read.numbers import readings, shown
 from terriscan_lib.read.search import find
+from terriscan_lib.read.sheets import column_letters
 from terriscan_lib.read.words import fold
 from terriscan_lib.store.drafts import starter_registry
 

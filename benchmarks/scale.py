@@ -22,10 +22,10 @@ import shapely
 import yaml
 
 from terriscan_lib import Study
-from terriscan_lib.lots import commands, planner
-from terriscan_lib.lots.crew import Crew
-from terriscan_lib.lots.execution import PAPERMILL, LocalExecutor
-from terriscan_lib.lots.runner import Campaign
+from terriscan_lib.commands.campaign import Campaign
+from terriscan_lib.lots import decisions, planner
+from terriscan_lib.lots.model_roles import Crew
+from terriscan_lib.notebook.execution import PAPERMILL, LocalExecutor
 from terriscan_lib.store.matrix import Matrix
 
 GEO = Path(__file__).resolve().parents[2] / "shared" / "data" / "geo"
@@ -139,9 +139,9 @@ def growth(folder):
 
 def withdraw(writer, city, code):
     with writer.turn(scan=False):
-        candidate = commands.begin(writer, "withdraw", "Withdraw it", cells={city: (code,)})
+        candidate = decisions.begin(writer, "withdraw", "Withdraw it", cells={city: (code,)})
         candidate.withdraw(city, code, "To be measured again.")
-        commands.apply(writer, candidate)
+        decisions.apply(writer, candidate)
 
 
 def one_cell(study, city):

@@ -7,17 +7,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from terriscan_lib.audit.context import Audit
-    from terriscan_lib.lots.context import Lot
-    from terriscan_lib.lots.hunt_context import Hunt
     from terriscan_lib.model.errors import TerriScanError
+    from terriscan_lib.notebook.audit import Audit
+    from terriscan_lib.notebook.hunt import Hunt
+    from terriscan_lib.notebook.lot import Lot
     from terriscan_lib.study import Study
 
 __all__ = ["Audit", "Hunt", "Lot", "Study", "TerriScanError"]
 _HOMES = {
-    "Audit": "audit.context",
-    "Hunt": "lots.hunt_context",
-    "Lot": "lots.context",
+    "Audit": "notebook.audit",
+    "Hunt": "notebook.hunt",
+    "Lot": "notebook.lot",
     "Study": "study",
     "TerriScanError": "model.errors",
 }

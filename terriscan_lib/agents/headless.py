@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from terriscan_lib.agents import allowance, failures
+from terriscan_lib.agents import failures
 from terriscan_lib.agents.keys import SECRET, variable_of
 from terriscan_lib.agents.tools import Tool
 from terriscan_lib.model.calls import Budget, ModelSettings, Try
@@ -74,7 +74,7 @@ class Headless:
         if tools:
             raise BadInput(f"{self.settings.provider} is run with no tools")
         sent = f"{instructions}\n\n{prompt}"
-        self.tries.append(allowance.admit(self.settings, self.budget, sent))
+        self.tries.append(failures.admit(self.settings, self.budget, sent))
         began = time.monotonic()
         try:
             done = self._run(sent, output_type.model_json_schema())

@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from terriscan_lib.agents import views
+from terriscan_lib.agents import roles
 from terriscan_lib.agents.wrapper import Model
-from terriscan_lib.model.charter import Charter
-from terriscan_lib.model.citations import Candidate, Excerpt, Locator, Verdict
+from terriscan_lib.model.orders import Charter
+from terriscan_lib.model.quotes import Candidate, Excerpt, Locator, Verdict
 from terriscan_lib.model.records import Record, Sha256, Text, Tier
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import Document
@@ -49,7 +49,7 @@ class Answer(BaseModel):
     passage: int = Field(ge=0, le=PASSAGES)
     printed: Printed | None
     tier: Tier
-    note: Annotated[str, views.up_to(200)]
+    note: Annotated[str, roles.up_to(200)]
 
 
 class Proposal(Record):
@@ -108,7 +108,7 @@ def hunt(
     )
     if not candidates:
         return proposal
-    task = views.instructions(INSTRUCTIONS, charter) if charter else INSTRUCTIONS
+    task = roles.instructions(INSTRUCTIONS, charter) if charter else INSTRUCTIONS
     answer = model.ask(task, _prompt(question, title, candidates), Answer)
     proposal = proposal.replace(request_sha256=model.calls[-1].request_sha256, note=answer.note)
     if answer.kind != "value":

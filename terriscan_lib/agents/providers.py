@@ -1,14 +1,27 @@
-"""Each provider's client, and what its words for an ending or an error mean here."""
+"""Live calls to a provider: its client, and each request, admitted by the budget and kept."""
 
+import functools
+import json
 import re
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, cast
 
+import anyio
 import httpx2
+import pydantic_ai
+from anyio.from_thread import start_blocking_portal
+from pydantic import BaseModel, ValidationError
 from pydantic_ai import exceptions
+from pydantic_ai.messages import ModelMessage, ModelResponse
 from pydantic_ai.models import Model
+from pydantic_ai.models.wrapper import WrapperModel
 
 from terriscan_lib.agents import failures
-from terriscan_lib.model.calls import ModelSettings
+from terriscan_lib.agents.keys import Key
+from terriscan_lib.agents.tools import Tool, use
+from terriscan_lib.model.calls import Budget, ModelSettings, Try
 
 Connect = Callable[[ModelSettings, str, httpx2.AsyncClient], Model]
 
@@ -125,3 +138,194 @@ def failure_of(error: Exception) -> failures.ModelFailure:
         ):
             return failures.Unavailable(f"check the model's settings and its server ({error})")
     return failures.UnreadableReply(f"the reply cannot be read ({error})")
+
+
+pydantic_ai.BANNER_ENABLED = False
+
+PAUSES_S = (2, 10)
+"""Before each further try at a busy server, unless it asks for a pause of its own."""
+LONGEST_PAUSE_S = 60
+MOST_TURNS = 50
+
+
+class Conversation:
+    def __init__(self, settings: ModelSettings, key: Key, budget: Budget) -> None:
+        self.settings, self.key, self.budget = settings, key, budget
+        self.tries: list[Try] = []
+        self._connect = connector(settings.provider)
+        self._withheld: failures.ModelFailure | None = None
+        self._asked = ""
+
+    def hold(
+        self, instructions: str, prompt: str, output_type: type[BaseModel], tools: Sequence[Tool]
+    ) -> BaseModel:
+        self._asked = f"{instructions}\n{prompt}"
+        # A thread with a loop of its own, since a notebook's loop is already running.
+        with start_blocking_portal() as portal:
+            return portal.call(self._run, instructions, prompt, output_type, tools)
+
+    async def _run(
+        self, instructions: str, prompt: str, output_type: type[BaseModel], tools: Sequence[Tool]
+    ) -> BaseModel:
+        async with httpx2.AsyncClient(
+            timeout=self.settings.timeout_s,
+            event_hooks={"request": [self._admit], "response": [self._keep]},
+        ) as http:
+            model = _Watched(self._connect(self.settings, self.key.secret, http), self)
+            ask = functools.partial(self._ask, model)
+            if self.settings.provider != "local":
+                return cast(BaseModel, (await ask(instructions, prompt, output_type, tools)).output)
+            # A local server holds a reply to a schema only when it offers no tools, and Ollama
+            # cannot be made to call one. So tools come first, and the schema afterwards if need be.
+            earlier = None
+            if tools:
+                unchecked = pydantic_ai.StructuredDict(output_type.model_json_schema())
+                free = await ask(instructions, prompt, [unchecked, str], tools)
+                with suppress(ValidationError):
+                    said = free.output if isinstance(free.output, str) else json.dumps(free.output)
+                    return output_type.model_validate_json(said)
+                earlier, prompt = free.all_messages(), "Give your answer."
+            # The server does not show the model the schema that it holds it to.
+            held = pydantic_ai.NativeOutput(output_type, template="Reply in JSON: {schema}")
+            return cast(BaseModel, (await ask(instructions, prompt, held, (), earlier)).output)
+
+    async def _ask(
+        self,
+        model: Model,
+        instructions: str,
+        prompt: str,
+        output: Any,
+        tools: Sequence[Tool],
+        earlier: list[ModelMessage] | None = None,
+    ) -> Any:
+        agent = pydantic_ai.Agent(
+            model,
+            instructions=instructions,
+            output_type=output,
+            # After an earlier answer, this request is itself the one further try.
+            retries=0 if earlier else 1,
+            tools=[pydantic_ai.Tool(self._recorded(tool), sequential=True) for tool in tools],
+            model_settings={
+                "max_tokens": self.settings.output_limit,
+                "timeout": self.settings.timeout_s,
+            },
+        )
+        try:
+            limits = pydantic_ai.UsageLimits(request_limit=MOST_TURNS)
+            return await agent.run(prompt, message_history=earlier, usage_limits=limits)
+        except pydantic_ai.AgentRunError as error:
+            failure = failure_of(error)
+            self._note(problem=str(failure))
+            raise failure from None
+
+    def _recorded(self, tool: Tool) -> Tool:
+        @functools.wraps(tool)
+        def recorded(**arguments: Any) -> Any:
+            used = use(tool, arguments)
+            self._note(tool_uses=(*self.tries[-1].tool_uses, used))
+            return self.key.struck_from(used.result)
+
+        return recorded
+
+    def _note(self, **facts: Any) -> None:
+        if self.tries:
+            self.tries[-1] = self.tries[-1].replace(**facts)
+
+    async def _admit(self, request: httpx2.Request) -> None:
+        sent = json.dumps(json.loads(request.content), ensure_ascii=False)
+        try:
+            self.tries.append(failures.admit(self.settings, self.budget.less(self.tries), sent))
+        except failures.ModelFailure as failure:
+            self._withheld = failure  # the provider's library wraps whatever is raised here
+            raise
+
+    async def _keep(self, response: httpx2.Response) -> None:
+        await response.aread()
+        self._note(reply=response.text, status=response.status_code)
+
+    async def exchange(
+        self, model: Model, messages: list[ModelMessage], *options: Any
+    ) -> ModelResponse:
+        """One finished response, after further tries if the server is busy."""
+        if self.tries and not self.tries[-1].tool_uses:
+            self._note(problem="rejected, for the reason that the next request gives")
+        pauses = list(PAUSES_S)
+        while True:
+            began, before = time.monotonic(), len(self.tries)
+            try:
+                with anyio.fail_after(self.settings.timeout_s):
+                    response = await model.request(messages, *options)
+            # The providers' libraries raise errors of any type on a body they do not expect.
+            except Exception as error:
+                failure = self._withheld or failure_of(error)
+                if len(self.tries) > before:
+                    self._note(problem=str(failure), seconds=round(time.monotonic() - began, 3))
+                if not (pauses and is_passing(error)):
+                    raise failure from None
+                usual, asked = pauses.pop(0), getattr(error, "retry_after", None)
+                await anyio.sleep(usual if asked is None else min(asked, LONGEST_PAUSE_S))
+                continue
+            self._measure(response, time.monotonic() - began)
+            if fault := self._fault(response):
+                self._note(problem=str(fault))
+                raise fault
+            return response
+
+    def _measure(self, response: ModelResponse, seconds: float) -> None:
+        usage = response.usage
+        # The library gives zeros where the server gave no count.
+        used = (usage.input_tokens, usage.output_tokens) if usage.input_tokens else (None, None)
+        body = json.loads(self.tries[-1].reply or "{}")
+        self._note(
+            served_model=body.get("model") or body.get("modelVersion"),
+            finish_reason=(response.provider_details or {}).get("finish_reason"),
+            input_tokens=used[0],
+            output_tokens=used[1],
+            cost=self.settings.cost(*used),
+            seconds=round(seconds, 3),
+        )
+
+    def _fault(self, response: ModelResponse) -> failures.ModelFailure | None:
+        last, settings = self.tries[-1], self.settings
+        if response.finish_reason == "length":
+            return failures.Truncated("the reply was cut short; raise max_output_tokens")
+        if response.finish_reason == "content_filter":
+            return failures.Refused("the model or its provider declined to answer")
+        if last.finish_reason not in FINISHED:
+            return failures.UnreadableReply(f"the reply did not finish ({last.finish_reason})")
+        if last.input_tokens is None:
+            return None
+        if last.input_tokens + settings.output_limit > settings.context_tokens:
+            return failures.too_long(settings, last.input_tokens)
+        if settings.provider == "local" and self._was_cut(last.input_tokens):
+            return failures.PromptTooLong(
+                f"the server read only {last.input_tokens} tokens of the prompt; start it with a "
+                "larger context (OLLAMA_CONTEXT_LENGTH in Ollama)"
+            )
+        return None
+
+    def _was_cut(self, read: int) -> bool:
+        """Some servers cut a long prompt without a word. Their count of it gives them away."""
+        results = (use.result for one in self.tries for use in one.tool_uses)
+        told = [json.dumps(one, ensure_ascii=False, separators=(",", ":")) for one in results]
+        # A conversation only grows, unless its first messages are dropped or its tools withdrawn.
+        same_tools = (one for one in self.tries if _tools(one) == _tools(self.tries[-1]))
+        shrank = read < max(one.input_tokens or 0 for one in same_tools)
+        return shrank or failures.was_cut("\n".join([self._asked, *told]), read)
+
+
+def _tools(one: Try) -> Any:
+    return json.loads(one.sent).get("tools")
+
+
+class _Watched(WrapperModel):
+    def __init__(self, model: Model, conversation: Conversation) -> None:
+        super().__init__(model)
+        self._conversation = conversation
+
+    async def request(
+        self, messages: list[ModelMessage], model_settings: Any, model_request_parameters: Any
+    ) -> ModelResponse:
+        return await self._conversation.exchange(
+            self.wrapped, messages, model_settings, model_request_parameters
+        )

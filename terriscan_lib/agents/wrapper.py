@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from terriscan_lib.agents.allowance import with_room_to_think
-from terriscan_lib.agents.failures import ModelFailure, NotStored
+from terriscan_lib.agents.failures import ModelFailure, NotStored, with_room_to_think
 from terriscan_lib.agents.headless import Headless
 from terriscan_lib.agents.keys import Key
 from terriscan_lib.agents.tools import Tool, describe, give_the_same_results
@@ -18,7 +17,7 @@ from terriscan_lib.model.errors import BadInput, explain
 from terriscan_lib.store.layout import write_atomically
 
 if TYPE_CHECKING:
-    from terriscan_lib.agents.conversation import Conversation
+    from terriscan_lib.agents.providers import Conversation
 
 Output = TypeVar("Output", bound=BaseModel)
 
@@ -118,7 +117,7 @@ class Model:
         if self.settings.headless:
             return Headless(self.settings, self.left())
         try:
-            from terriscan_lib.agents.conversation import Conversation
+            from terriscan_lib.agents.providers import Conversation
 
             return Conversation(with_room_to_think(self.settings, self.left()), key, self.left())
         except ImportError:

@@ -1,13 +1,12 @@
 """Archived dossiers, kept apart from the verdicts that they were given."""
 
-from terriscan_lib.agents import reviewer
+from terriscan_lib.agents import roles
 from terriscan_lib.agents.failures import ModelFailure, NotStored, UnreadableReply
 from terriscan_lib.agents.wrapper import Model
 from terriscan_lib.audit.evaluation import Evaluation
-from terriscan_lib.lots.review import REVIEWER
-from terriscan_lib.model.dossiers import Dossier
+from terriscan_lib.lots.acceptance import REVIEWER
 from terriscan_lib.model.errors import TerriScanError
-from terriscan_lib.model.journal import Review
+from terriscan_lib.model.journal import Dossier, Review
 from terriscan_lib.model.records import Record
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
@@ -35,7 +34,7 @@ def review_again(model: Model, ledger: Ledger, lot: str, dossier: Dossier) -> Re
         return "same model"
     asked = {call.request_sha256 for call in model.calls if call.accepted is not None}
     try:
-        review = reviewer.review(model, dossier)
+        review = roles.review(model, dossier)
     except NotStored:
         return "no stored reply"
     except UnreadableReply:

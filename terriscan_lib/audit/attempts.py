@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from terriscan_lib.audit import protocols, run_index, scoring
-from terriscan_lib.audit.context import Audit
 from terriscan_lib.audit.questions import Asked, QuestionSet
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import Record, Sha256
+from terriscan_lib.notebook.audit import Audit
 from terriscan_lib.read.documents import Document
 from terriscan_lib.store import drafts, layout
 from terriscan_lib.store.ledger import Ledger

@@ -11,8 +11,9 @@ from typing import Any
 from unittest import mock
 
 from terriscan_lib.audit.scratch import Scratch
-from terriscan_lib.gates import absence, engraving, selftest, sense, validators
-from terriscan_lib.lots import acceptance, adoption, preflight, review
+from terriscan_lib.commands import adopt
+from terriscan_lib.gates import absence, engraving, sense, validators
+from terriscan_lib.lots import acceptance, preflight
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Review, Verdict
 from terriscan_lib.store import history
@@ -126,10 +127,10 @@ class Watch:
         def discord(found: Review) -> Iterable[object]:
             return found.lines if found.verdict == "DISCORDANT" else ()
 
-        self.control("self-test", selftest, "blind_validators", said=blind)
+        self.control("self-test", validators, "blind_validators", said=blind)
         self.control("history", history, "interference", nothing=None, said=lambda why: [why])
         self.control("sense check", sense, "sense_check")
-        self.control("sense check", adoption, "faults")
+        self.control("sense check", adopt, "faults")
         self.control("no-op check", preflight, "_missing")
         done = ["the cells are already as the order asks"]
         self.control("no-op check", preflight, "_already_done", said=lambda found: done * found)
@@ -137,7 +138,7 @@ class Watch:
         self.control("routing", preflight, "_route", nothing=None, said=halts)
         self.control("tier annex", engraving, "proxies", said=proxies)
         self.control("absence gate", absence, "failures", said=unmet)
-        self.control("reviewer", review, "review", nothing=AGREED, said=discord)
+        self.control("reviewer", acceptance, "review", nothing=AGREED, said=discord)
         self.control(None, validators, "run_one", nothing=unexamined, said=lambda one: one.lines)
         self.control("reservations", acceptance, "_unacknowledged")
         self.replace(acceptance, "_describe", self._isolate)

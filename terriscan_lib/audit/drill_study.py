@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from terriscan_lib.audit.scratch import Scratch
-from terriscan_lib.lots import adoption, founding, hunt_plans, hunts, intake, perimeters
-from terriscan_lib.lots.execution import Job, Run
+from terriscan_lib.commands import adopt, cities, hunts, sources, start
 from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.records import canonical
+from terriscan_lib.notebook import hunt_lots
+from terriscan_lib.notebook.execution import Job, Run
 from terriscan_lib.store import drafts, layout, yaml_files
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
@@ -116,7 +117,7 @@ def add_grid(writer: Writer, folder: Path, year: int, people: float) -> None:
         grid.write(np.full((10, 10), people), 1)
     told = {"role": "population", "producer": "Synthetic", "year": year, "per": "cell"}
     with writer.turn():
-        intake.add(writer, path, intake.describe(writer.root, path, told))
+        sources.add(writer, path, sources.describe(writer.root, path, told))
 
 
 def found(scratch: Scratch) -> str:
@@ -124,24 +125,24 @@ def found(scratch: Scratch) -> str:
     import shapely
 
     root, writer = scratch.root, scratch.writer()
-    founding.found(root, empty=True, progress=lambda text: None)
+    start.found(root, empty=True, progress=lambda text: None)
     scratch.settle_git()
     for path in drafts.yaml_paths(root, drafts.REGISTRY):
         scratch.write(path, None)
     for path, data in _drafts().items():
         scratch.write(path, data)
     with writer.turn():
-        adoption.adopt(writer, "A synthetic study for the drills.")
+        adopt.adopt(writer, "A synthetic study for the drills.")
         town, outline = writer.ledger.panel.find(CITY), shapely.box(2.02, 24.94, 2.06, 24.98)
-        perimeters.freeze(writer, town, outline, kind="supplied", origin="a synthetic square")
+        cities.freeze(writer, town, outline, kind="supplied", origin="a synthetic square")
     add_grid(writer, scratch.folder, 2010, 100)
     add_grid(writer, scratch.folder, 2020, 200)
 
     table = scratch.folder / "synthetic.csv"
     table.write_bytes(b"Place,Year,Hospital beds\nMadeup,2021,120\nElsewhere,2021,3100\n")
-    source, data = intake.document(root, writer.ledger, table, {"producer": "Synthetic"})
-    brief = hunt_plans.brief(Matrix(writer.ledger), root, {CITY: (BEDS,)}, documents=[source])
-    record, _ = hunts.run(writer, "document_sweep", brief, {source.sha256: data})
+    source, data = sources.document(root, writer.ledger, table, {"producer": "Synthetic"})
+    brief = hunts.brief(Matrix(writer.ledger), root, {CITY: (BEDS,)}, documents=[source])
+    record, _ = hunt_lots.run(writer, "document_sweep", brief, {source.sha256: data})
     if not writer.ledger.open_questions:
         raise TerriScanError(f"The drills' study could not be made: {' '.join(record.reasons)}")
     return writer.head

@@ -5,7 +5,7 @@ from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
-from terriscan_lib.agents.graver import AccountWithEdits
+from terriscan_lib.agents.roles import AccountWithEdits
 from terriscan_lib.audit.drill_study import (
     BEDS,
     CITY,
@@ -18,10 +18,11 @@ from terriscan_lib.audit.drill_study import (
     PEOPLE,
 )
 from terriscan_lib.audit.staging import Drill, Stage
+from terriscan_lib.commands import absences, adopt, cite, sources, verify
 from terriscan_lib.exports import gauges
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Scope
-from terriscan_lib.lots import absences, acceptance, adoption, citations, intake, verification
+from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.errors import TerriScanError
@@ -96,7 +97,7 @@ def formula_against_its_unit(stage: Stage, faulty: bool) -> bool:
     stage.scratch.write(GROUP, yaml_files.dump(group))
     try:
         with stage.writer.turn():
-            adoption.adopt(stage.writer, "A new quantification.")
+            adopt.adopt(stage.writer, "A new quantification.")
     except TerriScanError:
         return False
     return stage.first_is_accepted()
@@ -137,9 +138,9 @@ def skipped_floor(stage: Stage, faulty: bool) -> bool:
 @drill("tier annex")
 def national_proxy(stage: Stage, faulty: bool) -> bool:
     """A national figure is accepted from a candidate table, for an indicator of the city tier."""
-    ruling = citations.Ruling(tier="national" if faulty else "city", reason="It is the total.")
+    ruling = cite.Ruling(tier="national" if faulty else "city", reason="It is the total.")
     with suppress(TerriScanError), stage.writer.turn() as ledger:
-        citations.choose(stage.writer, ledger.open_questions[0], [1], ruling)
+        cite.choose(stage.writer, ledger.open_questions[0], [1], ruling)
     cell = stage.cell(BEDS)
     return cell is not None and cell.value == 120
 
@@ -220,7 +221,7 @@ def absence_without_sources(stage: Stage, faulty: bool) -> bool:
     with suppress(TerriScanError), writer.turn():
         for url in () if faulty else (*HOMES, f"{HOMES[0]}/archive"):
             page.write_text(f"A synthetic search of {url} gave 0 results.", "utf-8")
-            source, data = intake.document(writer.root, writer.ledger, page, {"producer": url})
+            source, data = sources.document(writer.root, writer.ledger, page, {"producer": url})
             told = {"url": url, "at": now(), "by": "Audit", "cells": {CITY: [LITERATE]}}
             looked = {
                 "queries": [Query(language="en", text=f"literate {url}")],
@@ -249,7 +250,7 @@ def validator_on_the_wrong_tree(stage: Stage, faulty: bool) -> bool:
     """V8 checks the accepted tree in place of the candidate, whose table has old values."""
 
     def run_one(honest: Callable[..., Any], name: str, scope: Scope) -> Any:
-        return honest(name, verification.whole_scope(stage.git) if name == "V8" else scope)
+        return honest(name, verify.whole_scope(stage.git) if name == "V8" else scope)
 
     stage.add_grid()
     if faulty:

@@ -18,11 +18,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from terriscan_lib.audit import protocols, run_index
-from terriscan_lib.audit.context import Audit, _as_json
 from terriscan_lib.exports.replies import Reply
-from terriscan_lib.model.audits import BRIEF
+from terriscan_lib.model.audits import BRIEF, Evaluated, Protocol, Seal, Trial
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
-from terriscan_lib.model.evaluations import Evaluated, Protocol, Seal, Trial
+from terriscan_lib.notebook.audit import Audit, _as_json
 from terriscan_lib.store import layout
 
 if TYPE_CHECKING:

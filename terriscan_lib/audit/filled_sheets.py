@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from terriscan_lib.audit.sampling import DRAW, Draw
+from terriscan_lib.commands import import_sheets as sheets
 from terriscan_lib.exports.replies import listed
-from terriscan_lib.lots import importing_sheets as sheets
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.read.numbers import Cell, decimal_mark, is_missing, readings, shown
 from terriscan_lib.read.words import fold

@@ -11,10 +11,10 @@ from terriscan_lib.audit.forgery import Forgery
 from terriscan_lib.audit.operators import Operator
 from terriscan_lib.audit.resealing import reseal
 from terriscan_lib.audit.scratch import Scratch, copy_of
+from terriscan_lib.commands.verify import lodged, whole_scope
 from terriscan_lib.gates import validators
-from terriscan_lib.gates.record_rules import authority_fault
+from terriscan_lib.gates.lot_rules import authority_fault
 from terriscan_lib.gates.scope import Scope
-from terriscan_lib.lots.verification import lodged, whole_scope
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.errors import BadInput, TerriScanError

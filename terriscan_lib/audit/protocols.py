@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from terriscan_lib.audit import notebooks, questions
-from terriscan_lib.lots import acceptance, commands
+from terriscan_lib.audit import questions
+from terriscan_lib.lots import acceptance, decisions
+from terriscan_lib.model.audits import Plan, Protocol, Seal
 from terriscan_lib.model.calls import ModelSettings
 from terriscan_lib.model.errors import BadInput, Stopped
-from terriscan_lib.model.evaluations import Plan, Protocol, Seal
 from terriscan_lib.model.fiches import Settings
 from terriscan_lib.model.records import sha256
+from terriscan_lib.notebook import audit_lots
 from terriscan_lib.store import drafts, layout, yaml_files
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.writer import Writer
@@ -33,7 +34,7 @@ def model_named(root: Path, name: str) -> ModelSettings | None:
 
 
 def apparatus(root: Path, audit: str, configuration: Mapping[str, Any]) -> dict[str, str]:
-    found = {"the notebook": sha256(notebooks.source(root, audit))}
+    found = {"the notebook": sha256(audit_lots.notebook_source(root, audit))}
     for name in [*configuration.get("setups", ()), configuration.get("reviewer")]:
         if isinstance(name, str) and (model := model_named(root, name)):
             found[f"the model of {name}"] = f"{model.provider} {model.model}"
@@ -73,9 +74,9 @@ def read(root: Path, path: Path) -> Protocol:
     if not path.is_file():
         raise BadInput(f"{path} is not a file. Give the path of a protocol in YAML.")
     plan = Plan.checked(yaml_files.load(path.read_bytes(), str(path)), str(path))
-    source = notebooks.source(root, plan.audit)
-    frozen = notebooks.defaults(source)
-    frozen |= notebooks.parameters(source, plan.audit, plan.configuration)
+    source = audit_lots.notebook_source(root, plan.audit)
+    frozen = audit_lots.defaults(source)
+    frozen |= audit_lots.parameters(source, plan.audit, plan.configuration)
     if plan.configuration.get("margin", plan.margin) != plan.margin:
         raise BadInput(f"{path}: it states two margins; take the one out of `configuration`")
     if "margin" in frozen:
@@ -92,7 +93,7 @@ def read(root: Path, path: Path) -> Protocol:
 def commit(writer: Writer, protocol: Protocol) -> str:
     """Commit a protocol as a lot, or ask about a key that changed too much. Call it in a turn."""
     ledger = writer.ledger
-    candidate = commands.begin(
+    candidate = decisions.begin(
         writer,
         "protocol",
         f"Commit a protocol for the {protocol.audit} audit",
@@ -101,7 +102,7 @@ def commit(writer: Writer, protocol: Protocol) -> str:
     )
     candidate.evidence[PROTOCOL] = protocol.to_bytes()
     if not (protocol.seal and (problem := overcorrected(ledger, protocol.seal))):
-        return commands.apply(writer, candidate).lot
+        return decisions.apply(writer, candidate).lot
     asked = [one for one in ledger.open_questions if protocol.seal.scope in one.scopes]
     if not asked:
         candidate.ask(

@@ -11,8 +11,8 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from terriscan_lib.model.audits import Seal
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.evaluations import Seal
 from terriscan_lib.model.records import Record, Text, Tier, canonical, sha256
 from terriscan_lib.read.documents import Document, open_document
 from terriscan_lib.store.layout import file_hash

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
-from terriscan_lib.lots import commands
+from terriscan_lib.lots import decisions
+from terriscan_lib.model.audits import FILE, Filing
 from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.incidents import FILE, Filing
 from terriscan_lib.model.journal import Entry, LotRecord
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, parse
@@ -161,9 +161,9 @@ def file(writer: Writer, filing: Filing) -> Occurrence:
     if filing.part_of:
         filing = filing.replace(part_of=known[filing.part_of].incident)
     verb = f"Amend the occurrence {filing.amends}" if filing.amends else "File an incident"
-    candidate = commands.begin(
+    candidate = decisions.begin(
         writer, "incident", f"{verb}: {filing.summary}", subject={"filing": filing.digest()}
     )
     candidate.evidence[FILE] = filing.to_bytes()
-    name = commands.apply(writer, candidate).lot
+    name = decisions.apply(writer, candidate).lot
     return next(one for one in occurrences(writer.ledger) if one.id == (filing.amends or name))

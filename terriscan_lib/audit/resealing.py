@@ -15,9 +15,8 @@ from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.journal import Entry, LotRecord, Sentinel, Sentinels
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store import history, layout
-from terriscan_lib.store.git import NO_BLOB, GitFailed, blob_id
+from terriscan_lib.store.git import NO_BLOB, CommitTree, GitFailed, Overlay, blob_id
 from terriscan_lib.store.ledger import Ledger, Unreadable
-from terriscan_lib.store.trees import CommitTree, Overlay
 
 Files = dict[str, bytes | None]
 MOST_ROUNDS = 40

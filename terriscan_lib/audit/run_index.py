@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from terriscan_lib.audit import protocols
-from terriscan_lib.lots import commands
-from terriscan_lib.model.audits import RESULT, AuditResult
+from terriscan_lib.lots import decisions
+from terriscan_lib.model.audits import RESULT, AuditResult, Evaluated, Trial
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.evaluations import Evaluated, Trial
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.writer import Writer
@@ -118,11 +117,11 @@ def withdraw(writer: Writer, lot: str, reason: str) -> None:
         raise BadInput(f"Say why run {run.lot} is withdrawn, with --reason")
     if run.withdrawn:
         raise BadInput(f"Run {run.lot} is already withdrawn: {run.withdrawn}")
-    candidate = commands.begin(
+    candidate = decisions.begin(
         writer,
         WITHDRAW,
         f"Withdraw run {run.lot} of the {run.audit} audit",
         subject={"run": run.lot, "reason": reason.strip()},
         reason=reason,
     )
-    commands.apply(writer, candidate)
+    decisions.apply(writer, candidate)

@@ -11,9 +11,10 @@ from typing import Any
 from terriscan_lib.audit import drill_study
 from terriscan_lib.audit.controls import Trial, Watch, watched
 from terriscan_lib.audit.scratch import Scratch, blank
-from terriscan_lib.lots import commands, runner
+from terriscan_lib.commands import campaign as commands_campaign
+from terriscan_lib.lots import decisions
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.lots.crew import Crew
+from terriscan_lib.lots.model_roles import Crew
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.journal import LotRecord
@@ -29,7 +30,7 @@ class Stage:
 
     def run(self) -> list[LotRecord]:
         """What `terriscan run` does."""
-        campaign = runner.Campaign(self.writer, drill_study.InProcess(), self.crew)
+        campaign = commands_campaign.Campaign(self.writer, drill_study.InProcess(), self.crew)
         with suppress(Stopped), campaign.alone():
             campaign.work()
         return campaign.lots
@@ -45,7 +46,7 @@ class Stage:
         self.run()
         with self.writer.turn() as ledger:
             for question in (one for one in ledger.open_questions if one.kind == "order"):
-                commands.decide(self.writer, question, "accept", "Approved for the drill.")
+                decisions.decide(self.writer, question, "accept", "Approved for the drill.")
         self.watch.objections.pop("routing", None)
 
     def tamper(self, fault: Callable[[Candidate], object]) -> None:
@@ -56,7 +57,7 @@ class Stage:
             if candidate.order.subject["method"] == "counting":
                 fault(candidate)
 
-        self.watch.replace(runner, "harvest", harvest)
+        self.watch.replace(commands_campaign, "harvest", harvest)
 
     def add_grid(self) -> None:
         """A later epoch, which makes every measured cell stale."""

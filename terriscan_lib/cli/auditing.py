@@ -6,9 +6,9 @@ import typer
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from terriscan_lib.audit.notebooks import NAMES
 from terriscan_lib.cli.options import on_study
 from terriscan_lib.exports.replies import Reply
+from terriscan_lib.notebook.audit_lots import NAMES
 from terriscan_lib.study import Study
 
 app = typer.Typer()

@@ -26,7 +26,7 @@ Version = Annotated[
 
 def doctor(context: typer.Context, folder: Folder = None, as_json: JsonFlag = False) -> None:
     """Explain the study's state and its environment. It exits 1 if something stops work."""
-    from terriscan_lib.doctor import diagnose
+    from terriscan_lib.commands.doctor import diagnose
 
     named = folder or context.find_root().obj
     try:

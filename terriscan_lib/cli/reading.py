@@ -48,8 +48,8 @@ def check(
     as_json: JsonFlag = False,
 ) -> None:
     """Check that a number is printed there, for that place and year. Exits 0 only if it is."""
-    from terriscan_lib.model.citations import Locator
     from terriscan_lib.model.errors import BadInput
+    from terriscan_lib.model.quotes import Locator
 
     try:
         spot = Locator.checked(json.loads(locator), "not a locator")

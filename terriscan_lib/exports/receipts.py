@@ -7,7 +7,7 @@ from terriscan_lib.exports.tables import perimeter
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Raw, State
 from terriscan_lib.model.indicators import HUNT, Definition
 from terriscan_lib.model.quotes import Quote
-from terriscan_lib.store import drafts, layout, trails
+from terriscan_lib.store import drafts, layout, ledger
 from terriscan_lib.store.matrix import Matrix
 
 
@@ -58,7 +58,7 @@ def _quoted(quote: Quote, cell: Cell) -> dict[str, Any]:
 
 
 def _trail(matrix: Matrix, cell: Cell) -> list[dict[str, Any]]:
-    found = trails.trail(matrix.ledger, cell.city, cell.indicator, before=cell.lot)
+    found = ledger.trail(matrix.ledger, cell.city, cell.indicator, before=cell.lot)
     shown = {"url", "at", "by", "queries", "second_pass", "barrier"}
     return [one.model_dump(mode="json", include=shown) for one in found.counted]
 

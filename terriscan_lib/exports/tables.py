@@ -1,14 +1,50 @@
-"""The matrix as a long table."""
+"""The matrix as a long table, with the part that each cell may play in a score."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from terriscan_lib.exports import roles
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.cells import Cell, Citation, Measurement, Raw, State
+from terriscan_lib.model.indicators import Definition, Registry
 from terriscan_lib.store.matrix import Matrix
+
+LOCAL = "local"
+ROLES = {
+    LOCAL: "It may enter a local score.",
+    "missing": "It has no value, and none is imputed.",
+    "absence": "It is proven unpublished, which describes publication and never scores.",
+    "stale": "An input has changed since it was made.",
+    "national_context": "It describes the country, not the city.",
+    "not_comparable": "The indicator does not mean the same thing in every city.",
+    "below_floor": "It misses a completeness floor.",
+    "floor_unchecked": "The study lacks what is needed to test its floor.",
+}
+
+
+def floors_of(registry: Registry) -> frozenset[str]:
+    """The codes of the checks that have one limit. One with two limits is a cross-check."""
+    checks = (check for entry in registry.indicators.values() for check in entry.checks)
+    return frozenset(check.code for check in checks if None in check.range)
+
+
+def role(entry: Definition, cell: Cell | None, floors: frozenset[str], *, stale: bool) -> str:
+    """The first reason that keeps a cell out of local scores, or else "local"."""
+    if cell is None or not (cell.state.has_value or cell.state is State.PUBLIC_NOT_FOUND):
+        return "missing"
+    # A cell inherits the limitations of the cells it uses, and so their missed floors.
+    limits = {limit.code for limit in cell.limitations}
+    reasons = {
+        "stale": stale,
+        "absence": cell.state is State.PUBLIC_NOT_FOUND,
+        "national_context": any(raw.tier == "national" for raw in cell.raw.values()),
+        "not_comparable": not entry.comparable,
+        "below_floor": bool(limits & floors),
+        "floor_unchecked": "unchecked" in limits,
+    }
+    return next((name for name, holds in reasons.items() if holds), LOCAL)
+
 
 COLUMNS = (
     "city",
@@ -105,7 +141,7 @@ def mixtures(matrix: Matrix) -> dict[str, str]:
 
 def rows(matrix: Matrix) -> Iterator[dict[str, Any]]:
     """A row for every cell. An open cell has no value, never a zero."""
-    mixed, floors = mixtures(matrix), roles.floors(matrix.ledger.registry)
+    mixed, floors = mixtures(matrix), floors_of(matrix.ledger.registry)
     for city, entry, cell in matrix.walk():
         stale = bool(matrix.stale(cell))
         row = dict.fromkeys(COLUMNS) | {
@@ -120,7 +156,7 @@ def rows(matrix: Matrix) -> Iterator[dict[str, Any]]:
             "stale": stale,
             "comparable": entry.comparable,
             "charter": matrix.ledger.charter.version,
-            "role": roles.role(entry, cell, floors, stale=stale),
+            "role": role(entry, cell, floors, stale=stale),
             "mixed": mixed[entry.code] or None,
         }
         if cell:

@@ -15,7 +15,7 @@ import brotli
 import httpx
 import tenacity
 
-from terriscan_lib.model.web import Barrier, BarrierKind
+from terriscan_lib.model.fiches import Barrier, BarrierKind
 
 TRIES = 3
 MAX_WAIT_S = 120.0

@@ -4,15 +4,48 @@ import heapq
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
+from typing import Any
 from urllib.parse import unquote
 
 import httpx
+import lxml.html
+from lxml import etree
 
-from terriscan_lib.fetch import addresses, pages
 from terriscan_lib.fetch.barriers import Blocked
-from terriscan_lib.fetch.web import Got, Web
-from terriscan_lib.model.web import Attempt
+from terriscan_lib.fetch.web import Got, Web, is_within, parsed
+from terriscan_lib.model.fiches import Attempt
+from terriscan_lib.model.text import decode
 from terriscan_lib.read.words import stems
+
+MAX_CHARACTERS = 2_000_000
+MAX_LINKS = 2000
+
+
+def links_of(data: bytes, content_type: str) -> tuple[str, list[tuple[str, str]]]:
+    """A page's base address if it sets one, and each link as written with its words."""
+    if "html" not in content_type:
+        return "", []
+    text = decode(data, content_type)[:MAX_CHARACTERS]
+    try:
+        page = lxml.html.document_fromstring(text.encode(), lxml.html.HTMLParser(encoding="utf-8"))
+    except etree.LxmlError:
+        return "", []
+    return str(page.xpath("string(//base/@href)")), list(islice(_links(page), MAX_LINKS))
+
+
+def _links(page: Any) -> Iterator[tuple[str, str]]:
+    for link in page.xpath("//a[@href]"):
+        # In a list of publications the link says "Download", and its row says of what.
+        row = link.xpath("ancestor::*[self::tr or self::li][1][count(.//a) < 4]")
+        words = " ".join((row[0] if row else link).xpath(".//text() | .//@title | .//@alt"))
+        yield link.get("href"), words[:500]
+    for frame in page.xpath("//iframe[@src] | //frame[@src] | //embed[@src]"):
+        yield frame.get("src"), frame.get("title", "")
+    for refresh in page.xpath("//meta[@http-equiv]/@content"):
+        if found := re.match(r"\s*\d+\s*;\s*url\s*=\s*['\"]?([^'\"]+)", refresh, re.IGNORECASE):
+            yield found[1], ""
+
 
 _NO_TEXT = re.compile(r"\.(css|js|png|jpe?g|gif|svg|webp|ico|woff2?|mp[34]|avi|exe|apk)$", re.I)
 
@@ -24,20 +57,20 @@ def _likeness(words: str, terms: Sequence[frozenset[str]]) -> float:
 
 
 def _onward(attempt: Attempt, data: bytes) -> Iterator[tuple[httpx.URL, str]]:
-    base, links = pages.links(data, attempt.content_type.lower())
-    here = addresses.parsed(attempt.final_url)
+    base, links = links_of(data, attempt.content_type.lower())
+    here = parsed(attempt.final_url)
     with suppress(Blocked):
-        here = addresses.parsed(base, here)
+        here = parsed(base, here)
     for link, words in links:
         with suppress(Blocked):
-            address = addresses.parsed(link, here)
+            address = parsed(link, here)
             if not _NO_TEXT.search(address.path):
                 yield address, f"{words} {unquote(address.raw_path.decode())}"
 
 
 def _key(url: str) -> str:
     with suppress(Blocked):
-        address = addresses.parsed(url)
+        address = parsed(url)
         return str(address.copy_with(raw_path=address.raw_path))
     return url
 
@@ -66,6 +99,6 @@ def crawl(
         if data is None or depth >= max_depth:
             continue
         for address, words in _onward(attempt, data):
-            if addresses.is_within(address, hosts):
+            if is_within(address, hosts):
                 found += 1
                 heapq.heappush(waiting, (-_likeness(words, wanted), depth + 1, found, str(address)))

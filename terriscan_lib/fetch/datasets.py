@@ -12,17 +12,15 @@ import rasterio
 import shapely
 from rasterio.errors import RasterioError
 
-from terriscan_lib.fetch import geofabrik
+from terriscan_lib.fetch import dataset_plans
 from terriscan_lib.fetch.barriers import Blocked, length_of
-from terriscan_lib.fetch.plans import Download, plan
-from terriscan_lib.fetch.transfers import Line, Progress, transfer
-from terriscan_lib.fetch.windows import copy_window
-from terriscan_lib.fetch.zips import unzip_raster
+from terriscan_lib.fetch.dataset_plans import Download, plan
+from terriscan_lib.fetch.downloads import Line, Progress, copy_window, transfer, unzip_raster
 from terriscan_lib.measure import national
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.fiches import Barrier
 from terriscan_lib.model.records import now
 from terriscan_lib.model.sources import Source
-from terriscan_lib.model.web import Barrier
 
 __all__ = [
     "Barrier",
@@ -66,8 +64,8 @@ class Size:
 def _listed(line: Line, item: Download, area: Any) -> list[Download]:
     """The extracts of Geofabrik's index that hold an area. They belong to no one country."""
     found = []
-    for url, polygon in geofabrik.covering(geofabrik.regions(line, item.index), area):
-        fields = item.fields | {"country": None, "polygon": geofabrik.wkt(polygon)}
+    for url, polygon in dataset_plans.covering(dataset_plans.regions(line, item.index), area):
+        fields = item.fields | {"country": None, "polygon": dataset_plans.wkt(polygon)}
         found.append(replace(item, url=url, file=url.rpartition("/")[2], fields=fields))
     return found
 
@@ -76,12 +74,14 @@ def _with_polygon(line: Line, item: Download) -> Download:
     """A named extract with its polygon. Without one, only foreign towns show a border."""
     polygon = None
     with suppress(Blocked):
-        polygon = geofabrik.polygon_of(line, item.url)
+        polygon = dataset_plans.polygon_of(line, item.url)
     with suppress(Blocked):
-        listed = [] if polygon else geofabrik.regions(line, item.index)
+        listed = [] if polygon else dataset_plans.regions(line, item.index)
         polygon = next((one.polygon for one in listed if one.url == item.url), polygon)
     return (
-        replace(item, fields=item.fields | {"polygon": geofabrik.wkt(polygon)}) if polygon else item
+        replace(item, fields=item.fields | {"polygon": dataset_plans.wkt(polygon)})
+        if polygon
+        else item
     )
 
 
@@ -164,7 +164,7 @@ def _check_extract(path: Path, published: str | None) -> None:
     with path.open("rb") as stream:
         if b"OSMHeader" not in stream.read(32):
             raise BadInput("the reply is not an OpenStreetMap PBF file")
-    if published and (found := geofabrik.md5_of(path)) != published:
+    if published and (found := dataset_plans.md5_of(path)) != published:
         raise BadInput(f"the published MD5 is {published}, but the file's is {found}")
 
 
@@ -173,7 +173,7 @@ def _download(line: Line, item: Download, folder: Path, progress: Progress) -> F
     url, target, fields = item.url, folder / item.file, dict(item.fields)
     part, md5 = folder / f"{item.file}.part", None
     if item.layout == "extract":
-        url, md5 = geofabrik.dated(line, url)
+        url, md5 = dataset_plans.dated(line, url)
     if item.window:
         final = copy_window(line, url, item.window, part, progress)
     else:

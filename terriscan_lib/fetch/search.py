@@ -6,8 +6,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from terriscan_lib.fetch.web import Web, failed
-from terriscan_lib.model.queries import could_match
-from terriscan_lib.model.web import Barrier, Hit, Search
+from terriscan_lib.model.fiches import Barrier, Hit, Search, could_match
 
 Searched = tuple[Search, bytes | None]
 """A search, with the bytes of the reply if there was one."""

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlencode
 import httpx
 
 from terriscan_lib.fetch.web import Got, Web, failed, screened
-from terriscan_lib.model.web import Attempt
+from terriscan_lib.model.fiches import Attempt
 
 BASE = "https://web.archive.org"
 """The public archive. It is called only where a caller passes it as `base`."""

@@ -9,8 +9,8 @@ import pandas as pd
 from IPython.display import publish_display_data
 from matplotlib.figure import Figure
 
-from terriscan_lib.exports.site import completion
-from terriscan_lib.exports.site.notebooks import MARK
+from terriscan_lib.exports.site import sections
+from terriscan_lib.exports.site.pages import MARK
 from terriscan_lib.exports.site.wording import Words
 from terriscan_lib.gates import rereading
 from terriscan_lib.store import history, layout
@@ -24,7 +24,7 @@ class Report:
     """Read-only. `words` holds the labels in the report's language."""
 
     def __init__(self, ledger: Ledger, language: str) -> None:
-        self._ledger, self._matrix = ledger, completion.Settled(ledger)
+        self._ledger, self._matrix = ledger, sections.Settled(ledger)
         self.words = Words(language)
 
     @classmethod
@@ -46,8 +46,8 @@ class Report:
 
     def counts(self, *parts: str) -> pd.DataFrame:
         """Cells, those that are provenance-complete and those that are closed, for each part."""
-        found = completion.by(self._matrix, *parts).items()
-        rows = [(*key, *completion.counts(gauge).values()) for key, gauge in found]
+        found = sections.by(self._matrix, *parts).items()
+        rows = [(*key, *sections.counts(gauge).values()) for key, gauge in found]
         return pd.DataFrame(rows, columns=[*parts, *COUNTS]).astype(dict.fromkeys(COUNTS, int))
 
     def states(self) -> pd.DataFrame:
@@ -80,7 +80,7 @@ class Report:
         """A row for each line of the journal, with the cells complete and closed after it."""
         rows = [
             (step.entry.lot, step.entry.at[:10], step.complete, step.closed)
-            for step in completion.steps(self._ledger)
+            for step in sections.steps(self._ledger)
         ]
         return pd.DataFrame(rows, columns=["lot", "day", "complete", "closed"])
 

@@ -14,14 +14,12 @@ from terriscan_lib.model.cells import Absence, Cell
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.decisions import Decision, Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Consultation
+from terriscan_lib.model.fiches import Barrier, Consultation
 from terriscan_lib.model.indicators import HUNT, Indicator
-from terriscan_lib.model.producers import Producer, Producers
 from terriscan_lib.model.records import sha256
-from terriscan_lib.model.sources import Source
-from terriscan_lib.model.web import Barrier
-from terriscan_lib.store import layout, trails
-from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.model.sources import Producer, Producers, Source
+from terriscan_lib.store import layout, ledger
+from terriscan_lib.store.ledger import Ledger, Trail, trail
 
 if TYPE_CHECKING:
     from terriscan_lib.read.documents import Document
@@ -43,8 +41,8 @@ class Case:
     open: Callable[[Source], "Document"]
 
     @cached_property
-    def trail(self) -> trails.Trail:
-        return trails.trail(self.ledger, self.city.code, self.entry.code, before=self.lot)
+    def trail(self) -> Trail:
+        return trail(self.ledger, self.city.code, self.entry.code, before=self.lot)
 
     @cached_property
     def _screenings(self) -> dict[tuple[str | None, str], "Screening"]:
@@ -138,7 +136,7 @@ class Case:
                     ):
                         years = quote.excerpt.years
                         if not years or any(first <= year <= last for year in years):
-                            found[trails.item(quote.spot)] = f"{one.url}: {quote_line(quote)}"
+                            found[ledger.item(quote.spot)] = f"{one.url}: {quote_line(quote)}"
         return {
             key: text
             for key, text in found.items()
@@ -151,7 +149,7 @@ class Case:
         cell = self.ledger.cell(self.city.code, self.entry.code)
         tries = [one for one in (cell.tries if cell else ()) if one.outcome in ("lead", "proxy")]
         found = {
-            trails.item(one.digest()): one.reason for one in tries if int(one.lot) < int(self.lot)
+            ledger.item(one.digest()): one.reason for one in tries if int(one.lot) < int(self.lot)
         }
         return {key: text for key, text in found.items() if key not in self.trail.dismissals}
 
@@ -221,7 +219,7 @@ def _each_consultation(case: Case) -> Iterator[Failure]:
     attested = datetime.fromisoformat(case.absence.at)
     oldest = attested - timedelta(days=case.absence.freshness_days)
     for one in case.trail.counted:
-        again = f"consult it again, or set it aside with {DISMISS} {trails.consultation_item(one)}"
+        again = f"consult it again, or set it aside with {DISMISS} {ledger.consultation_item(one)}"
         if not ((at := _moment(one.at)) and oldest <= at <= attested):
             yield Failure(
                 8, f"{one.url} is dated {one.at[:10]}, outside the freshness window", again
@@ -285,7 +283,7 @@ def attestation_scope(city: str, code: str, absence: Absence) -> str:
     return f"absence:{city}/{code}:{absence.replace(decision='').digest()}"
 
 
-def expiry(trail: trails.Trail, freshness_days: int, attested: str) -> str:
+def expiry(trail: Trail, freshness_days: int, attested: str) -> str:
     dated = filter(None, (_moment(one.at) for one in trail.counted))  # the rest fail condition 8
     oldest = min([datetime.fromisoformat(attested), *dated])
     return (oldest + timedelta(days=freshness_days)).isoformat(timespec="seconds")

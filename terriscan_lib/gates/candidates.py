@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from terriscan_lib.model.citations import Candidate, Excerpt
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.indicators import Indicator
-from terriscan_lib.model.quotes import Quote
+from terriscan_lib.model.quotes import Candidate, Excerpt, Quote
 from terriscan_lib.model.sources import Source
 
 if TYPE_CHECKING:

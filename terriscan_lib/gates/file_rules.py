@@ -1,26 +1,28 @@
-"""V5, V10 and V11: each file is of its kind, in its place, and has its hash."""
+"""Rules on files: each is of its kind, in its place, has its hash and agrees with the cells."""
 
+import csv
+import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from terriscan_lib.gates.scope import Scope, Unchecked, cells, files, lots, rule
+from terriscan_lib.exports import gauges, tables
+from terriscan_lib.gates.scope import Scope, Unchecked, cells, cities, files, lots, rule
 from terriscan_lib.model.briefs import Brief, Result
 from terriscan_lib.model.calls import ModelCall
-from terriscan_lib.model.cells import Cell, CellValue
-from terriscan_lib.model.charter import Charter
+from terriscan_lib.model.cells import Cell, CellValue, State
 from terriscan_lib.model.cities import EnvelopeRegister, Panel
 from terriscan_lib.model.decisions import Decision, Question
-from terriscan_lib.model.dossiers import Dossier, Report
 from terriscan_lib.model.fiches import Haul
 from terriscan_lib.model.indicators import Registry
-from terriscan_lib.model.journal import LotRecord, Sentinels
-from terriscan_lib.model.orders import Methods
-from terriscan_lib.model.producers import Producers
+from terriscan_lib.model.journal import Dossier, LotRecord, Report, Sentinels
+from terriscan_lib.model.orders import Charter, Methods
 from terriscan_lib.model.records import Record, sha256
-from terriscan_lib.model.sources import Source, SourceRegister
+from terriscan_lib.model.sources import Producers, Source, SourceRegister
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Unreadable
+from terriscan_lib.store.matrix import Matrix
 
 # Every path that the ledger may hold, with the record that it must contain.
 _KINDS: dict[str, type[Record] | None] = {
@@ -159,3 +161,28 @@ def _parent(scope: Scope, source: Source) -> Iterator[str]:
         yield Unchecked(f"{source.file} is not in this copy, so it was not re-checked")
     elif scope.once(path, lambda: layout.file_hash(path)) != source.sha256:
         yield f"{layout.parent(source)} ({source.file}) has changed since it was pinned"
+
+
+def counted_in_table(matrix: Matrix, city: str) -> Counter[str]:
+    """A city's states, read from its table's text and not from its cells."""
+    text = (matrix.ledger.tree.read(layout.table(city)) or b"").decode(errors="replace")
+    rows = [row for row in csv.reader(io.StringIO(text)) if len(row) > 2]
+    counts = Counter(row[2] for row in rows if row[0] == city and row[1] in matrix.indicators)
+    counts[State.A_FAIRE] += len(matrix.indicators) - counts.total()
+    return +counts
+
+
+@rule("V1", cities)
+def counts_agree(scope: Scope, city: str) -> Iterator[str]:
+    if city in scope.matrix.cities:
+        gauge = gauges.gauge(scope.matrix, (cell for _, _, cell in scope.matrix.walk(city)))
+        ledger = {str(state): count for state, count in sorted(gauge.states.items())}
+        table = {str(state): n for state, n in sorted(counted_in_table(scope.matrix, city).items())}
+        if ledger != table:
+            yield f"the cells count {ledger}, and the table {table}"
+
+
+@rule("V8", cities)
+def table_regenerates(scope: Scope, city: str) -> Iterator[str]:
+    if scope.ledger.tree.read(layout.table(city)) != tables.city_table(scope.ledger.cells(city)):
+        yield f"it is not the table that the cells of {city} give"

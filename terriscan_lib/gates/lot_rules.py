@@ -1,12 +1,171 @@
-"""V4, V9 and V15: a lot's record and journal entry, against its order and its commit."""
+"""Rules on lots: what each did, against its order, decision, evidence and journal entry."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Any
 
-from terriscan_lib.gates.scope import Scope, Step, rule, steps
+from terriscan_lib.exports import tables
+from terriscan_lib.gates import engraving
+from terriscan_lib.gates.scope import Diff, Scope, Step, accepted_steps, cells, lots, rule, steps
+from terriscan_lib.model import formulas
+from terriscan_lib.model.briefs import Brief, Miss, Proposal, Result, pairs
+from terriscan_lib.model.cells import Cell, Raw, Try
+from terriscan_lib.model.cities import Envelope, Panel
+from terriscan_lib.model.decisions import Decision, Question
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.indicators import Group, within
 from terriscan_lib.model.journal import Entry, LotRecord
-from terriscan_lib.store import layout
+from terriscan_lib.model.orders import Charter, Order, Product
+from terriscan_lib.model.records import Record, sha256
+from terriscan_lib.model.sources import Producers, SourceRegister
+from terriscan_lib.store import drafts, history, layout, yaml_files
+from terriscan_lib.store.git import Tree
+from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.matrix import Matrix
+
+# Adopting a method is consent to its routine runs, citing a figure to its completion, and a GO to
+# the night's papers. Each decision grants "action:value", for this field of the order's subject.
+_ROUTINE = {
+    ("A", "measure"): "source",
+    ("A", "complete"): "cell",
+    ("B", "cite"): "mapping",
+    **{("A", action): "go" for action in ("draft", "brief", "night")},
+}
+
+
+def _diffs(scope: Scope) -> Iterator[tuple[str, Diff]]:
+    return ((layout.lot(lot, layout.ORDER), diff) for lot, diff in scope.diffs.items())
+
+
+@rule("V4", _diffs)
+def stays_within_its_order(scope: Scope, diff: Diff) -> Iterator[str]:
+    order = diff.order
+    own = (
+        layout.JOURNAL,
+        layout.lot(order.id, "*"),
+        layout.decision(order.id),
+        layout.question(f"{order.id}-*"),
+        f"{layout.PINNED}/*",
+    )
+    ordered = set(pairs(order.cells))
+    for path in diff.paths:
+        key = layout.cell_key(path)
+        allowed = any(fnmatchcase(path, pattern) for pattern in (*own, *order.files))
+        if not allowed or (key and key not in ordered):
+            yield f"the lot changes {path}, which its order does not allow"
+    if diff.lines > order.lines:
+        yield f"the lot changes {diff.lines} cells, and its order allows {order.lines}"
+
+
+@rule("V9", _diffs)
+def makes_the_commits_ordered(scope: Scope, diff: Diff) -> Iterator[str]:
+    if diff.commits != diff.order.commits:
+        yield f"the lot makes {diff.commits} commits, and its order expects {diff.order.commits}"
+
+
+def authority_fault(ledger: Ledger, order: Order) -> str | None:
+    """Why the decision that an order cites does not cover it."""
+    decision = ledger.decision(order.decision) if order.decision else None
+    if decision is None:
+        return f"it cites the decision {order.decision}, which does not exist"
+    routine = _ROUTINE.get((order.class_, order.action))
+    standing = f"{order.action}:{order.subject.get(routine or '')}"
+    if not (decision.grants(order.scope) or (routine and decision.grants(standing))):
+        return (
+            f"the decision {decision.id} does not grant this; it answered: {decision.question.text}"
+        )
+    return _delegation_fault(ledger, order, decision) if decision.role == "arbiter" else None
+
+
+def _delegation_fault(ledger: Ledger, order: Order, decision: Decision) -> str | None:
+    if order.class_ != "B" and order.action != "complete":
+        return f"the arbiter's decision {decision.id} cannot allow a class-{order.class_} order"
+    kind = "candidates" if order.action in ("cite", "complete") else order.subject.get("kind")
+    charter = decision.charter and ledger.pinned(Charter, decision.charter)
+    if not charter or (kind or "order") not in charter.arbiter_decides:
+        return f"the charter does not let the arbiter decide this, as it did in {decision.id}"
+    return None
+
+
+@rule("V15", lots)
+def record_claims_resolve(scope: Scope, lot: str) -> Iterator[str]:
+    record, order = scope.ledger.record(lot), scope.ledger.order(lot)
+    if record.outcome == "accepted":
+        if fault := authority_fault(scope.ledger, order):
+            yield fault
+        if not record.reviews or any(one.verdict != "CONCORDANT" for one in record.reviews):
+            yield "it was accepted without a concordant review"
+    for name in record.acknowledged:
+        if (decision := scope.ledger.decision(name)) is None or decision.answer != "accept":
+            yield f"it claims the decision {name}, which accepted nothing"
+    if record.execution and order.subject.get("source") != record.execution.source:
+        yield "it ran another notebook than its order names"
+    if lot in scope.diffs and len(record.moves) != scope.diffs[lot].lines:
+        yield f"it claims {len(record.moves)} cells, and changes {scope.diffs[lot].lines}"
+
+
+@rule("V15", cells)
+def cell_claims_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
+    for lot in (one.lot for one in cell.qualifications):
+        if (
+            scope.ledger.order(lot).action != "requalify"
+            or cell.key not in scope.ledger.record(lot).moves
+        ):
+            yield f"lot {lot} did not requalify it"
+    later = [*(one.lot for one in cell.tries), *(one.lot for one in cell.qualifications)]
+    last = max([cell.lot, *later], key=int)
+    record = scope.ledger.record(last)
+    move = record.moves.get(cell.key)
+    if record.outcome != "accepted" or not move or move.cell != cell.digest():
+        yield f"it is not the cell that lot {last} accepted"
+    elif move.after is not cell.state:
+        yield f"it is {cell.state}, and lot {last} records {move.after}"
+    execution = scope.ledger.record(cell.lot).execution
+    if cell.calls and (execution is None or execution.source != cell.basis.method):
+        yield f"lot {cell.lot} did not run the method that it names"
+    if cell.value is not None and cell.justification and cell.justification.decision:
+        decision = scope.ledger.decision(cell.justification.decision)
+        wanted = engraving.band_scope(cell.city, cell.indicator, cell.value)
+        if not (decision and decision.grants(wanted)) or decision.reason != cell.justification.text:
+            yield f"the decision {cell.justification.decision} does not justify this value"
+
+
+_Link = tuple[Entry, Entry | None, history.Commit | None]
+
+
+def _links(scope: Scope) -> Iterator[tuple[str, _Link]]:
+    if scope.history:
+        by_entry = {commit.entry: commit for commit in scope.history}
+        journal = scope.ledger.journal
+        for line, (entry, before) in enumerate(zip(journal, [None, *journal], strict=False), 1):
+            yield f"{layout.JOURNAL}:{line}", (entry, before, by_entry.get(entry.digest()))
+
+
+@rule("V15", _links)
+def journal_claims_resolve(scope: Scope, link: _Link) -> Iterator[str]:
+    entry, before, commit = link
+    if entry.previous != (before and before.digest()):
+        yield "the chain is broken: it does not hold the hash of the entry before"
+    if commit is None:
+        yield "no commit carries this entry"
+    elif (commit.parent, history.changes_digest(commit.blobs)) != (entry.base, entry.changes):
+        yield f"commit {commit.id[:12]} has another parent or other changes than it claims"
+    scope.ledger.checked(layout.lot(entry.lot, layout.RECORD), entry.record)
+    record = scope.ledger.record(entry.lot)
+    if (entry.tally, entry.outcome) != (record.tally, record.outcome):
+        yield f"its outcome or counts are not those of lot {entry.lot}"
+
+
+@rule("V9", lambda scope: [(layout.JOURNAL, scope.history)] if scope.history else [])
+def one_commit_for_each_entry(scope: Scope, commits: list[history.Commit]) -> Iterator[str]:
+    made, entries = sum(bool(commit.entry) for commit in commits), len(scope.ledger.journal)
+    if made != entries:
+        yield f"it has {entries} entries, for {made} commits"
+
 
 # A later release may add validators, which earlier lots cannot have met.
 _ALWAYS_RUN = {f"V{number}" for number in range(1, 16)}
@@ -92,3 +251,282 @@ def entry_is_of_its_lot(scope: Scope, subject: tuple[Entry, Step]) -> Iterator[s
             yield f"lot {entry.lot} was accepted despite {line}"
         for text in _unread(scope, record):
             yield f"lot {entry.lot} was accepted, and nobody had read: {text}"
+
+
+# The kinds of later work to which a command is consent, beside its own order.
+_STANDING = {
+    "cite": ("cite", "complete"),
+    "arbitrate": ("cite", "complete"),
+    "attest": ("absence",),
+    "go": ("draft", "brief", "night"),
+}
+
+
+def _command_faults(step: Step, question: Question) -> Iterator[str]:
+    order = step.order
+    if (question.kind, question.text) != ("command", f"{order.summary}?"):
+        yield f"its decision answers another question: {question.text}"
+    granted = {*question.scopes} - {order.scope}
+    if order.action in ("found", "adopt"):
+        granted -= {method.scope for method in step.after.methods.notebooks.values()}
+    for scope in sorted(granted):
+        if scope.partition(":")[0] not in _STANDING.get(order.action, ()):
+            yield f"its decision also allows {scope}"
+
+
+def _answer_faults(step: Step, decision: Decision) -> Iterator[str]:
+    order = step.order
+    if step.before.optional(Question, layout.question(decision.id)) != decision.question:
+        yield f"the decision {decision.id} answers a question that was not asked"
+    if order.subject.get("decision") not in (None, decision.digest()):
+        yield f"the decision {decision.id} is not the one that its order names"
+    ordered = ["accept"] if order.action == "cite" else order.summary.split()
+    if decision.answer not in ordered:
+        yield f"the answer to {decision.id} is {decision.answer}, which its order does not say"
+
+
+@rule("V15", accepted_steps)
+def decisions_answer_their_questions(scope: Scope, step: Step) -> Iterator[str]:
+    for decision in step.decisions:
+        if decision.id == step.order.id:
+            yield from _command_faults(step, decision.question)
+        else:
+            yield from _answer_faults(step, decision)
+    for path in step.order.files:
+        if path.startswith(f"{layout.DECISIONS}/") and path not in step.diff.paths:
+            yield f"it was to record {path}, and did not"
+
+
+_ADOPTED = ("charter", "producers", "panel", "registry", "methods")
+
+
+@lru_cache(maxsize=256)
+def _draft(kind: type[Record] | None, data: bytes | None) -> Any:
+    """A draft as `adopt` reads it, or with no kind a notebook's hash. None if it cannot be read."""
+    try:
+        if kind is None:
+            return sha256(drafts.notebook_source(data or b"", ""))
+        return kind.checked(yaml_files.load(data or b"", ""), "")
+    except BadInput:
+        return None
+
+
+def _in_force(ledger: Ledger, name: str) -> Mapping[str, object]:
+    if ledger.tree.read(layout.adopted(name)) is None:
+        return {}
+    if name == "methods":
+        return {key: method.sha256 for key, method in ledger.methods.notebooks.items()}
+    if name in ("panel", "registry"):
+        return ledger.panel.by_code if name == "panel" else ledger.registry.indicators
+    return {name: getattr(ledger, name)}
+
+
+def _drafted(tree: Tree, name: str, keys: list[str]) -> Mapping[str, object]:
+    if name == "methods":
+        return {key: _draft(None, tree.read(drafts.method_path(key))) for key in keys}
+    if name == "registry":
+        groups = (_draft(Group, tree.read(path)) for path in tree.list(drafts.REGISTRY))
+        return {entry.code: entry for group in groups if group for entry in group.indicators}
+    if name == "panel":
+        panel = _draft(Panel, tree.read(drafts.PANEL))
+        return panel.by_code if panel else {}
+    kind, path = (Charter, drafts.CHARTER) if name == "charter" else (Producers, drafts.PRODUCERS)
+    return {name: _draft(kind, tree.read(path))}
+
+
+@rule("V15", accepted_steps)
+def adopts_what_was_written(scope: Scope, step: Step) -> Iterator[str]:
+    for name in (one for one in _ADOPTED if layout.adopted(one) in step.diff.paths):
+        old, new = _in_force(step.before, name), _in_force(step.after, name)
+        if step.order.action == "add_city":
+            added = [city.plain() for city in step.after.panel.cities[-1:]]
+            if name != "panel" or [*old.values()] != [*new.values()][:-1]:
+                yield f"it adds a city, and also changes the {name} that was in force"
+            elif added != [step.order.subject]:
+                yield "it adds another city than its order describes"
+            continue
+        keys = [key for key, value in new.items() if old.get(key) != value]
+        # A draft that is as the last lot left it is not committed again.
+        for tree in (step.diff.after, step.diff.before):
+            written = _drafted(tree, name, keys) if keys else {}
+            keys = [key for key in keys if written.get(key) != new[key]]
+        for key in keys:
+            yield f"it puts {key} in force in {layout.adopted(name)}, and no draft says so"
+
+
+@rule("V6", accepted_steps)
+def sources_change_as_ordered(scope: Scope, step: Step) -> Iterator[str]:
+    action, named = step.order.action, step.order.subject.get("source")
+    if layout.SOURCES not in step.diff.paths:
+        if action in ("found", "add_source", "withdraw_source"):
+            yield f"it leaves {layout.SOURCES} as it was"
+        return
+    new = step.after.sources
+    old = SourceRegister() if action == "found" else step.before.sources
+    for key in sorted(old.by_key.keys() - new.by_key.keys()):
+        yield f"it takes {key} out of the register"
+    allowed = {named} if action == "withdraw_source" else set()
+    if action == "found" and [(one.role, one.year) for one in new.sources] != [("gazetteer", None)]:
+        yield "a study is founded with one source, a gazetteer, whose figures are of no one year"
+    elif action == "add_source":
+        if (added := new.by_key.get(str(named))) is None or added.title not in step.order.summary:
+            yield f"it does not register {named} as its order describes it"
+            return
+        same = (one for one in old.sources if (one.sha256, one.role) == (added.sha256, added.role))
+        allowed = {one.key for one in same if one != added}  # a description that it corrects
+    for key in sorted({*new.withdrawn} - {*old.withdrawn} - allowed):
+        yield f"it withdraws {key}, which its order does not ask"
+
+
+def _outline_faults(step: Step, envelope: Envelope) -> Iterator[str]:
+    import shapely
+
+    from terriscan_lib.measure import geometry
+
+    shape = shapely.from_geojson(step.after.checked(envelope.path, envelope.sha256), "ignore")
+    stated = (envelope.area_km2, *envelope.bounds)
+    if shape is None or not all(
+        map(formulas.agree, stated, (geometry.area_km2(shape), *shape.bounds))
+    ):
+        yield f"{envelope.path} has another area or other bounds than it registers"
+    if envelope.status == "frozen" and step.order.action != "add_envelope":
+        yield f"it calls {envelope.path} frozen, and nobody froze it"
+
+
+@rule("V6", accepted_steps)
+def envelopes_are_their_outlines(scope: Scope, step: Step) -> Iterator[str]:
+    for path in step.diff.paths:
+        if path.startswith(f"{layout.ENVELOPES}/") and path.endswith("/register.json"):
+            old, new = (one.envelopes(path.split("/")[1]) for one in (step.before, step.after))
+            if new[: len(old)] != old:
+                yield f"it rewrites an earlier version in {path}"
+            for envelope in new[len(old) :]:
+                yield from _outline_faults(step, envelope)
+
+
+@rule("V15", accepted_steps)
+def notebook_ran_as_recorded(scope: Scope, step: Step) -> Iterator[str]:
+    if (execution := step.record.execution) is None:
+        return
+    # As committed: a copy that was opened and saved since is for V10 to name.
+    path = layout.lot(step.order.id, layout.NOTEBOOK)
+    data = step.after.file(path)
+    if sha256(drafts.notebook_source(data, path)) != execution.source:
+        yield "its executed notebook has other code than it records"
+        return
+    notebook = json.loads(data)
+    code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    if not any(cell.get("execution_count") for cell in code):
+        yield "its notebook was never run"
+    for cell in (one for one in code if "raises-exception" not in one["metadata"].get("tags", ())):
+        if any(output.get("output_type") == "error" for output in cell.get("outputs", ())):
+            yield "its notebook ended in an error"
+    given = notebook.get("metadata", {}).get("papermill", {}).get("parameters", {})
+    # Plain papermill is given no order, and only a method's or a hunt's record names one.
+    ran_for = given.get("order", "")
+    if ran_for != execution.parameters.get("order", ran_for and step.order.id):
+        yield f"its notebook was run for {f'lot {ran_for}' if ran_for else 'no lot'}"
+
+
+def _measuring(scope: Scope) -> Iterator[tuple[str, Step]]:
+    return (one for one in accepted_steps(scope) if one[1].order.action == "measure")
+
+
+@rule("V15", _measuring)
+def brief_is_what_was_in_force(scope: Scope, step: Step) -> Iterator[str]:
+    order, run, before = step.order, step.record.execution, step.before
+    brief, entries = step.evidence(Brief, layout.BRIEF), before.registry.indicators
+    given = run and (run.method, run.parameters.get("cities"))
+    if given != (order.subject.get("method"), list(order.cells)):
+        yield "it ran another method, or for other cities, than its order names"
+    if brief.targets != order.cells:
+        yield "its brief asks for other cells than its order"
+    if any(city != before.panel.by_code.get(city.code) for city in brief.cities):
+        yield "its brief has a city that was not in the panel"
+    if any(
+        one.code not in entries or one != entries[one.code].meaning() for one in brief.definitions
+    ):
+        yield "its brief has a definition that was not in the registry"
+    for code in sorted({code for _, code in pairs(order.cells)}):
+        if code not in entries or order.produces.get(code) != Product.of(entries[code]):
+            yield f"its order misstates {code}"
+
+
+def _ending(matrix: Matrix, proposal: Proposal) -> str:
+    """Why the numbers that a notebook proposed would give no value."""
+    entry = matrix.indicators[proposal.indicator]
+    supports = matrix.supports(proposal.city, entry).items()
+    found: dict[str, Raw] = {
+        **proposal.values,
+        **{n: engraving.cell_value(*s) for n, s in supports},
+    }
+    raw = {name: found[name] for name in entry.raw if name in found}
+    if engraving.proxies(entry, raw):
+        return "proxy"
+    if len(raw) < len(entry.raw):
+        return "not_found"
+    try:
+        value = formulas.evaluate(entry.formula, {name: one.value for name, one in raw.items()})
+    except ArithmeticError:
+        return "not_found"
+    if not within(value, entry.bounds):
+        return "out_of_bounds"
+    return "a value" if within(value, entry.band) else "out_of_band"
+
+
+def _try_faults(matrix: Matrix, attempt: Try, answer: Proposal | Miss) -> Iterator[str]:
+    if isinstance(answer, Miss):
+        due = "barrier" if answer.barriers else "not_found"
+        told = [(one.reason, one.leads, one.barriers) for one in (attempt, answer)]
+        if told[0] != told[1]:
+            yield "has another reason, lead or barrier than the notebook gave"
+    else:
+        due = _ending(matrix, answer)
+    if attempt.outcome != due:
+        yield f"is recorded as {attempt.outcome}, and the notebook's result gives {due}"
+
+
+def _value_faults(cell: Cell, answer: Proposal | Miss) -> Iterator[str]:
+    offered = "" if isinstance(answer, Miss) else answer.justification.strip()
+    if isinstance(answer, Miss) or not cell.measurements.items() <= answer.values.items():
+        yield "holds other measurements than the notebook proposed"
+    elif (said := cell.justification) and not (said.decision or said.text == offered):
+        yield "has a justification that the notebook did not give"
+
+
+@rule("V15", _measuring)
+def cells_are_what_the_notebook_proposed(scope: Scope, step: Step) -> Iterator[str]:
+    lot, result = step.order.id, step.evidence(Result, layout.RESULT)
+    if not {*result.warnings} <= {*step.record.warnings}:
+        yield "it leaves out a warning of its notebook"
+    if any(m.row not in result.calls for one in result.proposals for m in one.values.values()):
+        yield "its result record has a measurement with no call"
+    elif scope.ledger.file(layout.lot(lot, layout.ZONAL_TABLE)) != tables.zonal_table(result):
+        yield "its zonal table is not that of its result record"
+    given: list[Proposal | Miss] = [*result.proposals, *result.misses]
+    answers = {(one.city, one.indicator): one for one in given}
+    matrix = Matrix(step.after, step.record.revisions)
+    for key, _, cell in step.cells():
+        if cell and (answer := answers.get(key)):
+            tries = [one for one in cell.tries if one.lot == lot]
+            faults = [fault for one in tries for fault in _try_faults(matrix, one, answer)]
+            faults += [] if tries else _value_faults(cell, answer)
+            yield from (f"{cell.key} {fault}" for fault in faults)
+        elif cell:
+            yield f"{cell.key} is not in its notebook's result"
+
+
+def _turned_away(scope: Scope) -> Iterator[tuple[str, Step]]:
+    return (s for s in accepted_steps(scope) if s[1].order.action in ("measure", "complete"))
+
+
+@rule("V15", _turned_away)
+def a_value_out_of_band_is_asked_about(scope: Scope, step: Step) -> Iterator[str]:
+    for key, _, cell in step.cells():
+        for attempt in (one for one in (cell.tries if cell else ()) if one.lot == step.order.id):
+            if attempt.outcome == "out_of_band" and attempt.value is not None:
+                asked = scope.once(
+                    "asked", lambda: {s for q, _ in scope.ledger.questions for s in q.scopes}
+                )
+                if engraving.band_scope(*key, attempt.value) not in asked:
+                    yield f"{'/'.join(key)} is out of band, and nobody was asked about it"

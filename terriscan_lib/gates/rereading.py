@@ -11,9 +11,8 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import history, layout
-from terriscan_lib.store.git import Git
+from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
-from terriscan_lib.store.trees import Overlay
 
 if TYPE_CHECKING:
     from terriscan_lib.read.documents import Document
@@ -32,8 +31,8 @@ def is_due(ledger: Ledger) -> bool:
 
 
 def _citation_faults(ledger: Ledger, cell: Cell, raw: Citation, read: Reader) -> Iterator[str]:
-    from terriscan_lib.gates import areas, citing
-    from terriscan_lib.model import scales
+    from terriscan_lib.gates import citing
+    from terriscan_lib.model import units
 
     sources, city = {one.key: one for one in cell.sources}, ledger.panel.by_code.get(cell.city)
     for quote in raw.quotes:
@@ -41,8 +40,8 @@ def _citation_faults(ledger: Ledger, cell: Cell, raw: Citation, read: Reader) ->
             yield citing.quote_fault(read(sources[quote.source]), sources[quote.source], quote)
         except BadInput as refusal:
             yield str(refusal)
-        yield areas.unsupported(city, raw.tier, quote) if city else ""
-    yield scales.fault_of(ledger.pinned(Definition, cell.basis.definition)) or ""
+        yield citing.unsupported(city, raw.tier, quote) if city else ""
+    yield units.fault_of(ledger.pinned(Definition, cell.basis.definition)) or ""
 
 
 def _objections(ledger: Ledger, cell: Cell, read: Reader) -> Iterator[tuple[str, list[str]]]:

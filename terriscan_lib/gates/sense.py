@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from terriscan_lib.model import scales, units
+from terriscan_lib.model import units
 from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.orders import Order, PremiseResult, Product
@@ -14,7 +14,7 @@ _SHOW_WATER = ("land_cover", "osm", "elevation", "population", "built_up")
 
 def definition_faults(entry: Definition) -> Iterator[str]:
     raw_units = {name: spec.unit for name, spec in entry.raw.items()}
-    if problem := units.mismatch(entry.formula, raw_units, entry.unit) or scales.fault_of(entry):
+    if problem := units.mismatch(entry.formula, raw_units, entry.unit) or units.fault_of(entry):
         yield f"{entry.code}: {problem}"
     over_land = any((spec.measure or "").startswith("land.") for spec in entry.specs.values())
     if over_land and (lacking := [r for r in _SHOW_WATER if r not in (*entry.needs, *entry.uses)]):

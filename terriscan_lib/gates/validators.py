@@ -1,29 +1,24 @@
-"""Running the validators over a scope."""
+"""Running the validators over a scope, and the self-test that each must pass first."""
 
 from collections.abc import Iterable, Iterator
 from errno import EDQUOT, ENOSPC
+from pathlib import Path
+
+from terriscan_lib.gates.scope import RULES, Diff, Drift, Scope, Unchecked
+from terriscan_lib.model.briefs import Result
+from terriscan_lib.model.cells import Absence, Basis, Cell, CellValue, Citation, State
+from terriscan_lib.model.cities import City, Envelope, Panel
+from terriscan_lib.model.errors import Interrupted, TerriScanError
+from terriscan_lib.model.indicators import Group, Indicator, RawSpec, Registry
+from terriscan_lib.model.journal import Finding, Sentinel, Sentinels, Verdict
+from terriscan_lib.model.orders import Order
+from terriscan_lib.model.quotes import Excerpt, Locator, Quote
+from terriscan_lib.model.records import now
+from terriscan_lib.store import layout
+from terriscan_lib.store.git import Overlay
+from terriscan_lib.store.ledger import Ledger
 
 # Imported for the rules that they register.
-from terriscan_lib.gates import (  # noqa: F401
-    absence,
-    cell_rules,
-    citing,
-    claims,
-    decision_rules,
-    design_rules,
-    evidence_rules,
-    export_rules,
-    file_rules,
-    hunt_rules,
-    lot_rules,
-    recalculation,
-    record_rules,
-    reply_rules,
-    succession,
-)
-from terriscan_lib.gates.scope import RULES, Drift, Scope, Unchecked
-from terriscan_lib.model.errors import Interrupted, TerriScanError
-from terriscan_lib.model.journal import Finding, Verdict
 
 TITLES = {
     "V1": "Counts agree by two routes",
@@ -93,3 +88,90 @@ def run_one(name: str, scope: Scope) -> Verdict:
 
 def validate(scope: Scope, names: Iterable[str] = TITLES) -> tuple[Verdict, ...]:
     return tuple(run_one(name, scope) for name in names)
+
+
+NOTHING = "0" * 64
+
+
+def _rotten(ledger: Ledger) -> dict[str, bytes | None]:
+    city = City(code="TEST", names=("Test",), country="ZZ", lon=0, lat=0)
+    entry = Indicator(
+        code="ZZ-ZZ1",
+        name="self_test",
+        labels={"en": "Self-test"},
+        definition="A share that cannot pass 1.",
+        unit="ratio",
+        kind="share",
+        formula="part",
+        raw={"part": RawSpec(unit="ratio")},
+        bounds=(0, 1),
+    )
+    place, meaning = city.place(), entry.meaning()
+    cell = Cell(
+        city=city.code,
+        indicator=entry.code,
+        state=State.GRAVE,
+        lot="0000",
+        basis=Basis(definition=meaning.digest(), place=place.digest(), sources=("unknown",)),
+        value=3,
+        unit="people",
+        formula="part",
+        raw={"part": CellValue(value=2, indicator=entry.code, cell=NOTHING)},
+        envelope=Envelope(
+            city=city.code,
+            version=1,
+            sha256=NOTHING,
+            status="provisional",
+            kind="disc",
+            origin="nowhere",
+            area_km2=1,
+            bounds=(0, 0, 0, 0),
+        ),
+    )
+    excerpt = Excerpt(locator=Locator(line=1), printed="2", value=2)
+    quote = Quote(source="unknown", excerpt=excerpt, names=city.names)
+    cited = Citation(value=2, quotes=(quote,), decision="0000", found_in="0000")
+    cell = cell.replace(context={"other": cited})
+    hashes = dict.fromkeys(("city", "indicator", "producers"), NOTHING)
+    times = {"at": now(), "expires": now(), "freshness_days": 1}
+    trail = {"tier": None, "years": None, "by": "", "decision": "0000"}
+    absent = Cell(
+        city=city.code,
+        indicator="ZZ-ZZ2",
+        state=State.PUBLIC_NOT_FOUND,
+        lot="0000",
+        basis=cell.basis,
+        absence=Absence.model_validate({**hashes, **times, **trail}),
+    )
+    group = Group(group=entry.group, labels=entry.labels, indicators=(entry,))
+    sentinel = Sentinel(cell=cell.key, inputs=cell.inputs, value=1)
+    return {
+        layout.adopted("panel"): Panel(cities=(city,)).to_bytes(),
+        layout.adopted("registry"): Registry(groups=(group,)).to_bytes(),
+        layout.pinned(meaning.digest()): meaning.to_bytes(),
+        layout.pinned(place.digest()): place.to_bytes(),
+        layout.cell(city.code, entry.code): cell.to_bytes(),
+        layout.cell(city.code, absent.indicator): absent.to_bytes(),
+        layout.table(city.code): b"",
+        layout.SENTINELS: Sentinels(axes={entry.axis: sentinel}).to_bytes(),
+        layout.decision("0000"): b"{}",
+        f"{layout.CELLS}/stray.txt": b"",
+    }
+
+
+def blind_validators(ledger: Ledger, root: Path) -> list[str]:
+    """The validators that let the rotten lot through, or crash on it. There should be none."""
+    changes = _rotten(ledger)
+    order = Order.model_validate(
+        {"id": "0000", "campaign": "0000", "wave": 1, "class": "A", "action": "self_test"}
+        | {"summary": "Self-test", "files": (), "lines": 0, "commits": 1, "timeout_s": 1}
+    )
+    scope = Scope(
+        Ledger(Overlay(ledger.tree, changes)),
+        root,
+        paths=list(changes),
+        replay=lambda ledger, lot: Result(parameters={}),
+        diffs={order.id: Diff(order, list(changes), lines=1, commits=2)},
+    )
+    verdicts = validate(scope)
+    return [one.validator for one in verdicts if one.crashed or not one.findings]

@@ -1,27 +1,137 @@
-"""The end of every lot: review, validators, and then acceptance, a hold or isolation."""
+"""The end of every lot: review, validators, and then acceptance, a hold or isolation.
 
-from collections.abc import Callable, Sequence
+Each whole record goes to the private folder, and the lot commits a stand-in that names it.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from terriscan_lib.agents.failures import ModelFailure
+from terriscan_lib.exports import stand_ins
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Diff, Scope
-from terriscan_lib.lots import review, withholding
+from terriscan_lib.lots import planner
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.lots.replay import replay
 from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.calls import Agent, ModelCall
 from terriscan_lib.model.errors import Interrupted, TerriScanError
+from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.journal import LotRecord, Outcome, Review
+from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import sha256
-from terriscan_lib.store import layout, yaml_files
+from terriscan_lib.model.sources import Source
+from terriscan_lib.notebook.execution import replay
+from terriscan_lib.store import layout, private, yaml_files
+from terriscan_lib.store.git import Overlay
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.matrix import Matrix
-from terriscan_lib.store.trees import Overlay
 from terriscan_lib.store.writer import Writer
+
+REVIEWER = "rules (no model)"
+
+
+def _objections(order: Order, matrix: Matrix, after: Ledger, paths: list[str]) -> Iterator[str]:
+    before = matrix.ledger
+    changed = {key for path in paths if (key := layout.cell_key(path))}
+    if order.action == "hunt":
+        # A hunt need not touch every cell that it looks for, and may give a value to none.
+        for key in sorted(changed):
+            old, new = before.cell(*key), after.cell(*key)
+            if (old and old.value) != (new and new.value):
+                yield f"{'/'.join(key)} has its value changed by a hunt."
+        return
+    if order.files and not set(paths) - {layout.decision(order.id)}:
+        yield "The diff is empty."
+    for city, code in pairs(order.cells):
+        if (city, code) not in changed:
+            yield f"{city}/{code} was ordered, and the diff leaves it out."
+    if order.action != "measure":
+        return
+    for city, code in sorted(changed):
+        old, new, stated = before.cell(city, code), after.cell(city, code), order.produces.get(code)
+        if old and old.value is not None and (new is None or new.value is None):
+            yield f"{city}/{code} loses its value to a failed try."
+        made = new if new and new.lot == order.id and new.value is not None else None
+        if made and stated and (made.unit, made.formula) != (stated.unit, stated.formula):
+            yield f"{city}/{code} is not what the order says it produces."
+    # Worked out from the ledger, since an order can be too narrow for its own cause.
+    for city in order.cells:
+        for code in planner.affected(matrix, city, str(order.subject.get("method"))):
+            if code not in order.cells[city] and matrix.stale(matrix.cell(city, code)):
+                yield f"{city}/{code} is stale under the same method, and the order leaves it out."
+
+
+def review(order: Order, before: Matrix, after: Ledger, paths: list[str]) -> Review:
+    found = list(_objections(order, before, after, paths))
+    if not found:
+        count = len(pairs(order.cells))
+        line = (
+            f"The diff answers all {count} ordered cells."
+            if count
+            else "The diff applies the order."
+        )
+        return Review(reviewer=REVIEWER, verdict="CONCORDANT", lines=(line,))
+    lines = found if len(found) <= 10 else [*found[:9], f"And {len(found) - 9} more."]
+    return Review(reviewer=REVIEWER, verdict="DISCORDANT", lines=tuple(lines))
+
+
+def pointer(root: Path, data: bytes, suffix: str = ".txt") -> str:
+    """Store bytes outside git, and give a sentence that says where."""
+    return f"Kept outside git, in {layout.private(private.keep(root, data, suffix), suffix)}."
+
+
+def calls(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A lot's files, with each model call reduced to its account. The whole one still replays."""
+    found = dict(files)
+    for name in (name for name in files if name.startswith(f"{layout.CALLS}/")):
+        whole = parse(ModelCall, files[name], name)
+        if not whole.withheld:
+            private.write(root, f"{layout.PRIVATE_CALLS}/{whole.file}", files[name])
+            found[name] = stand_ins.call(whole).to_bytes()
+    return found
+
+
+def evidence(root: Path, action: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """What may be committed of the files of a lot that read documents which are outside git."""
+    found = calls(root, files)
+    if action == "cite":
+        # It was refused, and each of its other files quotes the figure.
+        kept = {name: found[name] for name in found if name.startswith(f"{layout.CALLS}/")}
+        notes = (
+            f"{name}: {pointer(root, found[name], PurePosixPath(name).suffix)}\n"
+            for name in sorted(found.keys() - kept.keys())
+        )
+        return kept | {layout.WITHHELD: "".join(notes).encode()}
+    if executed := found.get(layout.NOTEBOOK):
+        found[layout.NOTEBOOK] = stand_ins.notebook(executed, pointer(root, executed, ".ipynb"))
+    return found
+
+
+def refusal(root: Path, record: LotRecord) -> LotRecord:
+    """The record of a refused lot without its reasons, which may quote what it read."""
+    note = f"Its reasons may quote a document. {pointer(root, record.to_bytes(), '.json')}"
+    reviews = [one.replace(lines=(note,), reservations=()) for one in record.reviews]
+    verdicts = [
+        one.replace(findings=[found.replace(problem=note) for found in one.findings[:1]])
+        for one in record.verdicts
+    ]
+    return record.replace(reasons=(note,), reviews=reviews, verdicts=verdicts)
+
+
+def fiche(root: Path, whole: Fiche, documents: Sequence[Source]) -> Fiche:
+    """What may be committed of a fiche from a hunt that read documents which are outside git."""
+    if whole.kind == "VALUE":
+        return stand_ins.figure(whole)
+    if whole.kind == "NOT-FOUND" or whole.url:
+        return whole
+    named = ", ".join(dict.fromkeys(one.file for one in documents if one.file in whole.text))
+    what = "A part that could not be read" if whole.kind == "FLAG" else "A remark"
+    text = f"{what} in {named or 'a document'}. {pointer(root, whole.text.encode())}"
+    return whole.replace(text=text)
+
 
 Reviewer = Callable[[Candidate], Review]
 
@@ -32,7 +142,7 @@ def _own_files(root: Path, candidate: Candidate, outcome: Outcome) -> dict[str, 
         files["refused.diff"] = candidate.diff().encode()
     # An accepted citation brings its document into git.
     if candidate.private and (action, outcome) != ("cite", "accepted"):
-        files = withholding.evidence(root, action, files)
+        files = evidence(root, action, files)
     return {layout.ORDER: yaml_files.dump(candidate.order.plain()), **files}
 
 
@@ -92,7 +202,7 @@ def close(
         candidate, outcome, root=writer.root, reasons=tuple(reasons), **fields
     )
     refused = candidate.private and outcome in ("isolated", "failed")
-    stored = withholding.refusal(writer.root, record) if refused else record
+    stored = refusal(writer.root, record) if refused else record
     writer.heartbeat(record.lot, "commit")
     writer.commit(files, stored, action=candidate.order.action, work=candidate.work)
     writer.progress(f"Lot {record.lot} {outcome}: {record.summary}")
@@ -119,7 +229,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
     candidate.seal()
     writer.heartbeat(order.id, "review")
     before = Matrix(candidate.before, candidate.in_force)
-    reviews = [review.review(order, before, candidate.view(), list(candidate.changes))]
+    reviews = [review(order, before, candidate.view(), list(candidate.changes))]
     if second and reviews[0].verdict == "CONCORDANT":
         try:
             reviews.append(second(candidate))

@@ -1,7 +1,7 @@
 """Before any work: the sense check, the premise, and routing by class."""
 
 from terriscan_lib.gates import sense
-from terriscan_lib.gates.record_rules import authority_fault
+from terriscan_lib.gates.lot_rules import authority_fault
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.cells import State

@@ -13,19 +13,10 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
-from terriscan_lib.measure import (
-    geometry,
-    grids,
-    networks,
-    osm,
-    osm_tags,
-    places,
-    population,
-    walkways,
-)
-from terriscan_lib.measure.obstacles import Approaches, Obstacles
+from terriscan_lib.measure import geometry, grids, networks, osm, places, population, walkways
 from terriscan_lib.measure.opl import Array, Indices, Mask
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
+from terriscan_lib.measure.walkways import Approaches, Obstacles
 from terriscan_lib.model.errors import NotMeasurable
 
 Rule = Mapping[str, Any]
@@ -77,7 +68,7 @@ def paths(
     if spacing_m < 1:
         raise NotMeasurable("the registry's spacing_m must be 1 or more")
     obstacles = Obstacles.of(extract)
-    closed = osm_tags.tagged(extract, barred) & ~osm_tags.tagged(extract, allowed)
+    closed = places.tagged(extract, barred) & ~places.tagged(extract, allowed)
     lonlat, edges = walkways.build(extract, highways, closed, obstacles, spacing_m, fragment_m)
     xyz = networks.in_space(lonlat)
     tails, heads = edges.T.astype(np.int32)

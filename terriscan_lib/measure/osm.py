@@ -20,7 +20,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from terriscan_lib.measure import borders, geometry, opl, osm_files, osm_formats
+from terriscan_lib.measure import borders, geometry, opl, osm_files
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.records import Bounds
@@ -47,9 +47,9 @@ def describe(path: Path) -> dict[str, Any]:
                 f"{path.name}: {spool.placeless_ways:,} of its ways come without their nodes. "
                 "From Overpass, end the query in `(._;>;); out;`."
             )
-        if spool.header.suffix == ".osm.pbf" and (sign := osm_formats.ends_early(path)):
+        if spool.header.suffix == ".osm.pbf" and (sign := osm_files.ends_early(path)):
             raise BadInput(
-                f"{path.name}: it seems cut short, since {sign}. {osm_formats.AGAIN} If you know "
+                f"{path.name}: it seems cut short, since {sign}. {osm_files.AGAIN} If you know "
                 "it to be whole, convert it with `osmium cat FILE -o whole.osm.gz` and add that."
             )
         corners = *np.nanmin(spool.boxes[:, :2], axis=0), *np.nanmax(spool.boxes[:, 2:], axis=0)

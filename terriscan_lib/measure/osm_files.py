@@ -1,26 +1,136 @@
 """Reading a PBF, XML or Overpass JSON file of any size into a spool of OPL lines on disk."""
 
+import bz2
+import gzip
 import json
 import mmap
 import re
+import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, BinaryIO
+from xml.etree import ElementTree
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import osmium
 import shapely
-from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
+from osmium.filter import EmptyTagFilter, IdFilter, InvertFilter, KeyFilter, TagFilter
 
-from terriscan_lib.measure import opl, osm_formats
-from terriscan_lib.measure.osm_formats import AGAIN
+from terriscan_lib.measure import opl
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import Bounds
+
+AGAIN = "Download it again, then use `terriscan source add`."
+HISTORY = "it is a history file. Add an extract of one date."
+# osmium and Osmosis start a new block of a PBF at this many objects.
+FULL_BLOCK = 8000
+_DELETIONS = rb"""action\s*=\s*["']delete""", rb"""visible\s*=\s*["']false"""
+
+
+def decompressed(path: Path, folder: Path) -> tuple[Path, str]:
+    """The file itself, or its contents in the folder and the suffix of its compression."""
+    with path.open("rb") as file:
+        suffix = {b"\x1f\x8b": ".gz", b"BZ": ".bz2"}.get(file.read(2))
+    if not suffix:
+        return path, ""
+    plain = folder / "plain"
+    try:
+        with (gzip if suffix == ".gz" else bz2).open(path) as packed, plain.open("wb") as target:
+            shutil.copyfileobj(packed, target)
+    except (EOFError, OSError, zlib.error) as error:
+        if getattr(error, "errno", None):
+            raise  # the machine's trouble, such as a full disk
+        raise BadInput(f"{path.name}: it is cut short or damaged ({error}). {AGAIN}") from None
+    return plain, suffix
+
+
+def without_deleted(path: Path, folder: Path, name: str) -> Path:
+    """An XML file itself or, if it marks objects as deleted, a copy that lacks them."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        if not any(re.search(mark, text) for mark in _DELETIONS):
+            return path
+    live = folder / "live"
+    with path.open("rb") as file, live.open("w", encoding="utf-8") as target:
+        events = ElementTree.iterparse(file, events=("start", "end"))
+        _, root = next(events)
+        target.write('<osm version="0.6">')
+        last = None
+        for event, one in events:
+            if event == "end" and one.tag in ("bounds", "node", "way", "relation"):
+                this = one.tag, one.get("id"), one.get("version")
+                if last and last[:2] == this[:2] and last != this:
+                    raise BadInput(f"{name}: {HISTORY}")
+                if one.get("action") != "delete" and one.get("visible") != "false":
+                    target.write(ElementTree.tostring(one, encoding="unicode"))
+                last = this
+                root.clear()
+        target.write("</osm>")
+    return live
+
+
+def _varint(data: Iterator[int]) -> int:
+    value = 0
+    for place, byte in enumerate(data):
+        value |= (byte & 0x7F) << 7 * place
+        if byte < 0x80:
+            break
+    return value
+
+
+def _block_starts(file: BinaryIO) -> Iterator[int]:
+    """Each block has a protobuf header, whose field 3 is the size of the data that follow."""
+    while length := file.read(4):
+        yield file.tell() - 4
+        header, size = iter(file.read(int.from_bytes(length))), 0
+        while key := _varint(header):
+            value = _varint(header)
+            if key >> 3 == 3:
+                size = value
+            elif key & 7 == 2:
+                for _ in range(value):
+                    next(header)
+        file.seek(size, 1)
+
+
+def ends_early(path: Path) -> str:
+    """The sign, if there is one, that a readable PBF was cut between two blocks.
+
+    The format has no end mark, but nodes come first, then ways, then relations, and an object
+    with no tag is there only because a later one is made of it.
+    """
+    with path.open("rb") as file:
+        starts = list(_block_starts(file))
+        if len(starts) < 2:
+            return ""
+        file.seek(0)
+        data = file.read(starts[1])
+        file.seek(starts[-1])
+        data += file.read()
+    last = osmium.FileProcessor(osmium.io.FileBuffer(data, "pbf"))
+    is_extract = bool(last.header.get("osmosis_replication_base_url"))
+    kinds = [one.type_str() for one in last]
+
+    def holds(entities: osmium.osm.osm_entity_bits, *, untagged: bool = False) -> bool:
+        objects = osmium.FileProcessor(osmium.io.File(path, "pbf"), entities)
+        if untagged:
+            objects = objects.with_filter(InvertFilter(EmptyTagFilter()))
+        return any(True for _ in objects)
+
+    if len(kinds) == FULL_BLOCK:
+        return "its last block is full"
+    if kinds[-1:] == ["n"] and not holds(osmium.osm.WAY) and holds(osmium.osm.NODE, untagged=True):
+        return "it ends before its ways"
+    # Filters often drop the relations on purpose, but a published extract keeps them.
+    if kinds[-1:] == ["w"] and is_extract and holds(osmium.osm.WAY, untagged=True):
+        return "it ends before its relations"
+    return ""
+
 
 # Unlike the other two formats, JSON is parsed whole.
 MAX_JSON_BYTES = 200_000_000
@@ -211,12 +321,12 @@ def _spool(path: Path, plain: Path, keys: Sequence[str], tags: Tags, target: Pat
         )
     try:
         if form == "osm":
-            plain = osm_formats.without_deleted(plain, target.parent, path.name)
+            plain = without_deleted(plain, target.parent, path.name)
         header = _spool_osmium(plain, form, keys, tags, target)
     except (RuntimeError, ValueError, ParseError, osmium.InvalidLocationError) as error:
         raise BadInput(f"{path.name}: it is cut short or damaged ({error}). {AGAIN}") from None
     if header.has_multiple_object_versions:
-        raise BadInput(f"{path.name}: {osm_formats.HISTORY}")
+        raise BadInput(f"{path.name}: {HISTORY}")
     low, high = header.box().bottom_left, header.box().top_right
     box = (low.lon, low.lat, high.lon, high.lat) if header.box().valid() else None
     return Header(suffix, _year(stamp or header.get("osmosis_replication_timestamp")), box)
@@ -271,7 +381,7 @@ def spooled(path: Path, keys: Sequence[str], tags: Tags = ()) -> Iterator[Spool]
     """The features that have one of these keys or tags. Raises BadInput for a damaged file."""
     with tempfile.TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True) as folder:
         target = Path(folder) / "features"
-        plain, compression = osm_formats.decompressed(path, Path(folder))
+        plain, compression = decompressed(path, Path(folder))
         header = _spool(path, plain, keys, tags, target)
         if compression:
             header = replace(header, suffix=f".{header.suffix.rpartition('.')[2]}{compression}")

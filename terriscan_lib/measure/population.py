@@ -6,15 +6,16 @@ import numpy as np
 
 from terriscan_lib.measure import geometry, grids
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
+from terriscan_lib.measure.rasters import Array
 from terriscan_lib.model.sources import Source
 
 
-def people_inside(grid: grids.Grid) -> grids.Array:
+def people_inside(grid: grids.Grid) -> Array:
     """The people of each cell who live inside the envelope."""
     return grid.amounts() * grid.cover
 
 
-def gini(amounts: grids.Array, areas: grids.Array) -> float:
+def gini(amounts: Array, areas: grids.Array) -> float:
     """One minus twice the area under the Lorenz curve of amounts over land."""
     order = np.argsort(amounts / areas, kind="stable")
     lorenz = np.cumsum(amounts[order]) / amounts.sum()

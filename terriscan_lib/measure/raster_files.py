@@ -26,7 +26,7 @@ from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader
 from rasterio.windows import Window as Block
 
-from terriscan_lib.measure import raster_units, rasters
+from terriscan_lib.measure import rasters
 from terriscan_lib.measure.rasters import Array, Mask
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
 from terriscan_lib.model.sources import Per, Source, suffix_of
@@ -353,7 +353,7 @@ def _factor(raster: Raster, crs: Any, role: str, per: Per | None) -> float:
     vertical = pyproj.CRS(crs.to_wkt()).axis_info[2:3]
     if vertical and role != "elevation" and unit == vertical[0].unit_name:
         return 1  # GDAL gives every band the unit of the CRS's heights
-    if (said := raster_units.meaning(unit, role, per)) is None:
+    if (said := rasters.meaning(unit, role, per)) is None:
         raise BadInput(
             f"{name} declares the unit {unit!r}, which cannot be read as {role}. "
             "Check --as, --band and --variable, or correct the unit in the file."
@@ -369,7 +369,7 @@ def _factor(raster: Raster, crs: Any, role: str, per: Per | None) -> float:
     if not (vertical and pyproj.CRS(crs.to_wkt()).is_compound):
         return -said.factor if down else said.factor
     metres: float = vertical[0].unit_conversion_factor
-    if raster_units.is_stated(unit) and not math.isclose(said.factor, metres, rel_tol=1e-4):
+    if rasters.is_stated(unit) and not math.isclose(said.factor, metres, rel_tol=1e-4):
         raise BadInput(
             f"{name} declares heights in {unit!r}, and its CRS has them in "
             f"{vertical[0].unit_name!r}. Correct one of the two in the file."

@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from scipy.special import entr
 
-from terriscan_lib.measure import geometry, networks, osm, osm_tags
+from terriscan_lib.measure import geometry, networks, osm, places
 from terriscan_lib.measure.networks import Network
 from terriscan_lib.measure.opl import Array, Indices
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
@@ -42,7 +42,7 @@ class Junctions:
 
 def roads(extract: osm.Extract, highways: Sequence[str]) -> Network:
     """The roads of these classes that are in service. A square's outline is no road."""
-    return networks.build(extract, *osm_tags.highways(extract, highways))
+    return networks.build(extract, *places.highways(extract, highways))
 
 
 def length_km(network: Network, outline: Any) -> float:

@@ -3,15 +3,53 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
+from pyproj import Transformer
 from scipy import ndimage
 
-from terriscan_lib.measure import basins, grids, overlay
-from terriscan_lib.measure.basins import MIN_SEA_KM2, QUEEN
-from terriscan_lib.measure.grids import Grid
+from terriscan_lib.measure import grids
+from terriscan_lib.measure.grids import MIN_SEA_KM2, QUEEN, Grid
 from terriscan_lib.measure.population import people_inside
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.measure.rasters import Array, Mask
 from terriscan_lib.model.errors import NotMeasurable
+
+
+def _under(grid: Grid, cells: NDArray[np.intp], other: Grid) -> NDArray[np.intp]:
+    """The flat index in `other` of the centre of each of these cells, or -1 beyond it."""
+    rows, cols = np.divmod(cells, grid.values.shape[1])
+    x, y = grid.transform @ (cols + 0.5, rows + 0.5)
+    if grid.crs != other.crs:
+        x, y = Transformer.from_crs(grid.crs, other.crs, always_xy=True).transform(x, y)
+    # A centre that lies on an edge must fall the same way on every machine.
+    col, row = np.floor(np.array(~other.transform @ (x, y)) + 1e-6)
+    height, width = other.values.shape
+    within = (col >= 0) & (col < width) & (row >= 0) & (row < height)
+    return np.where(within, row * width + col, -1).astype(np.intp)
+
+
+def means(counts: Grid, readings: Grid, *fields: Array) -> list[Array]:
+    """The mean of each field of `readings` over the part of each cell of `counts` in the envelope.
+
+    A cell takes the readings that are centred in it or, if it is too small to hold any, the one
+    under its own centre. NaN readings are left out, and a cell that has no other is NaN.
+    """
+    fine, touched = np.flatnonzero(readings.cover), np.flatnonzero(counts.cover)
+    home = _under(readings, fine, counts)
+    fine, home = fine[home >= 0], home[home >= 0]
+    small = np.setdiff1d(touched, home)
+    beneath = _under(counts, small, readings)
+    weights = np.concatenate([readings.cover.flat[fine], beneath >= 0])
+    fine, home = np.concatenate([fine, beneath]), np.concatenate([home, small])
+    found = []
+    for field in fields:
+        values = field.flat[fine]
+        known = weights * ~np.isnan(values)
+        total = np.bincount(home, known * np.nan_to_num(values), counts.values.size)
+        weight = np.bincount(home, known, counts.values.size)
+        found.append((total / np.where(weight > 0, weight, np.nan)).reshape(counts.values.shape))
+    return found
+
 
 # The lowest polders lie 7 m below the sea.
 DEPRESSION_M = -10
@@ -52,7 +90,7 @@ def _is_depression(grid: Grid, low: Mask, homes: Grid) -> bool:
     deep = low & (grid.values < DEPRESSION_M)
     if not deep.any():
         return False
-    shares = overlay.means(homes, grid, low.astype(float), deep.astype(float))
+    shares = means(homes, grid, low.astype(float), deep.astype(float))
     people = people_inside(homes)
     in_the_deep = people[shares[1] > 0.999].sum()
     return bool(in_the_deep > MIN_DEPRESSION_SHARE * np.nansum(people * shares[0]))
@@ -65,7 +103,7 @@ def lowland(grid: Grid, water: Mask, low_m: float, homes: Grid | None = None) ->
     given a population grid, by people who live more than 10 m below sea level.
     """
     low = grid.values <= low_m
-    if grid.enclosed and low_m <= basins.LOW_M:
+    if grid.enclosed and low_m <= grids.LOW_M:
         return np.zeros_like(low), np.zeros_like(low)
     coastal = _joined(low, water)
     open_ended = _joined(low, _rim(grid)) & ~coastal
@@ -107,7 +145,7 @@ def exposure(
     coastal, open_ended = lowland(ground, water, low_m, homes)
     land = np.isfinite(degrees) & ~water
     kinds = (coastal | open_ended, open_ended, degrees >= steep_degrees - 1e-6)
-    low, assumed, steep, wet = overlay.means(
+    low, assumed, steep, wet = means(
         homes, ground, *(np.where(land, kind, np.nan) for kind in kinds), water.astype(float)
     )
     # People in a cell that has only sea live on the shore.

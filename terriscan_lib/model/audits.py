@@ -1,12 +1,119 @@
-"""What an audit is given, what it finds, and the incidents that a person files."""
+"""The records of audits, evaluations and incidents."""
 
-from typing import Literal, Self
+import math
+from collections.abc import Iterator, Mapping
+from datetime import date
+from typing import Any, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
 from terriscan_lib.model.calls import ModelSettings
 from terriscan_lib.model.fiches import Go
-from terriscan_lib.model.records import Name, Record, Sha256, Text
+from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text
+
+Evaluated = Literal["ablation", "hunters", "replay", "sample"]
+
+
+def _flat(figures: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, figure in figures.items():
+        if isinstance(figure, Mapping):
+            yield from _flat(figure, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", figure
+
+
+class Criterion(Record):
+    """A run fails if this figure of its result lies above or below a limit."""
+
+    figure: Text
+    """Dots lead into a nested figure, as in `comparisons.hunter.low`."""
+    above: float | None = None
+    below: float | None = None
+
+    @model_validator(mode="after")
+    def _has_a_limit(self) -> Self:
+        if self.above is None and self.below is None:
+            raise ValueError("give the limit as `above` or `below`")
+        return self
+
+    def failure(self, figures: Mapping[str, Any]) -> str | None:
+        """Why these figures fail. One that was not measured cannot meet a criterion."""
+        found = dict(_flat(figures)).get(self.figure)
+        if not isinstance(found, int | float) or math.isnan(found):
+            return f"{self.figure} was not measured"
+        if self.above is not None and found > self.above:
+            return f"{self.figure} is {found:g}, above {self.above:g}"
+        if self.below is not None and found < self.below:
+            return f"{self.figure} is {found:g}, below {self.below:g}"
+        return None
+
+
+class Plan(Record):
+    """A protocol as its author writes it."""
+
+    audit: Evaluated
+    predictions: tuple[Text, ...] = Field(min_length=1)
+    margin: float = Field(gt=0, lt=1)
+    fails_if: tuple[Criterion, ...] = Field(min_length=1)
+    configuration: dict[Name, JsonValue] = Field(default_factory=dict)
+
+
+class Seal(Record):
+    """A question set by hash: of each question with its document, and of its answer."""
+
+    answers: dict[Sha256, Sha256] = Field(min_length=1)
+
+    def overlaps(self, other: "Seal | None") -> bool:
+        return other is not None and not self.answers.keys().isdisjoint(other.answers)
+
+    def corrections(self, later: "Seal") -> int:
+        """The answers that `later` changes or drops."""
+        return sum(later.answers.get(asked) != answer for asked, answer in self.answers.items())
+
+    @property
+    def scope(self) -> str:
+        return f"key:{self.digest()}"
+
+
+class Protocol(Plan):
+    """A plan as committed, with every parameter filled in."""
+
+    apparatus: dict[str, str]
+    """What decides a result beside the parameters: the notebook's source, and the models."""
+    seal: Seal | None = None
+
+
+class Trial(Record):
+    """What one run of an evaluation knew when it began."""
+
+    protocol: Serial | None = None
+    departures: tuple[str, ...] = ()
+    """The parts of the frozen configuration that this run did not keep."""
+    seal: Seal | None = None
+    rescores: Serial | None = None
+    sealed: dict[str, Sha256] = Field(default_factory=dict)
+    """The files that were fixed before the key was read."""
+
+
+FILE = "incident.json"
+
+
+class Filing(Record):
+    """One occurrence. An amendment states only what it changes."""
+
+    summary: Text
+    defect_class: Name | None = None
+    origin: Text | None = None
+    interceptor: Text | None = None
+    corrective: Text | None = None
+    lots: tuple[Serial, ...] = ()
+    day: date | None = None
+    operational: bool = False
+    """A failure of the machine or the line, which is no defect."""
+    part_of: Serial | None = None
+    """The incident that it belongs to."""
+    amends: Serial | None = None
+
 
 BRIEF = "audit-brief.json"
 RESULT = "audit.json"

@@ -1,19 +1,124 @@
-"""What hunts bring back, and the trail on which an absence rests."""
+"""Hunts: their queries, their attempts, their fiches, and the trail of an absence.
 
+CKAN needs both words of a query of two, all but one of three to five, and 80% of any more. One
+word that no publisher would write can therefore empty the reply.
+"""
+
+import re
+import unicodedata
 from typing import Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
 from terriscan_lib.model.briefs import Targets
 from terriscan_lib.model.calls import Budget, ModelSettings, Role
-from terriscan_lib.model.charter import Charter
 from terriscan_lib.model.cities import City, CityCode
 from terriscan_lib.model.indicators import Code, Indicator
-from terriscan_lib.model.producers import Producers
+from terriscan_lib.model.orders import Charter
 from terriscan_lib.model.quotes import Quote
-from terriscan_lib.model.records import Record, Text, Tier, sha256
-from terriscan_lib.model.sources import Source
-from terriscan_lib.model.web import Attempt, Barrier
+from terriscan_lib.model.records import Record, Sha256, Text, Tier, sha256
+from terriscan_lib.model.sources import Producers, Source
+
+BarrierKind = Literal[
+    "access_refused",
+    "bad_certificate",
+    "timeout",
+    "paywall",
+    "script_only",
+    "no_content",
+    "robots_rule",
+    "unreachable",
+    "not_found",
+    "server_error",
+    "too_large",
+    "bad_reply",
+    "address_refused",
+]
+
+
+class Barrier(Record):
+    """What kept a source from being read. It is never evidence that nothing is published."""
+
+    url: str
+    kind: BarrierKind
+    reason: Text
+
+    def __str__(self) -> str:
+        return f"{self.url}: {self.reason}"
+
+
+class Attempt(Record):
+    """One try at one address. It ends in a snapshot or in a barrier."""
+
+    url: str
+    final_url: str
+    redirects: tuple[str, ...] = ()
+    """Each address that was redirected to, in order."""
+    status: int | None = None
+    time: Text
+    duration_s: float = Field(ge=0)
+    sha256: Sha256 | None = None
+    content_type: str = ""
+    barrier: Barrier | None = None
+    archived: str | None = None
+    """For a snapshot from the Wayback Machine, when the archive captured it."""
+
+    @model_validator(mode="after")
+    def _one_outcome(self) -> Self:
+        if (self.sha256 is None) == (self.barrier is None):
+            raise ValueError("an attempt has either a snapshot or a barrier")
+        return self
+
+
+class Hit(Record):
+    url: Text
+    title: str = ""
+    snippet: str = ""
+
+
+class Search(Record):
+    """One query. With a barrier the hits may be incomplete, and having none proves nothing."""
+
+    query: str
+    attempt: Attempt
+    hits: tuple[Hit, ...] = ()
+    barrier: Barrier | None = None
+
+
+MOST_WORDS = 5
+_JOINED = re.compile(r"\s*[–—/+&]\s*|\s-\s")
+
+
+def _scripts(text: str) -> set[str]:
+    """Such as LATIN or ARABIC. Capitals in a row are an abbreviation, which any script borrows."""
+    letters = filter(str.isalpha, unicodedata.normalize("NFKC", re.sub(r"[A-Z]{2,}", "", text)))
+    return {unicodedata.name(letter, "?").split()[0] for letter in letters} - {"MODIFIER"}
+
+
+def _unaccented(name: str) -> str:
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFD", name.casefold())))
+
+
+def place_names(city: City, term: str, language: str) -> list[str]:
+    """The names to ask under, in the term's script: the city's, or each town's that it joins."""
+    hyphened = tuple(f"{name}-" for name in city.spellings)
+    joined = [name for name in city.spellings if _JOINED.search(name) or name.startswith(hyphened)]
+    whole = [name for name in city.spellings if name not in joined]
+    parts = [part for name in joined for part in _JOINED.split(name) if part != name]
+    fitting = [name for name in [*whole, *parts] if name and _scripts(name) <= _scripts(term)]
+    names: dict[str, str] = {}
+    for name in [name for name in fitting if name in whole] or fitting:
+        key = _unaccented(name)
+        accented = language != "en" and names.get(key, "").isascii() and not name.isascii()
+        if key not in names or accented:
+            names[key] = name
+    return list(names.values())[: None if city.name in joined else 1]
+
+
+def could_match(query: str) -> bool:
+    """Whether an empty reply says anything: the query is short, in one script, of one place."""
+    long_words = [word for word in query.split() if len(word) > 3]
+    return len(long_words) <= MOST_WORDS and len(_scripts(query)) < 2 and not _JOINED.search(query)
 
 
 def item(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Orders: what a lot is asked to do, and on whose authority."""
+"""Orders, which say what a lot is asked to do, and the charter that they run under."""
 
 from typing import Literal
 
@@ -7,6 +7,24 @@ from pydantic import ConfigDict, Field, JsonValue
 from terriscan_lib.model.briefs import Targets
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text, Tier, canonical, sha256
+
+
+class Doctrine(Record):
+    name: Name
+    rule: Text
+    reason: Text
+    checks: tuple[Text, ...] = Field(min_length=1)
+
+
+class Charter(Record):
+    version: Text
+    doctrines: tuple[Doctrine, ...] = Field(min_length=1)
+    freshness_days: int = Field(gt=0)
+    lot_timeout_s: int = Field(gt=0)
+    cities_per_lot: int = Field(gt=0)
+    arbiter_decides: tuple[Literal["candidates", "order"], ...] = ()
+    """The kinds of class-B question that the arbiter may answer in a person's place."""
+
 
 Class = Literal["A", "B", "C"]
 Standing = Literal[

@@ -1,15 +1,76 @@
-"""Pinned sources, and the windows cut from them."""
+"""Pinned sources and their windows, the producers who publish them, and open datasets.
+
+A source is matched by its product or its published file name, so nothing here is stored in a study.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NamedTuple, Self
+from urllib.parse import urlsplit
 
-from pydantic import Field, JsonValue, StringConstraints
+from pydantic import Field, JsonValue, StringConstraints, model_validator
 
-from terriscan_lib.model import products
-from terriscan_lib.model.cities import Country
-from terriscan_lib.model.records import Bounds, Name, Record, Sha256, Text
+from terriscan_lib.model.cities import City, CityCode, Country
+from terriscan_lib.model.records import Bounds, Name, Record, Sha256, Text, Tier
+
+
+class Facts(NamedTuple):
+    published: int | None = None
+    """The year of publication, which is seldom the year that a grid describes."""
+    doi: str = ""
+    notice: str = ""
+    """Words that the licence requires wherever the data, or a part of them, are passed on."""
+    observed: tuple[int, ...] = ()
+    """The years of the images, for a product whose other epochs are modelled from these."""
+
+
+def _copernicus_dem(name: str) -> Facts:
+    notice = (
+        f"Produced using Copernicus {name} © DLR e.V. 2010-2014 and © Airbus Defence and Space "
+        "GmbH 2014-2018 provided under COPERNICUS by the European Union and ESA; all rights "
+        "reserved. The organisations in charge of the Copernicus programme by law or by "
+        f"delegation do not incur any liability for any use of the Copernicus {name}."
+    )
+    return Facts(2021, "10.5270/ESA-c5d3d65", notice)
+
+
+def _worldcover(year: int, doi: str) -> Facts:
+    notice = (
+        f"© ESA WorldCover project {year} / Contains modified Copernicus Sentinel data ({year}) "
+        "processed by ESA WorldCover consortium"
+    )
+    return Facts(year + 1, doi, notice)
+
+
+_GHSL_IMAGES = (1975, 1990, 2000, 2014, 2018)
+# The first pattern that matches counts. Names are in lower case, with one space between words.
+_KNOWN = {
+    r"ghs built s\b.*r2023a": Facts(
+        2023, "10.2905/9F06F36F-4B11-47EC-ABB0-4F8B7B1D72EA", observed=_GHSL_IMAGES
+    ),
+    r"ghs built v\b.*r2023a": Facts(
+        2023, "10.2905/AB2F107A-03CD-47A3-85E5-139D8EC63283", observed=_GHSL_IMAGES
+    ),
+    r"ghs built [sv]\b": Facts(observed=_GHSL_IMAGES),
+    r"ghs pop\b.*r2023a": Facts(2023, "10.2905/2FF68A52-5B5B-4A22-8F40-C41DA8332CFE"),
+    r"worldpop.*100 ?m r2025a|worldpop.*r2025a constrained 100 m": Facts(
+        2025, "10.5258/SOTON/WP00839"
+    ),
+    r"worldpop.*r2025a": Facts(2025),
+    r"worldcover.*v200": _worldcover(2021, "10.5281/zenodo.7254221"),
+    r"worldcover.*v100": _worldcover(2020, "10.5281/zenodo.5571936"),
+    r"copernicus.*(glo 90|dsm (cog )?30\b)": _copernicus_dem("WorldDEM-90"),
+    r"copernicus.*(\bdem\b|\bdsm\b|glo 30|worlddem)": _copernicus_dem("WorldDEM-30"),
+}
+
+
+def facts(*names: str) -> Facts:
+    """What is known of the dataset with this producer, product and file name; or nothing."""
+    words = re.sub(r"[\W_]+", " ", " ".join(names).lower())
+    return next((known for pattern, known in _KNOWN.items() if re.search(pattern, words)), Facts())
+
 
 Suffix = Annotated[str, StringConstraints(pattern=r"^(\.[a-z0-9]{1,10}){0,2}$")]
 Per = Literal["cell", "km2", "percent", "fraction", "class", "value"]
@@ -66,12 +127,10 @@ class Source(Record):
         return ", ".join(str(part) for part in (self.producer, self.product, self.year) if part)
 
     @property
-    def facts(self) -> products.Facts:
+    def facts(self) -> Facts:
         """What its producer says of the dataset. A document about a dataset is not that dataset."""
         is_grid = self.per is not None
-        return (
-            products.facts(self.producer, self.product, self.file) if is_grid else products.Facts()
-        )
+        return facts(self.producer, self.product, self.file) if is_grid else Facts()
 
     @property
     def notice(self) -> str:
@@ -140,3 +199,175 @@ class Window(Record):
     source: str
     cutter: str
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+Layout = Literal["ghsl", "worldcover", "dem", "country", "extract", "world"]
+"""How a dataset is split into files: by a grid of tiles, by country, or not at all."""
+
+_PLACEHOLDER = re.compile(r"\{(\w*)\}")
+_PATTERNS = {
+    "year": r"(?P<year>(?:19|20)\d\d)",
+    "iso": r"(?P<iso3>[a-z]{3})",
+    "ISO": r"(?P<iso3>[a-z]{3})",
+    "tile": r"[RNS]\d{1,2}(?:_00_|_)?[CEW]\d{1,3}(?:_00)?",
+    "extract": r"(?P<extract>[a-z][a-z-]*)",
+    "date": r"(?P<short_year>\d\d)[01]\d[0-3]\d",
+    "release": r"(?P<release>\d{4})",
+    "any": r".*",
+}
+_IN_PATHS = {"year", "variant", "iso", "ISO", "tile", "extract"}
+
+
+class Service(Record):
+    base: Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]
+    producer: Text
+    licence: Text
+
+
+class Dataset(Record):
+    """One product. The head of data/catalogue.yaml explains each field."""
+
+    key: Name
+    service: Name
+    role: Name
+    product: Text
+    per: Per | None = None
+    constrained: bool = False
+    projected_from: int | None = None
+    variants: dict[str, str] = Field(default_factory=lambda: {"": ""}, min_length=1)
+    layout: Layout = "world"
+    path: str = ""
+    names: tuple[Text, ...] = ()
+    epochs: tuple[Annotated[int, Field(ge=1900, le=2099)], ...] = ()
+    fetch: bool = False
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if unknown := set(_PLACEHOLDER.findall(self.path)) - _IN_PATHS:
+            raise ValueError(f"the path of {self.key} cannot hold {{{min(unknown)}}}")
+        for name in self.names:
+            if unknown := set(_PLACEHOLDER.findall(name)) - {"variant", *_PATTERNS}:
+                raise ValueError(f"a name of {self.key} cannot hold {{{min(unknown)}}}")
+        if self.fetch and not self.path:
+            raise ValueError(f"{self.key} has no path, so it cannot be fetched")
+        if "{year}" in self.path and not self.epochs:
+            raise ValueError(f"{self.key} needs its epochs")
+        return self
+
+    def match(self, file_name: str) -> tuple[str, dict[str, str]] | None:
+        """The variant that a file is of, and the parts of its name."""
+        for template in self.names or (self.path.rpartition("/")[2],):
+            for variant in self.variants:
+                pattern = _pattern(template.replace("{variant}", variant))
+                if found := re.fullmatch(pattern, file_name, re.IGNORECASE):
+                    return variant, found.groupdict()
+        return None
+
+
+def _pattern(template: str) -> str:
+    pieces, seen = _PLACEHOLDER.split(template), set()
+    pattern = re.escape(pieces[0])
+    for placeholder, text in zip(pieces[1::2], pieces[2::2], strict=True):
+        part = _PATTERNS[placeholder]
+        pattern += re.sub(r"\?P<\w+>", "?:", part) if part in seen else part
+        pattern += re.escape(text)
+        seen.add(part)
+    return pattern
+
+
+class Catalogue(Record):
+    services: dict[Name, Service] = Field(default_factory=dict)
+    datasets: tuple[Dataset, ...] = ()
+    extracts: dict[Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")], Text] = Field(
+        default_factory=dict
+    )
+    """Geofabrik's path for a country. Any other is looked up in Geofabrik's index."""
+    margin_km: float = Field(default=2, ge=0, le=100)
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        keys = Counter(dataset.key for dataset in self.datasets)
+        if twice := [key for key, count in keys.items() if count > 1]:
+            raise ValueError(f"{', '.join(twice)} is the key of more than one dataset")
+        if unknown := {dataset.service for dataset in self.datasets} - self.services.keys():
+            raise ValueError(f"{', '.join(sorted(unknown))} is not under services")
+        return self
+
+    def fields(
+        self, dataset: Dataset, variant: str, year: int | None, release: str = ""
+    ) -> dict[str, Any]:
+        """What a `Source` must say of one file of a dataset."""
+        service, first_projected = self.services[dataset.service], dataset.projected_from
+        product = dataset.product.replace("{variant}", dataset.variants[variant])
+        return {
+            "role": dataset.role,
+            "producer": service.producer,
+            "product": product.replace("{release}", release).strip(" ,"),
+            "year": year,
+            "per": dataset.per,
+            "constrained": dataset.constrained,
+            "projected": bool(year and first_projected and year >= first_projected),
+            "licence": service.licence,
+        }
+
+    def recognise(self, file_name: str) -> dict[str, Any] | None:
+        """The `Source` fields that a published file name implies, with `iso3` if it has one."""
+        # A browser saves a second copy as "name (1).tif".
+        name = re.sub(r" ?\(\d+\)(?=\.)", "", re.split(r"[/\\]", file_name)[-1])
+        for dataset in self.datasets:
+            if (found := dataset.match(name)) is None:
+                continue
+            variant, parts = found
+            year = dataset.epochs[0] if len(dataset.epochs) == 1 else None
+            if "year" in parts or "short_year" in parts:
+                year = int(parts.get("year") or f"20{parts['short_year']}")
+            fields = self.fields(dataset, variant, year, parts.get("release", ""))
+            countries = [parts["iso3"].upper()] if "iso3" in parts else self._within(parts)
+            return {**fields, "iso3": countries[0]} if len(countries) == 1 else fields
+        return None
+
+    def _within(self, parts: dict[str, str]) -> list[str]:
+        extract = parts.get("extract", "").lower()
+        return [iso3 for iso3, path in self.extracts.items() if path.split("/")[-1] == extract]
+
+
+class Producer(Record):
+    key: Name
+    name: Text
+    country: Country
+    kind: Literal["statistics", "finance", "local_government", "city", "portal", "other"]
+    tiers: tuple[Tier, ...] = ()
+    cities: tuple[CityCode, ...] = ()
+    hosts: tuple[Text, ...] = Field(min_length=1)
+    home: Text
+    ckan: str = ""
+    evidence: str = ""
+
+    def serves(self, country: str, city: str) -> bool:
+        return self.country == country and (not self.cities or city in self.cities)
+
+
+class Producers(Record):
+    languages: dict[Country, tuple[Text, ...]] = Field(default_factory=dict)
+    producers: tuple[Producer, ...] = ()
+
+    def of(self, url: str) -> Producer | None:
+        """Whose address this is. A subdomain or a mirror is no new producer."""
+        try:
+            parts = urlsplit(url)
+            names = (f".{parts.hostname}", f".{parts.hostname}:{parts.port}")
+        except ValueError:
+            return None
+        owners = [
+            (len(host), one)
+            for one in self.producers
+            for host in one.hosts
+            if any(name.endswith(f".{host.lower()}") for name in names)
+        ]
+        return max(owners, key=lambda owner: owner[0])[1] if owners else None
+
+    def serving(self, city: City) -> list[Producer]:
+        return [one for one in self.producers if one.serves(city.country, city.code)]
+
+    def languages_of(self, city: City) -> tuple[str, ...]:
+        return self.languages.get(city.country) or city.languages

@@ -1,12 +1,18 @@
-"""Dimensions of units as people write them: "people per km²", "% per year", "beds"."""
+"""Units as people write them, their dimensions, and the factor that a formula needs.
 
+Powers of ten in a formula are taken to convert units. Any other number may be part of the method,
+as the 2 of a mean is, so it is only refused where it cannot stand for the factor that is lacking.
+"""
+
+import ast
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from terriscan_lib.model import formulas
+from terriscan_lib.model.indicators import Definition
 
 _PHYSICAL = """
 meter = [length] = m = metre
@@ -81,3 +87,143 @@ def mismatch(formula: str, raw_units: Mapping[str, str], unit: str) -> str | Non
     if found.dimensionality != wanted.dimensionality:
         return f"{formula} gives {found.dimensionality}, but '{unit}' is {wanted.dimensionality}"
     return None
+
+
+# 365 days may stand for a year, and 30 for a month.
+_TOLERANCE = 0.02
+# How far a number such as the 50 of `50 * (a + b) / c` may be from the factor that it holds.
+_LARGEST_CONSTANT = 12.5
+
+
+class _Term(NamedTuple):
+    unit: float
+    """What a value of 1 stands for, in base units, once the powers of ten are applied."""
+    other: float = 1.0
+    """The product of the numbers that are no power of ten."""
+
+
+_Operand = _Term | float
+
+
+class _UnlikeTerms(Exception):
+    """Terms are added or compared whose units differ by this factor."""
+
+
+def _near(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=_TOLERANCE)
+
+
+def _power_of_ten(number: float, tolerance: float = 1e-9) -> bool:
+    return math.isclose(number, 10 ** round(math.log10(number)), rel_tol=tolerance)
+
+
+def _term(operand: _Operand) -> _Term:
+    if isinstance(operand, _Term):
+        return operand
+    size = abs(operand)
+    return _Term(1 / size) if _power_of_ten(size) else _Term(1, size)
+
+
+def _product(first: _Operand, second: _Operand, sign: int = 1) -> _Term:
+    a, b = _term(first), _term(second)
+    return _Term(a.unit * b.unit**sign, a.other * b.other**sign)
+
+
+def _power(base: _Operand, exponent: _Operand) -> _Term:
+    if isinstance(exponent, _Term):
+        return _Term(1)
+    return _Term(_term(base).unit ** exponent, _term(base).other ** exponent)
+
+
+def _alike(*operands: _Operand) -> _Term:
+    """Terms that are added or compared. A bare number among them is in their unit."""
+    first, *rest = (one for one in operands if isinstance(one, _Term))
+    for term in rest:
+        if _near(first.unit / first.other, term.unit / term.other):
+            first = first if first.other == 1 else term
+        elif first.other == term.other == 1:
+            raise _UnlikeTerms(max(first.unit / term.unit, term.unit / first.unit))
+        elif _near(first.unit, term.unit):
+            first = _Term(first.unit, first.other + term.other)
+        else:
+            raise ArithmeticError("weights hide the scale")
+    return first
+
+
+def _sum(first: _Operand, second: _Operand) -> _Term:
+    found = _alike(first, second)
+    if 1 in (first, second) and _near(found.unit, 0.01):
+        raise _UnlikeTerms(100)  # as in 1 - share, with the share in %
+    return found
+
+
+def _on_terms(plain: Callable[..., Any], scaled: Callable[..., _Term]) -> Callable[..., Any]:
+    return lambda *given: (scaled if any(isinstance(x, _Term) for x in given) else plain)(*given)
+
+
+_SCALED: dict[Any, Callable[..., _Term]] = {
+    ast.Add: _sum,
+    ast.Sub: _sum,
+    ast.Mult: _product,
+    ast.Div: lambda a, b: _product(a, b, -1),
+    ast.Pow: _power,
+    ast.USub: _term,
+    "abs": _term,
+    "sqrt": lambda x: _power(x, 0.5),
+    "ln": lambda x: _Term(1),
+    "min": _alike,
+    "max": _alike,
+}
+_OPERATORS = {kind: _on_terms(plain, _SCALED[kind]) for kind, plain in formulas.OPERATORS.items()}
+_FUNCTIONS = {name: _on_terms(plain, _SCALED[name]) for name, plain in formulas.FUNCTIONS.items()}
+
+
+def _size(unit: str) -> float:
+    return float(quantity(unit).to_base_units().magnitude)
+
+
+def _shown(factor: float) -> str:
+    return f"{factor:.0f}" if _power_of_ten(factor) else f"{factor:.6g}"
+
+
+def fault(formula: str, raw_units: Mapping[str, str], unit: str) -> str | None:
+    """The factor that a formula lacks, or None if it has it or its scale cannot be derived.
+
+    The dimensions must already agree; see `units.mismatch`.
+    """
+    values = {name: _Term(_size(one)) for name, one in {**raw_units, "year": "year"}.items()}
+    try:
+        found = formulas.apply(formula, values, _FUNCTIONS, _OPERATORS)
+        # An index may run to 1, to 100 or to anything else.
+        if not isinstance(found, _Term) or unit.strip() == "index":
+            return None
+        lacking = found.unit / _size(unit)
+        rest = lacking / found.other
+        if _near(lacking, 1) or _near(rest, 1):
+            return None
+        if _power_of_ten(rest, _TOLERANCE):
+            lacking = 10 ** round(math.log10(rest))
+        elif max(found.other, 1 / found.other) > _LARGEST_CONSTANT > max(rest, 1 / rest):
+            return None
+    except _UnlikeTerms as unlike:
+        return (
+            f"{formula} adds or compares terms whose units differ by a factor of "
+            f"{_shown(unlike.args[0])}; convert one of them"
+        )
+    except (ArithmeticError, ValueError):
+        return None
+    verb, factor = ("multiply", lacking) if lacking > 1 else ("divide", 1 / lacking)
+    return (
+        f"{formula} is out by a factor of {_shown(factor)} for a value in '{unit}'; "
+        f"{verb} it by {_shown(factor)}, or correct the units"
+    )
+
+
+@cache
+def _fault(formula: str, raw_units: tuple[tuple[str, str], ...], unit: str) -> str | None:
+    return fault(formula, dict(raw_units), unit)
+
+
+def fault_of(entry: Definition) -> str | None:
+    """The factor that an indicator's formula lacks, if any."""
+    return _fault(entry.formula, tuple((n, spec.unit) for n, spec in entry.raw.items()), entry.unit)

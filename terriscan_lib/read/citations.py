@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from terriscan_lib.model.citations import Locator, Verdict
+from terriscan_lib.model.quotes import Locator, Verdict
 from terriscan_lib.read.claims import Claim
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.figures import (
+from terriscan_lib.read.number_formats import Formatted, printed
+from terriscan_lib.read.numbers import Cell, is_figure, is_number, readings, shown
+from terriscan_lib.read.printed_figures import (
     Figure,
     Tabled,
     Written,
@@ -19,12 +21,8 @@ from terriscan_lib.read.figures import (
     scale_of,
     values_of,
 )
-from terriscan_lib.read.grids import UNCALCULATED, column_number
-from terriscan_lib.read.legibility import ILLEGIBLE
-from terriscan_lib.read.number_formats import Formatted, printed
-from terriscan_lib.read.numbers import Cell, is_number, readings, shown
-from terriscan_lib.read.signs import is_figure
-from terriscan_lib.read.words import tidy
+from terriscan_lib.read.sheets import UNCALCULATED, column_number
+from terriscan_lib.read.words import ILLEGIBLE, tidy
 
 
 class _Unreadable(Exception):

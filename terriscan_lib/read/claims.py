@@ -1,21 +1,109 @@
-"""A place, year and title put to a document, which searching and checking judge alike."""
+"""The place, year and title that are put to a document, and how a figure is judged by them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from terriscan_lib.model.citations import Excerpt
-from terriscan_lib.read.belonging import Finding, PlaceInTable
+from terriscan_lib.model.quotes import Excerpt
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.figures import Figure, Tabled, Written, excerpt_of
-from terriscan_lib.read.periods import year_of
-from terriscan_lib.read.places import Place
-from terriscan_lib.read.sentences import place_in_sentence
+from terriscan_lib.read.glossary import sense
+from terriscan_lib.read.numbers import years
+from terriscan_lib.read.place_names import Finding, PlaceInTable, PlaceName, place_in_sentence
+from terriscan_lib.read.printed_figures import Figure, Mention, Tabled, Written, excerpt_of
 from terriscan_lib.read.tables import Table
+from terriscan_lib.read.words import fold
+
+_ELSEWHEN = re.compile(
+    r"\b(?:from|since|previous|last|earlier|ago|next|compar\w+|against|contre|depuis|precedente?"
+    r"|dernier\w*|desde|anterior|frente|contra|so voi|truoc|السابق|مقارنه|مقابل)\b"
+)
+_EARLIER = re.compile(r"\b(?:previous|prior|last year|precedente?|anterior|truoc|السابقه?)\b")
+
+
+def _among(*labels: str) -> frozenset[int]:
+    return frozenset(year for label in labels for year in years(label))
+
+
+def _listed(found: frozenset[int]) -> str:
+    return ", ".join(map(str, sorted(found)))
+
+
+def _against(year: int | None, found: frozenset[int], where: str, *, firm: bool) -> Finding:
+    if year is None or found == {year}:
+        return Finding("verified", years=found)
+    if year in found:
+        reason = f"{where} names {_listed(found)}, and does not say which is this figure's."
+        return Finding("undecidable", reason, years=found)
+    firm = firm and not min(found) < year < max(found)
+    reason = f"{where} names {_listed(found)}, not {year}."
+    return Finding("refuted" if firm else "undecidable", reason, years=found)
+
+
+def _in_table(figure: Tabled, year: int | None) -> Finding | None:
+    table, row = figure.table, figure.row
+    if found := _among(*row.labels.values(), *figure.headers):
+        return _against(year, found, "The figure's row or column", firm=True)
+    if table.dated and year is not None and table.dated | _among(*table.caption) != {year}:
+        reason = f"The table has labels for {_listed(table.dated)}, and this figure has none."
+        return Finding("undecidable", reason)
+    if year is not None and len(table.columns) > 1 and not figure.headers:
+        return Finding("undecidable", "The column has no header, so may be for any year.")
+    own = fold(" ".join((*row.labels.values(), *figure.headers)))
+    if year is not None and _EARLIER.search(own) and "change" not in sense(own).notions:
+        return Finding("undecidable", "The figure's labels point to an earlier period.")
+    if found := _among(*table.caption, *(h for c in row.labels for h in table.headers.get(c, ()))):
+        return _against(year, found, "The table's caption", firm=True)
+    if found := _among(*table.notes):
+        return _against(year, found, "The table's source line or sheet name", firm=False)
+    return None
+
+
+def _in_sentence(said: Mention, year: int | None) -> Finding | None:
+    sentence = said.before + " " + said.after
+    if not (found := years(sentence)):
+        if year is not None and (around := years(said.paragraph)):
+            reason = f"The sentence names no year; its paragraph names {_listed(around)}."
+            return Finding("undecidable", reason)
+        return None
+    link = r"(?:in|en|em|for|pour|năm|عام|سنة|في|\()"
+    attached = re.match(rf"[^\d,;]{{0,40}}?{link} ?(?:[^\W\d]+ )?(\d{{4}})\b(?![-/]\d)", said.after)
+    # "In 2013 it was 5 and in 2023 it was 7" puts each year before its number.
+    parted = attached and re.search(r"\b(?:and|et|y|e|và|but|mais)\b", attached[0])
+    if attached and years(attached[1]) and not parted and not _ELSEWHEN.search(fold(attached[0])):
+        return _against(year, years(attached[1]), "The sentence", firm=True)
+    if year is not None and found == {year} and _ELSEWHEN.search(fold(sentence)):
+        return Finding("undecidable", "The sentence compares two periods.", years=found)
+    return _against(year, found, "The sentence", firm=False)
+
+
+def year_of(document: Document, figure: Figure, year: int | None, title: str) -> Finding:
+    if isinstance(figure, Tabled):
+        finding = _in_table(figure, year)
+    else:
+        finding = _in_sentence(figure.mention, year)
+    if finding or year is None:
+        return finding or Finding("verified")
+    around, typed = document.years_around(figure.part), years(title)
+    if around == {year} and typed <= {year} and not document.paged:
+        return Finding("verified", years=around)
+    if around and year not in around:
+        return _against(year, around, "The text around the figure", firm=False)
+    source = "The title" if typed else "The file's name"
+    if not (typed := typed or years(document.name)):
+        if around == {year}:
+            return Finding("verified", years=around)
+        reason = (
+            f"Nothing near the figure names a year. If the source says {year}, add it to --title."
+        )
+        return Finding("undecidable", reason)
+    if typed != {year}:
+        return Finding("undecidable", _against(year, typed, source, firm=False).reason)
+    return Finding("attested")
 
 
 class Claim:
     def __init__(self, document: Document, places: Sequence[str], title: str) -> None:
-        self.document, self.place, self.title = document, Place(places), title
+        self.document, self.place, self.title = document, PlaceName(places), title
         self._tables: dict[Table, PlaceInTable] = {}
 
     @classmethod

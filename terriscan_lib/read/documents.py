@@ -1,36 +1,78 @@
-"""Opening a document, whatever its name says that it is."""
+"""Opening a document, whatever its name says that it is, and caching what was read."""
 
+import json
 import re
+import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from terriscan_lib.model.citations import Locator
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.quotes import Locator
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.text import decode
-from terriscan_lib.read import grids, workbooks
-from terriscan_lib.read.index import Index
-from terriscan_lib.read.layout import Frame, lay_out
-from terriscan_lib.read.legibility import Flaw, flaw_in, from_tcvn3, is_tcvn3, language_of
-from terriscan_lib.read.limits import within
+from terriscan_lib.read import workbooks
 from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.numbers import decimal_mark_of_text, is_number, years
-from terriscan_lib.read.paragraphs import without_running_head
-from terriscan_lib.read.prose import Mention, mentions_in
-from terriscan_lib.read.runs import Run, Word, around
-from terriscan_lib.read.sheets import tables_of
+from terriscan_lib.read.pdf_layout import Frame, Run, Word, around, lay_out, without_running_head
+from terriscan_lib.read.printed_figures import Mention, mentions_in
+from terriscan_lib.read.sheets import (
+    UNCALCULATED,
+    Grid,
+    column_letters,
+    from_csv,
+    from_json,
+    tables_of,
+    within,
+)
 from terriscan_lib.read.tables import Table
-from terriscan_lib.read.words import ARABIC, fold
+from terriscan_lib.read.words import ARABIC, Flaw, flaw_in, fold, from_tcvn3, is_tcvn3, language_of
+
+
+@cache
+def _reader() -> str:
+    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    libraries = " ".join(
+        map(version, ("pypdfium2", "openpyxl", "xlrd", "lxml", "tinycss2", "cssselect2"))
+    )
+    return sha256(code + libraries.encode())[:12]
+
+
+class Index:
+    def __init__(self, root: Path | None, digest: str) -> None:
+        self._folder = root / f"{digest}-{_reader()}" if root else None
+
+    def entry(self, key: str, read: Callable[[], Any]) -> Any:
+        """The stored entry, or else a fresh reading. An index that fails costs only time."""
+        if self._folder is None:
+            return read()
+        path = self._folder / f"{key}.json"
+        with suppress(OSError, ValueError):
+            return json.loads(path.read_bytes())
+        fresh = read()
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            draft = path.with_suffix(f".{uuid.uuid4().hex}")
+            draft.write_text(json.dumps(fresh, separators=(",", ":")), encoding="utf-8")
+            draft.replace(path)
+        return fresh
+
+    def keep(self, key: str, read: Callable[[], Any]) -> None:
+        """Store an entry for later, if there is a folder to store it in."""
+        if self._folder is not None:
+            self.entry(key, read)
+
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8")
 _UNWRAPPED = r"(?<=\n)(?![a-zà-ÿ])(?!(?<=[a-zà-ÿ<>≤≥]\n)[-−(]?\d[\d.,]*[%)]? [a-zà-ÿ])"
 """The start of a line that goes on with no sentence, as "5 percent" does after "less than"."""
 
-Part = grids.Grid | list[str]
+Part = Grid | list[str]
 """A sheet or table, or the lines of running text."""
 
 
@@ -57,7 +99,7 @@ class Document:
         """Take up what a person sees, or with the view "unhidden" all that the file holds."""
         self._view = view
         self._contents: dict[int, Content] = {}
-        self._grids: dict[int, grids.Grid | None] = {}
+        self._grids: dict[int, Grid | None] = {}
         self._years: dict[int, frozenset[int]] = {}
         self.searches: dict[Any, Any] = {}
         """The work done for each place, which later subjects reuse."""
@@ -103,14 +145,14 @@ class Document:
             return self._texts[part]
         return "\n".join([*grid.caption, *(" | ".join(map(printed, row)) for row in grid.rows)])
 
-    def grid(self, part: int) -> grids.Grid | None:
+    def grid(self, part: int) -> Grid | None:
         if self.paged:
             return None
         if part not in self._grids:
             stored = self._index.entry(
                 f"{self._view}part-{part}", lambda: _plain(self._parts[part])
             )
-            self._grids[part] = grids.Grid.of(stored) if isinstance(stored, dict) else None
+            self._grids[part] = Grid.of(stored) if isinstance(stored, dict) else None
         return self._grids[part]
 
     def content(self, part: int) -> Content:
@@ -224,11 +266,11 @@ class Document:
         return Content(tables)
 
     def _locator(
-        self, grid: grids.Grid, tables: list[Table]
+        self, grid: Grid, tables: list[Table]
     ) -> Callable[[int, int], dict[str, Any] | None]:
         def locate(row: int, column: int) -> dict[str, Any] | None:
             if self.kind == "workbook":
-                return {"sheet": grid.name, "cell": f"{grids.column_letters(column)}{row + 1}"}
+                return {"sheet": grid.name, "cell": f"{column_letters(column)}{row + 1}"}
             if self.kind != "csv":
                 return grid.addresses[row].get(str(column))
             headers = next(t for t in reversed(tables) if t.rows[0].number <= row).headers
@@ -274,7 +316,7 @@ def _recognise(
 ) -> tuple[str, list[Part], list[Part] | None]:
     """The kind of a document without pages, the parts that it shows, and if it hides any, all."""
 
-    def parts(tables: list[grids.Grid], lines: list[str]) -> list[Part]:
+    def parts(tables: list[Grid], lines: list[str]) -> list[Part]:
         within(name, "characters of running text", sum(map(len, lines)))
         return [*tables, lines] if lines else [*tables]
 
@@ -292,13 +334,13 @@ def _recognise(
             "Save it as one of those, with text in UTF-8."
         )
     if re.match(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|-?[\d.]+\s*,))', text):
-        return "json", parts(grids.from_json(text, name), []), None
+        return "json", parts(from_json(text, name), []), None
     if re.search(r"(?i)<(?:!doctype html|html|table|body|div|p)[\s>]", text[:20_000]):
         from terriscan_lib.read import html
 
         seen, whole = html.read(text, name)
         return "html", parts(*seen), parts(*whole) if whole else None
-    if grid := grids.from_csv(text, name):
+    if grid := from_csv(text, name):
         return "csv", [grid], None
     return "text", parts([], text.splitlines()), None
 
@@ -317,16 +359,12 @@ def _summarise_part(kind: str, number: int, part: Part) -> dict[str, Any]:
         labels = (cell for cell in cells if not is_number(cell))
         text = "\n".join([part.name, *part.caption, *labels])
     flaw = flaw_in(name, text)
-    if (
-        not flaw
-        and isinstance(part, grids.Grid)
-        and any(grids.UNCALCULATED in r for r in part.rows)
-    ):
+    if not flaw and isinstance(part, Grid) and any(UNCALCULATED in r for r in part.rows):
         detail = "has formulas whose results are missing or out of date"
         flaw = Flaw(part=name, kind="garbled", detail=detail)
     if is_tcvn3(text):
         text = "\n".join(map(from_tcvn3, text.split("\n")))
-        for row in part.rows if isinstance(part, grids.Grid) else ():
+        for row in part.rows if isinstance(part, Grid) else ():
             row[:] = [from_tcvn3(cell) if isinstance(cell, str) else cell for cell in row]
     return {"name": name, "text": text, "words": fold(text), "flaw": flaw and flaw.plain()}
 

@@ -12,10 +12,8 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from terriscan_lib.read.css import Look, Styles
-from terriscan_lib.read.grids import Grid
-from terriscan_lib.read.lettering import Piece, written
-from terriscan_lib.read.limits import LIMITS, within
-from terriscan_lib.read.numbers import DASHES, Cell
+from terriscan_lib.read.numbers import DASHES, Cell, Piece, written
+from terriscan_lib.read.sheets import LIMITS, Grid, within
 from terriscan_lib.read.words import tidy
 
 _LINES = {"p", "div", "li", "h1", "h2", "h3", "h4", "h5", "h6", "title", "tr", "td", "dd", "pre"}

@@ -1,11 +1,13 @@
-"""Printed numbers, years and scales in six languages."""
+"""Printed numbers, years and scales in six languages, with their signs and footnote marks."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
-from terriscan_lib.read.words import SUPERSCRIPTS, plain, tidy
+from terriscan_lib.read.words import ARABIC, SUPERSCRIPTS, plain, tidy
 
 Cell = str | float
 """Text, or a number that a workbook or JSON file stores as one. An empty cell is ''."""
@@ -189,3 +191,262 @@ def scale_and_unit(*levels: Iterable[str]) -> tuple[int | None, str]:
         if "%" in unit or "‰" in unit:
             break
     return 1, unit
+
+
+class Doubt(NamedTuple):
+    """Why a printed number may not be the value, so that a person has to read it."""
+
+    reason: str
+    signs: tuple[int, ...] = (1,)
+    """The signs that the value may have, the likelier first."""
+
+
+_DASH = Doubt("The dash beside the number may or may not be a minus.", (1, -1))
+_LIKELY_MINUS = _DASH._replace(signs=(-1, 1))
+_BRACKETS = Doubt("The brackets around the number may or may not make it negative.", (1, -1))
+_MARKED = Doubt("The mark before the number may be a sign.", (1, -1))
+_WORDED = Doubt("The words before the number may make it negative.", (1, -1))
+_BOUND = Doubt("The number is a bound or a margin, and not the value itself.")
+_RANGE = Doubt("The number is one end of a range.")
+_PART = Doubt("The number is part of a power, a product or a fraction.")
+
+BOUND_SIGNS = "<>≤≥⩽⩾≦≧≲≳＜＞﹤﹥±∓"
+DETACHED = " … "
+"""Stands in a PDF table's cell for the wide gap between a dash and a figure."""
+
+# Words are written as `plain` leaves them: in lower case, with no accents or hamzas.
+_BOUND_BEFORE = re.compile(
+    rf"(?:[{BOUND_SIGNS}]=?|=<|\+ ?/? ?-|\b(?:"
+    r"(?:less|fewer|more|greater|higher|lower|larger|smaller) than(?: or equal to)?|over|under"
+    r"|above|below|beyond|at (?:least|most)|up to|upwards of|in excess of|exceed\w*|surpass\w*"
+    r"|(?:plus|moins) de|au (?:moins|plus)|au[- ](?:dessus|dessous|dela) des?|en deca de"
+    r"|jusqu'a|depass\w+(?: les)?|(?:sup|inf)erieure?s? (?:ou egale?s? )?a"
+    r"|(?:mas|mais|menos|mayor(?:es)?|menor(?:es)?|maior(?:es)?) (?:del?|do que|que|a)"
+    r"|(?:al|pelo|por lo|ao) menos|(?:encima|debajo|acima|abaixo) d(?:el?|[oa]s?)(?: l[oa]s)?"
+    r"|hasta|ate|(?:sup|inf)erior(?:es)? (?:o igual |ou igual )?a[lo]?|super[ao]n?(?: l[oa]s| el)?"
+    r"|ultrapass\w+|(?:como|no) (?:minimo|maximo)"
+    r"|hon|tren|duoi|it nhat|toi (?:da|thieu)|(?:khong|vuot) qua|vuot|(?:chua|khong) (?:den|toi)"
+    r"|[وبل]?(?:اكثر|اقل|اكبر|اعلي|ادني) من|[يت](?:زيد|قل) (?:عن|علي)|[يت]?تجاوزت?|فوق|دون|تحت|حتي"
+    r"))\s*[-+]?$"
+)
+_BOUND_AFTER = re.compile(
+    r" ?%?(?:\+(?! ?/? ?-| ?\d)| ?[<>≤≥](?! ?\d))|(?: ?%| [^\W\d]+){0,2} (?:"
+    r"or (?:more|less|fewer|higher|lower|above|below|over|under)|and (?:over|above|under|below)"
+    r"|at (?:least|most)|(?:ou|et) (?:plus|moins)|au (?:moins|plus)|[oy] (?:mas|menos)"
+    r"|(?:ou|e) (?:mais|menos)|tro (?:len|xuong)|(?:ف|او )(?:اكثر|اقل)|علي (?:الاقل|الاكثر)"
+    r")\b(?! (?:than|de|que|\d))"
+)
+_MINUS_WORD = re.compile(r"\b(?:minus|negative|moins|menos|am|سالب|ناقص) $")
+_FALL = re.compile(
+    r"\b(?:(?:f[ae]ll|declin|decreas|drop|shr[aiu]nk|contract(?:ed|ion)|down)\w*(?: by| of)?"
+    r"|(?:baiss|diminu|recul|chut|disminu|descen[sd]|cai[du]|cayo|queda|recu[oa]|decrec|decresc)\w*"
+    r" (?:del?|en|em|un)|giam|[وب]?(?:انخف|تراجع)\w* (?:بنسبه|بمقدار|قدره)) $"
+)
+_NEGATIVE_AFTER = re.compile(
+    r"(?: ?%| per ?cent)? (?:decline|decrease|drop|fall|negativ[eoa]s?|negatifs?)\b"
+)
+_LINK = (
+    r"\b(?:of|to|at|by|was|is|were|are|from|and|de|del|a|soit|est|etait|et|fue|es|foi|la|dat"
+    r"|بنسبه|بلغت?)"
+)
+_LINKED = re.compile(rf"(?:[=({BOUND_SIGNS}]|{_LINK} |: )\s*$")
+_CAN_BE_NEGATIVE = re.compile(
+    r"\b(?:grow\w*|grew|chang\w+|balances?|net|nett?[eoa]s?|deficit|surplus|loss|result\w*|margin"
+    r"|(?:ac)?croissance|accroissement|varia\w+|solde|saldo|cres?cimi?ento|tang|chenh lech)\b"
+    r"|نمو|تغير|صافي|رصيد"
+)
+_MOVED = re.compile(
+    r"\b(?:r[io]se|gr[eo]w|increas|decreas|f[ae]ll|declin|drop|went|reduc|lower|rais|cut\b|revis|improv|pas[so]|augment|baiss"
+    r"|diminu|aument|disminu|subi|baj|cres?c|caiu|tang|giam)|ارتفع|انخفض|تراجع|زاد"
+)
+_FROM = re.compile(r"\b(?:from|by|de|desde|tu|من) -?(?:\d|$)")
+_FIGURE = r"\d(?:[\d.,٫٬]|(?<=\d) (?=\d{3}\b))*"
+_UNIT_AFTER = r"(?: ?[%‰]| per cent| [^\W\d]+)??"
+_SPAN = r"(?: ?[-~] ?| (?:to|or|a|ou|o|ate|hasta|den|toi|الي|او) )"
+_AND = r" (?:(?:and|et|y|e|va) |و ?)"
+_BETWEEN = r"\b(?:between|entre|giua|بين) "
+_CURRENCY = re.compile(rf"(?:{MONEY}|\b[A-Z]{{3}}|%) ?$")
+_CURRENCIES = re.compile(rf"{MONEY} ?(?=\d)")
+
+
+def _ends_a_range(lead: str, tail: str) -> bool:
+    """Whether another figure and this one make a range. "Rose from 5 to 6" is no range."""
+    joint = r" ?[-~] ?" if _MOVED.search(lead) and _FROM.search(lead) else _SPAN
+    others = [
+        re.search(rf"({_FIGURE}){_UNIT_AFTER}{joint}-?$", lead[-50:]),
+        re.match(rf"{_UNIT_AFTER}{joint}-?({_FIGURE})", tail),
+        re.search(rf"{_BETWEEN}-?({_FIGURE}){_UNIT_AFTER}{_AND}-?$", lead[-60:]),
+        re.search(rf"{_BETWEEN}-?$", lead) and re.match(rf"{_UNIT_AFTER}{_AND}-?({_FIGURE})", tail),
+    ]
+    return any(other and not is_year(other[1].rstrip(".,")) for other in others)
+
+
+def _brackets_may_negate(before: str, number: str, lead: str, tail: str) -> bool:
+    """Whether brackets may be an accountant's minus, unlike those of "Matam (3.9%)"."""
+    if not (opened := re.search(r"\( ?$", before)):
+        return False
+    outside = before[: opened.start()]
+    closed = re.match(rf" ?(?P<unit>[%‰]|{MONEY.lower()})? ?\)", tail)
+    if closed and ARABIC.search(lead[-20:]):
+        # Arabic prose sets plain counts in brackets.
+        return bool(_CAN_BE_NEGATIVE.search(lead) or not (closed["unit"] or number.isdigit()))
+    if _LINKED.search(plain(outside)) or re.search(rf"{MONEY} ?$", outside):
+        return True
+    if not closed:
+        return False
+    rest = tail[closed.end() :]
+    if scale_at(rest) > 1 or re.match(r" ?(?:[%‰]|p(?:er|our|or) ?c|phan tram)", rest):
+        return True
+    named = bool(re.search(r"(\w)[\w'-]* ?$", outside)) and outside.split()[-1].istitle()
+    if _CAN_BE_NEGATIVE.search(lead + tail):
+        return not (named and closed["unit"])
+    count = not re.search(r"[.,]\d\d?$", number) and not outside.rstrip().endswith("ed")
+    return not (named or closed["unit"] or count)
+
+
+def _is_part(before: str, number: str, after: str) -> bool:
+    power = number == "10" and bool(re.match(rf"-?[\^{SUPERSCRIPTS}]", after))
+    product = re.match(rf" ?[×x*·] ?10[-^{SUPERSCRIPTS}]", after) and scale_at(after) == 1
+    fraction = re.match(r" (?:[¼-¾⅐-⅞]|\d/\d\b)", after)
+    return bool(power or product or fraction or before.endswith(("^", "⁄")) or after[:1] == "⁄")
+
+
+def _sign(before: str, lead: str) -> tuple[int, Doubt | None]:
+    """How many characters at the end of `before` are a sure minus, or the doubt about them."""
+    if not (dash := re.search(r"-( *)$", lead)):
+        # A soft hyphen, a letter with no known character or an arrow may each show a fall.
+        unknown = re.search("[\xad\ufffd\ue000-\uf8ff]$|[▼▽▾△▲↓] ?$", before)
+        return 0, _MARKED if unknown else None
+    at = max(n for n, letter in enumerate(before) if plain(latin_digits(letter)) == "-")
+    true_minus = before[at] == "−" and not re.search(r"\d ?$", lead[: dash.start()])
+    if true_minus or (not dash[1] and _LINKED.search(lead[: dash.start()])):
+        return len(before) - at, None
+    return 0, _DASH if dash.start() or dash[1] else _LIKELY_MINUS
+
+
+def in_sentence(before: str, number: str, after: str) -> tuple[int, Doubt | None]:
+    """Read what a sentence prints on each side of a number.
+
+    Returns how many characters at the end of `before` belong to the number's minus sign (0 if it
+    has no sure one), and the doubt that is left, if any.
+    """
+    whole = latin_digits(before[-200:])
+    bare = _CURRENCY.sub("", whole)
+    lead = plain(_CURRENCIES.sub("", bare))
+    tail = plain(_CURRENCIES.sub("", latin_digits(after[:80])))
+    minus, doubt = _sign(before, lead)
+    if _is_part(whole, number, latin_digits(after[:12])):
+        return minus, _PART
+    if _BOUND_BEFORE.search(lead[-40:]) or _BOUND_AFTER.match(tail):
+        return minus, _BOUND._replace(signs=doubt.signs) if doubt else _BOUND
+    if _ends_a_range(lead, tail):
+        return minus, _RANGE._replace(signs=doubt.signs) if doubt else _RANGE
+    if minus or doubt or lead.endswith("+"):
+        return minus, doubt
+    if re.match(r" ?[%‰]?-(?!-?[^\W\d])(?<! -)| ?[%‰]? -(?= ?(?:$|[%.,;)]))", tail):
+        return 0, _DASH
+    if _MINUS_WORD.search(lead[-20:]):
+        return 0, _WORDED._replace(signs=(-1, 1))
+    if _FALL.search(lead[-40:]) or _NEGATIVE_AFTER.match(tail):
+        return 0, _WORDED
+    return 0, _BRACKETS if _brackets_may_negate(bare, number, lead, tail) else None
+
+
+_CELLS = (
+    (rf"(?:{MONEY} ?)?\((.+)\) ?(?:%|{MONEY})?[*{RAISED}]*", _BRACKETS._replace(signs=(-1, 1))),
+    (rf"(.+?) ?-%?[*{RAISED}]*", _LIKELY_MINUS),
+    (rf"-{DETACHED}(.+)", _LIKELY_MINUS),
+    ("[\xad\ufffd\ue000-\uf8ff▼▽▾△▲↓] ?(.+)", _MARKED),
+    (rf"(?:[{BOUND_SIGNS}]=?|\+/?-) ?(.+)", _BOUND),
+    (rf"(.+?) ?[+{BOUND_SIGNS}]", _BOUND),
+)
+
+
+@lru_cache(maxsize=100_000)
+def in_cell(cell: str) -> tuple[str, Doubt] | None:
+    """The number in a table's cell such as "(5.2)", "5.2-" or "<5.2", and the doubt about it.
+
+    None for a plain number and for any other text, such as the labels "(1)", "(000)" and "2019-".
+    """
+    text = latin_digits(cell).strip()
+    if len(text) > 60 or text[:5].isalpha() or readings(text):
+        return None
+    if re.fullmatch(r"\((?:\d|1?[ .,']?000)\)", text):
+        return None
+    for form, doubt in _CELLS:
+        if (found := re.fullmatch(form, text)) and readings(found[1]) and not is_year(found[1]):
+            signed = found[1].lstrip().startswith(("-", "+"))
+            return found[1], doubt._replace(signs=(1,)) if signed else doubt
+    return None
+
+
+def is_figure(cell: Cell) -> bool:
+    """Whether a cell holds one number, with or without a doubt about it."""
+    return is_number(cell) or bool(cell and in_cell(str(cell)))
+
+
+def is_datum(cell: Cell) -> bool:
+    """A number, or a figure such as "(5.2)" that could not head a column, as "<5" or "(12)" can."""
+    if not (found := in_cell(cell) if isinstance(cell, str) else None):
+        return is_number(cell)
+    number, doubt = found
+    return len(number) > 2 if len(doubt.signs) > 1 else bool(re.search(r"[.,]\d\d?%?$", number))
+
+
+_RAISE = str.maketrans(dict(zip("0123456789", SUPERSCRIPTS, strict=True)) | RAISED_LETTERS)
+_SIGN = re.compile(r"[-−–+%‰°*]+")
+_DECIMALS = re.compile(r"[.,]\d+")
+
+
+class Piece(NamedTuple):
+    """A stretch of text in one style."""
+
+    text: str
+    shift: str = ""
+    """"super" above the line, "sub" below it, and otherwise empty."""
+
+
+def _mark(text: str, *, on_number: bool) -> str:
+    """Raised text in a form that cannot be taken for more digits, or for more of a name."""
+    mark = tidy(text)
+    words = re.findall(r"\w+", mark)
+    if not mark or _SIGN.fullmatch(mark):
+        return mark
+    if _DECIMALS.fullmatch(mark):
+        return f"({mark})"
+    # In "note 1", the mark is 1.
+    words = words[1:] if len(words) == 2 and len(words[0]) > 2 and words[1].isdigit() else words
+    if words and all(word.isascii() and word.isdigit() for word in words) and mark[0] not in "-−":
+        return ",".join(words).translate(_RAISE)
+    if not on_number:
+        letters = words and all(len(word) == 1 for word in words) and mark[0] not in "-−"
+        return "".join(f"({one})" for one in (words if letters else [mark.strip("()[]/")]))
+    if all(re.fullmatch("[a-pr-z0-9]{1,2}", word) for word in words) and words:
+        return ",".join(words).translate(_RAISE)
+    return f"[{words[0]}]" if len(words) == 1 and len(words[0]) < 3 else "*"
+
+
+def written(pieces: Sequence[Piece]) -> str:
+    """The pieces as one text, with raised digits as superscript characters.
+
+    Lowered text is a note after a digit, and part of the word after a letter, as in CO₂.
+    """
+    whole = "".join(piece.text for piece in pieces)
+    if not any(piece.shift for piece in pieces):
+        return whole
+    level = "".join(piece.text for piece in pieces if not piece.shift).strip()
+    if not level and re.search(r"[^\W\d]{3}", whole):
+        return whole  # small print
+    on_number = is_number(level)
+    text = ""
+    for shift, group in groupby(pieces, lambda piece: piece.shift):
+        stretch = "".join(piece.text for piece in group)
+        if not shift or (shift == "sub" and text[-1:].isalpha()):
+            text += stretch
+        else:
+            mark = _mark(stretch, on_number=on_number)
+            if mark[:1] in SUPERSCRIPTS and re.search(r"(?i)[^\W\d]{2}m$", text[-3:]):
+                text += " "  # or Salem² would read as a unit, like km²
+            spaced = not on_number and stretch[-1:].isspace()
+            text += f"{mark} " if spaced else mark
+    return text

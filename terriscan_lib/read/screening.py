@@ -3,26 +3,293 @@
 A page counts only by a positive sign in its own part: a table of figures, running text on a
 subject of official publications, a list of documents, or a search's account of what it found.
 Saved and fetched pages are screened alike, from their bytes.
+
+Patterns match text in the form that `words.plain` gives. SUBJECTS and OUTCOME are the positive
+signs. The others can only discount a page or name its barrier, so a gap in them admits nothing.
 """
 
 import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from terriscan_lib.model.queries import could_match
+from lxml import etree
+
+from terriscan_lib.model.fiches import BarrierKind, could_match
 from terriscan_lib.model.text import decode
-from terriscan_lib.model.web import BarrierKind
-from terriscan_lib.read import page_outline
-from terriscan_lib.read import screening_words as words
+from terriscan_lib.read.css import Styles
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.numbers import Cell, is_number, latin_digits
-from terriscan_lib.read.page_outline import Outline
-from terriscan_lib.read.words import ARABIC, fold, plain
+from terriscan_lib.read.words import ARABIC, fold, plain, tidy
+
+
+def _either(*choices: str) -> re.Pattern[str]:
+    """Each choice starts a word. Arabic ones may follow an article or a conjunction."""
+    return re.compile(r"(?:\b|(?=[\u0621-\u064a]))(?:" + plain("|".join(choices)) + ")")
+
+
+SUBJECTS = _either(
+    r"publica|report|rapport|relatório|informe\b|yearbook|annuaire|anuário|bulletin|bolet[ií][mn]",
+    r"statisti|estad?[ií]stic|estatístic|census|recense|censo\b|survey|enquête|inquérito|encuesta",
+    r"popula[tç]|població|inhabitant|habitant|resident|household|ménages|hogares|agregados",
+    r"budget|orçament|presupuest|revenue|recette|receita|ingreso|expenditure|dépense|despesa|gasto",
+    r"tax|impôt|impost|impuesto|invest|inversi|financ|fiscal|econom|prices|prix|preço|precio",
+    r"employ|emploi|empre[gs]|empleo|chômage|poverty|pauvreté|pobreza|agricult|industr|touris|turis",
+    r"health|santé|sanitaire|saúde|salud\b|hospita|hôpita|school|école|scola|escola|escuela|educa",
+    r"housing|logement|habitaç|vivienda|water|eau\b|água|electri|energ|waste|déchet|residuo",
+    r"transport|road|route|estrada|carretera|urban|rural|municip|commun[ea]l?s?\b|council|conseil",
+    r"conselho|concejo|district|distrit|provinc|région|região|indicator|indicateur|indicador",
+    "تقرير|نشرة|إحصا|تعداد|مسح|سكان|نسمة|أسر|ميزانية|موازنة|إيرادات|نفقات|اقتصاد|بطالة|صحة|صحية",
+    "مستشف|تعليم|مدارس|مياه|نقل|حضري|جماعة|بلدية|محافظة|إقليم|مجلس|مؤشر|مشروع|مشاريع|تنمية",
+    r"báo cáo|thống kê|niên giám|điều tra|dân số|hộ gia đình|ngân sách|kinh tế|lao động|y tế",
+    r"bệnh viện|giáo dục|nhà ở|giao thông|đô thị|thành phố|chỉ số|đầu tư",
+)
+"""What official publications are called, and what they are about."""
+
+BODIES = _either(
+    r"institut|minist|office|agenc|direc[ct]?[tiç]|bureau|authority",
+    r"commissariat|mairie|portail|portal",
+    "وزارة|معهد|مندوبية|جهاز|tổng cục",
+)
+"""Words of a heading that only names the site."""
+
+_RESULTS = (
+    r"(?:results?|résultats?|resultados?|matches|hits?|coincidencias|datasets?|jeux? de données"
+    r"|conjuntos? de da[dt]os|kết quả|(?:ال)?نتائج|نتيجة)"
+)
+_THINGS = r"(?:document|record|item|article|publica|entr[yi]|page|contenu|content|élément|post)\w*"
+_FOUND = (
+    rf"(?:(?:search |matching |relevant )?{_RESULTS}\b|{_THINGS} (?:were |was |ne |n.a été |foi )?"
+    r"(?:found|match|trouv|correspond|encontr))"
+)
+_COUNT = r"(?<![\w.,-])(?!(?:19|20)\d\d\b)\d+"
+OUTCOME = _either(
+    rf"{_COUNT} {_FOUND}",
+    rf"{_FOUND}(?: \w+){{0,2}} ?[:(] ?{_COUNT}\b(?![.,]\d)",
+    rf"{_FOUND} \d+ ?(?:-|–|to|à) ?\d+",
+    rf"(?:no|zero|aucune?|pas de|nenhuma?|sem|ningún|ninguna|sin) {_FOUND}",
+    r"nothing (?:was )?(?:found|match)|did(?: not|n.t) (?:match|return|yield) any",
+    rf"(?:not|n.t) find any {_RESULTS}|rien (?:ne correspond|n.a été trouvé)",
+    r"ne correspond à (?:aucun|(?:votre|vos) (?:recherche|termes|critères))",
+    r"nada (?:foi )?(?:correspond|coincide|encontrado)",
+    rf"(?:não|no) (?:se |foram |han? )*(?:encontr|retorn|devol|produ|obt|há|hay)\w* {_RESULTS}",
+    rf"(?:لا توجد|لا يوجد|لم يتم العثور على|لم نجد)(?: \w+)? {_RESULTS}",
+    rf"không (?:tìm thấy|có)(?: \w+){{0,2}} {_RESULTS}",
+)
+"""A search saying how much it found."""
+RESULTS_FOR = _either(
+    r"search results|results for|résultats? (?:de (?:la |votre )?recherche|pour)",
+    r"resultados? (?:d[ae] (?:la )?(?:pesquisa|busca|búsqueda)|para)|نتائج البحث|kết quả tìm kiếm",
+)
+
+_OBSTACLES = (
+    r"browser|navigateur|navegador|server|serveur|servidor|javascript|firewall|pare-feu|ip\b",
+    r"password|mot de passe|senha|contraseña|log ?in\b|sign in|connectez|identifiez|identifiant",
+    r"temporar(?:il|iam)|temporairement|temporalmente|momentan|hors service|out of service",
+    r"متصفح|الخادم|مؤقت|تسجيل الدخول|trình duyệt|máy chủ|đăng nhập|tạm thời",
+)
+OBSTACLE = _either(*_OBSTACLES)
+ABOUT_THE_VISIT = _either(
+    *_OBSTACLES,
+    r"(?:you|your|we|our|my|please|sorry|users?|nos (?:équipes|services|excuses))\b|\w+ ?[?؟]$",
+    r"(?:je|vous|votre|vos|nous|notre|veuillez|merci|désolés?|utilisateurs?)\b",
+    r"(?:você|usted|nuestr[oa]s?|noss[oa]s?|estamos|usuários?|utilizador(?:es)?)\b",
+    r"(?:por favor|disculpe|desculpe|gracias|obrigado)\b",
+    r"يرجى|الرجاء|نعتذر|عذرا|نأسف|شكرا|الموقع|الصفحة|منصة|مستخدمين",
+    r"vui lòng|xin lỗi|chúng tôi|quý (?:khách|vị)|trang web",
+    r"web ?site|site (?:web|internet|est|is|sera|will|está)|sitio|portal|portail|webmaster",
+    r"(?:this|cette|esta) (?:page|página)|(?:ce|este) site|(?:this|ce|este) domai?ni?[eo]?\b",
+    r"cookie|administrat(?:or|eur)|plate-?forme|platform|plataforma",
+)
+"""Words of a sentence that speaks to the visitor, or about the site."""
+SMALL_PRINT = re.compile(
+    plain("©|copyright|rights reserved|droits réservés|d[ie]re[ic]\\w+ reservados|الحقوق محفوظة")
+)
+TECHNICAL = _either(
+    r"err(?:or|eur|o)|status|statut|cod(?:e|igo)\b|id\b|ip\b|ref(?:erenc\w+)?\b|incident|request",
+    r"requête|ticket|time(?:stamp|out)?\b|retry|expire|version|http|ray\b|eta\b",
+    r"t[eé]l(?:e[fp]\w+)?\b|phone|fax|b\.? ?p\b|p\.? ?o\.? box|postal|copyright",
+    r"هاتف|فاكس|خطأ|điện thoại|lượt truy cập|mã lỗi",
+)
+"""Labels of numbers that are not statistics."""
+
+WALLS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
+    (
+        "not_found",
+        "the page says that it was not found",
+        _either(
+            r"err\w+ 404\b|^404[^\w]+(?:not|page|err)|page not found",
+            r"page (?:introuvable|non trouvée)|página (?:não|no) encontrada",
+            "الصفحة غير موجودة|không tìm thấy trang",
+        ),
+    ),
+    (
+        "access_refused",
+        "the page is a refusal or a test for robots",
+        _either(
+            r"err\w+ 40[13]\b|^(?:40[13][^\w]+)?(?:forbidden|unauthori[sz]ed)[^\w]*$",
+            r"access (?:is )?denied|request (?:was )?(?:rejected|blocked)|have been blocked",
+            r"too many requests|just a moment|checking your browser|you are (?:a )?human",
+            r"accès (?:est )?(?:refusé|interdit|non autorisé)|acesso negado|acceso denegado",
+            "تم رفض الوصول|الوصول مرفوض|truy cập bị từ chối",
+        ),
+    ),
+    (
+        "server_error",
+        "the page says that the site is out of service",
+        _either(
+            r"(?:site|portail|portal|sitio|página|page|service|serveur)(?: \w+){0,3} "
+            r"(?:en maintenance|en mantenimiento|em manutenção|(?:under|for) maintenance"
+            r"|unavailable|indisponible|indisponível|no disponible)",
+            r"maintenance mode|internal server error|bad gateway",
+            r"an error (?:has )?occurred|une erreur (?:est survenue|s.est produite)",
+            r"ocorreu um erro|(?:ocurrió|se ha producido) un error|حدث خطأ",
+            "الموقع (?:قيد|تحت) الصيانة|đang (?:được )?bảo trì",
+        ),
+    ),
+    (
+        "unreachable",
+        "the domain is parked",
+        _either(
+            r"(?:domain|domaine|dominio)(?: [^ ]+){0,3} (?:for sale|à vendre|[aà] venda|en venta)"
+        ),
+    ),
+    (
+        "paywall",
+        "the page asks for a subscription",
+        _either(
+            r"subscribers only|subscribe to (?:read|continue)|réservée? aux abonnés",
+            r"exclusivo para (?:assinantes|suscriptores)|للمشتركين فقط|đăng ký để đọc",
+        ),
+    ),
+]
+
+
+_UNSEEN = {"script", "style", "template", "noscript", "svg", "select", "button", "textarea", "head"}
+_INLINE = {"a", "b", "i", "u", "em", "strong", "span", "font", "small", "mark", "sup", "sub", "q"}
+_INLINE |= {"abbr", "code", "time", "bdi", "img"}
+_SHOWN_BY_SCRIPT = {"v-if", "v-else", "v-show", "v-cloak", "ng-if", "ng-show", "x-show"}
+_SURROUNDINGS = re.compile(
+    r"(?:^|\s)(?:(?:site|main|page|top)[-_]?)?"
+    r"(?:nav|menu|footer|sidebar|breadcrumb|cookie|consent|contentinfo|complementary|pied)",
+    re.IGNORECASE,
+)
+_MAIN = "self::main or @role='main'"
+# A line this long, with no full stop, was wrapped by the page's edge.
+_WRAPPED = 45
+
+
+@dataclass
+class Outline:
+    title: str = ""
+    headings: list[str] = field(default_factory=list)
+    blocks: list[str] = field(default_factory=list)
+    """Paragraphs and headings, without those that are mostly links."""
+    lines: list[str] = field(default_factory=list)
+    """The same words, as a table that has no markup would be laid out."""
+    tables: list[list[list[Cell]]] = field(default_factory=list)
+    links: list[tuple[str, str]] = field(default_factory=list)
+    """The address and words of each link in the page's own part."""
+    over_links: list[str] = field(default_factory=list)
+    """Headings and paragraphs that are followed at once by a link of several words."""
+    ways_on: int = 0
+    """Links, frames and refreshes, those in menus included."""
+    scripted: bool = False
+    asks_for_scripts: bool = False
+    asks_for_password: bool = False
+    not_free: bool = False
+
+
+def of_text(text: str) -> Outline:
+    """The outline of plain text, or of a PDF's text."""
+    lines = [tidy(part) for part in re.split(r"[\r\n\f]| [|·•»›] ", text) if part.strip()]
+    blocks: list[str] = []
+    wrapped = False
+    for line in lines:
+        blocks.append(f"{blocks.pop()} {line}" if wrapped and len(blocks[-1]) < 2000 else line)
+        wrapped = len(line) >= _WRAPPED and line[-1] not in ".!?؟"
+    return Outline(blocks=blocks, lines=lines)
+
+
+def _words(element: Any) -> str:
+    return tidy(" ".join(element.itertext()))
+
+
+def _is_unseen(element: Any, styles: Styles) -> bool:
+    # The style sheet that gives these classes their meaning is seldom saved with the page.
+    classed = {"hidden", "d-none"}.intersection(element.get("class", "").split())
+    waiting = classed or _SHOWN_BY_SCRIPT.intersection(element.attrib)
+    return bool(element.tag in _UNSEEN or waiting or styles.looks[element].removed)
+
+
+def _surrounds(element: Any) -> bool:
+    if element.tag in ("nav", "aside", "footer", "header"):
+        own = element.xpath(f"ancestor::*[{_MAIN} or self::article]") and element.tag == "header"
+        return not (own or element.xpath(f".//*[{_MAIN}]"))
+    named = " ".join(element.get(name, "") for name in ("id", "class", "role"))
+    # A wrapper around the whole page is often named after the menu that it makes room for.
+    return bool(_SURROUNDINGS.search(named)) and not element.xpath(
+        f"descendant-or-self::*[{_MAIN} or self::body or self::article or self::h1]"
+    )
+
+
+def _blocks(body: Any) -> list[str]:
+    texts, linked, depth = [""], [0], 0
+    for event, element in etree.iterwalk(body, events=("start", "end")):
+        if element.tag not in _INLINE:
+            texts.append("")
+            linked.append(0)
+        if element.tag == "a" and element.get("href") is not None:
+            depth += 1 if event == "start" else -1
+        text = (element.text if event == "start" else element.tail) or ""
+        texts[-1] += text
+        linked[-1] += len(tidy(text)) if depth else 0
+    blocks = zip(map(tidy, texts), linked, strict=True)
+    return [text for text, in_links in blocks if in_links < len(text) / 2]
+
+
+def _rows(table: Any) -> list[list[Cell]]:
+    return [[_words(cell) for cell in row.iter("td", "th")] for row in table.iter("tr")]
+
+
+def of_html(text: str) -> Outline:
+    """The outline of what a visitor sees with scripts switched off."""
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root: Any = etree.fromstring(text.encode(), parser)
+    if root is None:
+        return Outline()
+    root.extend(list(root.itersiblings(etree.Element)))
+    marked = " ".join(root.xpath("//script[@type='application/ld+json']/text()"))
+    ways = "//a[@href] | //iframe[@src] | //frame[@src] | //embed[@src]"
+    refreshes = root.xpath("//meta[@http-equiv]/@content")
+    outline = Outline(
+        title=tidy(root.findtext(".//title") or ""),
+        ways_on=len(root.xpath(ways)) + sum("url" in one.lower() for one in refreshes),
+        scripted=root.find(".//script") is not None,
+        asks_for_scripts="javascript" in " ".join(root.xpath("//noscript//text()")).lower(),
+        not_free=bool(re.search(r'(?i)"isAccessibleForFree"\s*:\s*"?false', marked)),
+    )
+    styles = Styles(root)
+    for element in [one for one in root.iter() if _is_unseen(one, styles) or _surrounds(one)]:
+        element.clear(keep_tail=True)
+    body = next(iter(root.xpath(f"//*[{_MAIN}]")), root)
+    outline.asks_for_password = bool(body.xpath(".//input[@type='password']"))
+    outline.headings = [text for one in body.iter("h1", "h2", "h3") if (text := _words(one))]
+    outline.blocks = outline.lines = _blocks(body)
+    outline.links = [(link.get("href"), _words(link)) for link in body.xpath(".//a[@href]")]
+    next_link = "following-sibling::*[position() <= 2]/descendant-or-self::a[@href]"
+    outline.over_links = [
+        _words(heading)
+        for heading in islice(body.iter("h1", "h2", "h3", "p"), 10)
+        if any(len(_words(link).split()) > 1 for link in heading.xpath(next_link))
+    ]
+    outline.tables = [_rows(table) for table in body.xpath(".//table[not(.//table)]")]
+    return outline
+
 
 # With this many figures, or characters of running text, a refusal's words are only a subject.
 AMPLE_FIGURES, AMPLE_TEXT = 20, 2000
@@ -79,7 +346,7 @@ def _is_label(cell: Cell) -> bool:
 
 
 def _is_technical(cell: Cell) -> bool:
-    return isinstance(cell, str) and bool(words.TECHNICAL.search(fold(cell)))
+    return isinstance(cell, str) and bool(TECHNICAL.search(fold(cell)))
 
 
 def _figures_in_table(rows: Sequence[Sequence[Cell]]) -> Iterator[bool]:
@@ -90,7 +357,7 @@ def _figures_in_table(rows: Sequence[Sequence[Cell]]) -> Iterator[bool]:
         labels: list[Cell] = []
         for column, cell in enumerate(row):
             above = header.get(column, "")
-            on_a_subject = is_number(cell) and words.SUBJECTS.search(plain(str(above)))
+            on_a_subject = is_number(cell) and SUBJECTS.search(plain(str(above)))
             if (labels or _is_year(above)) and (_is_figure(cell) or on_a_subject):
                 if not _is_technical(above or labels[-1]):
                     begun = True
@@ -135,28 +402,28 @@ def _sentences(blocks: Iterable[str]) -> Iterator[str]:
                 len(parts) >= 25 and ARABIC.search(sentence)
             )
             prose = len(parts) >= 3 and sum(part[0].isupper() for part in parts) <= len(parts) / 2
-            if ended and prose and not words.SMALL_PRINT.search(said := plain(sentence)):
+            if ended and prose and not SMALL_PRINT.search(said := plain(sentence)):
                 yield said
 
 
 def _quantities(sentence: str) -> int:
     """How many figures it gives. A small whole number may be a day, unless it counts a subject."""
-    if words.TECHNICAL.search(sentence):
+    if TECHNICAL.search(sentence):
         return 0
     return sum(
-        _is_figure(number) and bool(len(number) > 2 or unit == "%" or words.SUBJECTS.match(unit))
+        _is_figure(number) and bool(len(number) > 2 or unit == "%" or SUBJECTS.match(unit))
         for number, unit in _QUANTITY.findall(sentence)
     )
 
 
 def _on_a_subject(text: str) -> bool:
-    return bool(words.SUBJECTS.search(plain(text)))
+    return bool(SUBJECTS.search(plain(text)))
 
 
 def _heading(outline: Outline) -> str:
     """The first heading that is not the name of the site."""
     short = (one for one in outline.headings if len(one) < TITLED_TEXT)
-    return next((one for one in short if not words.BODIES.search(plain(one))), "")
+    return next((one for one in short if not BODIES.search(plain(one))), "")
 
 
 def _is_titled(outline: Outline) -> bool:
@@ -168,10 +435,10 @@ def _is_titled(outline: Outline) -> bool:
 def _running_text(outline: Outline) -> int:
     """The length of the running text if it reads as a publication's, and otherwise 0."""
     said = list(_sentences(outline.blocks))
-    told = [sentence for sentence in said if not words.ABOUT_THE_VISIT.search(sentence)]
+    told = [sentence for sentence in said if not ABOUT_THE_VISIT.search(sentence)]
     length, distinct = sum(map(len, told)), sum(map(len, set(told)))
     to_the_visitor, titled = sum(map(len, said)) - length, _is_titled(outline)
-    subjects = {found for sentence in told for found in words.SUBJECTS.findall(sentence)}
+    subjects = {found for sentence in told for found in SUBJECTS.findall(sentence)}
     quantities = sum(map(_quantities, set(told)))
     if subjects and quantities + titled >= 2 and length * (1 + titled) > to_the_visitor:
         return distinct
@@ -183,11 +450,11 @@ def _running_text(outline: Outline) -> int:
 
 
 def _is_search_result(outline: Outline, blocks: list[str]) -> bool:
-    outcomes = (one for one in blocks if len(one) < SHORT_NOTICE and words.OUTCOME.search(one))
-    if any(not words.OBSTACLE.search(outcome) for outcome in outcomes):
+    outcomes = (one for one in blocks if len(one) < SHORT_NOTICE and OUTCOME.search(one))
+    if any(not OBSTACLE.search(outcome) for outcome in outcomes):
         return True
     # A heading alone is also what a script shell shows.
-    return any(words.RESULTS_FOR.search(plain(heading)) for heading in outline.over_links)
+    return any(RESULTS_FOR.search(plain(heading)) for heading in outline.over_links)
 
 
 def _is_catalogue(outline: Outline) -> bool:
@@ -201,7 +468,7 @@ def _is_catalogue(outline: Outline) -> bool:
 def _wall(blocks: Iterable[str], *, spare: int = SHORT_NOTICE) -> Screening | None:
     """The barrier that a block announces, with at most `spare` other characters."""
     short = [block for block in blocks if len(block) < SHORT_NOTICE]
-    for kind, reason, phrases in words.WALLS:
+    for kind, reason, phrases in WALLS:
         found = filter(None, map(phrases.search, short))
         if any(len(one.string) - len(one[0]) <= spare for one in found):
             return Screening(reason, kind, of_use=False)
@@ -251,7 +518,7 @@ def _screen_outline(outline: Outline, url: str, *, markup: bool) -> Screening:
         return wall
     # A few figures or files beside a remark on something else are the site's, not the page's.
     remarks = any(
-        words.ABOUT_THE_VISIT.search(sentence) or not _on_a_subject(sentence)
+        ABOUT_THE_VISIT.search(sentence) or not _on_a_subject(sentence)
         for sentence in _sentences(outline.blocks)
     )
     cells = [str(cell) for table in outline.tables for row in table[:_ROWS_READ] for cell in row]
@@ -300,15 +567,15 @@ def _screen_json(reply: Any, url: str) -> Screening:
         return Screening()
     if top.get("unresponsive_engines"):
         return Screening("a search engine gave no answer", "access_refused", of_use=False)
-    remarks = [one for one in said if not (_TOKEN.fullmatch(one) or words.OUTCOME.search(one))]
+    remarks = [one for one in said if not (_TOKEN.fullmatch(one) or OUTCOME.search(one))]
     if searched and (lists or top.get("result")) and not remarks:
         address = urlsplit(url)
         asked = parse_qs(address.query).get("q", [""])[0]
         if address.path.endswith("package_search") and not could_match(asked):
             return Screening(f"“{asked}” could match no dataset")
         return Screening()
-    subject = any(words.SUBJECTS.search(fold(one)) for one in [*said, *dict(members)])
-    spoken_to = any(map(words.ABOUT_THE_VISIT.search, remarks))
+    subject = any(SUBJECTS.search(fold(one)) for one in [*said, *dict(members)])
+    spoken_to = any(map(ABOUT_THE_VISIT.search, remarks))
     if figures and (subject or lists or isinstance(reply, list)) and not spoken_to:
         return Screening()
     return _unrecognised(of_use=bool(figures))
@@ -319,13 +586,13 @@ def screen(document: Document, url: str = "") -> Screening:
     if document.kind == "workbook":
         return Screening()
     if document.paged:
-        return _screen_outline(page_outline.of_text(document.text[:_TEXT_READ]), url, markup=False)
+        return _screen_outline(of_text(document.text[:_TEXT_READ]), url, markup=False)
     text = decode(document.data, document.content_type)
     if document.kind == "json":
         return _screen_json(json.loads(text), url)
     if document.kind == "html" or _MARKUP.search(text[:1000]):
-        return _screen_outline(page_outline.of_html(text), url, markup=True)
-    outline = page_outline.of_text(text[:_TEXT_READ])
+        return _screen_outline(of_html(text), url, markup=True)
+    outline = of_text(text[:_TEXT_READ])
     if grid := document.grid(0):
         outline.tables = [grid.rows]
     return _screen_outline(outline, url, markup=False)

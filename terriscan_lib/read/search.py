@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from terriscan_lib.model.citations import Candidate
-from terriscan_lib.read.belonging import Finding
+from terriscan_lib.model.quotes import Candidate
 from terriscan_lib.read.claims import Claim
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.figures import Figure, Written
 from terriscan_lib.read.glossary import family, sense
 from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.numbers import is_year
+from terriscan_lib.read.place_names import Finding
+from terriscan_lib.read.printed_figures import Figure, Written
 from terriscan_lib.read.words import stems
 
 _COUNTED = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]

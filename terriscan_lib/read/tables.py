@@ -12,6 +12,7 @@ from terriscan_lib.read.glossary import area_rank, family, is_category, is_subje
 from terriscan_lib.read.numbers import (
     Cell,
     decimal_mark,
+    is_figure,
     is_missing,
     is_number,
     is_year,
@@ -19,7 +20,6 @@ from terriscan_lib.read.numbers import (
     shown,
     years,
 )
-from terriscan_lib.read.signs import is_figure
 from terriscan_lib.read.words import fold
 
 SECTION = -1

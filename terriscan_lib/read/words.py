@@ -1,8 +1,12 @@
-"""One spelling for comparing words, whatever their accents, case or Arabic letter forms."""
+"""Words: one spelling for comparing them, and whether a text is legible enough to search."""
 
 import re
 import unicodedata
+from collections import Counter
 from functools import lru_cache
+from typing import Literal
+
+from terriscan_lib.model.records import Record
 
 ARABIC = re.compile("[\u0621-\u064a\u0671-\u06d3\ufb50-\ufdff\ufe70-\ufefc]")
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -55,3 +59,100 @@ def stems(text: str) -> tuple[str, ...]:
 
 def tidy(text: str) -> str:
     return " ".join(text.split())
+
+
+ILLEGIBLE = "\ufffd"
+"""Stands for a character that is unknown, cut short or printed over another."""
+RECOGNISED = "is a picture whose text was read by a machine, which may have misread it"
+
+
+class Flaw(Record):
+    """A part of a document in which finding nothing proves nothing."""
+
+    part: str
+    kind: Literal["scan", "garbled", "language"]
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.part} {self.detail}"
+
+
+_TCVN3 = str.maketrans(
+    "¸µ¶·¹¨¾»¼½Æ©ÊÇÈÉËÐÌÎÏÑªÕÒÓÔÖÝ×ØÜÞãßáâä«èåæçé¬íêëìîóïñòô\xadøõö÷ùúûüþ®§¡¢£¤¥¦",
+    "áàảãạăắằẳẵặâấầẩẫậéèẻẽẹêếềểễệíìỉĩịóòỏõọôốồổỗộơớờởỡợúùủũụưứừửữựỳỷỹỵđĐĂÂÊÔƠƯ",
+)
+_TCVN3_SIGN = re.compile(r"[a-zA-Z][¸µ¶¹¨¾©×¬÷«][a-z]|[®§][a-zà-ÿ]|\xad[¬êíîë]|\bsè\b")
+_VNI_SIGN = re.compile("[aeo][ùøûï](?![a-z]{3})|[aeo][âáàåä](?=[ncmtpui]\\b|ng)|öô|\\bñ[aeoiu]")
+_DAMAGE = re.compile(
+    "[\ufffd\ue000-\uefff\x00\x01\x03-\x08\x0e-\x1f\x80-\x9f]|[ÃØÙ][\x80-\xbf]"
+    r"|[a-zA-Z]\?+[a-z]\b|[a-zA-Z]\?+[a-z]{2}|\?\?\?|\(cid:\d"
+    "|[a-z][\u0180-\u019f\u01a2-\u01ae][a-z]"
+)
+# What a wrong encoding leaves: UTF-8 read byte by byte, another script inside a Latin word, Arabic
+# as a run of accented capitals, or a Vietnamese tone as a letter of its own.
+_MISREAD = re.compile(
+    "[a-z]Ã[\xa0-\xbf]|(?:[ØÙطظ][\xa1-\xaa\xac-\xba‚-…†ˆŠ]){2}|á[º»]"
+    "|[A-Za-z][\u0400-\u04ff\u0621-\u064a\u0e00-\u0e7f\u3400-\ud7af]©?[a-z]"
+    "|[Á-ÖØ-ß]{2}[Á-ÖØ-í]{2}|[a-zâêô][ÌÒÞ]|[âêô][ìòþ]"
+    "|[Á-ÖØ-ò]{5}|[A-Za-z]\ufffd[a-z]"
+)
+_COMMON = {
+    "en": "the of and to in for is with by that",
+    "fr": "le la les des et du de est dans pour par une",
+    "es": "el la los las del de y por en según con una",
+    "pt": "os as do da dos das de em por não com uma",
+    "vi": "và của các số theo năm trong được dân tổng",
+    "": "der die und das nach von mit für ist della delle che per il gli sono nel het een van "
+    "voor dan yang dengan untuk menurut ve bir için ile göre kwa ya wa katika się oraz według",
+}
+_WORDS = {language: frozenset(words.split()) for language, words in _COMMON.items()}
+_OTHER_SCRIPT = re.compile("[\u0370-\u05ff\u0700-\u074f\u0900-\u1cff\u2d30-\u2d7f\u3040-\ud7af]")
+_PERSIAN = re.compile("[پچژگٹڈڑںے]")
+
+
+def is_tcvn3(text: str) -> bool:
+    return bool(re.search("[\xa1-\xfe]", text)) and len(_TCVN3_SIGN.findall(text)) >= max(
+        2, len(text) / 400
+    )
+
+
+def from_tcvn3(text: str) -> str:
+    """Vietnamese typed for the .VnTime fonts, as Unicode. Text already in Unicode is kept."""
+    return text if re.search("[\u0100-\u1eff]", text) else text.translate(_TCVN3)
+
+
+def language_of(text: str) -> str | None:
+    """One of the six, '' for another language, or None where there are too few words to say."""
+    text = text[:20_000]
+    words = Counter(text.lower().split())
+    letters = sum(len(word) * n for word, n in words.items() if word.isalpha())
+    if len(_OTHER_SCRIPT.findall(text)) > max(10, letters / 2):
+        return ""
+    if (arabic := len(ARABIC.findall(text))) > max(10, letters / 2):
+        return "" if len(_PERSIAN.findall(text)) > arabic / 50 else "ar"
+    counts = {language: sum(words[word] for word in known) for language, known in _WORDS.items()}
+    best = max(counts, key=lambda language: counts[language])
+    if not best and (len(_WORDS[""] & words.keys()) < 4 or counts[best] < words.total() / 25):
+        return None
+    return best if counts[best] >= 3 else None
+
+
+def flaw_in(part: str, text: str) -> Flaw | None:
+    text = text[:20_000]
+    if is_tcvn3(text):
+        detail = "is in the legacy TCVN3 encoding, and its letters were converted by rule"
+        return Flaw(part=part, kind="garbled", detail=detail)
+    if len(_VNI_SIGN.findall(text)) >= max(4, len(text) / 100):
+        return Flaw(part=part, kind="garbled", detail="is in the legacy VNI encoding")
+    if len(_MISREAD.findall(text)) >= max(1, len(text) / 500):
+        return Flaw(part=part, kind="garbled", detail="is not in the encoding that it was read in")
+    if len(_DAMAGE.findall(text)) >= max(3, len(text) / 500):
+        return Flaw(part=part, kind="garbled", detail="has lost or damaged letters")
+    language = language_of(text)
+    if language == "":
+        return Flaw(part=part, kind="language", detail="is in a language that is not searched")
+    # A font with a wrong character map gives long words that nobody could pronounce.
+    words = re.findall("[A-Za-z]{5,}", text) if language is None else []
+    if sum(bool(re.search("(?i)[^aeiouy]{5}", word)) for word in words) > max(4, len(words) / 4):
+        return Flaw(part=part, kind="garbled", detail="has a text layer that does not form words")
+    return None

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from terriscan_lib.model.charter import Charter
 from terriscan_lib.model.cities import City, Panel
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Group, Registry
-from terriscan_lib.model.producers import Producers
+from terriscan_lib.model.orders import Charter
 from terriscan_lib.model.records import Record, canonical
+from terriscan_lib.model.sources import Producers
 from terriscan_lib.store import yaml_files
 
 R = TypeVar("R", bound=Record)

@@ -1,4 +1,7 @@
-"""Which commit was last accepted, and whether anyone has interfered since."""
+"""Which commit was last accepted, whether anyone has interfered since, and how to repair it.
+
+The repair is one new commit. It changes only the ledger's files, and drops no commit.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,9 +10,8 @@ from pathlib import Path
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.store import layout
-from terriscan_lib.store.git import Git, blob_id
+from terriscan_lib.store.git import CommitTree, Git, blob_id
 from terriscan_lib.store.ledger import Ledger, Unreadable, check_format
-from terriscan_lib.store.trees import CommitTree
 
 TRAILER = "Journal-Entry"
 PENDING = f"{layout.STATE}/pending.json"
@@ -175,3 +177,39 @@ def working_differences(git: Git, commit: str) -> dict[str, bytes | None]:
         if blob_id(data) != blobs.get(path):
             found[path] = data
     return found
+
+
+def _lost_commit(git: Git, tip: Commit) -> Commit | None:
+    """The last accepted commit, wherever a reset, an amendment or a merge has left it."""
+    if seen := dropped(git, tip):
+        held = git.ask("rev-parse", "--verify", "--quiet", f"{seen}^{{commit}}")
+        return accepted(git, seen) if held else None
+    if is_as_recorded(git, tip):
+        # A merge made by `git pull` leaves the lots that it brought on its second parent.
+        search = (f"--grep=^{TRAILER}: ", "--ancestry-path", f"{tip.id}..HEAD")
+    else:
+        search = (f"--grep=^{TRAILER}: {tip.entry}", "--all", "--reflog")
+    names = git.run("rev-list", "--topo-order", "--basic-regexp", *search, "--").split()
+    found = (accepted(git, name) for name in (*names, tip.id))
+    return next((commit for commit in found if is_as_recorded(git, commit)), None)
+
+
+def restore_history(git: Git) -> None:
+    """Commit the accepted ledger again, beside the researcher's own files as they are at HEAD.
+
+    The working folder is left as it is. Nothing is done if this copy lacks the accepted commit.
+    """
+    head, tip = git.run("rev-parse", "HEAD").strip(), accepted(git)
+    if unfinished_operation(git) or not interference(git, tip, head):
+        return
+    if (target := _lost_commit(git, tip)) is None:
+        return
+    paths = foreign_changes(git, target.id, head)
+    files = {path: git.blob(f"{target.id}:{path}") for path in paths}
+    message = "Restore the accepted ledger\n"
+    if target.id == tip.id:
+        commit = git.stage(head, files, message)
+    else:
+        commit = git.stage(target.id, files, message, merging=head)
+    git.run("update-ref", "-m", message.strip(), "HEAD", commit, head)
+    layout.write_atomically(git.root / LAST_SEEN, target.id.encode())

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
@@ -11,20 +12,18 @@ from pydantic import ValidationError
 
 from terriscan_lib.model import revisions
 from terriscan_lib.model.cells import Absence, Cell, Citation
-from terriscan_lib.model.charter import Charter
 from terriscan_lib.model.cities import Envelope, EnvelopeRegister, Panel
 from terriscan_lib.model.decisions import Decision, Question
-from terriscan_lib.model.dossiers import Report
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
-from terriscan_lib.model.fiches import Haul
+from terriscan_lib.model.fiches import Consultation, Dismissal, Haul
+from terriscan_lib.model.fiches import item as item
 from terriscan_lib.model.indicators import Definition, Registry
-from terriscan_lib.model.journal import Entry, LotRecord, Sentinels
-from terriscan_lib.model.orders import Methods, Order
-from terriscan_lib.model.producers import Producers
+from terriscan_lib.model.journal import Entry, LotRecord, Report, Sentinels
+from terriscan_lib.model.orders import Charter, Methods, Order
 from terriscan_lib.model.records import Record, sha256
-from terriscan_lib.model.sources import SourceRegister
+from terriscan_lib.model.sources import Producers, SourceRegister
 from terriscan_lib.store import layout
-from terriscan_lib.store.trees import Tree
+from terriscan_lib.store.git import Tree
 
 R = TypeVar("R", bound=Record)
 HAULING = ("hunt", "consult", "dismiss")
@@ -264,3 +263,49 @@ class Ledger:
         """The answer from the queue that allows exactly this, if there is one."""
         answers = (decision for _, decision in self.questions if decision)
         return next((decision for decision in answers if decision.grants(scope)), None)
+
+
+def consultation_item(consultation: Consultation) -> str:
+    return item(f"{consultation.url} {consultation.at} {consultation.second_pass}")
+
+
+@dataclass(frozen=True)
+class Trail:
+    every: list[Consultation]
+    """In the order in which they were recorded."""
+    dismissals: dict[str, Dismissal]
+
+    @property
+    def latest(self) -> list[Consultation]:
+        """The last look at each address, in each pass. A success supersedes any earlier barrier."""
+        last: dict[tuple[str, bool], Consultation] = {}
+        for one in self.every:
+            other = last.get((one.url, not one.second_pass))
+            if one.source and other and other.barrier:
+                del last[other.url, other.second_pass]
+            earlier = last.pop((one.url, one.second_pass), None)
+            # The same bytes, searched with more words, are still one consultation.
+            again = earlier and earlier.source == one.source
+            queries = dict.fromkeys([*(earlier.queries if earlier and again else ()), *one.queries])
+            last[one.url, one.second_pass] = one.replace(queries=tuple(queries))
+        return list(last.values())
+
+    @property
+    def counted(self) -> list[Consultation]:
+        return [one for one in self.latest if consultation_item(one) not in self.dismissals]
+
+
+def trail(ledger: Ledger, city: str, code: str, *, before: str | None = None) -> Trail:
+    hauls = [haul for lot, haul in ledger.hauls.items() if before is None or int(lot) < int(before)]
+    seen = [one for haul in hauls for one in haul.consultations if code in one.cells.get(city, ())]
+    seen = [
+        one.replace(queries=[query for query in one.queries if query.indicator in (None, code)])
+        for one in seen
+    ]
+    mine = (
+        one
+        for haul in hauls
+        for one in haul.dismissals
+        if (one.city, one.indicator) == (city, code)
+    )
+    return Trail(seen, {one.item: one for one in mine})

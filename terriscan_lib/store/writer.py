@@ -13,10 +13,9 @@ from filelock import FileLock, Timeout
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.journal import Entry, LotRecord
 from terriscan_lib.model.records import canonical, now
-from terriscan_lib.store import history, layout, repair
-from terriscan_lib.store.git import Git, GitFailed, blob_id
+from terriscan_lib.store import history, layout
+from terriscan_lib.store.git import CommitTree, EmptyTree, Git, GitFailed, blob_id
 from terriscan_lib.store.ledger import Ledger
-from terriscan_lib.store.trees import CommitTree, EmptyTree
 
 Progress = Callable[[str], None]
 LOTS_PER_PACK = 100
@@ -72,7 +71,7 @@ class Writer:
         """
         with self.locked():
             if restore:
-                repair.restore_history(self.git)
+                history.restore_history(self.git)
             tip, self._head = history.accepted(self.git), self.git.run("rev-parse", "HEAD").strip()
             if problem := history.interference(self.git, tip, self._head):
                 raise Stopped(problem)

@@ -32,18 +32,18 @@ class Study(
     @classmethod
     def init(cls, path: str | Path, *, empty: bool = False, progress: Progress = to_stderr) -> Self:
         """Make a study from the starter. `empty` keeps its registry and leaves out its cities."""
-        from terriscan_lib.lots import founding
+        from terriscan_lib.commands import start
 
-        founding.found(Path(path).expanduser().resolve(), empty=empty, progress=progress)
+        start.found(Path(path).expanduser().resolve(), empty=empty, progress=progress)
         return cls(path, progress=progress)
 
     @classmethod
     def start(cls, path: str | Path, *, progress: Progress = to_stderr) -> Self:
         """Make the starter study if it is absent, run it offline and write its report."""
-        from terriscan_lib.lots import founding
+        from terriscan_lib.commands import start
 
         root = Path(path).expanduser().resolve()
-        if founding.is_study(root):
+        if start.is_study(root):
             if (root / layout.MARKER).exists():
                 cls(root)._check_format()
             with Writer(Git(root), progress).locked():  # finishes a founding that was cut short

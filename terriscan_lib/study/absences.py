@@ -33,7 +33,7 @@ def _verdict(failed: list["Failure"]) -> Reply:
 
 class Absences(Reading):
     def _case(self, city: str, indicator: str, **claim: Any) -> "Case":
-        from terriscan_lib.lots import absences
+        from terriscan_lib.commands import absences
 
         ledger = self._ledger
         key = ledger.panel.find(city).code, ledger.registry.find(indicator).code
@@ -56,7 +56,8 @@ class Absences(Reading):
 
         A query is written as "fr:budget communal".
         """
-        from terriscan_lib.lots import absences, intake
+        from terriscan_lib.commands import absences
+        from terriscan_lib.commands.sources import document
         from terriscan_lib.read.documents import open_document
         from terriscan_lib.read.screening import screen
 
@@ -79,7 +80,7 @@ class Absences(Reading):
                 "producer": producer.name if producer else urlsplit(url).netloc,
                 "url": url,
             }
-            source, data = intake.document(self.path, ledger, file, described)
+            source, data = document(self.path, ledger, file, described)
             found = screen(open_document(data, source.file, content_type=source.content_type), url)
             if found.barrier and not found.of_use:
                 met = {"url": url, "kind": found.barrier, "reason": found.reason}
@@ -122,7 +123,7 @@ class Absences(Reading):
         self, city: str, indicator: str, item: str | Iterable[str], *, reason: str
     ) -> Reply:
         """Set aside candidates, leads or consultations, by the names that the check gives."""
-        from terriscan_lib.lots import absences
+        from terriscan_lib.commands import absences
 
         writer = self._writer()
         with writer.turn():
@@ -133,7 +134,7 @@ class Absences(Reading):
         self, city: str, indicator: str, *, tier: str, period: str | int, by: str
     ) -> Reply:
         """Put your name to the trail. The cell becomes PUBLIC_NOT_FOUND if the gate passes."""
-        from terriscan_lib.lots import absences
+        from terriscan_lib.commands import absences
 
         writer = self._writer()
         with writer.turn():

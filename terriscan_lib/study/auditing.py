@@ -7,15 +7,14 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from terriscan_lib.exports.replies import Reply, listed
-from terriscan_lib.model.audits import RESULT
+from terriscan_lib.model.audits import RESULT, Filing
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.incidents import Filing
 from terriscan_lib.store import layout
 from terriscan_lib.study.governing import Governing
 from terriscan_lib.study.reading import many
 
 if TYPE_CHECKING:
-    from terriscan_lib.audit.sealing import Sealed
+    from terriscan_lib.notebook.audit_lots import Sealed
 
 
 def _reply(name: str, sealed: "Sealed") -> Reply:
@@ -59,24 +58,24 @@ def _together(replies: dict[str, Reply]) -> Reply:
 class Auditing(Governing):
     def audit(self, name: str, /, *, live: bool = False, **parameters: Any) -> Reply:
         """Run one audit notebook, or "all", and seal each as a lot. `live` uses up a GO."""
-        from terriscan_lib.audit import notebooks, sealing
+        from terriscan_lib.notebook import audit_lots
 
         writer, every = self._writer(), name == "all"
         if every and live:
-            raise BadInput("A GO serves one run. Name the audit: " + ", ".join(sealing.REACHES))
-        names = notebooks.NAMES if every else (name,)
-        sources = {one: notebooks.source(self.path, one) for one in names}
-        taken = {one: notebooks.defaults(source) for one, source in sources.items()}
+            raise BadInput("A GO serves one run. Name the audit: " + ", ".join(audit_lots.REACHES))
+        names = audit_lots.NAMES if every else (name,)
+        sources = {one: audit_lots.notebook_source(self.path, one) for one in names}
+        taken = {one: audit_lots.defaults(source) for one, source in sources.items()}
         if every and (unknown := set(parameters).difference(*taken.values())):
             raise BadInput(f"No audit has the parameter {min(unknown)}")
         given = {}
         for one, source in sources.items():
             own = {k: v for k, v in parameters.items() if k in taken[one] or not every}
-            given[one] = notebooks.parameters(source, one, own)
-        for problem in sealing.seal_outside_runs(writer)[1]:
+            given[one] = audit_lots.parameters(source, one, own)
+        for problem in audit_lots.seal_outside_runs(writer)[1]:
             self._progress(problem)
         replies = {
-            one: _reply(one, sealing.run(writer, one, source, given[one], live=live))
+            one: _reply(one, audit_lots.run(writer, one, source, given[one], live=live))
             for one, source in sources.items()
         }
         return _together(replies) if every else replies[name]
@@ -124,9 +123,9 @@ class Auditing(Governing):
     def run(self, *arguments: Any, **options: Any) -> Reply:
         if not any((self.path / layout.RUNS).glob(f"*/{RESULT}")):
             return super().run(*arguments, **options)
-        from terriscan_lib.audit import sealing
+        from terriscan_lib.notebook import audit_lots
 
-        sealed, problems = sealing.seal_outside_runs(self._writer())
+        sealed, problems = audit_lots.seal_outside_runs(self._writer())
         done, lots = super().run(*arguments, **options), [one.record for one in sealed]
         shown = {"lot", "outcome", "summary", "reasons"}
         data = done | {

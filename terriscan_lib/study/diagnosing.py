@@ -7,6 +7,6 @@ from terriscan_lib.study.reading import Reading
 class Diagnosing(Reading):
     def doctor(self) -> Reply:
         """Explain the study and its environment, with a way back from each problem."""
-        from terriscan_lib.doctor import diagnose
+        from terriscan_lib.commands.doctor import diagnose
 
         return diagnose(self.path)

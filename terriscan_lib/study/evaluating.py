@@ -12,12 +12,13 @@ from terriscan_lib.study.reading import Reading
 class Evaluating(Reading):
     def protocol(self, file: str | Path) -> Reply:
         """Commit an evaluation's protocol before it is run, and seal its question set."""
-        from terriscan_lib.audit import notebooks, protocols
+        from terriscan_lib.audit import protocols
+        from terriscan_lib.notebook import audit_lots
 
         protocol, writer = protocols.read(self.path, Path(file).expanduser()), self._writer()
         with writer.turn():
             lot = protocols.commit(writer, protocol)
-        usual = notebooks.defaults(notebooks.source(self.path, protocol.audit))
+        usual = audit_lots.defaults(audit_lots.notebook_source(self.path, protocol.audit))
         given = {key: one for key, one in protocol.configuration.items() if one != usual[key]}
         sealed = len(protocol.seal.answers) if protocol.seal else 0
         words = (one if isinstance(one, str) else json.dumps(one) for one in given.values())

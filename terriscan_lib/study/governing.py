@@ -29,17 +29,16 @@ class Governing(Hunting):
         `live` adds the hunt or the night that a GO allows. `retry` repeats refused lots and tries.
         `scheduler` is the address of a Dask cluster that runs the method notebooks.
         """
-        from terriscan_lib.lots import hunt_plans
-        from terriscan_lib.lots.cluster import ClusterExecutor
-        from terriscan_lib.lots.crew import Crew
-        from terriscan_lib.lots.execution import LocalExecutor
-        from terriscan_lib.lots.night import Night
-        from terriscan_lib.lots.run_reply import run_reply
-        from terriscan_lib.lots.runner import Campaign
+        from terriscan_lib.commands import hunts
+        from terriscan_lib.commands.campaign import Campaign
+        from terriscan_lib.commands.run import Night, run_reply
+        from terriscan_lib.lots.model_roles import Crew
+        from terriscan_lib.notebook.cluster import ClusterExecutor
+        from terriscan_lib.notebook.execution import LocalExecutor
 
         writer, morning = self._writer(), None
         executor = ClusterExecutor(scheduler, jobs) if scheduler else LocalExecutor(jobs)
-        if nights := hunt_plans.usable(self._ledger, self.path, night=True) if live else []:
+        if nights := hunts.usable(self._ledger, self.path, night=True) if live else []:
             name, go = nights[0][0].removeprefix("go:"), nights[0][1]
             campaign = Campaign(writer, executor, Crew(self.path, name, go), retry)
             morning = Night(campaign, name, go).run()
@@ -53,19 +52,19 @@ class Governing(Hunting):
 
     def stop(self) -> Reply:
         """Ask a run to end once its lots in hand are settled. The next run carries on."""
-        from terriscan_lib.lots import runner
+        from terriscan_lib.commands import campaign
 
         self._check_format()
-        running = runner.ask_to_stop(self.path)
+        running = campaign.ask_to_stop(self.path)
         text = "The run will stop after its lots in hand." if running else "No run is at work."
         return Reply({"running": running}, text)
 
     def cost(self, by: str = "role") -> Reply:
         """What models have used and cost, by "lot", "role" or "cell"."""
-        from terriscan_lib.exports import costs
+        from terriscan_lib.exports import replies
 
         by = by.strip().lower()
-        return costs.reply(costs.rows(self._ledger, by), by)
+        return replies.reply(replies.rows(self._ledger, by), by)
 
     def head(self) -> Reply:
         """One hash that covers the whole record so far. Lodge it elsewhere, for `verify`."""
@@ -76,24 +75,24 @@ class Governing(Hunting):
 
     def verify(self, *, head: str = "") -> Reply:
         """Recalculate and check everything, trusting no cache. `head` is a hash once lodged."""
-        from terriscan_lib.lots import verification
+        from terriscan_lib.commands import verify
 
         if head and not re.fullmatch(r"[0-9a-f]{64}", head := head.strip().lower()):
             raise BadInput("A head hash is the 64 characters that `terriscan head` prints")
-        verdicts, scope = verification.verify(Writer(self._git, self._progress))
-        verdicts += (verification.lodged(scope.ledger, head),) if head else ()
+        verdicts, scope = verify.verify(Writer(self._git, self._progress))
+        verdicts += (verify.lodged(scope.ledger, head),) if head else ()
         values = sum(cell.state.has_value for _, cell in scope.cells)
         frozen = history.open_ledger(self._git).frozen
         return replies.verification(verdicts, values, frozen, scope.values_skipped)
 
     def inbox(self) -> Reply:
         """The questions and edits that wait for a person."""
-        from terriscan_lib.lots import adoption
+        from terriscan_lib.commands import adopt
 
         ledger = self._ledger
         questions = [private.whole(self.path, one) for one in ledger.open_questions]
         briefs = private.briefs(self.path, ledger)
-        return replies.inbox(questions, briefs, adoption.unadopted(self.path, ledger))
+        return replies.inbox(questions, briefs, adopt.unadopted(self.path, ledger))
 
     def decide(
         self,
@@ -112,14 +111,16 @@ class Governing(Hunting):
 
         To accept from a candidate table, `choose` its row, or several to sum, and state the `tier`.
         """
-        from terriscan_lib.lots import commands, upgrade
+        from terriscan_lib.commands import upgrade
+        from terriscan_lib.lots import decisions
 
         writer, answer = self._writer(), answer.strip().lower()
         with writer.turn():
             upgrade.reread(writer)
-            asked = commands.open_question(writer, question)
+            asked = decisions.open_question(writer, question)
             if (asked.kind, answer) == ("candidates", "accept"):
-                from terriscan_lib.lots import citations, completion
+                from terriscan_lib.commands import cite
+                from terriscan_lib.lots import denominators
 
                 told = {
                     "tier": tier,
@@ -127,19 +128,19 @@ class Governing(Hunting):
                     "scale": scale,
                     "money": money,
                 }
-                ruling = citations.Ruling.checked(
+                ruling = cite.Ruling.checked(
                     {**told, "justification": justification, "reason": reason},
                     f"The answer to {asked.id}",
                 )
                 rows = [choose] if isinstance(choose, int) else list(choose)
-                where = citations.choose(writer, asked, rows, ruling)
-                completion.complete(writer, where.city.code)
+                where = cite.choose(writer, asked, rows, ruling)
+                denominators.complete(writer, where.city.code)
                 return self.show(where.city.code, where.entry.code)
-            decision = commands.decide(writer, asked, answer, reason)
+            decision = decisions.decide(writer, asked, answer, reason)
             if (asked.kind, answer) == ("unsupported", "accept"):
-                from terriscan_lib.lots import citations
+                from terriscan_lib.commands import cite
 
-                citations.retract(writer, *asked.cell, reason)
+                cite.retract(writer, *asked.cell, reason)
                 return self.show(*asked.cell)
         waits = decision.answer == "accept" and asked.kind != "lead"
         after = " `terriscan run` carries it out." if waits else ""
@@ -147,15 +148,15 @@ class Governing(Hunting):
 
     def adopt(self, *, reason: str = "", dry_run: bool = False) -> Reply:
         """Put hand edits of the registry, panel, charter and method notebooks into effect."""
-        from terriscan_lib.lots import adoption
+        from terriscan_lib.commands import adopt
         from terriscan_lib.store import drafts
 
         if dry_run:
-            found = adoption.effect(self._ledger, drafts.read_all(self.path))
+            found = adopt.effect(self._ledger, drafts.read_all(self.path))
         else:
             writer = self._writer()
             with writer.turn():
-                found = adoption.adopt(writer, reason)
+                found = adopt.adopt(writer, reason)
         lines = listed("Would adopt:" if dry_run else "Adopted:", found.edits)
         lines += listed(f"Stale cells that `terriscan run` renews: {len(found.stale)}", found.stale)
         return Reply(vars(found), lines or "Nothing has been edited.")
@@ -165,12 +166,12 @@ class Governing(Hunting):
 
         Those that you have edited stay as they are, and their differences are shown.
         """
-        from terriscan_lib.lots import adoption, upgrade
+        from terriscan_lib.commands import adopt, upgrade
 
         writer = self._writer()
         with nullcontext(self._ledger) if dry_run else writer.turn() as ledger:
             found = upgrade.plan(self.path, ledger)
-            stale = adoption.effect(ledger, upgrade.upgraded_drafts(ledger, found)).stale
+            stale = adopt.effect(ledger, upgrade.upgraded_drafts(ledger, found)).stale
             if not dry_run:
                 upgrade.reread(writer)
                 if found.names:
@@ -223,12 +224,12 @@ class Governing(Hunting):
 
     def thaw(self, *, reason: str, restore: bool = False, reopen: bool = False) -> Reply:
         """Lift a freeze, once the study verifies."""
-        from terriscan_lib.lots import verification
+        from terriscan_lib.commands import verify
 
         writer = Writer(self._git, self._progress)
         with writer.turn(scan=False, even_frozen=True, restore=restore):
-            restored = verification.restore(writer) if restore else []
-            reopened, drifting = verification.thaw(writer, reason, reopen=reopen)
+            restored = verify.restore(writer) if restore else []
+            reopened, drifting = verify.thaw(writer, reason, reopen=reopen)
         lines = listed(f"Restored (what was there is in {layout.AUTOPSY}):", restored)
         lines += listed("Reopened:", reopened)
         lines += listed("These do not recompute here; `--reopen` gives them up:", drifting)

@@ -63,29 +63,31 @@ class Hunting(Reading):
 
         `money` holds currency, price_year and status. `add` sums it with those already cited.
         """
-        from terriscan_lib.lots import citations, completion, intake
+        from terriscan_lib.commands import cite, sources
+        from terriscan_lib.lots import denominators
 
-        where, writer = citations.spot(self._matrix, city, indicator, raw), self._writer()
+        where, writer = cite.spot(self._matrix, city, indicator, raw), self._writer()
         told = {"tier": tier, "statistical_unit": statistical_unit, "scale": scale, "money": money}
         why = {"add": add, "justification": justification, "reason": reason}
-        ruling = citations.Ruling.checked({**told, **why}, "The citation")
+        ruling = cite.Ruling.checked({**told, **why}, "The citation")
         described = {"producer": producer, "product": title, "url": url}
-        source, data = intake.document(self.path, self._ledger, file, described)
+        source, data = sources.document(self.path, self._ledger, file, described)
         claim = {"locator": locator, "value": value, "names": many(place), "year": year}
         with writer.turn():
-            citations.cite(writer, where, source, data, claim, ruling, attest=attest)
-            completion.complete(writer, where.city.code)
+            cite.cite(writer, where, source, data, claim, ruling, attest=attest)
+            denominators.complete(writer, where.city.code)
         return self.show(city, indicator)
 
     def retract(self, city: str, indicator: str, *, reason: str) -> Reply:
         """Withdraw a cited value or an absence. It stays readable in the cell's history."""
-        from terriscan_lib.lots import citations, completion
+        from terriscan_lib.commands import cite
+        from terriscan_lib.lots import denominators
 
         writer = self._writer()
         with writer.turn() as ledger:
             code = ledger.panel.find(city).code
-            citations.retract(writer, code, ledger.registry.find(indicator).code, reason)
-            completion.complete(writer, code)
+            cite.retract(writer, code, ledger.registry.find(indicator).code, reason)
+            denominators.complete(writer, code)
         return self.show(city, indicator)
 
     def go(
@@ -108,33 +110,31 @@ class Hunting(Reading):
 
         `confirm` is shown the plan, and must be a person's answer.
         """
-        from terriscan_lib.lots import hunt_plans
+        from terriscan_lib.commands import hunts
 
-        cities, codes = hunt_plans.selection(self._matrix, many(city), many(indicator))
+        cities, codes = hunts.selection(self._matrix, many(city), many(indicator))
         budget = Budget.checked({"calls": calls, "tokens": tokens, "cost": cost}, "The budget")
         terms = {"web": web, "model": model, "pages": pages, "standing": standing, "night": night}
-        go, plan = hunt_plans.propose_go(
-            self._matrix, self.path, cities, codes, budget, hours, **terms
-        )
+        go, plan = hunts.propose_go(self._matrix, self.path, cities, codes, budget, hours, **terms)
         if not confirm("\n".join(plan)):
             return Reply({"go": None, "plan": plan}, "No GO was given.", ok=False)
         writer = self._writer()
         with writer.turn():
-            name = hunt_plans.give_go(writer, go, plan)
+            name = hunts.give_go(writer, go, plan)
         return Reply({"go": name, "plan": plan}, f"GO {name} holds until {go.expires}.")
 
     def _documents(
         self, folder: str | Path, described: Mapping[str, Any]
     ) -> tuple[dict[Source, bytes], list[str]]:
         """A folder's documents as the study would hold them, and why other files are skipped."""
-        from terriscan_lib.lots import intake
+        from terriscan_lib.commands import sources
 
         path, ledger = Path(folder).expanduser(), self._ledger
-        files, hidden = _visible_files(path) if path.is_dir() else ([intake.existing(path)], [])
+        files, hidden = _visible_files(path) if path.is_dir() else ([sources.existing(path)], [])
         found, skipped = {}, []
         for file in files:
             try:
-                source, data = intake.document(self.path, ledger, file, described)
+                source, data = sources.document(self.path, ledger, file, described)
             except BadInput as error:
                 skipped.append(str(error))
             except OSError as error:
@@ -163,13 +163,14 @@ class Hunting(Reading):
 
         The web and new model calls need a GO. `daily` is "office" or "group".
         """
-        from terriscan_lib.lots import hunt_plans, hunts
+        from terriscan_lib.commands import hunts
+        from terriscan_lib.notebook import hunt_lots
 
         matrix, web = self._matrix, web or second_pass or bool(daily)
-        chosen = hunt_plans.selection(matrix, many(city), many(indicator))
+        chosen = hunts.selection(matrix, many(city), many(indicator))
         if daily and chosen[0]:
-            chosen = hunt_plans.rotation(matrix, daily, datetime.now(UTC).date())
-        cells = hunt_plans.targets(matrix, *chosen)
+            chosen = hunts.rotation(matrix, daily, datetime.now(UTC).date())
+        cells = hunts.targets(matrix, *chosen)
         if not cells:
             return Reply({"lot": None, "questions": []}, "None of these cells is left to hunt.")
         fields: dict[str, Any] = {"year": year, "model": model}
@@ -182,19 +183,19 @@ class Hunting(Reading):
         elif second_pass or not web:
             skipped = [
                 f"{one.file}: it is kept outside git, and this copy lacks it"
-                for one in hunt_plans.documents(self._ledger, self.path)[1]
+                for one in hunts.documents(self._ledger, self.path)[1]
             ]
         try:
             if web or model:
                 live = {"web": web, "model": model}
-                work, fields["go"] = hunt_plans.covering(
+                work, fields["go"] = hunts.covering(
                     self._ledger, self.path, cells, **live, daily=daily
                 )
         except Stopped:
             if web:
                 raise
             self._progress("No GO covers this hunt, so only the model's stored replies are used.")
-        brief = hunt_plans.brief(matrix, self.path, cells, **fields)
+        brief = hunts.brief(matrix, self.path, cells, **fields)
         if daily == "office":
             offices = [one for one in brief.producers.producers if one.kind == "statistics"]
             brief = brief.replace(producers=brief.producers.replace(producers=offices))
@@ -207,7 +208,7 @@ class Hunting(Reading):
             skipped += [f"{one.file}: a web hunt reads no folder" for one in documents]
         files = {source.sha256: data for source, data in documents.items()}
         read = [] if name == "web_hunt" else [one.file for one in brief.documents]
-        record, haul = hunts.run(self._writer(), name, brief, files, work)
+        record, haul = hunt_lots.run(self._writer(), name, brief, files, work)
         asked = [one for one in self._ledger.open_questions if record.lot in one.waiting]
         flags = list(dict.fromkeys(one.text for one in haul.fiches if one.kind == "FLAG"))
         data = {
@@ -228,9 +229,9 @@ class Hunting(Reading):
         return Reply({**data, **more}, lines, ok=record.outcome == "accepted")
 
     def _hunt_under_go(self) -> list[LotRecord]:
-        from terriscan_lib.lots import hunt_plans
+        from terriscan_lib.commands import hunts
 
-        if not (given := hunt_plans.usable(self._ledger, self.path)):
+        if not (given := hunts.usable(self._ledger, self.path)):
             raise Stopped("A live run needs an unused GO; give one with `terriscan go`.")
         go = given[0][1]
         done = self.hunt(city=go.cities, indicator=go.indicators, web=go.web, model=go.model)

@@ -28,7 +28,7 @@ class Inputs(Reading):
         radius_km: float = 5,
     ) -> Reply:
         """Add a city, with a provisional disc for its envelope."""
-        from terriscan_lib.lots import perimeters
+        from terriscan_lib.commands import cities
 
         where = {
             "code": code,
@@ -40,7 +40,7 @@ class Inputs(Reading):
         wording = {"names": many(name), "languages": many(language), "typology": typology}
         city, writer = City.checked(where | wording, f"The city {code}"), self._writer()
         with writer.turn():
-            city = perimeters.add_city(writer, city, radius_km)
+            city = cities.add_city(writer, city, radius_km)
         ids = ", ".join(map(str, city.geonames))
         bound = f"It is GeoNames {ids}." if ids else "The gazetteer has no town of that name there."
         next_step = f"Its envelope is provisional until `terriscan envelope add {city.code} FILE`."
@@ -57,13 +57,13 @@ class Inputs(Reading):
         dry_run: bool = False,
     ) -> Reply:
         """Freeze the union of the features that match `where` as the city's envelope."""
-        from terriscan_lib.lots import intake, perimeters
+        from terriscan_lib.commands import cities, sources
         from terriscan_lib.measure import outlines
 
-        path, place = intake.existing(file), self._ledger.panel.find(city)
+        path, place = sources.existing(file), self._ledger.panel.find(city)
         fields = {field: many(values) for field, values in (where or {}).items()}
         outline = outlines.read(path, place, where=fields, crs=crs, repair=repair)
-        origin = perimeters.origin_of(path, outline)
+        origin = cities.origin_of(path, outline)
         done = self._envelope(
             place,
             outline.shape,
@@ -79,17 +79,17 @@ class Inputs(Reading):
         self, file: str | Path, *, by: str, where: Where | None = None, crs: str | None = None
     ) -> Reply:
         """Freeze, in one lot, the envelope of each city whose code or name is in the field `by`."""
-        from terriscan_lib.lots import intake, perimeters
+        from terriscan_lib.commands import cities, sources
         from terriscan_lib.measure import outlines
 
-        path, panel = intake.existing(file), self._ledger.panel
+        path, panel = sources.existing(file), self._ledger.panel
         fields = {field: many(values) for field, values in (where or {}).items()}
         found, strangers = outlines.read_each(path, panel.cities, by, where=fields, crs=crs)
         if not found:
             raise BadInput(f"{path}: {by} names no city of the panel: {', '.join(strangers[:5])}")
         writer = self._writer()
         with writer.turn():
-            frozen = perimeters.freeze_each(writer, path, found)
+            frozen = cities.freeze_each(writer, path, found)
         absent = [code for code in panel.by_code if code not in found]
         lines = [
             f"Envelopes frozen: {len(frozen):,}. Already in force: {len(found) - len(frozen):,}.",
@@ -100,10 +100,10 @@ class Inputs(Reading):
 
     def envelope_propose(self, city: str, *, rule: str = "centre", accept: bool = False) -> Reply:
         """Derive a functional envelope from a population grid. `accept` freezes it."""
-        from terriscan_lib.lots import perimeters
+        from terriscan_lib.commands import cities
 
         place = self._ledger.panel.find(city)
-        shape, origin = perimeters.functional(self._matrix, self.path, place, rule)
+        shape, origin = cities.functional(self._matrix, self.path, place, rule)
         done = self._envelope(place, shape, "functional", origin, freeze=accept, compare=True)
         hint = [] if accept else ["Add --accept to freeze it."]
         return Reply(done, [f"Proposed: {origin}.", str(done), *hint])
@@ -111,10 +111,11 @@ class Inputs(Reading):
     def _envelope(
         self, city: City, shape: Any, kind: str, origin: str, *, freeze: bool, compare: bool
     ) -> Reply:
-        from terriscan_lib.lots import perimeters, whatif
+        from terriscan_lib.commands import cities
         from terriscan_lib.measure import geometry
+        from terriscan_lib.notebook import previews
 
-        changes = whatif.changes(self._matrix, self.path, city.code, shape) if compare else []
+        changes = previews.changes(self._matrix, self.path, city.code, shape) if compare else []
         effects = [
             f"{one['indicator']}: {number(one['now'])} becomes "
             f"{'none' if one['then'] is None else number(one['then'])} {one['unit']}"
@@ -129,7 +130,7 @@ class Inputs(Reading):
             return Reply(data | {"geometry": shape.__geo_interface__}, [*lines, text])
         writer = self._writer()
         with writer.turn():
-            new = perimeters.freeze(writer, city, shape, kind=kind, origin=origin, effects=effects)
+            new = cities.freeze(writer, city, shape, kind=kind, origin=origin, effects=effects)
         text = f"The envelope of {city.code} is version {new.version}, {area:,.1f} km²."
         return Reply(data | new.plain(), [*lines, f"{text} `terriscan run` measures on it."])
 
@@ -141,16 +142,16 @@ class Inputs(Reading):
         dataset: str | Iterable[str] = (),
     ) -> Reply:
         """Download and pin the open datasets that the panel lacks. Sizes are shown first."""
+        from terriscan_lib.commands import sources
         from terriscan_lib.fetch.datasets import Barrier, Fetched, Line, Size, size
-        from terriscan_lib.lots import fetching
 
         writer = self._writer()
         with Line() as line:
-            items = fetching.plan(self._matrix, self.path, many(city), many(dataset), line)
+            items = sources.plan(self._matrix, self.path, many(city), many(dataset), line)
             sizes = [size(item, line=line) for item in items]
             known = sum(one.bytes or 0 for one in sizes if isinstance(one, Size))
             lines = [
-                f"{i.file}: {fetching.size_in_words(s)}" for i, s in zip(items, sizes, strict=True)
+                f"{i.file}: {sources.size_in_words(s)}" for i, s in zip(items, sizes, strict=True)
             ]
             lines.append(
                 f"Files to download: {len(items)}. The known sizes make {known / 1e6:,.0f} MB."
@@ -168,10 +169,10 @@ class Inputs(Reading):
                 return Reply({"downloads": plan, "pinned": [], "barriers": []}, lines)
             with writer.turn():
                 self._progress("\n".join(lines))
-            got = [fetching.download(writer, item, line) for item in items]
+            got = [sources.download(writer, item, line) for item in items]
         blocked = [(i, g) for i, g in zip(items, got, strict=True) if isinstance(g, Barrier)]
         with writer.turn(scan=False):
-            fetching.record_barriers(writer, blocked)
+            sources.record_barriers(writer, blocked)
         pinned = [one.path.name for one in got if isinstance(one, Fetched)]
         barriers = [str(barrier) for _, barrier in blocked]
         lines = [
@@ -202,7 +203,7 @@ class Inputs(Reading):
         polygon: str | Path | None = None,
     ) -> Reply:
         """Pin a file by its hash. `role` is the command line's --as."""
-        from terriscan_lib.lots import intake
+        from terriscan_lib.commands import sources
 
         typed: dict[str, Any] = {
             "role": role.strip().lower().replace("-", "_"),
@@ -211,13 +212,13 @@ class Inputs(Reading):
         told = {"producer": producer, "product": product, "year": year, "country": country}
         more = {"constrained": constrained, "projected": projected, "url": url, "licence": licence}
         typed |= {"variable": variable, "band": band, "crs": crs}
-        given, writer = intake.existing(file), self._writer()
+        given, writer = sources.existing(file), self._writer()
         if polygon or typed["role"] == "osm":
-            typed["polygon"] = intake.published_polygon(given, polygon)
-        with intake.unpacked(given, typed) as path:
-            source = intake.describe(self.path, path, {**typed, **told, **more})
+            typed["polygon"] = sources.published_polygon(given, polygon)
+        with sources.unpacked(given, typed) as path:
+            source = sources.describe(self.path, path, {**typed, **told, **more})
             with writer.turn():
-                source = intake.add(writer, path, source)
+                source = sources.add(writer, path, source)
         text = f"{source.file} is pinned as {source.role} ({source.title}), sha256 {source.sha256}."
         return Reply(source.model_dump(mode="json") | {"key": source.key}, text)
 
@@ -229,9 +230,9 @@ class Inputs(Reading):
 
     def source_withdraw(self, source: str, *, reason: str) -> Reply:
         """Stop using a source, named by its key, file name or hash."""
-        from terriscan_lib.lots import intake
+        from terriscan_lib.commands import sources
 
         writer = self._writer()
         with writer.turn():
-            gone = intake.withdraw(writer, source, reason)
+            gone = sources.withdraw(writer, source, reason)
         return Reply({"key": gone.key}, f"Withdrew {gone.file}. The cells built on it are stale.")

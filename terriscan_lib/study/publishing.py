@@ -45,9 +45,9 @@ def _content(
     suffix: str, matrix: Matrix, commit: str, names: Sequence[str], codes: Sequence[str]
 ) -> tuple[bytes, dict[str, int]]:
     """A file's bytes, and the number of rows in each of its tables."""
-    from terriscan_lib.exports import annexes, formats, latex
+    from terriscan_lib.exports import formats
 
-    made = {name: annexes.table(matrix, name, codes) for name in names}
+    made = {name: formats.table(matrix, name, codes) for name in names}
     first, last = made[names[0]], matrix.ledger.last_entry
     assert last
     if suffix == ".csv":
@@ -60,7 +60,7 @@ def _content(
     elif suffix == ".gpkg":
         data = formats.geopackage(matrix, codes, made, datetime.fromisoformat(last.at))
     elif suffix == ".bib":
-        data = latex.bibliography(annexes.used_sources(matrix, codes))
+        data = formats.bibliography(formats.used_sources(matrix, codes))
     elif not first.rows:
         raise BadInput("The study has no cities yet; add one with `terriscan city add`")
     elif suffix == ".nc":
@@ -68,7 +68,7 @@ def _content(
     elif suffix == ".tex":
         valued = {*codes, *(row["indicator"] for row in first.rows if row["value"] is not None)}
         first.rows[:] = [row for row in first.rows if row["indicator"] in valued]
-        data = latex.tables(first.rows, commit)
+        data = formats.tables(first.rows, commit)
     else:
         import pandas as pd
 
@@ -164,13 +164,13 @@ class Publishing(Reading):
 
     def diff(self, first: str, second: str = "") -> Reply:
         """What changed between two tags or lots, and why. The second is by default the present."""
+        from terriscan_lib.commands import adopt, importing
         from terriscan_lib.exports import versions
-        from terriscan_lib.lots import adoption, importing_drafts
 
         before, after = self._version(first)[1], self._version(second)[1]
-        later = importing_drafts.as_drafts(after.ledger, after.ledger.panel, after.ledger.registry)
+        later = importing.as_drafts(after.ledger, after.ledger.panel, after.ledger.registry)
         names = (first, second or "now")
-        return versions.difference(before, after, names, adoption.edits(before.ledger, later))
+        return versions.difference(before, after, names, adopt.edits(before.ledger, later))
 
     def import_(
         self,
@@ -185,9 +185,9 @@ class Publishing(Reading):
 
         Rows add to the study or update it. With `replace`, what the file leaves out is removed.
         """
-        from terriscan_lib.lots import importing, intake
+        from terriscan_lib.commands import importing, sources
 
-        path, only = intake.existing(file), many(sheet)
+        path, only = sources.existing(file), many(sheet)
         if dry_run:
             found = importing.prepare(self.path, self._ledger, path, only=only, whole=replace)
         else:
@@ -237,25 +237,25 @@ class Publishing(Reading):
         Its documents and personal names are shown first. `dry_run` stops there, and so does a
         `confirm` that answers no.
         """
-        from terriscan_lib.lots import publication
+        from terriscan_lib.commands import bundle
 
         path, title = self._outside_ledger(target), title.strip() or self.path.name
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
             raise BadInput(f"{path} already exists, and a bundle is never written over")
         writer = self._writer()
-        shown = publication.contents(self._ledger, writer.git.person)
+        shown = bundle.contents(self._ledger, writer.git.person)
         if dry_run:
             return Reply(shown, [str(shown), "Nothing was written."])
         self._progress(str(shown))
         if confirm and not confirm():
             return Reply(shown, "Nothing was written.", ok=False)
-        return publication.publish(
+        return bundle.publish(
             writer, path, shown, title=title, licence=licence.strip(), reason=reason
         )
 
     @staticmethod
     def check_bundle(folder: str | Path, *, run_notebooks: bool = False) -> Reply:
         """Recalculate a bundle, with no study. `run_notebooks` runs its author's own methods."""
-        from terriscan_lib.lots import publication
+        from terriscan_lib.commands import bundle
 
-        return publication.check(Path(folder).expanduser().resolve(), run_notebooks=run_notebooks)
+        return bundle.check(Path(folder).expanduser().resolve(), run_notebooks=run_notebooks)

@@ -68,7 +68,7 @@ class Reading:
 
     def status(self) -> Reply:
         """How many cells are in each state, and whether the study takes work."""
-        from terriscan_lib.lots import upgrade
+        from terriscan_lib.commands import upgrade
 
         commit, matrix = self._current()
         gauge, ledger = gauges.gauge(matrix), matrix.ledger

@@ -11,10 +11,10 @@ class Reporting(Reading):
 
         With no language, the report keeps the one it was last written in, or else is in English.
         """
-        from terriscan_lib.lots import reporting
+        from terriscan_lib.commands import report
 
         status = self.status()
         # The ledger of that very commit, even if a lot has been accepted since.
         ledger = rereading.open_ledger(self._git, status["commit"])
-        done = reporting.report(self.path, ledger, status, language)
+        done = report.report(self.path, ledger, status, language)
         return Reply(done, f"The report is {done['path']}")

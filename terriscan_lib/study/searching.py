@@ -13,7 +13,7 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.study.reading import many
 
 if TYPE_CHECKING:
-    from terriscan_lib.model.citations import Excerpt
+    from terriscan_lib.model.quotes import Excerpt
     from terriscan_lib.read.documents import Document
 
 
@@ -27,7 +27,7 @@ def _open(name: str | Path, *, indexed: bool) -> Document:
     from platformdirs import user_cache_path
 
     from terriscan_lib.read.documents import open_document
-    from terriscan_lib.read.limits import within
+    from terriscan_lib.read.sheets import within
 
     file = Path(name).expanduser()
     try:
@@ -117,7 +117,7 @@ class Searching:
         title: str = "",
     ) -> Reply:
         """Check that a number is printed there, for that place and year."""
-        from terriscan_lib.model.citations import Locator
+        from terriscan_lib.model.quotes import Locator
         from terriscan_lib.read import citations
 
         spot = Locator.checked(locator, "The locator")

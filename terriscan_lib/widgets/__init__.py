@@ -3,7 +3,6 @@
 from terriscan_lib.widgets.browser import MatrixBrowser
 from terriscan_lib.widgets.envelopes import EnvelopeEditor
 from terriscan_lib.widgets.explorer import CityExplorer
-from terriscan_lib.widgets.go import GoForm
-from terriscan_lib.widgets.inbox import Inbox
+from terriscan_lib.widgets.inbox import GoForm, Inbox
 
 __all__ = ["CityExplorer", "EnvelopeEditor", "GoForm", "Inbox", "MatrixBrowser"]

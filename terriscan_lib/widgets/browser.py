@@ -15,9 +15,19 @@ from terriscan_lib.model.cities import City
 from terriscan_lib.model.indicators import HUNT, Indicator
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
-from terriscan_lib.widgets import markup
-from terriscan_lib.widgets.markup import aside, badge, figure, notice, prose, table, tag
-from terriscan_lib.widgets.screen import Screen, field, row
+from terriscan_lib.widgets import screen
+from terriscan_lib.widgets.screen import (
+    Screen,
+    aside,
+    badge,
+    field,
+    figure,
+    notice,
+    prose,
+    row,
+    table,
+    tag,
+)
 
 MAX_CITIES = 40
 MAX_NAMED = 12
@@ -67,7 +77,7 @@ def _square(matrix: Matrix, place: Place | None) -> Markup:
     value = cell.value if cell else None
     text = _SIGNS.get(standing, standing) if value is None else receipts.number(value)
     ink = "#fff" if standing in (State.GRAVE, "stale") else "#000"
-    hint = f"{city.name}: {markup.standing_in_words(standing)} {cell.period if cell else ''}"
+    hint = f"{city.name}: {screen.standing_in_words(standing)} {cell.period if cell else ''}"
     style = f"background:{COLOURS[standing]};color:{ink}"
     return tag("div", text, css="ts-cell", style=style, title=hint)
 
@@ -107,7 +117,7 @@ class MatrixBrowser(Screen):
         choices = {
             "Axis": {e.axis: words.axis(e.axis) for e in matrix.indicators.values()},
             "Group": {g.group: words.label(g.labels) for g in matrix.ledger.registry.groups},
-            "State": {str(state): markup.standing_in_words(state) for state in COLOURS},
+            "State": {str(state): screen.standing_in_words(state) for state in COLOURS},
             "Country": {c.country: words.country(c.country) for c in matrix.cities.values()},
         }
         self._filters = [

@@ -12,17 +12,29 @@ import ipywidgets as w
 import shapely
 from markupsafe import Markup
 
+from terriscan_lib.commands import cities, sources
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.figures.streets import COLOURS
-from terriscan_lib.lots import intake, perimeters, whatif
 from terriscan_lib.measure import geometry, outlines
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.notebook import previews
 from terriscan_lib.study import Study
-from terriscan_lib.widgets import layers
-from terriscan_lib.widgets.citymap import CityMap
-from terriscan_lib.widgets.markup import aside, figure, notice, swatch, table, tag
-from terriscan_lib.widgets.screen import Screen, columns, field, reveal, row
+from terriscan_lib.widgets import city_map
+from terriscan_lib.widgets.city_map import CityMap
+from terriscan_lib.widgets.screen import (
+    Screen,
+    aside,
+    columns,
+    field,
+    figure,
+    notice,
+    reveal,
+    row,
+    swatch,
+    table,
+    tag,
+)
 
 _PEN = {"color": "#000000", "weight": 2, "fillOpacity": 0.08}
 _HOW = (
@@ -112,12 +124,12 @@ class EnvelopeEditor(Screen):
     def _open(self) -> None:
         ledger, place = self._matrix.ledger, self._place
         self._candidates: dict[str, _Candidate] = {}
-        self._ground: list[layers.Overlay] = []
+        self._ground: list[city_map.Overlay] = []
         self._now: list[dict[str, Any]] = []
         self._pen.clear()
         self._pen.data = []
         self._draw()
-        self._ground = layers.overlays(layers.windows(ledger, ledger.cells(place.code)), place)
+        self._ground = city_map.overlays(city_map.windows(ledger, ledger.cells(place.code)), place)
         self._draw()
 
     def _draw(self) -> None:
@@ -125,14 +137,14 @@ class EnvelopeEditor(Screen):
         self._chosen.options = list(tried)
         self._chosen.value = next(reversed(tried), None)
         reveal(self._decision, bool(tried))
-        drawn = [layers.outline(one.shape, name, one.colour) for name, one in tried.items()]
+        drawn = [city_map.outline(one.shape, name, one.colour) for name, one in tried.items()]
         shapes = [one.shape for one in tried.values()]
         if now := ledger.envelope(place.code):
-            shapes.append(layers.shape_of(ledger, now))
+            shapes.append(city_map.shape_of(ledger, now))
             label = f"Now: version {now.version}, {now.status} {now.kind}"
-            drawn.insert(0, layers.outline(shapes[-1], label, dashed=now.status != "frozen"))
+            drawn.insert(0, city_map.outline(shapes[-1], label, dashed=now.status != "frozen"))
         self._map.show([*self._ground, *drawn])
-        around = shapes or [geometry.disc(place.lon, place.lat, perimeters.RADIUS_KM)]
+        around = shapes or [geometry.disc(place.lon, place.lat, cities.RADIUS_KM)]
         self._map.frame(tuple(shapely.total_bounds(around)))
 
         area = now.area_km2 if now else 0
@@ -154,7 +166,7 @@ class EnvelopeEditor(Screen):
         )
 
     def _try(self, name: str, shape: Any, kind: str, origin: str) -> None:
-        self._now = whatif.changes(self._matrix, self._study.path, self._city.value, shape)
+        self._now = previews.changes(self._matrix, self._study.path, self._city.value, shape)
         values = {line["indicator"]: line["then"] for line in self._now}
         colours = [COLOURS[0], *COLOURS[2:]]  # the second is too near the envelope's own
         count = len(self._candidates)
@@ -163,7 +175,7 @@ class EnvelopeEditor(Screen):
         self._draw()
 
     def _propose(self, rule: str) -> None:
-        shape, origin = perimeters.functional(self._matrix, self._study.path, self._place, rule)
+        shape, origin = cities.functional(self._matrix, self._study.path, self._place, rule)
         self._try(rule.capitalize(), shape, "functional", origin)
 
     def _read(self) -> None:
@@ -175,10 +187,10 @@ class EnvelopeEditor(Screen):
             if not equals:
                 raise BadInput(f"Write {clause.strip()!r} as FIELD=VALUE.")
             where.setdefault(name.strip(), []).append(value.strip())
-        path = intake.existing(self._study.path / Path(typed).expanduser())
+        path = sources.existing(self._study.path / Path(typed).expanduser())
         crs, repair = self._crs.value.strip() or None, self._repair.value
         found = outlines.read(path, self._place, where=where, crs=crs, repair=repair)
-        self._try("File", found.shape, "supplied", perimeters.origin_of(path, found))
+        self._try("File", found.shape, "supplied", cities.origin_of(path, found))
 
     def _copy(self) -> None:
         """The chosen candidate, or else the envelope, with few enough corners to move by hand."""
@@ -186,7 +198,7 @@ class EnvelopeEditor(Screen):
         if chosen := self._candidates.get(self._chosen.value):
             shape = chosen.shape
         elif now := ledger.envelope(self._city.value):
-            shape = layers.shape_of(ledger, now)
+            shape = city_map.shape_of(ledger, now)
         else:
             raise BadInput("There is no outline to copy yet; draw one with the map's tools.")
         parts = shapely.get_parts(shape.simplify(shape.area**0.5 / 150))

@@ -7,16 +7,27 @@ from markupsafe import Markup
 
 from terriscan_lib.exports import receipts, tables
 from terriscan_lib.exports.receipts import number
-from terriscan_lib.exports.site.comparison import compare
+from terriscan_lib.exports.site.sections import compare
 from terriscan_lib.figures.states import COLOURS
 from terriscan_lib.lots import planner
 from terriscan_lib.measure import geometry
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
-from terriscan_lib.widgets import layers
-from terriscan_lib.widgets.citymap import CityMap
-from terriscan_lib.widgets.markup import aside, badge, facts, figure, notice, table, tag
-from terriscan_lib.widgets.screen import Screen, columns, field, row
+from terriscan_lib.widgets import city_map
+from terriscan_lib.widgets.city_map import CityMap
+from terriscan_lib.widgets.screen import (
+    Screen,
+    aside,
+    badge,
+    columns,
+    facts,
+    field,
+    figure,
+    notice,
+    row,
+    table,
+    tag,
+)
 
 SURROUNDINGS_KM = 30
 _IN_HEADLINE = ("Value", "Stale", "Limitations", "Waiting for")
@@ -132,13 +143,13 @@ class CityExplorer(Screen):
 
     def _draw_map(self, matrix: Matrix, city: str, code: str) -> None:
         ledger, place, cell = matrix.ledger, matrix.cities[city], matrix.cell(city, code)
-        overlays = layers.overlays(layers.windows(ledger, [cell] if cell else []), place)
+        overlays = city_map.overlays(city_map.windows(ledger, [cell] if cell else []), place)
         used = cell.envelope if cell else None
         if envelope := used or ledger.envelope(city):
             label = f"Envelope, {envelope.status} {envelope.kind}, {envelope.area_km2:,.1f} km²"
             label += "" if used or not (cell and cell.raw) else " (this cell does not rest on it)"
-            shape = layers.shape_of(ledger, envelope)
-            overlays.append(layers.outline(shape, label, dashed=envelope.status != "frozen"))
+            shape = city_map.shape_of(ledger, envelope)
+            overlays.append(city_map.outline(shape, label, dashed=envelope.status != "frozen"))
         self._map.show(overlays)
         around = geometry.disc(place.lon, place.lat, SURROUNDINGS_KM).bounds
         self._map.frame(used.bounds if used else around)

@@ -1,27 +1,122 @@
-"""The questions that wait for a person, each beside its evidence."""
+"""What waits for a person: questions beside their evidence, and the GO for a live run."""
 
+import re
 from functools import partial
 from typing import Any, get_args
 
 import ipywidgets as w
 from markupsafe import Markup
 
+from terriscan_lib.commands import adopt
 from terriscan_lib.exports import receipts
 from terriscan_lib.exports.replies import Reply
-from terriscan_lib.gates import areas
-from terriscan_lib.lots import adoption, hunts
+from terriscan_lib.gates import citing
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Fiche
-from terriscan_lib.model.quotes import Quote
+from terriscan_lib.model.indicators import HUNT
+from terriscan_lib.model.quotes import Excerpt, Quote
 from terriscan_lib.model.records import Tier
-from terriscan_lib.read.documents import Document
-from terriscan_lib.store import private
+from terriscan_lib.notebook import hunt_lots
+from terriscan_lib.read import sheets
+from terriscan_lib.read.documents import Document, render_page
+from terriscan_lib.read.number_formats import printed
+from terriscan_lib.store import layout, private
+from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.study import Study
-from terriscan_lib.widgets import evidence
-from terriscan_lib.widgets.markup import aside, facts, notice, tag
-from terriscan_lib.widgets.screen import Screen, columns, field, reveal, row
+from terriscan_lib.widgets.screen import (
+    Screen,
+    aside,
+    columns,
+    facts,
+    field,
+    notice,
+    png_address,
+    reveal,
+    row,
+    table,
+    tag,
+)
+
+HEAD_ROWS = 5
+NEAR_ROWS = 3
+NEAR_COLUMNS = 3
+
+
+def _position(document: Document, excerpt: Excerpt) -> tuple[sheets.Grid, int, int] | None:
+    """The grid, row and column at which the reader finds this locator."""
+    locator = excerpt.locator
+    for part in range(len(document.parts)):
+        grid = document.grid(part)
+        if grid is None or locator.sheet not in (None, grid.name):
+            continue
+        if locator.cell:
+            letters = locator.cell.rstrip("0123456789")
+            return grid, int(locator.cell[len(letters) :]) - 1, sheets.column_number(letters)
+        locate, wanted = document._locator(grid, document.content(part).tables), locator.plain()
+        for line in [locator.row - 1] if locator.row else range(len(grid.addresses)):
+            for column in range(len(grid.rows[line])):
+                if locate(line, column) == wanted:
+                    return grid, line, column
+    return None
+
+
+def _near(count: int, first: int, at: int, reach: int) -> list[int | None]:
+    """The first few and those around `at`, with None where some are skipped."""
+    kept = [n for n in range(count) if n < first or abs(n - at) <= reach]
+    return [one for n in kept for one in ([n] if n == 0 or n - 1 in kept else [None, n])]
+
+
+def _sheet(grid: sheets.Grid, row: int, column: int) -> Markup:
+    rows = _near(len(grid.rows), HEAD_ROWS, row, NEAR_ROWS)
+    width = max(len(grid.rows[n]) for n in rows if n is not None)
+    columns = _near(width, 2, column, NEAR_COLUMNS)
+
+    def text(r: int | None, c: int | None) -> str:
+        if r is None or c is None:
+            return "…"
+        held = printed(grid.rows[r][c]) if c < len(grid.rows[r]) else ""
+        return tag("mark", held) if (r, c) == (row, column) else held
+
+    header = ["", *("…" if c is None else sheets.column_letters(c) for c in columns)]
+    lines = [["" if r is None else r + 1, *(text(r, c) for c in columns)] for r in rows]
+    return tag("div", table(header, lines, "ts-sheet"), style="overflow-x:auto")
+
+
+def _page(document: Document, excerpt: Excerpt) -> Markup:
+    data = render_page(document, excerpt.locator)
+    words = f"Page {excerpt.locator.page}, with {excerpt.printed} boxed"
+    return Markup('<img class="ts-page" src="{}" alt="{}">').format(png_address(data), words)
+
+
+def source_view(document: Document, excerpt: Excerpt) -> Markup:
+    if document.paged:
+        return _page(document, excerpt)
+    if found := _position(document, excerpt):
+        return _sheet(*found)
+    before, printed, after = excerpt.text.partition(excerpt.printed)
+    return tag("blockquote", before, tag("mark", printed), after, dir="auto")
+
+
+def lot_view(ledger: Ledger, lot: str) -> Markup:
+    """Premise, warnings, reservations and failed checks, none of them folded away."""
+    record = ledger.record(lot)
+    doubtful = record.premise in ("contradicted", "unresolved")
+    reservations = [text for review in record.reviews for text in review.reservations]
+    findings = [line for verdict in record.verdicts for line in verdict.lines]
+    reviews = [f"{one.verdict}, by {one.reviewer}" for one in record.reviews]
+    return tag(
+        "div",
+        tag("h4", f"Lot {lot} ({record.outcome}): {record.summary}"),
+        notice(f"The premise is {record.premise}.", "warning") if doubtful else "",
+        *(notice(f"Warning: {text}", "warning") for text in record.warnings),
+        *(notice(f"Reservation: {text}", "warning") for text in reservations),
+        *(notice(text, "error") for text in findings),
+        facts([("Premise", [record.premise]), ("Review", reviews)]),
+        aside(f"Its files are in `{layout.lot(lot, '')}`."),
+    )
+
 
 _ANSWERS = {"accept": "Accept", "reject": "Reject", "request-changes": "Request changes"}
 
@@ -100,7 +195,7 @@ class Inbox(Screen):
         self._summary.value = count if self._open else notice(none)
         reveal(self._question, bool(self._open))
         self._draw()
-        if edits := adoption.unadopted(self._study.path, ledger):
+        if edits := adopt.unadopted(self._study.path, ledger):
             text = "\n".join(["Edits that wait for `terriscan adopt`:", *edits])
             self._summary.value += str(notice(text, "warning"))
 
@@ -123,7 +218,7 @@ class Inbox(Screen):
             aside(advice if table else question.recommendation),
             notice(f"The arbiter, a model, advises:\n{brief}") if brief else "",
         )
-        lots = (evidence.lot_view(self._matrix.ledger, lot) for lot in question.waiting)
+        lots = (lot_view(self._matrix.ledger, lot) for lot in question.waiting)
         self._lots.value = Markup().join(lots)
         for answer, button in self._answers.items():
             reveal(button, answer in question.options)
@@ -154,7 +249,7 @@ class Inbox(Screen):
         self._unit = field(
             w.Combobox,
             "Statistical unit",
-            options=[*units, areas.WHOLE],
+            options=[*units, citing.WHOLE],
             placeholder="as the document names it",
         )
         self._scale = field(w.Text, "Scale", "150px", placeholder="as printed")
@@ -181,12 +276,12 @@ class Inbox(Screen):
         ledger, self._source.value = self._matrix.ledger, ""
         source = ledger.sources.by_key[quote.source]
         if source.key not in self._documents:
-            self._documents = {source.key: hunts.document(self._study.path, ledger, source)}
+            self._documents = {source.key: hunt_lots.document(self._study.path, ledger, source)}
         self._source.value = tag(
             "div",
             tag("h4", f"Figure {number} in {source.file}, {quote.excerpt.locator}"),
             tag("p", f"{source.title}; sha256 {source.sha256[:12]}…", css="ts-aside"),
-            evidence.source_view(self._documents[source.key], quote.excerpt),
+            source_view(self._documents[source.key], quote.excerpt),
         )
 
     def _ruled(self) -> dict[str, Any]:
@@ -230,3 +325,67 @@ def _engraved(found: Reply) -> Reply:
     elif found["waiting_for"]:
         lines.append(f"It waits for {found['waiting_for']}.")
     return Reply(found, lines)
+
+
+def _undated(plan: str) -> str:
+    """The expiry runs from the moment of the GO, so it alone may differ from what was shown."""
+    return re.sub(r"until \d{4}-\S+", "", plan, count=1)
+
+
+class GoForm(Screen):
+    """Show the plan of a live hunt or of a night, then give its GO. It starts no run."""
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        matrix, self._shown = self._matrix, ""
+        cities = [(city.name, code) for code, city in matrix.cities.items()]
+        hunted = [(e.label, code) for code, e in matrix.indicators.items() if e.method == HUNT]
+        self._terms = {
+            "city": field(w.SelectMultiple, "Cities", "320px", options=cities),
+            "indicator": field(w.SelectMultiple, "Indicators", "460px", options=hunted),
+            "web": field(w.Checkbox, "Search the web", indent=False),
+            "model": field(w.Checkbox, "Call a model", indent=False),
+            "night": field(w.Checkbox, "A night's work by the agents", indent=False),
+            "standing": field(w.Checkbox, "Also for each daily hunt", indent=False),
+            "pages": field(w.IntText, "Pages", "130px", value=200),
+            "calls": field(w.IntText, "Model calls", "160px", value=200),
+            "cost": field(w.Text, "Cost", "150px", placeholder="no limit"),
+            "hours": field(w.FloatText, "Hours", "130px", value=24),
+        }
+        self._plan = w.HTML()
+        self._give = self._button("Give the GO", "Recording the GO", self._go, "primary")
+        controls = list(self._terms.values())
+        self._lay_out(
+            row(*controls[:2]),
+            w.HTML(aside("With nothing selected, the GO covers every city or indicator.")),
+            row(*controls[2:6]),
+            row(*controls[6:], self._button("Show the plan", "Planning", self._show)),
+            self._plan,
+            row(self._give),
+            self._status,
+        )
+        self._watch(controls, "Clearing the plan", self._forget)
+
+    def _asked(self) -> dict[str, Any]:
+        asked = {name: control.value for name, control in self._terms.items()}
+        if not (asked["web"] or asked["model"] or asked["night"]):
+            raise BadInput("Tick what the GO allows: the web, a model or a night's work.")
+        return asked | {"cost": asked["cost"].strip() or None}
+
+    def _forget(self) -> None:
+        self._shown = self._plan.value = ""
+        reveal(self._give, False)
+
+    def _show(self) -> None:
+        self._forget()
+        self._shown = "\n".join(self._study.go(confirm=lambda _: False, **self._asked())["plan"])
+        self._plan.value = notice(self._shown) + aside("Its hours run from when you give it.")
+        reveal(self._give, True)
+
+    def _go(self) -> None:
+        shown = _undated(self._shown)
+        self._forget()
+        reply = self._study.go(confirm=lambda plan: _undated(plan) == shown, **self._asked())
+        if not reply.ok:
+            raise BadInput("No GO was given: this is not the plan that you saw. Show it again.")
+        self._message.value = notice(f"{reply} `terriscan run --live` uses it.", "done")

@@ -7,7 +7,7 @@ from support.model_server import ModelServer, Reply
 
 from terriscan_lib.agents import failures
 from terriscan_lib.agents.hunter import HuntQuestion, hunt
-from terriscan_lib.agents.reviewer import Judgement
+from terriscan_lib.agents.roles import Judgement
 from terriscan_lib.agents.wrapper import Model
 from terriscan_lib.model.calls import Budget
 from terriscan_lib.read.documents import open_document

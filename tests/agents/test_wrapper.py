@@ -261,7 +261,7 @@ def test_wrong_settings_are_refused_without_quoting_them(wrong):
 def test_without_the_extra_replay_works_and_a_live_call_names_it(model, monkeypatch):
     ask(model())
     monkeypatch.setitem(sys.modules, "pydantic_ai", None)
-    monkeypatch.delitem(sys.modules, "terriscan_lib.agents.conversation")
+    monkeypatch.delitem(sys.modules, "terriscan_lib.agents.providers")
     assert ask(model()).people == 7
     with pytest.raises(BadInput, match=r"models extra"):
         ask(model(), "Manta")

@@ -10,8 +10,8 @@ from terriscan_lib.audit.controls import watched
 from terriscan_lib.audit.reruns import obstacle, reruns
 from terriscan_lib.audit.scratch import blank
 from terriscan_lib.audit.staging import Drill, theatre
+from terriscan_lib.commands.verify import whole_scope
 from terriscan_lib.gates import validators
-from terriscan_lib.lots.verification import whole_scope
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import history
 from terriscan_lib.store.git import Git

@@ -6,7 +6,7 @@ import pytest
 from support import studies
 from support.audits import kept, run_cells
 
-from terriscan_lib.lots import acceptance, commands
+from terriscan_lib.lots import acceptance, decisions
 from terriscan_lib.model.errors import BadInput
 
 CELLS = {"ALPHA": ["weighted_density"]}
@@ -17,7 +17,7 @@ def close(study, outcome, reasons=()):
     """A lot that skips the reviewer and the validators."""
     writer = study._writer()
     with writer.turn():
-        return acceptance.close(writer, commands.begin(writer, "tag", "Tag"), outcome, reasons).lot
+        return acceptance.close(writer, decisions.begin(writer, "tag", "Tag"), outcome, reasons).lot
 
 
 def troubles(measured, folder):

@@ -9,8 +9,9 @@ from support.publications import settle_settings
 from terriscan_lib import Audit, TerriScanError
 from terriscan_lib.audit import archives
 from terriscan_lib.audit.evaluation import Evaluation
-from terriscan_lib.lots import acceptance, commands, hunt_plans
-from terriscan_lib.lots.crew import Crew
+from terriscan_lib.commands import hunts
+from terriscan_lib.lots import acceptance, decisions
+from terriscan_lib.lots.model_roles import Crew
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.writer import Writer
@@ -37,8 +38,8 @@ def archive(study, server, *verdicts):
     writer = Writer(Git(study.path), lambda text: None)
     for number in range(len(verdicts)):
         with writer.turn() as ledger:
-            crew = Crew(study.path, name, hunt_plans.usable(ledger, study.path)[0][1])
-            candidate = commands.begin(writer, "note", f"Piece of work {number}")
+            crew = Crew(study.path, name, hunts.usable(ledger, study.path)[0][1])
+            candidate = decisions.begin(writer, "note", f"Piece of work {number}")
             lots.append(acceptance.settle(writer, candidate, crew.reviewer).lot)
     server.requests.clear()
     return lots

@@ -14,9 +14,9 @@ from support.publications import settle_settings
 from support.studies import head, terriscan
 
 from terriscan_lib import Audit, Study
-from terriscan_lib.audit import notebooks, runs, sealing
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.records import sha256
+from terriscan_lib.notebook import audit_lots
 
 FINDS = """
 audit.keep("list.csv", b"a")
@@ -55,7 +55,7 @@ def test_a_failed_audit_is_evidence_and_its_order_waits_for_a_person(study):
     assert (reply["passed"], reply["tag"]) == (False, "0010")
     record = study.log(reply["lot"])
     assert (record["outcome"], record["files"]["list.csv"]) == ("accepted", sha256(b"a"))
-    [(_, order, result)] = runs.earlier(study._ledger, "mine")
+    [(_, order, result)] = audit_lots.earlier(study._ledger, "mine")
     assert order.subject["parameters"] == {"size": 3, "tag": "0010"} and result.commit == audited
     # It claimed class A and a decision, and has only asked.
     assert [one["id"] for one in study.inbox()["questions"]] == reply["queued"] != []
@@ -104,13 +104,13 @@ def test_an_audit_of_nothing_does_not_pass_and_keeps_text_as_text(measured, tmp_
 )
 def test_all_passes_if_none_fails_and_one_passes(study, monkeypatch, results, passed):
     def run(writer, name, source, parameters, live):
-        outcome = results[notebooks.NAMES.index(name)]
+        outcome = results[audit_lots.NAMES.index(name)]
         audit = Audit.open(name, study=str(study.path))
         shown = audit.finish(bool(outcome), str(parameters), examined=outcome is not None)
-        return sealing.Sealed(study._ledger.record("0001"), sealing.AuditResult(**shown))
+        return audit_lots.Sealed(study._ledger.record("0001"), audit_lots.AuditResult(**shown))
 
-    monkeypatch.setattr(notebooks, "NAMES", ("recalculation", "operations"))
-    monkeypatch.setattr(sealing, "run", run)
+    monkeypatch.setattr(audit_lots, "NAMES", ("recalculation", "operations"))
+    monkeypatch.setattr(audit_lots, "run", run)
     reply = study.audit("all", tolerance=0.5)
     assert (reply.ok, reply["passed"]) == (passed, passed)
     assert len(reply["not_applicable"]) == results.count(None)
@@ -154,7 +154,7 @@ def test_a_run_by_plain_papermill_is_sealed_once(study):
     source.write_bytes(kept)
     assert [one["summary"] for one in study.run()["lots"]] == ["Audit: mine"]
     assert study.run()["lots"] == []
-    [(_, order, result)] = runs.earlier(study._ledger, "mine")
+    [(_, order, result)] = audit_lots.earlier(study._ledger, "mine")
     assert (order.subject["parameters"], result.examined) == ({"size": 2}, 2)
     assert study.audit("mine")["queued"] == [], "the same order is not queued twice"
 
@@ -174,4 +174,4 @@ def test_a_run_that_goes_wrong_is_isolated_and_has_failed(study, body, message):
     reply = study.audit("mine")
     assert not reply.ok and reply["result"] == "failed" and message in reply["summary"]
     assert study.log(reply["lot"])["outcome"] == "isolated" and not study.inbox()["questions"]
-    assert runs.earlier(study._ledger, "mine") == []
+    assert audit_lots.earlier(study._ledger, "mine") == []

@@ -11,8 +11,8 @@ from filelock import FileLock
 from support import studies, surface
 
 from terriscan_lib import Study, TerriScanError, cli
-from terriscan_lib.doctor import environment
-from terriscan_lib.doctor.checks import examined
+from terriscan_lib.commands import doctor
+from terriscan_lib.commands.doctor import examined
 from terriscan_lib.gates import recalculation
 from terriscan_lib.store import history
 from terriscan_lib.store.writer import Writer
@@ -22,8 +22,8 @@ CELL = "outputs/cells/ALPHA/RA-DE1.json"
 
 @pytest.fixture(autouse=True)
 def no_kernel(monkeypatch):
-    checks = [check for check in environment.CHECKS if check is not environment.kernel]
-    monkeypatch.setattr(environment, "CHECKS", checks)
+    checks = [check for check in doctor.CHECKS if check is not doctor.kernel]
+    monkeypatch.setattr(doctor, "CHECKS", checks)
 
 
 @pytest.fixture
@@ -138,7 +138,7 @@ def test_an_environment_that_lacks_something(monkeypatch, tmp_path):
     needs = ["pandas>=2", "absent-one>=1", "absent-two; extra == 'cluster'"]
     monkeypatch.setattr(metadata, "requires", lambda _: needs)
     monkeypatch.setenv("PATH", str(tmp_path))
-    found = {one.name: one for one in examined(environment.CHECKS)}
+    found = {one.name: one for one in examined(doctor.CHECKS)}
     assert found["git"].status == found["packages"].status == "stop"
     assert "`pip install absent-one`" in found["packages"].text
     assert found["extras"].text.startswith("cluster: absent")
@@ -146,9 +146,9 @@ def test_an_environment_that_lacks_something(monkeypatch, tmp_path):
 
 @pytest.mark.long
 def test_a_real_kernel_is_started(monkeypatch):
-    assert environment.kernel()[0] == "ok"
-    monkeypatch.setattr(environment, "PROBE", "import absent_package")
-    status, text = environment.kernel()
+    assert doctor.kernel()[0] == "ok"
+    monkeypatch.setattr(doctor, "PROBE", "import absent_package")
+    status, text = doctor.kernel()
     assert status == "stop" and "absent_package" in text
 
 

@@ -15,7 +15,7 @@ import xarray as xr
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.exports import latex, roles, versions
+from terriscan_lib.exports import formats, tables, versions
 from terriscan_lib.model.cells import Absence, Limitation, State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.sources import Source
@@ -102,7 +102,7 @@ def test_latex_holds_the_value_and_no_command_from_a_text(study, tmp_path):
     assert "Alpha & $3{,}200$ & provenance-complete & 2020 & 1 " in text
     assert "1.~Product: Synthetic. Tier: city. Perimeter: frozen supplied envelope." in text
     assert "The row mixes perimeters." in text
-    assert latex.escape("R&D 5% \\input{x}\n\n#1") == (
+    assert formats.escape("R&D 5% \\input{x}\n\n#1") == (
         r"R\&D 5\% \textbackslash{}input\textbraceleft{}x\textbraceright{} \#1"
     )
 
@@ -113,7 +113,7 @@ def test_bibtex_lists_the_sources_that_cells_rest_on(study, tmp_path):
     assert "@misc{synthetic2020-" in text and "2010" not in text.split("SHA-256")[0]
     facts = {"sha256": "a" * 64, "size": 1, "suffix": "", "role": "document"}
     odd = Source(**facts, file="}.pdf", producer="A and B {", url="http://x.test/}\\a")
-    entry = latex.bibliography([odd]).decode()
+    entry = formats.bibliography([odd]).decode()
     assert entry.count("{") == entry.count("}") and "url = {http://x.test/%7D%5Ca}" in entry
 
 
@@ -139,11 +139,11 @@ def absent(cell, expires):
 
 def test_each_reason_keeps_a_cell_out_of_local_scores(study):
     registry = study._ledger.registry
-    entry, floors = registry.find("population"), roles.floors(registry)
+    entry, floors = registry.find("population"), tables.floors_of(registry)
     cell = study._ledger.cell("ALPHA", entry.code)
 
     def role(cell, entry=entry):
-        return roles.role(entry, cell, floors, stale=False)
+        return tables.role(entry, cell, floors, stale=False)
 
     def limited(code):
         return cell.replace(state=State.QUALIFIE, limitations=[Limitation(code=code, text="So.")])

@@ -7,9 +7,9 @@ from support.faults import assert_finished, assert_whole, start_run, wait_for
 from support.studies import QUIET
 
 from terriscan_lib import Study
-from terriscan_lib.lots import cluster
-from terriscan_lib.lots.execution import Job
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.notebook import cluster
+from terriscan_lib.notebook.execution import Job
 
 
 @pytest.fixture

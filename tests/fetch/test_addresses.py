@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from terriscan_lib.fetch import addresses
+from terriscan_lib.fetch import web
 from terriscan_lib.fetch.barriers import Blocked
 
 PRIVATE = """127.0.0.1 127.9.9.9 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1
@@ -14,25 +14,25 @@ PRIVATE = """127.0.0.1 127.9.9.9 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254
 
 @pytest.mark.parametrize("address", PRIVATE.split())
 def test_these_are_not_public(address):
-    assert not addresses.is_public(address)
+    assert not web.is_public(address)
 
 
 @pytest.mark.parametrize("address", ["41.0.0.1", "172.32.0.1", "2c0f::1", "64:ff9b::41.0.0.1"])
 def test_these_are_public(address):
-    assert addresses.is_public(address)
+    assert web.is_public(address)
 
 
 def test_one_private_answer_refuses_a_name_unless_it_is_allowed(monkeypatch):
     answers = [(0, 0, 0, "", (ip, 0)) for ip in ("2c0f::1", "41.0.0.1", "10.0.0.1")]
     monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments, **options: answers)
-    url = addresses.parsed("https://WWW.Office.test/a")
+    url = web.parsed("https://WWW.Office.test/a")
     for allowed in ([], ["office.test"], ["10.0.0.1"], ["www.office.test:80"]):
         with pytest.raises(Blocked, match="not a public address"):
-            addresses.checked(url, allowed)
+            web.checked(url, allowed)
     for allowed in (["www.Office.test"], ["www.office.test:443"]):
-        assert addresses.checked(url, allowed) == ["41.0.0.1", "10.0.0.1", "2c0f::1"]
+        assert web.checked(url, allowed) == ["41.0.0.1", "10.0.0.1", "2c0f::1"]
     answers.pop()
-    assert addresses.checked(url, []) == ["41.0.0.1", "2c0f::1"]
+    assert web.checked(url, []) == ["41.0.0.1", "2c0f::1"]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_one_private_answer_refuses_a_name_unless_it_is_allowed(monkeypatch):
 )
 def test_only_plain_http_addresses_are_taken(url):
     with pytest.raises(Blocked) as refusal:
-        addresses.parsed(url)
+        web.parsed(url)
     assert refusal.value.barrier.kind == "address_refused"
 
 
@@ -62,4 +62,4 @@ def test_only_plain_http_addresses_are_taken(url):
     [("ine.test", True), ("www.ine.test", True), ("mine.test", False), ("ine.test.x.test", False)],
 )
 def test_a_subdomain_belongs_to_its_host_and_a_lookalike_does_not(host, within):
-    assert addresses.is_within(addresses.parsed(f"http://{host}/"), ["ine.test"]) == within
+    assert web.is_within(web.parsed(f"http://{host}/"), ["ine.test"]) == within

@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from terriscan_lib.model.catalogue import Catalogue
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.sources import Source
+from terriscan_lib.model.sources import Catalogue, Source
 
 FIELDS = yaml.safe_load((Path(__file__).parents[2] / "data/catalogue.yaml").read_bytes())
 CATALOGUE = Catalogue.checked(FIELDS, "data/catalogue.yaml")

@@ -18,12 +18,11 @@ from support.servers import (
     world_bank_reply,
 )
 
-from terriscan_lib.fetch import tiles, transfers, zips
+from terriscan_lib.fetch import dataset_plans, downloads
 from terriscan_lib.fetch.datasets import Fetched, Line, Sea, Size, download, plan, size
-from terriscan_lib.model.catalogue import Catalogue
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.sources import Source
+from terriscan_lib.model.sources import Catalogue, Source
 
 FIELDS = yaml.safe_load((Path(__file__).parents[2] / "data/catalogue.yaml").read_bytes())
 CATALOGUE = Catalogue(**FIELDS)
@@ -101,15 +100,15 @@ def fetch(server, line, tmp_path):
     ],
 )
 def test_each_ghsl_grid_has_its_own_labels(lon, lat, mollweide, wgs84):
-    assert tiles.touched("ghsl", "54009_100", (lon, lat) * 2) == [mollweide]
-    assert tiles.touched("ghsl", "4326_3ss", (lon, lat) * 2) == [wgs84]
+    assert dataset_plans.touched("ghsl", "54009_100", (lon, lat) * 2) == [mollweide]
+    assert dataset_plans.touched("ghsl", "4326_3ss", (lon, lat) * 2) == [wgs84]
 
 
 def test_a_box_over_a_tile_edge_needs_both_tiles():
-    assert tiles.touched("ghsl", "4326_3ss", MANTA[1]) == ["R9_C10", "R10_C10"]
-    assert tiles.touched("dem", "", MANTA[1]) == ["S02_00_W081_00", "S01_00_W081_00"]
-    assert tiles.touched("worldcover", "", MANTA[1]) == ["S03W081"]
-    assert tiles.touched("dem", "", (0.5, 0.5, 1, 1)) == ["N00_00_E000_00"]
+    assert dataset_plans.touched("ghsl", "4326_3ss", MANTA[1]) == ["R9_C10", "R10_C10"]
+    assert dataset_plans.touched("dem", "", MANTA[1]) == ["S02_00_W081_00", "S01_00_W081_00"]
+    assert dataset_plans.touched("worldcover", "", MANTA[1]) == ["S03W081"]
+    assert dataset_plans.touched("dem", "", (0.5, 0.5, 1, 1)) == ["N00_00_E000_00"]
 
 
 def test_the_plan_gives_the_published_addresses_and_each_file_once():
@@ -243,9 +242,9 @@ def test_a_ghsl_tile_is_unzipped_within_the_folder_and_a_limit(fetch, tmp_path, 
     assert fetched.path == tmp_path / "GHS_POP_E2015_GLOBE_R2023A_54009_100_V1_0_R5_C18.tif"
     assert fetched.path.read_bytes() == GRID
     assert list(tmp_path.iterdir()) == [fetched.path]
-    monkeypatch.setattr(zips, "MAX_BYTES", 1000)
+    monkeypatch.setattr(downloads, "MAX_BYTES", 1000)
     assert "unpacks to more" in fetch("ghs_pop", archive).reason
-    monkeypatch.setattr(transfers, "MAX_BYTES", 1000)
+    monkeypatch.setattr(downloads, "MAX_BYTES", 1000)
     assert fetch("ghs_pop", archive).kind == "too_large"
 
 

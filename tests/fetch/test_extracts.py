@@ -7,11 +7,10 @@ import shapely
 import yaml
 from support.servers import as_json
 
-from terriscan_lib.fetch import geofabrik
+from terriscan_lib.fetch import dataset_plans
 from terriscan_lib.fetch.datasets import Line, download, plan, resolve
-from terriscan_lib.model.catalogue import Catalogue
 from terriscan_lib.model.cities import Place
-from terriscan_lib.model.sources import Source
+from terriscan_lib.model.sources import Catalogue, Source
 
 FIELDS = yaml.safe_load((Path(__file__).parents[2] / "data/catalogue.yaml").read_bytes())
 PBF = b"\0\0\0\x0d\x0a\x09OSMHeader"
@@ -117,7 +116,7 @@ def test_a_neighbours_grids_are_fetched_and_its_national_tables_are_not(wanted):
 def test_a_poly_file_has_parts_and_holes():
     rings = {"a": (0, 4), "!b": (1, 2), "c": (5, 6)}
     text = "".join(f"{n}\n{a} {a}\n{b} {a}\n{b} {b}\n{a} {b}\nEND\n" for n, (a, b) in rings.items())
-    assert geofabrik.read_poly(f"none\n{text}END\n".encode()).area == 16 - 1 + 1
+    assert dataset_plans.read_poly(f"none\n{text}END\n".encode()).area == 16 - 1 + 1
     for damaged in (b"<html></html>", GHANA[:-8], GHANA.replace(b"-3 4", b"-3")):
         with pytest.raises(ValueError, match=r"END|unpack"):
-            geofabrik.read_poly(damaged)
+            dataset_plans.read_poly(damaged)

@@ -4,7 +4,7 @@ from support.servers import Reply, as_json
 
 from terriscan_lib.fetch.search import ckan, searxng
 from terriscan_lib.model.cities import City
-from terriscan_lib.model.queries import place_names
+from terriscan_lib.model.fiches import place_names
 
 FOUND = "http://office.test/census.pdf"
 QUERY = "السكان & population=2017#1"

@@ -14,7 +14,7 @@ from support.servers import Reply, redirect, serve, unreachable
 
 from terriscan_lib.fetch.barriers import retry_after
 from terriscan_lib.fetch.web import Web
-from terriscan_lib.model.web import Attempt
+from terriscan_lib.model.fiches import Attempt
 
 PAGE = "<title>Census</title><p>Pemba: 200,529</p><script>count()</script>"
 

@@ -11,10 +11,9 @@ from terriscan_lib import Study
 from terriscan_lib.gates import absence, citing
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Query
-from terriscan_lib.model.web import Barrier
+from terriscan_lib.model.fiches import Barrier, Query
 from terriscan_lib.read.documents import open_document
-from terriscan_lib.store import history, matrix, trails
+from terriscan_lib.store import history, ledger, matrix
 from terriscan_lib.store.git import Git
 
 HOMES = ["https://stats.example", "https://finance.example", "https://town.example"]
@@ -68,7 +67,7 @@ def test_an_absence_goes_stale_with_its_oldest_consultation(attested, monkeypatc
 
 
 def with_trail(case, change):
-    case.__dict__["trail"] = trails.Trail(change(list(case.trail.every)), {})
+    case.__dict__["trail"] = ledger.Trail(change(list(case.trail.every)), {})
     return case
 
 

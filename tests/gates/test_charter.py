@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from terriscan_lib.gates import selftest, validators
-from terriscan_lib.model.charter import Charter
+from terriscan_lib.gates import validators
+from terriscan_lib.model.orders import Charter
 from terriscan_lib.store import drafts, history
 from terriscan_lib.store.git import Git
 
@@ -25,7 +25,7 @@ CONTROLS = {
 
 @pytest.fixture(scope="module")
 def able_to_fail(measured):
-    blind = selftest.blind_validators(history.open_ledger(Git(measured)), measured)
+    blind = validators.blind_validators(history.open_ledger(Git(measured)), measured)
     files = Path(__file__).parents[1].rglob("test_*.py")
     tests = {
         name for file in files for name in re.findall(r"^def (\w+)", file.read_text("utf-8"), re.M)

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from terriscan_lib.gates import recalculation, scope, selftest, validators
-from terriscan_lib.lots.verification import whole_scope
+from terriscan_lib.commands.verify import whole_scope
+from terriscan_lib.gates import recalculation, scope, validators
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.store import layout
-from terriscan_lib.store.git import Git
+from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
-from terriscan_lib.store.trees import Overlay
 
 PEOPLE = layout.cell("ALPHA", "RA-DE1")
 DENSITY = layout.cell("ALPHA", "RA-DE4")
@@ -164,9 +163,9 @@ def test_a_crash_is_a_failure(sound, monkeypatch):
 
 
 def test_the_self_test_finds_a_validator_that_cannot_fail(sound, monkeypatch):
-    assert selftest.blind_validators(sound.ledger, sound.root) == []
+    assert validators.blind_validators(sound.ledger, sound.root) == []
     monkeypatch.setattr(validators, "RULES", [rule for rule in scope.RULES if rule[0] != "V3"])
-    assert selftest.blind_validators(sound.ledger, sound.root) == ["V3"]
+    assert validators.blind_validators(sound.ledger, sound.root) == ["V3"]
 
 
 def test_pinned_files_are_named_by_their_hash(sound):

@@ -10,7 +10,7 @@ from support.grids import write_grid
 from support.studies import CELL, NORTH, QUIET, WEST, edit, write_outline
 
 from terriscan_lib import Study
-from terriscan_lib.lots import briefing
+from terriscan_lib.notebook import methods
 
 
 @pytest.mark.long
@@ -61,7 +61,7 @@ def test_exposure_and_the_sdg_ratio_follow_what_is_fixed_on_population(study, tm
     study.adopt(reason="One product for the whole panel.")
 
     def years(method, code):
-        brief = briefing.brief(study._matrix, {"ALPHA": (code,)}, method)
+        brief = methods.brief(study._matrix, {"ALPHA": (code,)}, method)
         return [one.year for one in brief.sources if one.key in brief.offered["ALPHA"]]
 
     assert years("terrain", "RA-EN6") == [2000]

@@ -6,13 +6,12 @@ from support.publications import BEDS, CENSUS, cite_census, give_units, write
 from support.studies import QUIET, copy, git, head, terriscan
 
 from terriscan_lib import Study
+from terriscan_lib.commands.verify import whole_scope
 from terriscan_lib.gates import validators
-from terriscan_lib.lots.verification import whole_scope
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import canonical
-from terriscan_lib.store.git import Git
+from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
-from terriscan_lib.store.trees import Overlay
 
 
 def cite_beds(study, folder):

@@ -9,7 +9,7 @@ from support.model_server import ModelServer
 from support.publications import BEDS, CENSUS, page, register_producers, settle_settings, write
 from support.studies import copy, git, head, terriscan
 
-from terriscan_lib.lots import hunt_plans
+from terriscan_lib.commands import hunts
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.store import history
 from terriscan_lib.store.git import Git
@@ -129,19 +129,19 @@ def test_a_go_is_bound_to_its_plan_its_settings_and_a_person(study):
 def test_a_go_expires_and_a_standing_one_serves_only_daily_hunts(study, monkeypatch):
     study.go(web=True, standing=True, hours=1, **YES)
     ledger = history.open_ledger(Git(study.path))
-    assert hunt_plans.usable(ledger, study.path) == []
-    assert len(hunt_plans.usable(ledger, study.path, daily="group")) == 1
-    monkeypatch.setattr(hunt_plans, "now", lambda: "2999-01-01T00:00:00+00:00")
-    assert hunt_plans.usable(ledger, study.path, daily="group") == []
+    assert hunts.usable(ledger, study.path) == []
+    assert len(hunts.usable(ledger, study.path, daily="group")) == 1
+    monkeypatch.setattr(hunts, "now", lambda: "2999-01-01T00:00:00+00:00")
+    assert hunts.usable(ledger, study.path, daily="group") == []
 
 
 def test_the_rotations_cover_everything_from_the_date_alone(starter):
     matrix = Matrix(history.open_ledger(Git(starter)))
     days = [date(2027, 1, 1) + timedelta(days=n) for n in range(14)]
-    cities = [city for day in days[:8] for city in hunt_plans.rotation(matrix, "office", day)[0]]
-    codes = [code for day in days for code in hunt_plans.rotation(matrix, "group", day)[1]]
+    cities = [city for day in days[:8] for city in hunts.rotation(matrix, "office", day)[0]]
+    codes = [code for day in days for code in hunts.rotation(matrix, "group", day)[1]]
     assert sorted(cities) == sorted(matrix.cities)
-    assert sorted(codes) == sorted(hunt_plans.selection(matrix, (), ())[1])
+    assert sorted(codes) == sorted(hunts.selection(matrix, (), ())[1])
 
 
 @pytest.mark.long

@@ -10,7 +10,7 @@ from support.model_server import SERVED_MODEL, ModelServer, Reply
 from support.publications import BEDS, CENSUS, cite_census, settle_settings, write
 from support.studies import add_method, copy, edit, git, write_order
 
-from terriscan_lib.lots import night
+from terriscan_lib.commands import run
 from terriscan_lib.model.errors import BadInput, Stopped
 
 POPULATION, GROWTH = "ALPHA/RA-DE1", "ALPHA/RA-DE3"
@@ -22,7 +22,7 @@ QUIET = {"night": True, "indicator": "hospital_beds", **YES}
 @pytest.fixture
 def no_morning(monkeypatch):
     """The morning notebook costs a kernel, and the whole night below runs it."""
-    monkeypatch.setattr(night, "execute", as_if_run)
+    monkeypatch.setattr(run, "execute", as_if_run)
 
 
 def work(study, server, *roles, calls=60, **settings):

@@ -6,8 +6,8 @@ from support import workbooks
 from support.workbooks import Change
 
 from terriscan_lib import Study
+from terriscan_lib.commands import importing
 from terriscan_lib.gates import citing
-from terriscan_lib.lots import importing
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.read.documents import open_document

@@ -7,7 +7,7 @@ import pytest
 from support.grids import box_site, limitations_of, value_of
 from support.osm import Town, osm_layers, square, to_lonlat
 
-from terriscan_lib.measure import amenities, osm, osm_files, osm_formats, primitives
+from terriscan_lib.measure import amenities, osm, osm_files, primitives
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 
 SITE = box_site(0, 0, 1000, 1000)
@@ -128,7 +128,7 @@ def test_a_pbf_cut_between_blocks_is_refused(tmp_path):
     whole = written(*nodes, *ways, "r1 Ttype=route Mw1@")
     for path in (whole, written(nodes[0]), written(*nodes, *ways[1:9])):
         assert osm.describe(path)["suffix"] == ".osm.pbf"
-    for kept, sign in [(0, "its ways"), (osm_formats.FULL_BLOCK, "full"), (None, "its relations")]:
+    for kept, sign in [(0, "its ways"), (osm_files.FULL_BLOCK, "full"), (None, "its relations")]:
         cut = written(*nodes, *ways[:kept])
         assert whole.read_bytes().startswith(cut.read_bytes())
         with pytest.raises(BadInput, match=f"cut short.*{sign}"):

@@ -20,12 +20,12 @@ from support import servers
 from support.grids import METRES, box_site, layers_of, limitations_of, site_of, value_of
 
 from terriscan_lib.audit import second_overlay
+from terriscan_lib.commands import sources
 from terriscan_lib.figures import maps
-from terriscan_lib.lots import intake
-from terriscan_lib.measure import geometry, grids, raster_units, urbanisation, zones
+from terriscan_lib.measure import geometry, grids, rasters, urbanisation, zones
 from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.errors import BadInput, NotMeasurable
-from terriscan_lib.widgets import layers
+from terriscan_lib.widgets import city_map
 
 STARTER = Path(__file__).parents[2]
 # Six rows and eight columns from 3° W, 21° N. The envelope is rows 1 and 2 of columns 1 to 3.
@@ -51,8 +51,8 @@ def write(path, *bands, transform=PLACE, crs="EPSG:4326", mask=None, then=None, 
 def added(path, site=SITE, role="population", *, buffer_m=0, **typed):
     """The city's window of a file that was described, and pinned alone under another name."""
     typed = {"role": role, "producer": "Synthetic", "year": 2020, **typed}
-    with intake.unpacked(path, typed) as file:
-        source = intake.describe(STARTER, file, typed)
+    with sources.unpacked(path, typed) as file:
+        source = sources.describe(STARTER, file, typed)
         pinned = path.parent / "parents" / f"{source.sha256}{source.suffix}"
         pinned.parent.mkdir(exist_ok=True)
         pinned.write_bytes(file.read_bytes())
@@ -130,7 +130,7 @@ def test_a_rotated_grid_is_measured_on_its_own_cells(tmp_path, crs, place, angle
     site = site_of(geometry.reproject(corners, crs, geometry.LONLAT))
     path = write(tmp_path / "a.tif", PEOPLE, transform=place, crs=crs)
     assert people(path, site)[0] == approx(INSIDE, rel=1e-3)
-    shown = layers._warped(added(path, site, per="cell")[0])
+    shown = city_map._warped(added(path, site, per="cell")[0])
     middle = geometry.reproject(shapely.Point(place @ (2.5, 1.5)), crs, "EPSG:3857")
     assert shown.sel(x=middle.x, y=middle.y, method="nearest") == 11
     path = write(tmp_path / "b.tif", PEOPLE * 0 + 100, transform=place, crs=crs)
@@ -214,7 +214,7 @@ def test_heights_are_read_in_their_declared_unit(tmp_path, crs, cell, unit, rise
     ],
 )
 def test_units_are_understood_by_their_words(unit, role, expected):
-    found = raster_units.meaning(unit, role)
+    found = rasters.meaning(unit, role)
     assert found == (expected and (expected[0], approx(expected[1])))
 
 

@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from terriscan_lib.exports import latex
-from terriscan_lib.model.catalogue import Catalogue
-from terriscan_lib.model.sources import Source
+from terriscan_lib.exports import formats
+from terriscan_lib.model.sources import Catalogue, Source
 
 CATALOGUE = Catalogue(
     **yaml.safe_load((Path(__file__).parents[2] / "data/catalogue.yaml").read_bytes())
@@ -31,14 +30,14 @@ def recognised(name):
     ],
 )
 def test_bibtex_gives_the_year_of_publication_and_the_doi(name, epoch, published, doi):
-    entry = latex.bibliography([recognised(name)]).decode()
+    entry = formats.bibliography([recognised(name)]).decode()
     assert f"year = {{{published}}}" in entry and f"doi = {{{doi}" in entry
     assert (f"Epoch {epoch}" in entry) == (epoch != published)
 
 
 def test_an_unknown_grids_epoch_is_not_given_as_its_year_of_publication():
     grid = Source(**FILE, file="a.tif", role="population", per="cell", producer="Mine", year=1990)
-    entry = latex.bibliography([grid]).decode()
+    entry = formats.bibliography([grid]).decode()
     assert "year =" not in entry and "Epoch 1990" in entry
 
 
@@ -48,5 +47,5 @@ def test_copernicus_dem_is_credited_as_its_licence_prescribes():
     )
     for source in (recognised(DEM), by_hand):
         assert "© DLR e.V. 2010-2014 and © Airbus Defence and Space GmbH 2014-2018" in source.notice
-        assert source.notice in latex.bibliography([source]).decode()
+        assert source.notice in formats.bibliography([source]).decode()
     assert not by_hand.replace(producer="NASA", product="SRTMGL1").notice

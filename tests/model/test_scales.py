@@ -2,7 +2,7 @@ import pytest
 from support.grids import registered
 
 from terriscan_lib.gates import sense
-from terriscan_lib.model import scales
+from terriscan_lib.model import units
 
 UNITS = {
     "a": "people",
@@ -47,7 +47,7 @@ UNITS = {
     ],
 )
 def test_a_missing_factor_is_named(formula, unit, advice):
-    assert advice in scales.fault(formula, UNITS, unit)
+    assert advice in units.fault(formula, UNITS, unit)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_missing_factor_is_named(formula, unit, advice):
     ],
 )
 def test_a_right_scale_passes_however_it_is_written(formula, unit):
-    assert scales.fault(formula, UNITS, unit) is None
+    assert units.fault(formula, UNITS, unit) is None
 
 
 def test_the_sense_check_refuses_a_share_without_its_100():

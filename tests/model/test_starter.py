@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from terriscan_lib.lots import adoption
+from terriscan_lib.commands import adopt
 from terriscan_lib.store import drafts
 
 DRAFT = drafts.read_all(drafts.starter())
@@ -25,7 +25,7 @@ def test_sixty_are_measured_from_rasters_streets_or_the_gazetteer():
 
 
 def test_every_definition_passes_the_sense_check():
-    assert list(adoption.faults(DRAFT)) == []
+    assert list(adopt.faults(DRAFT)) == []
 
 
 def test_translations_are_complete():

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from terriscan_lib.model.citations import Locator
+from terriscan_lib.model.quotes import Locator
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document, render_page
 from terriscan_lib.read.search import find

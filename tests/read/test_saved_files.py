@@ -11,13 +11,13 @@ import pytest
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.fetch import transfers, zips
-from terriscan_lib.lots import importing, importing_sheets, intake, perimeters
+from terriscan_lib.commands import cities, import_sheets, importing, sources
+from terriscan_lib.fetch import downloads
 from terriscan_lib.measure import national, osm_files, outlines
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.read import limits, search
+from terriscan_lib.read import search, sheets
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.store import drafts, yaml_files
 
@@ -106,8 +106,8 @@ def test_a_workbook_is_no_national_table(tmp_path):
 
 @pytest.mark.long
 def test_a_panel_of_five_thousand_cities_reads_the_gazetteer_once(prepare, monkeypatch):
-    reads, towns = [], perimeters.towns
-    monkeypatch.setattr(perimeters, "towns", lambda ledger: reads.append(1) or towns(ledger))
+    reads, towns = [], cities.towns
+    monkeypatch.setattr(cities, "towns", lambda ledger: reads.append(1) or towns(ledger))
     rows = "".join(f"C{n},Town {n},DZ,{2 + n / 5000},25\n" for n in range(5000))
     assert len(prepare(f"code,name,country,lon,lat\n{rows}").draft.panel.cities) == 5002
     assert len(reads) == 1
@@ -115,7 +115,7 @@ def test_a_panel_of_five_thousand_cities_reads_the_gazetteer_once(prepare, monke
 
 def test_too_many_cells_are_refused_before_they_are_split(prepare):
     with pytest.raises(BadInput, match="20,000,000 cells"):
-        prepare("code,name\n" + "," * limits.LIMITS["cells"])
+        prepare("code,name\n" + "," * sheets.LIMITS["cells"])
 
 
 def outline_of(path):
@@ -125,10 +125,14 @@ def outline_of(path):
 @pytest.mark.parametrize(
     ("name", "read", "content"),
     [
-        ("a.xlsx", importing_sheets.read, workbook(REGISTRY)),
+        ("a.xlsx", import_sheets.read, workbook(REGISTRY)),
         ("a.kmz", outline_of, zipped({"a.geojson": OUTLINE})),
         ("a.zip", national.describe, zipped({"gain/gain.csv": "ISO3,2020\nGHA,45\n"})),
-        ("a.zip", lambda p: zips.unzip_raster(p, p.with_name("b")), zipped({"a.tif": "ab" * 99})),
+        (
+            "a.zip",
+            lambda p: downloads.unzip_raster(p, p.with_name("b")),
+            zipped({"a.tif": "ab" * 99}),
+        ),
     ],
     ids=["workbook", "outline", "national", "raster"],
 )
@@ -162,7 +166,7 @@ def test_the_limits_of_an_outline(tmp_path, monkeypatch):
 
 
 def test_a_workbook_is_measured_before_it_is_unzipped(monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "unzipped bytes", 10_000)
+    monkeypatch.setitem(sheets.LIMITS, "unzipped bytes", 10_000)
     with pytest.raises(BadInput, match="10,000 unzipped bytes"):
         open_document(zipped({"xl/sharedStrings.xml": " " * 10_001}), "a.xlsx")
 
@@ -177,8 +181,8 @@ def test_the_page_of_limits_gives_those_in_force():
     in_force = [
         *(yaml_files.MAX_BYTES, yaml_files.MAX_VALUES, yaml_files.MAX_DEPTH),
         *(formulas.MAX_LENGTH, formulas.MAX_DEPTH, formulas.MAX_LENGTH),
-        *(importing_sheets.MAX_BYTES, importing_sheets.MAX_TITLE_ROWS, intake.MAX_IN_GIT),
+        *(import_sheets.MAX_BYTES, import_sheets.MAX_TITLE_ROWS, sources.MAX_IN_GIT),
         *(national.MAX_BYTES, outlines.MAX_BYTES, outlines.MAX_MEMBERS, osm_files.MAX_JSON_BYTES),
-        *(zips.MAX_BYTES, transfers.MAX_BYTES, *limits.LIMITS.values()),
+        *(downloads.MAX_UNPACKED_BYTES, downloads.MAX_BYTES, *sheets.LIMITS.values()),
     ]
     assert sorted(stated) == sorted(in_force)

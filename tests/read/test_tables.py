@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from terriscan_lib.model.citations import Excerpt, Locator
+from terriscan_lib.model.quotes import Excerpt, Locator
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.read.search import find

@@ -6,9 +6,8 @@ import pytest
 from PIL import Image
 
 from terriscan_lib.gates import citing
-from terriscan_lib.model.citations import Locator
 from terriscan_lib.model.fiches import Fiche
-from terriscan_lib.model.quotes import Quote
+from terriscan_lib.model.quotes import Locator, Quote
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document, render_page
 from terriscan_lib.read.search import find

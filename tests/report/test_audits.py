@@ -6,7 +6,7 @@ from report.reports import HOSTILE, page, rows, text
 from terriscan_lib.audit import run_index
 from terriscan_lib.exports.site import pages
 from terriscan_lib.exports.site.wording import LANGUAGES, Words
-from terriscan_lib.lots import acceptance, commands
+from terriscan_lib.lots import acceptance, decisions
 from terriscan_lib.model.audits import RESULT, AuditResult
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.store import layout
@@ -17,7 +17,7 @@ ACTIONS = ("incident", "arbitrate", "draft", "brief", "requalify", "night")
 def add_lot(study, action, outcome="accepted", evidence=None, agents=(), **subject):
     writer = study._writer()
     with writer.turn():
-        candidate = commands.begin(writer, action, f"A lot of {action}", subject=subject)
+        candidate = decisions.begin(writer, action, f"A lot of {action}", subject=subject)
         candidate.evidence |= evidence or {}
         candidate.agents = list(agents)
         return acceptance.close(writer, candidate, outcome, ["A reason."]).lot

@@ -7,19 +7,18 @@ from report.reports import files, page, text
 from support import studies
 
 from terriscan_lib import Study, TerriScanError
-from terriscan_lib.lots import reporting
+from terriscan_lib.commands import report
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import history, layout
-from terriscan_lib.store.git import Git
+from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
-from terriscan_lib.store.trees import Overlay
 
 CELL, TABLE = layout.cell("ALPHA", "RA-DE1"), layout.table("ALPHA")
 
 
 @pytest.fixture
 def no_kernel(monkeypatch):
-    monkeypatch.setattr(reporting, "execute", lambda job: pytest.fail("a kernel was started"))
+    monkeypatch.setattr(report, "execute", lambda job: pytest.fail("a kernel was started"))
 
 
 def test_a_second_start_changes_no_file_of_the_report(starter, tmp_path, no_kernel):
@@ -89,13 +88,13 @@ def test_on_divergence_only_the_error_is_shown(copied, damage, cause, no_kernel)
     tree = history.open_ledger(Git(copied.path)).tree
     status = copied.status() | {"commit": "another"}
     with pytest.raises(TerriScanError, match="terriscan verify"):
-        reporting.report(copied.path, Ledger(Overlay(tree, damage(tree))), status, None)
+        report.report(copied.path, Ledger(Overlay(tree, damage(tree))), status, None)
     assert cause in shows_only_the_error(copied.path)
 
 
 def test_a_figure_drawn_from_other_counts_is_refused(copied):
     (copied.path / layout.REPORT / "thesis.pdf").write_bytes(b"the reader's own")
-    notebook = copied.path / reporting.OVERVIEW
+    notebook = copied.path / report.OVERVIEW
     studies.edit(notebook, "report.counts(*parts)", "report.counts(*parts).assign(closed=9)")
     copied.trust()
     with pytest.raises(TerriScanError, match="the figure axes counts"):
@@ -106,7 +105,7 @@ def test_a_figure_drawn_from_other_counts_is_refused(copied):
 def test_a_notebook_that_fails_leaves_the_last_report_whole(copied):
     before = files(copied.path)
     studies.edit(
-        copied.path / reporting.OVERVIEW, "from terriscan_lib.figures import", "from no import"
+        copied.path / report.OVERVIEW, "from terriscan_lib.figures import", "from no import"
     )
     copied.trust()
     with pytest.raises(TerriScanError, match="git diff"):

@@ -8,8 +8,8 @@ import pytest
 from report import reports
 from report.example import EXAMPLE
 
-from terriscan_lib.exports.site import notebooks
-from terriscan_lib.exports.site.comparison import compare
+from terriscan_lib.exports.site import pages
+from terriscan_lib.exports.site.sections import compare
 from terriscan_lib.exports.site.wording import LANGUAGES, Words, catalogue
 from terriscan_lib.figures.states import COLOURS
 from terriscan_lib.gates.validators import TITLES
@@ -76,7 +76,7 @@ def rendered(*outputs, prose=""):
         {"cell_type": "markdown", "source": prose},
         {"cell_type": "code", "source": "'<b>'", "outputs": outputs},
     ]
-    blocks = notebooks.blocks(json.dumps({"cells": cells}).encode(), linked=True)
+    blocks = pages.notebook_blocks(json.dumps({"cells": cells}).encode(), linked=True)
     return lxml.html.fromstring(f"<div>{''.join(html for _, html in blocks)}</div>")
 
 

@@ -3,7 +3,7 @@ from filelock import FileLock
 from support.studies import QUIET, edit, git, head
 
 from terriscan_lib import Study
-from terriscan_lib.lots import commands
+from terriscan_lib.lots import decisions
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.store import writer
 from terriscan_lib.store.git import Git
@@ -152,8 +152,8 @@ def test_a_writer_sees_each_changed_cell_whoever_changed_it(study):
         keys = [(cell.city, cell.indicator) for cell in ledger.cells() if cell.state.has_value]
     for one, key in ((first, keys[0]), (second, keys[-1])):
         with one.turn():
-            candidate = commands.begin(one, "withdraw", "Withdraw it", cells={key[0]: key[1:]})
+            candidate = decisions.begin(one, "withdraw", "Withdraw it", cells={key[0]: key[1:]})
             candidate.withdraw(*key, "To be measured again.")
-            commands.apply(one, candidate)
+            decisions.apply(one, candidate)
         with first.turn() as ledger:
             assert not ledger.cell(*key).state.has_value

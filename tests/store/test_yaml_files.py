@@ -1,6 +1,6 @@
 import pytest
 
-from terriscan_lib.lots.requests import Request
+from terriscan_lib.lots.planner import Request
 from terriscan_lib.model.cities import Panel
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Settings

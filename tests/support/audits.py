@@ -5,13 +5,13 @@ from pathlib import Path
 
 import nbformat
 
-from terriscan_lib.audit import notebooks
-from terriscan_lib.lots.execution import Run
 from terriscan_lib.model.audits import BRIEF, RESULT, AuditBrief, AuditResult
+from terriscan_lib.notebook import audit_lots
+from terriscan_lib.notebook.execution import Run
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
 
-NOTEBOOKS = Path(__file__).parents[2] / notebooks.FOLDER
+NOTEBOOKS = Path(__file__).parents[2] / audit_lots.FOLDER
 
 
 def run_cells(name, root, folder, go=None, names=None, **parameters):
@@ -51,6 +51,6 @@ def add_audit(study, name, body, parameters=""):
         f"audit = Audit.open({name!r}, study=study, run_folder=run_folder, order=order)\n"
     )
     notebook = nbformat.v4.new_notebook(cells=[first, nbformat.v4.new_code_cell(opening + body)])
-    nbformat.write(notebook, study.path / notebooks.path(name))
+    nbformat.write(notebook, study.path / audit_lots.path(name))
     study.trust()
-    return study.path / notebooks.path(name)
+    return study.path / audit_lots.path(name)

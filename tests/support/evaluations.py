@@ -6,9 +6,9 @@ import pytest
 import yaml
 from support.audits import as_if_run
 
-from terriscan_lib.audit import notebooks, sealing
-from terriscan_lib.lots.execution import Run
 from terriscan_lib.model.errors import TerriScanError
+from terriscan_lib.notebook import audit_lots
+from terriscan_lib.notebook.execution import Run
 
 TRAP = "Only the key knows this sentence"
 TOWNS = [f"{a}{b}ton" for a in ("Ash", "Elm", "Oak", "Fir") for b in ("a", "e", "i", "o", "u")]
@@ -49,7 +49,7 @@ def in_process(job):
     """Stands in for a kernel: the notebook's own cells, run here, and sealed as usual."""
     given = {**job.parameters, "study": str(job.root), "run_folder": str(job.folder)}
     finished = as_if_run(job)
-    names = notebooks.defaults(job.source) | given
+    names = audit_lots.defaults(job.source) | given
     try:
         for cell in json.loads(job.source)["cells"]:
             if cell["cell_type"] == "code" and "parameters" not in cell["metadata"].get("tags", []):
@@ -61,4 +61,4 @@ def in_process(job):
 
 @pytest.fixture
 def no_kernel(monkeypatch):
-    monkeypatch.setattr(sealing, "execute", in_process)
+    monkeypatch.setattr(audit_lots, "execute", in_process)

@@ -4,7 +4,7 @@ from support import crews, studies
 from support.model_server import ModelServer
 from support.publications import BEDS, CENSUS, page, register_producers, settle_settings, write
 
-from terriscan_lib.lots import absences, intake
+from terriscan_lib.commands import absences, sources
 from terriscan_lib.model.fiches import Consultation
 from terriscan_lib.model.records import now
 
@@ -45,7 +45,7 @@ def _consult(study, folder):
     """Put a folder's documents in git, so that a hunt of them commits its rows and replies."""
     writer = study._writer()
     for file in sorted(folder.iterdir()):
-        source, data = intake.document(study.path, study._ledger, file, {"producer": "Synthetic"})
+        source, data = sources.document(study.path, study._ledger, file, {"producer": "Synthetic"})
         told = {"url": f"{HOMES[0]}/{file.name}", "at": now(), "by": "The tester"}
         seen = Consultation(**told, cells={"BETA": ("RA-FI1",)}, source=source.key)
         with writer.turn():

@@ -7,7 +7,7 @@ from lxml import html
 
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.read.search import find
-from terriscan_lib.widgets.evidence import source_view
+from terriscan_lib.widgets.inbox import source_view
 
 ROWS = [["Town", "Households", "Population"], *([f"Place {n}", 7, 1234] for n in range(30))]
 ROWS.insert(20, ["Alpha", 8, 1234])

@@ -7,7 +7,7 @@ from random import Random
 from terriscan_lib.audit.forgery import Fields, Forgery
 from terriscan_lib.audit.operators.catalogue import cells, operator, path_of
 from terriscan_lib.model.cells import Cell, State
-from terriscan_lib.store import trails
+from terriscan_lib.store import ledger
 from terriscan_lib.store.ledger import Ledger
 
 _absent = cells(lambda cell: cell.absence)
@@ -17,7 +17,7 @@ def _consultations(
     forgery: Forgery, cell: Cell, rng: Random, change: Callable[[Fields], object]
 ) -> None:
     """Change one consultation that the absence counts."""
-    trail = trails.trail(forgery.ledger, cell.city, cell.indicator, before=cell.lot)
+    trail = ledger.trail(forgery.ledger, cell.city, cell.indicator, before=cell.lot)
     one = rng.choice(trail.counted)
     forgery.everywhere({"url": one.url, "at": one.at, "by": one.by}, change)
 

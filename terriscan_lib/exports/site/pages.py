@@ -1,25 +1,126 @@
 """Every page of the report, as a path and its bytes. The templates escape all text."""
 
+import base64
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from importlib import resources
 from pathlib import PurePosixPath
 from typing import Any
 
+import nh3
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 from terriscan_lib.exports import gauges, receipts
-from terriscan_lib.exports.site import audits, comparison, completion, notebooks
-from terriscan_lib.exports.site.frontier import Frontier
+from terriscan_lib.exports.site import sections
+from terriscan_lib.exports.site.sections import Frontier
 from terriscan_lib.exports.site.wording import Words
 from terriscan_lib.model.cells import State
-from terriscan_lib.model.citations import Locator
 from terriscan_lib.model.journal import Entry
+from terriscan_lib.model.quotes import Locator
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store import layout
 from terriscan_lib.store.matrix import Matrix
+
+MARK = "terriscan"
+"""The key, in an output's metadata, under which a report notebook names a figure."""
+
+_PAINT = {"fill", "opacity", "stroke", "stroke-width", "stroke-linecap", "stroke-linejoin"}
+_LETTERS = {"text-anchor", "font-size", *_PAINT}
+_DRAWING = {
+    "svg": {"viewBox", "aria-label"},
+    "g": _LETTERS,
+    "title": set[str](),
+    "rect": {"x", "y", "width", "height", "rx", *_PAINT},
+    "circle": {"cx", "cy", "r", *_PAINT},
+    "path": {"d", *_PAINT},
+    "text": {"x", "y", *_LETTERS},
+}
+_TABLE = {name: {"colspan", "rowspan", "scope", "style"} for name in ("th", "td")}
+_PAGE = re.compile(r"(cities|indicators|lots)/[A-Z0-9_-]+\.html")
+_PICTURE = re.compile(r"data:image/(png|jpeg|gif|svg\+xml);base64,[A-Za-z0-9+/=\s]*")
+_MARKDOWN = MarkdownIt("commonmark").enable("table")
+
+
+def _own_address(tag: str, attribute: str, value: str) -> str | None:
+    pattern = {"href": _PAGE, "src": _PICTURE}.get(attribute)
+    if attribute in ("fill", "stroke") and not re.fullmatch(r"#?\w+", value):
+        return None  # a paint can be an address too
+    return value if pattern is None or pattern.fullmatch(value) else None
+
+
+def clean(html: str, *, linked: bool = False) -> Markup:
+    """Keep text, tables and drawings. `linked` also keeps links to the report's own pages."""
+    attributes = {"*": {"dir", "title"}, "img": {"src", "alt"}, **_TABLE, **_DRAWING}
+    safe = nh3.clean(
+        html,
+        tags=(nh3.ALLOWED_TAGS | _DRAWING.keys()) - {"area", "map", "nav", "header", "footer"},
+        attributes=attributes | ({"a": {"href"}} if linked else {}),
+        attribute_filter=_own_address,
+        url_schemes={"data"},
+        filter_style_properties={"background-color", "color"},
+        link_rel=None,
+    )
+    return Markup(safe)
+
+
+def _text(source: str | list[str]) -> str:
+    return re.sub(r"\x1b\[[0-9;]*m", "", "".join(source))
+
+
+def _output(output: dict[str, Any], linked: bool, about: str = "") -> Markup:
+    data = output.get("data", {})
+    about = about or _text(data.get("text/plain", ""))
+    for kind in ("image/svg+xml", "image/png", "image/jpeg"):
+        if kind in data:
+            # As a picture, an SVG can neither run a script nor fetch anything.
+            text = _text(data[kind])
+            coded = base64.b64encode(text.encode()).decode() if "svg" in kind else text.strip()
+            return Markup('<img alt="{}" src="data:{};base64,{}">').format(about, kind, coded)
+    if "text/html" in data:
+        return clean(_text(data["text/html"]), linked=linked)
+    if "text/markdown" in data:
+        return clean(_MARKDOWN.render(_text(data["text/markdown"])))
+    error = f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
+    return Markup('<pre dir="auto">{}</pre>').format(_text(output.get("text", error)) or about)
+
+
+def notebook_blocks(executed: bytes, *, linked: bool = False) -> Iterator[tuple[str, Markup]]:
+    """Each piece of a notebook in order, as "prose", "code" or "output"."""
+    lexer, formatter = PythonLexer(), HtmlFormatter(nowrap=True)
+    for cell in json.loads(executed)["cells"]:
+        if cell["cell_type"] == "markdown":
+            yield "prose", clean(_MARKDOWN.render(_text(cell["source"])))
+        elif cell["cell_type"] == "code":
+            code = Markup(highlight(_text(cell["source"]), lexer, formatter))
+            yield "code", Markup("<pre>{}</pre>").format(code)
+            yield from (("output", _output(output, linked)) for output in cell["outputs"])
+
+
+@dataclass(frozen=True)
+class Figure:
+    html: Markup
+    counts: dict[str, int]
+    """The totals of the table that it was drawn from, to be checked against the ledger."""
+
+
+def notebook_figures(executed: bytes) -> dict[str, Figure]:
+    """The outputs that a report notebook named."""
+    outputs = (one for cell in json.loads(executed)["cells"] for one in cell.get("outputs", []))
+    marked = ((one, one.get("metadata", {}).get(MARK)) for one in outputs)
+    return {
+        mark["name"]: Figure(_output(output, True, mark["about"]), mark["counts"])
+        for output, mark in marked
+        if mark
+    }
+
 
 Page = tuple[str, bytes]
 INDEX = "index.html"
@@ -53,7 +154,7 @@ class Templates:
         )
         self._environment.globals |= shared
         self._environment.globals.update(
-            t=words, standings=completion.standings, counts=completion.counts
+            t=words, standings=sections.standings, counts=sections.counts
         )
         self._environment.filters |= {
             "number": words.number,
@@ -86,8 +187,8 @@ class Site:
 
     def __init__(self, matrix: Matrix, words: Words, stopped: str | None) -> None:
         self.matrix, self.ledger = matrix, matrix.ledger
-        self.rows = comparison.comparisons(matrix)
-        self.audits = audits.runs(self.ledger)
+        self.rows = sections.comparisons(matrix)
+        self.audits = sections.runs(self.ledger)
         tried = {f"{city}/{code}" for code, found in self.rows.items() for city in found.rows}
         self.page = Templates(
             words,
@@ -107,8 +208,8 @@ class Site:
         yield from self._cities()
         yield from self._indicators()
         yield from map(self._lot, self.ledger.journal)
-        steps, figures = list(completion.steps(self.ledger)), notebooks.figures(executed)
-        blocks = notebooks.blocks(executed, linked=True)
+        steps, figures = list(sections.steps(self.ledger)), notebook_figures(executed)
+        blocks = notebook_blocks(executed, linked=True)
         yield self.page("notebook", blocks=blocks, digest=sha256(executed))
         yield self.page("journal", steps=steps)
         yield self.page("audits", runs=list(self.audits.values()))
@@ -121,7 +222,7 @@ class Site:
             figures=figures,
             steps=steps,
             gauge=gauges.gauge(self.matrix),
-            axes=completion.by(self.matrix, "axis"),
+            axes=sections.by(self.matrix, "axis"),
             questions=self.ledger.open_questions,
         )
 
@@ -145,7 +246,7 @@ class Site:
         yield self.page("frontier", frontier=gaps)
 
     def _cities(self) -> Iterator[Page]:
-        found = completion.by(self.matrix, "city")
+        found = sections.by(self.matrix, "city")
         for code, city in self.matrix.cities.items():
             yield self.page(
                 "city",
@@ -164,7 +265,7 @@ class Site:
                 if city not in self.rows[code].rows:
                     waiting[receipts.obstacle(self.matrix, city, entry)].append(city)
             yield self.page("indicator", f"indicators/{code}.html", entry=entry, waiting=waiting)
-        yield self.page("indicators", gauges=completion.by(self.matrix, "indicator"))
+        yield self.page("indicators", gauges=sections.by(self.matrix, "indicator"))
 
     def _lot(self, entry: Entry) -> Page:
         record, order = self.ledger.record(entry.lot), self.ledger.order(entry.lot)
@@ -183,5 +284,5 @@ class Site:
             moves=moves,
             audit=self.audits.get(entry.lot),
             decision=self.ledger.decision(order.decision) if order.decision else None,
-            blocks=notebooks.blocks(self.ledger.checked(path, digest)) if digest else None,
+            blocks=notebook_blocks(self.ledger.checked(path, digest)) if digest else None,
         )

@@ -5,8 +5,7 @@ import re
 import zipfile
 
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.read.grids import Grid
-from terriscan_lib.read.limits import within
+from terriscan_lib.read.sheets import Grid, within
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _XML_ROOT = re.compile(

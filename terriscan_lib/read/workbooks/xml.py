@@ -10,8 +10,8 @@ from typing import IO, Any
 
 from lxml import etree
 
-from terriscan_lib.read.grids import column_letters
 from terriscan_lib.read.numbers import readings
+from terriscan_lib.read.sheets import column_letters
 from terriscan_lib.read.workbooks.cells import (
     HAIRLINE,
     WHITE,

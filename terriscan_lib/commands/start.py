@@ -1,0 +1,93 @@
+"""Making a new study from the starter."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from terriscan_lib.commands import adopt
+from terriscan_lib.lots import decisions
+from terriscan_lib.measure import gazetteer
+from terriscan_lib.model.cities import Panel
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.orders import Methods
+from terriscan_lib.model.records import canonical, sha256
+from terriscan_lib.model.sources import Source, SourceRegister
+from terriscan_lib.store import drafts, layout
+from terriscan_lib.store.git import Git
+from terriscan_lib.store.writer import Progress, Writer
+
+_OUTSIDE_GIT = (layout.STATE, layout.PARENTS, layout.RUNS, layout.REPORT, layout.AUTOPSY)
+_PLUMBING = {
+    layout.MARKER: canonical({"format": layout.FORMAT}),
+    ".gitattributes": b"# Hashes cover stored bytes, so line ends are never rewritten.\n* -text\n",
+    ".gitignore": "".join(
+        f"{line}\n"
+        for line in (*(f"/{path}/" for path in _OUTSIDE_GIT), ".ipynb_checkpoints/", ".DS_Store")
+    ).encode(),
+}
+
+
+def is_study(root: Path) -> bool:
+    """A founding that was cut short before its commit is no study, and can be done again."""
+    has_commit = (root / ".git").exists() and Git(root).ask("rev-parse", "--verify", "HEAD")
+    return (root / layout.MARKER).exists() or bool(has_commit and (root / layout.STATE).exists())
+
+
+def _starter_files(empty: bool) -> dict[str, bytes]:
+    starter, files = drafts.starter(), {}
+    for folder in ("data", "notebooks", *(() if empty else (layout.ENVELOPES,))):
+        for file in sorted((starter / folder).rglob("*")):
+            path = file.relative_to(starter).as_posix()
+            if file.is_file() and "/." not in path:
+                files[path] = file.read_bytes()
+    if empty:
+        files[drafts.PANEL] = b"".join(files[drafts.PANEL].partition(b"\ncities:\n")[:2])
+    return files
+
+
+def _gazetteer() -> tuple[Source, bytes]:
+    table, edition = gazetteer.packaged()
+    source = Source(
+        sha256=sha256(table),
+        size=len(table),
+        file="geonames_towns.csv",
+        suffix=".csv",
+        role="gazetteer",
+        producer="GeoNames",
+        product=edition,
+        url="https://www.geonames.org/",
+        licence="CC BY 4.0",
+        in_git=True,
+    )
+    return source, table
+
+
+def found(root: Path, *, empty: bool, progress: Progress) -> None:
+    if is_study(root):
+        raise BadInput(f"{root} is already a study")
+    if root.exists() and not root.is_dir():
+        raise BadInput(f"{root} is a file; a study needs a folder")
+    files = _PLUMBING | _starter_files(empty)
+    taken = [path for path in (*files, *layout.LEDGER) if (root / path).exists()]
+    if (root / ".git").exists() and not (root / layout.STATE).exists():
+        taken.insert(0, ".git")
+    if taken:
+        raise BadInput(f"{root} already holds {taken[0]}; choose a new or empty folder")
+    draft = drafts.read_all(drafts.starter())
+    draft = replace(draft, panel=Panel()) if empty else draft
+    source, table = _gazetteer()
+
+    (root / layout.STATE).mkdir(parents=True, exist_ok=True)
+    writer = Writer(Git(root), progress)
+    writer.git.run(
+        "init", "--quiet", "--initial-branch=main", "--object-format=sha1", "--template="
+    )
+    with writer.locked():
+        summary = "Found an empty study" if empty else "Found the starter study"
+        candidate = decisions.begin(
+            writer, "found", summary, files=["*"], grants=adopt.grants(draft)
+        )
+        candidate.changes |= files | adopt.ledger_files(draft, Methods(), candidate.order.id)
+        candidate.changes[layout.SOURCES] = SourceRegister(sources=(source,)).to_bytes()
+        candidate.pin(table, source.suffix)
+        decisions.apply(writer, candidate)
+        writer.install_hooks()

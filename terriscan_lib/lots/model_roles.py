@@ -1,0 +1,168 @@
+"""The language models of one run: their budget, their reviews, and the lots they edit."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from terriscan_lib.agents import failures, roles
+from terriscan_lib.agents.failures import ModelFailure, NotStored
+from terriscan_lib.agents.wrapper import Model, read_call
+from terriscan_lib.exports import replies
+from terriscan_lib.gates import model_rules
+from terriscan_lib.lots import acceptance
+from terriscan_lib.lots.acceptance import Reviewer
+from terriscan_lib.lots.candidate import Candidate
+from terriscan_lib.model.calls import Agent, Budget, ModelCall, Role
+from terriscan_lib.model.cells import Qualification, State
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.fiches import Go, Settings
+from terriscan_lib.model.journal import Change, Dossier, LotRecord, Outcome, Review
+from terriscan_lib.store import drafts, layout
+from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.writer import Writer
+
+# After one of these the next call would fail too, so the night ends and can be resumed.
+_HALTING = (failures.BudgetSpent, failures.NoCredit, failures.Unavailable)
+
+
+def spool(root: Path, go: Go | None) -> Path:
+    return root / layout.SPOOL / (go.allowance if go else "none")
+
+
+def unfiled(root: Path, calls: Iterable[ModelCall]) -> dict[str, bytes]:
+    """As evidence, those calls that no lot keeps yet. Each is paid for, and counted, once."""
+    filed = {path.name for path in (root / layout.LOTS).glob(f"*/{layout.CALLS}/*.json")}
+    return {f"{layout.CALLS}/{c.file}": c.to_bytes() for c in calls if c.file not in filed}
+
+
+def spooled(root: Path, go: Go) -> list[ModelCall]:
+    return [read_call(path) for path in sorted(spool(root, go).glob("*.json"))]
+
+
+def dossier(candidate: Candidate) -> Dossier:
+    order, before, after = candidate.order, candidate.before, candidate.view()
+    return Dossier(
+        charter=before.charter,
+        order=order,
+        decision=after.decision(order.decision) if order.decision else None,
+        definitions=tuple(
+            entry.meaning()
+            for code, entry in candidate.matrix.indicators.items()
+            if code in order.produces
+        ),
+        changes={
+            "/".join(key): Change(before=before.cell(*key), after=after.cell(*key))
+            for key in sorted(candidate.cells)
+        },
+    )
+
+
+class Crew:
+    """With no GO it calls nothing, and only stored replies answer."""
+
+    def __init__(self, root: Path, name: str | None = None, go: Go | None = None) -> None:
+        self.root, self.name, self.go = root, name, go
+        self.halted = ""
+
+    @cached_property
+    def settings(self) -> Settings:
+        return drafts.read(Settings, self.root, drafts.SETTINGS)
+
+    def assemble(self, ledger: Ledger) -> None:
+        """Count what this GO has spent in any copy of the study, and check every role's key."""
+        for entry in ledger.journal:
+            if int(entry.lot) > int(self.name or 0) and ledger.record(entry.lot).go == self.name:
+                for call in replies.calls(ledger, entry.lot):
+                    layout.write_atomically(spool(self.root, self.go) / call.file, call.to_bytes())
+        for role in self.settings.models:
+            self.model(role).check()
+
+    def model(self, role: Role) -> Model:
+        """A fresh one each time: no role carries anything from one lot to the next."""
+        return Model(
+            role,
+            self.settings.models[role],
+            spool(self.root, self.go),
+            self.go.budget if self.go else Budget(calls=0),
+            live=self.go is not None,
+            earlier=layout.stored_calls(self.root),
+        )
+
+    def credit(self, candidate: Candidate, model: Model) -> None:
+        """Keep a model's calls with the lot, whatever came of them."""
+        candidate.go = self.name
+        candidate.evidence |= unfiled(self.root, model.calls)
+        candidate.agents += [Agent.of(call) for call in model.calls if call.tries]
+
+    def note(self, failure: failures.ModelFailure) -> None:
+        if isinstance(failure, _HALTING):
+            self.halted = str(failure)
+
+    @property
+    def reviewer(self) -> Reviewer | None:
+        return self._review if self.go and "reviewer" in self.settings.models else None
+
+    def _review(self, candidate: Candidate) -> Review:
+        frozen, model = dossier(candidate), self.model("reviewer")
+        candidate.evidence[layout.DOSSIER] = frozen.to_bytes()
+        gravers = {one.served_model for one in candidate.agents if one.role == "graver"}
+        try:
+            verdict = roles.review(model, frozen)
+            served = model.calls[-1].served_model
+            if self.settings.review_by_another_family and served and served in gravers:
+                raise failures.Unavailable(f"the graver's own model, {served}, served the review")
+        except failures.ModelFailure as failure:
+            self.note(failure)
+            raise
+        finally:
+            self.credit(candidate, model)
+        return verdict
+
+
+def _apply(candidate: Candidate, edit: roles.Edit) -> None:
+    city, code = edit.cell.split("/")
+    if edit.action == "withdraw":
+        candidate.withdraw(city, code, f"{edit.text.strip()} (evidence: {edit.evidence})")
+        return
+    old = candidate.before.cell(city, code)
+    assert old
+    added = Qualification(lot=candidate.order.id, text=edit.text, evidence=edit.evidence)
+    cell = old.core().replace(
+        state=State.QUALIFIE,
+        qualifications=(*old.qualifications, added),
+        limitations=(*old.limitations, added.limitation),
+    )
+    candidate.put(cell, f"it was requalified: {added.text}")
+
+
+def carry_out(writer: Writer, candidate: Candidate, crew: Crew) -> LotRecord | None:
+    """None where it must wait for a GO. Call it within a turn."""
+    bench, model = roles.Bench(candidate.matrix, candidate.order), crew.model("graver")
+    writer.heartbeat(candidate.order.id, "graver")
+    try:
+        done = roles.grave(model, bench)
+    except NotStored:
+        return None
+    except ModelFailure as failure:
+        crew.note(failure)
+        crew.credit(candidate, model)
+        return acceptance.close(writer, candidate, "failed", [str(failure)])
+    crew.credit(candidate, model)
+    report = done.report.replace(base=writer.head)
+    candidate.evidence[layout.REPORT_OF_AGENT] = report.to_bytes()
+    try:
+        for edit in done.edits.values():
+            bench.check(edit)
+    except BadInput as refusal:
+        return acceptance.close(writer, candidate, "isolated", [f"The graver's edit: {refusal}"])
+    for edit in done.edits.values():
+        _apply(candidate, edit)
+    if done.outcome == "done":
+        return acceptance.settle(writer, candidate, crew.reviewer)
+    false = list(model_rules.faults(candidate.before, candidate.order, report, len(done.edits)))
+    empty = done.outcome == "no_evidence" and not (false or done.edits)
+    outcome: Outcome = "empty" if empty else "isolated"
+    said = "refused the order" if done.outcome == "refused" else "found no evidence"
+    return acceptance.close(
+        writer, candidate, outcome, [*false, f"The graver {said}: {report.text}"]
+    )

@@ -1,0 +1,348 @@
+"""What a hunt notebook works with: pinned documents, the web if there is a GO, and its fiches."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Self
+from urllib.parse import unquote, urlsplit
+
+from terriscan_lib.gates import candidates, citing
+from terriscan_lib.model.briefs import Targets, pairs
+from terriscan_lib.model.calls import Budget
+from terriscan_lib.model.cities import City
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.fiches import (
+    Attempt,
+    Consultation,
+    Fiche,
+    Haul,
+    HuntBrief,
+    Query,
+    Search,
+    place_names,
+)
+from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.quotes import Quote
+from terriscan_lib.model.records import sha256
+from terriscan_lib.model.sources import Source, suffix_of
+from terriscan_lib.read.documents import Document, open_document
+from terriscan_lib.store import layout
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from terriscan_lib.agents.wrapper import Model
+    from terriscan_lib.fetch.web import Web
+
+
+class Hunt:
+    """One run of a hunt. It files fiches; a person maps them, and a lot engraves them."""
+
+    def __init__(self, brief: HuntBrief, root: Path, folder: Path, order: str) -> None:
+        self.brief, self._root, self._folder, self._order = brief, root, folder, order
+        self.pages_left = brief.go.pages if brief.go and brief.go.web else 0
+        self._fiches: list[Fiche] = []
+        self._consultations: list[Consultation] = []
+        self._snapshots: dict[str, Source] = {}
+        self._notes: list[str] = []
+        self._model_stopped = False
+        self._scratch: object = None
+
+    @classmethod
+    def open(cls, *, study: str = "", run_folder: str = "", order: str = "") -> Self:
+        """Start a run. Outside `terriscan hunt` it only explores the study's own documents."""
+        root = layout.find_root(Path(study) if study else None)
+        if order:
+            folder = Path(run_folder)
+            brief = HuntBrief.model_validate_json((folder / layout.HUNT_BRIEF).read_bytes())
+            return cls(brief, root, folder, order)
+        from terriscan_lib.commands.hunts import exploring
+
+        scratch = tempfile.TemporaryDirectory(prefix="terriscan-")
+        hunt = cls(exploring(root), root, Path(scratch.name), order)
+        hunt._scratch = scratch
+        return hunt
+
+    def wanted(self, city: City) -> list[Indicator]:
+        codes = self.brief.targets.get(city.code, ())
+        return [entry for entry in self.brief.indicators if entry.code in codes]
+
+    def cells(self, cities: Sequence[City]) -> Targets:
+        return {city.code: self.brief.targets[city.code] for city in cities}
+
+    def read(self, source: Source) -> Document:
+        new = self._folder / layout.SNAPSHOTS / source.sha256
+        path = new if new.exists() else self._root / layout.parent(source)
+        index, header = self._root / layout.INDEX, source.content_type
+        return open_document(path.read_bytes(), source.file, index=index, content_type=header)
+
+    def readable(self, source: Source, cities: Sequence[City]) -> Document | None:
+        """The document. What cannot be searched in it is flagged, and never taken as not there."""
+        try:
+            document = self.read(source)
+            flaws = [f"{source.file}: {flaw}" for flaw in document.flaws]
+        except BadInput as error:
+            document, flaws = None, [str(error)]
+        if flaws:
+            near = [city for city in cities if source.country in (None, city.country)]
+            cities = [c for c in near if document and candidates.names(document, source, c)] or near
+            text = flaws[0] + (f", and {len(flaws) - 1} more parts" if len(flaws) > 1 else "")
+            self.file(Fiche(kind="FLAG", cells=self.cells(cities), by="reader", text=text))
+        return document
+
+    def checked(
+        self, document: Document, city: City, entry: Indicator, raw: str, quote: Quote, by: str
+    ) -> Fiche | None:
+        """A VALUE fiche with what code could not establish, or None if code refutes it."""
+        fiche = Fiche(kind="VALUE", cells={city.code: (entry.code,)}, by=by, raw=raw, quote=quote)
+        return citing.judged(document, fiche)
+
+    def search(
+        self,
+        source: Source,
+        document: Document,
+        city: City,
+        entry: Indicator,
+        loosely: bool = False,
+    ) -> Iterator[Fiche]:
+        """The checked figures that best fit each raw value which must be cited."""
+        for raw in candidates.cited_raws(entry):
+            coverage = candidates.WORTH_DISMISSING if loosely else candidates.WORTH_PROPOSING
+            for quote, score in candidates.search(
+                document, source, city, entry, raw, year=self.brief.year, coverage=coverage
+            ):
+                if fiche := self.checked(document, city, entry, raw, quote, "search"):
+                    yield fiche.replace(score=score)
+
+    @cached_property
+    def _model(self) -> "Model":
+        from terriscan_lib.agents.wrapper import Model
+        from terriscan_lib.lots.model_roles import spool
+
+        go = self.brief.go
+        return Model(
+            "hunter",
+            self.brief.settings.models["hunter"],
+            spool(self._root, go) if go and go.night else self._folder / layout.CALLS,
+            go.budget if go else Budget(calls=0),
+            live=bool(go and go.model),
+            earlier=layout.stored_calls(self._root),
+        )
+
+    def ask_model(
+        self, source: Source, document: Document, city: City, entry: Indicator
+    ) -> Iterator[Fiche]:
+        """What the hunter proposes, where the hunt has one. Code checks it like any figure."""
+        if not self.brief.model:
+            return
+        from terriscan_lib.agents import failures, hunter
+
+        for raw in candidates.cited_raws(entry) if not self._model_stopped else ():
+            question = hunter.HuntQuestion(
+                about=entry.raw[raw].about or entry.label,
+                unit=entry.raw[raw].unit,
+                places=city.spellings,
+                year=self.brief.year,
+                terms=(tuple(candidates.wordings(entry, raw)),),
+            )
+            try:
+                proposal = hunter.hunt(
+                    self._model,
+                    question,
+                    document,
+                    title=source.product,
+                    charter=self.brief.charter,
+                )
+            except failures.ModelFailure as failure:
+                self.note(f"{city.code}/{entry.code} in {source.file}: {failure}")
+                passing = (failures.UnreadableReply, failures.PromptTooLong, failures.NotStored)
+                self._model_stopped = not isinstance(failure, passing)
+                return
+            verdict, by = proposal.verdict, f"model {self._model.settings.model}"
+            if verdict and verdict.excerpt and verdict.outcome != "refuted":
+                quote = candidates.quote_of(verdict.excerpt, source, city, self.brief.year)
+                if fiche := self.checked(document, city, entry, raw, quote, by):
+                    doubts = tuple(dict.fromkeys([*fiche.doubts, *verdict.reasons]))
+                    fitting = candidates.search(document, source, city, entry, raw, limit=10)
+                    score = next((s for one, s in fitting if one.spot == quote.spot), 0)
+                    misfit = "" if score else " The words around it do not fit the subject."
+                    told = {"text": f"Chosen by the {by}.{misfit}", "score": score}
+                    yield fiche.replace(proposed_tier=proposal.tier, doubts=doubts, **told)
+            elif verdict:
+                self.note(f"{city.code}/{entry.code}: refuted. {' '.join(verdict.reasons)}")
+            elif proposal.kind == "lead" and proposal.note:
+                text = f"A model's unchecked remark on {source.file}: {proposal.note}"
+                yield Fiche(kind="LEAD", cells={city.code: (entry.code,)}, by=by, text=text)
+
+    def sweep(self, source: Source, cities: Sequence[City], *, loosely: bool = False) -> None:
+        """File what a document holds for these cities."""
+        if document := self.readable(source, cities):
+            for city in (one for one in cities if candidates.names(document, source, one)):
+                for entry in self.wanted(city):
+                    self.file(*self.search(source, document, city, entry, loosely))
+                    self.file(*self.ask_model(source, document, city, entry))
+
+    def queries(self, cities: Sequence[City], *, second_pass: bool = False) -> list[Query]:
+        """Each indicator's main term in each publication language; on a second pass, the others.
+
+        A term is followed by the city's name in its own script, where the panel has one.
+        """
+        found = []
+        for city in cities:
+            for entry in self.wanted(city):
+                for language in self.brief.producers.languages_of(city):
+                    terms = entry.terms.get(language, ())
+                    others = terms[1:] or [entry.labels.get(language, entry.label)]
+                    found += [
+                        Query(
+                            language=language, text=f"{term} {name}".strip(), indicator=entry.code
+                        )
+                        for term in (others if second_pass else terms[:1])
+                        for name in place_names(city, term, language) or [""]
+                    ]
+        return found
+
+    @cached_property
+    def web(self) -> "Web":
+        from terriscan_lib.fetch.web import Web
+
+        if not (self.brief.go and self.brief.go.web):
+            raise BadInput("The web is reached only under a GO; see `terriscan go`")
+        settings = self.brief.settings
+        return Web(
+            allow_hosts=settings.allow_hosts,
+            contact=settings.contact,
+            interval_s=settings.interval_s,
+        )
+
+    def _snapshot(self, attempt: Attempt, data: bytes) -> Source:
+        if sha256(data) not in self._snapshots:
+            address, producer = urlsplit(attempt.url), self.brief.producers.of(attempt.url)
+            name = PurePosixPath(unquote(address.path)).name.strip() or address.netloc
+            layout.write_atomically(self._folder / layout.SNAPSHOTS / sha256(data), data)
+            self._snapshots[sha256(data)] = Source(
+                sha256=sha256(data),
+                size=len(data),
+                file=name[-120:],
+                suffix=suffix_of(name),
+                role="document",
+                producer=producer.name if producer else address.netloc,
+                country=producer.country if producer else None,
+                url=attempt.final_url,
+                retrieved=attempt.archived or attempt.time,
+                content_type=attempt.content_type,
+                in_git=True,
+            )
+        return self._snapshots[sha256(data)]
+
+    def keep(
+        self,
+        attempt: Attempt,
+        data: bytes | None,
+        cities: Sequence[City],
+        queries: Sequence[Query],
+        *,
+        second_pass: bool = False,
+        archive: bool = True,
+    ) -> Source | None:
+        """Log a try and pin its snapshot. A barrier becomes a LEAD, and the archive is tried."""
+        from terriscan_lib.fetch import wayback
+
+        self.pages_left -= 1
+        codes = {query.indicator for query in queries}
+        cells = {
+            c: tuple(code for code in all_ if code in codes)
+            for c, all_ in self.cells(cities).items()
+        }
+        source = None if data is None else self._snapshot(attempt, data)
+        by = "absence pass" if second_pass else "web hunt"
+        self._consultations.append(
+            Consultation(
+                url=attempt.url,
+                at=attempt.time,
+                by=by,
+                cells=cells,
+                queries=tuple(queries),
+                source=source and source.key,
+                barrier=attempt.barrier,
+                second_pass=second_pass,
+                attempt=attempt,
+            )
+        )
+        if attempt.barrier is None:
+            return source
+        text, base = attempt.barrier.reason, self.brief.settings.wayback
+        if archive and base and wayback.worth_trying(attempt):
+            # A copy may hold a figure. It is no consultation, since it is not today's page.
+            copy, data = wayback.archived(self.web, attempt.url, base=base)
+            source = None if data is None else self._snapshot(copy, data)
+            text += (
+                f"; its archived copy of {copy.archived} was searched"
+                if source
+                else "; no archived copy was had"
+            )
+        self.file(Fiche(kind="LEAD", cells=cells, by=by, text=text, url=attempt.url))
+        return source
+
+    def keep_search(self, found: Search, reply: bytes | None, city: City, query: Query) -> None:
+        """Log a query. One that could not have matched is only noted, and is no consultation."""
+        if found.barrier and found.barrier.kind == "no_content":
+            self.pages_left -= 1
+            self.note(str(found.barrier))
+            return
+        blocked = (
+            found.attempt.replace(sha256=None, barrier=found.barrier) if found.barrier else None
+        )
+        self.keep(
+            blocked or found.attempt, None if blocked else reply, [city], [query], archive=False
+        )
+
+    def file(self, *fiches: Fiche) -> None:
+        self._fiches += fiches
+
+    def note(self, text: str) -> None:
+        self._notes.append(text)
+
+    def not_found(self, city: City, where: str) -> None:
+        """Say, of each of the city's cells that has no VALUE fiche, what was searched."""
+        valued = {key for one in self._fiches if one.kind == "VALUE" for key in pairs(one.cells)}
+        codes = tuple(e.code for e in self.wanted(city) if (city.code, e.code) not in valued)
+        if codes:
+            text = f"no figure was found in {where}"
+            self.file(Fiche(kind="NOT-FOUND", cells={city.code: codes}, by="search", text=text))
+
+    def log(self) -> "pd.DataFrame":
+        """Every request so far."""
+        import pandas as pd
+
+        attempts = [one.attempt for one in self._consultations if one.attempt]
+        rows = [
+            (a.url, a.status, a.duration_s, len(a.redirects), a.barrier and a.barrier.kind)
+            for a in attempts
+        ]
+        return pd.DataFrame(rows, columns=["address", "status", "seconds", "redirects", "barrier"])
+
+    def finish(self) -> "pd.DataFrame":
+        """Write the result record, and show the fiches."""
+        import pandas as pd
+
+        from terriscan_lib.exports.receipts import quote_line
+
+        haul = Haul(
+            parameters={"order": self._order},
+            fiches=tuple(self._fiches),
+            sources=tuple(self._snapshots.values()),
+            consultations=tuple(self._consultations),
+            notes=tuple(self._notes),
+        )
+        layout.write_atomically(self._folder / layout.HAUL, haul.to_bytes())
+        names = {entry.code: entry.name for entry in self.brief.indicators}
+        rows = []
+        for fiche in haul.fiches:
+            cells = pairs(fiche.cells)
+            about = names[cells[0][1]] if len(cells) == 1 else f"{len(cells)} cells"
+            text = quote_line(fiche.quote) if fiche.quote else f"{fiche.url} {fiche.text}".strip()
+            rows.append((fiche.kind, ", ".join(fiche.cells), about, text, " ".join(fiche.doubts)))
+        pd.set_option("display.max_colwidth", None, "display.max_rows", 500)
+        return pd.DataFrame(rows, columns=["kind", "city", "indicator", "finding", "for a person"])
