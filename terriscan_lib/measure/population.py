@@ -15,7 +15,7 @@ def people_inside(grid: grids.Grid) -> Array:
     return grid.amounts() * grid.cover
 
 
-def gini(amounts: Array, areas: grids.Array) -> float:
+def gini(amounts: Array, areas: Array) -> float:
     """One minus twice the area under the Lorenz curve of amounts over land."""
     order = np.argsort(amounts / areas, kind="stable")
     lorenz = np.cumsum(amounts[order]) / amounts.sum()
