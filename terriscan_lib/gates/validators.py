@@ -4,6 +4,16 @@ from collections.abc import Iterable, Iterator
 from errno import EDQUOT, ENOSPC
 from pathlib import Path
 
+# Imported for the rules that they register.
+from terriscan_lib.gates import (  # noqa: F401
+    absence,
+    cell_rules,
+    citing,
+    file_rules,
+    lot_rules,
+    model_rules,
+    recalculation,
+)
 from terriscan_lib.gates.scope import RULES, Diff, Drift, Scope, Unchecked
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.cells import Absence, Basis, Cell, CellValue, Citation, State
@@ -17,8 +27,6 @@ from terriscan_lib.model.records import now
 from terriscan_lib.store import layout
 from terriscan_lib.store.git import Overlay
 from terriscan_lib.store.ledger import Ledger
-
-# Imported for the rules that they register.
 
 TITLES = {
     "V1": "Counts agree by two routes",

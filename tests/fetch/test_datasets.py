@@ -242,7 +242,7 @@ def test_a_ghsl_tile_is_unzipped_within_the_folder_and_a_limit(fetch, tmp_path, 
     assert fetched.path == tmp_path / "GHS_POP_E2015_GLOBE_R2023A_54009_100_V1_0_R5_C18.tif"
     assert fetched.path.read_bytes() == GRID
     assert list(tmp_path.iterdir()) == [fetched.path]
-    monkeypatch.setattr(downloads, "MAX_BYTES", 1000)
+    monkeypatch.setattr(downloads, "MAX_UNPACKED_BYTES", 1000)
     assert "unpacks to more" in fetch("ghs_pop", archive).reason
     monkeypatch.setattr(downloads, "MAX_BYTES", 1000)
     assert fetch("ghs_pop", archive).kind == "too_large"
