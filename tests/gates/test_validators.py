@@ -1,16 +1,15 @@
 """Each validator beside a study that it must refuse."""
 
-import json
 from dataclasses import replace
 
 import pytest
+from support.tampering import altered, changed, findings
 
 from terriscan_lib.commands.verify import whole_scope
 from terriscan_lib.gates import recalculation, scope, validators
-from terriscan_lib.model.records import canonical, sha256
+from terriscan_lib.model.records import sha256
 from terriscan_lib.store import layout
-from terriscan_lib.store.git import Git, Overlay
-from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.git import Git
 
 PEOPLE = layout.cell("ALPHA", "RA-DE1")
 DENSITY = layout.cell("ALPHA", "RA-DE4")
@@ -20,35 +19,6 @@ PROVISIONAL = layout.cell("BETA", "RA-DE1")
 @pytest.fixture(scope="module")
 def sound(measured):
     return whole_scope(Git(measured))
-
-
-def changed(sound, files, **fields):
-    paths = sorted({*sound.paths, *files})
-    return replace(
-        sound, ledger=Ledger(Overlay(sound.ledger.tree, files)), paths=paths, memo={}, **fields
-    )
-
-
-def altered(sound, path, *changes):
-    """The study with values of one JSON file replaced, each named by its dotted path."""
-    record = json.loads(sound.ledger.file(path))
-    for dotted, value in changes:
-        *parents, last = dotted.split(".")
-        inner = record
-        for key in parents:
-            inner = (
-                inner[next(iter(inner))]
-                if key == "*"
-                else inner[int(key) if key.isdigit() else key]
-            )
-        inner[last] = value
-    return changed(sound, {path: canonical(record)})
-
-
-def findings(name, broken):
-    verdict = validators.run_one(name, broken)
-    assert not verdict.crashed, verdict.lines
-    return " ".join(verdict.lines)
 
 
 def test_a_sound_study_passes_every_validator(sound):
