@@ -9,11 +9,17 @@ from terriscan_lib import Study
 
 
 @pytest.fixture(scope="session")
-def shared():
+def unavailable():
+    """Skip a test that lacks its data or a program, or fail it where everything must run."""
+    return pytest.fail if os.environ.get("TERRISCAN_NO_SKIPS") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def shared(unavailable):
     """The real test data, which is read in place and never copied into the project."""
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"
     if not folder.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("../shared/data is absent")
+        unavailable("../shared/data is absent")
     return folder
 
 

@@ -44,6 +44,8 @@ class Word(BaseModel):
 
 @pytest.fixture
 def ask(tmp_path, monkeypatch):
+    if os.name == "nt":
+        pytest.skip("the stand-in programs start with #!, which Windows does not read")
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-a-made-up-secret")
     monkeypatch.delenv("CLAUDE_CODE_OAUTH_TOKEN", raising=False)

@@ -90,9 +90,9 @@ def run_all(page, address, heading):
 
 
 @pytest.fixture
-def lab(town, tmp_path):
+def lab(town, tmp_path, unavailable):
     if not shutil.which("chromium"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+        unavailable("chromium is not on the PATH")
     with serving(town.path, tmp_path / "jupyter") as (base, token), browsing(base) as page:
         yield lambda path, heading: (page, run_all(page, f"{base}{path}?token={token}", heading))
 
