@@ -11,16 +11,39 @@ from terriscan_lib.model.records import Name, Record, Text, canonical, sha256
 
 Provider = Literal["anthropic", "openai", "google", "local", "claude-cli", "codex-cli"]
 Role = Literal["hunter", "reviewer", "arbiter", "graver"]
-_FAMILIES = {"anthropic": "claude", "claude-cli": "claude", "google": "gemini"}
-_FAMILIES |= {"openai": "gpt", "codex-cli": "gpt"}
+_FAMILIES = {
+    "anthropic": "claude",
+    "claude-cli": "claude",
+    "openai": "gpt",
+    "codex-cli": "gpt",
+    "google": "gemini",
+}
 ANSWER_TOKENS = 2048
 Count = Annotated[int, Field(ge=0)]
-Money = Annotated[float, Field(ge=0)]
+Cost = Annotated[float, Field(ge=0)]
 """In the currency of the prices that the researcher states."""
 
 
 class ModelSettings(Record):
-    """The model of one role. The key itself stays in the environment."""
+    """Which language model plays a role, and how to reach it. The key stays in the environment.
+
+    Attributes:
+        provider: Whose API, or whose command-line agent, to use.
+        model: The provider's name for the model.
+        base_url: The server's address. A local model needs one.
+        key_variable: The environment variable that holds the key, if not the provider's usual one.
+        max_output_tokens: The longest reply. By default there is room for the answer, and for a
+            hosted model's thinking.
+        context_tokens: The model's context window, for the prompt and the reply together.
+        input_price: The price of a million input tokens. State both prices or neither.
+        output_price: The price of a million output tokens.
+        timeout_s: How long to wait for a reply, in seconds.
+        family: Such as llama. A provider's own address implies its own family.
+        tools: False for a model that cannot call tools. It then answers from the prompt alone.
+
+    Raises:
+        pydantic.ValidationError: A field is missing or contradicts another.
+    """
 
     # A key pasted into the wrong field must not be quoted back.
     model_config = ConfigDict(hide_input_in_errors=True)
@@ -30,16 +53,12 @@ class ModelSettings(Record):
     base_url: Text | None = None
     key_variable: Text | None = None
     max_output_tokens: int | None = Field(default=None, gt=0)
-    """If it is not stated, there is room for the answer, and for a hosted model's thinking."""
     context_tokens: int = Field(gt=0)
-    input_price: Money | None = None
-    """For a million tokens."""
-    output_price: Money | None = None
+    input_price: Cost | None = None
+    output_price: Cost | None = None
     timeout_s: float = Field(default=300, gt=0)
     family: Text | None = None
-    """Such as llama. A provider's own address implies its own family."""
     tools: bool = True
-    """False for a model that cannot call tools. It then answers from the prompt alone."""
 
     @field_validator("key_variable")
     @classmethod
@@ -75,22 +94,27 @@ class ModelSettings(Record):
 
     @property
     def output_limit(self) -> int:
+        """The tokens that are set aside for the answer."""
         return self.max_output_tokens or ANSWER_TOKENS
 
     @property
     def headless(self) -> bool:
+        """Whether the model is reached through a command-line agent."""
         return self.provider.endswith("-cli")
 
     @property
     def takes_tools(self) -> bool:
+        """Whether the model can be offered tools."""
         return self.tools and not self.headless
 
     @property
     def known_family(self) -> str | None:
+        """The family that is stated or implied, in lower case, or None."""
         implied = None if self.base_url else _FAMILIES.get(self.provider)
         return self.family.casefold() if self.family else implied
 
     def cost(self, input_tokens: int | None, output_tokens: int | None) -> float | None:
+        """The cost of these tokens at the stated prices, or None if a count or price is unknown."""
         if self.input_price is None or self.output_price is None:
             return None
         if input_tokens is None or output_tokens is None:
@@ -99,6 +123,8 @@ class ModelSettings(Record):
 
 
 class ToolUse(Record):
+    """A tool that a model called, with its arguments and what it returned."""
+
     tool: str
     arguments: dict[str, JsonValue]
     result: JsonValue
@@ -110,23 +136,24 @@ class Try(Record):
     sent: str
     """The body of the request, with the conversation so far."""
     reply: str | None = None
-    """The body of the response, untouched but for the key."""
+    """The body of the response, with any API key removed."""
     status: int | None = None
     served_model: str | None = None
     finish_reason: str | None = None
-    """In the provider's own word."""
+    """Why the reply ended, as the provider puts it."""
     input_tokens: Count | None = None
     output_tokens: Count | None = None
-    cost: Money | None = None
+    cost: Cost | None = None
     most_tokens: Count
     """The ceiling that the budget allowed for, which stands in where the use is not known."""
-    most_cost: Money | None = None
+    most_cost: Cost | None = None
     seconds: float = 0
     tool_uses: tuple[ToolUse, ...] = ()
     problem: str | None = None
 
     @property
     def tokens(self) -> int | None:
+        """Input and output tokens together, or None if either is unknown."""
         if self.input_tokens is None or self.output_tokens is None:
             return None
         return self.input_tokens + self.output_tokens
@@ -149,7 +176,7 @@ class ModelCall(Record):
     answer: JsonValue = None
     failure: str | None = None
     withheld: str | None = None
-    """The file of the whole call, where this is only its account and the words are outside git."""
+    """In a stand-in that has no text, the name of the whole call's file outside git."""
 
     @model_validator(mode="after")
     def _answer_comes_from_a_sound_try(self) -> Self:
@@ -162,21 +189,24 @@ class ModelCall(Record):
 
     @property
     def request_sha256(self) -> str:
-        """What a stored reply is found by. Addresses, prices and limits play no part."""
+        """The hash by which a stored reply is found. Addresses, prices and limits play no part."""
         asked = (self.instructions, self.prompt, self.output_schema, self.tools)
         return sha256(canonical([self.role, self.provider, self.configured_model, *asked]))
 
     @property
     def file(self) -> str:
+        """The name of the file that stores this call."""
         return self.withheld or f"{self.request_sha256[:16]}-{self.digest()[:8]}.json"
 
     @property
     def served_model(self) -> str | None:
-        return next((one.served_model for one in reversed(self.tries) if one.served_model), None)
+        """The model that the server last said it used, if it said."""
+        return next((try_.served_model for try_ in reversed(self.tries) if try_.served_model), None)
 
     @property
     def cost(self) -> float | None:
-        known = [one.cost for one in self.tries if one.cost is not None]
+        """The cost of all the tries, or None if that of any is unknown."""
+        known = [try_.cost for try_ in self.tries if try_.cost is not None]
         return sum(known) if len(known) == len(self.tries) else None
 
 
@@ -189,12 +219,13 @@ class Agent(Record):
 
     @classmethod
     def of(cls, call: ModelCall) -> Self:
+        """The agent that answered a call."""
         models = {"configured_model": call.configured_model, "served_model": call.served_model}
         return cls.model_validate({"role": call.role, **models})
 
     @property
     def served(self) -> str:
-        """On one line, whatever a server calls itself."""
+        """The name of the model that was served, on one line."""
         name = self.served_model or f"{self.configured_model} (served model not reported)"
         return " ".join(name.replace("\0", " ").split())
 
@@ -203,24 +234,31 @@ class Agent(Record):
 
 
 class Budget(Record):
-    """Ceilings for a run. Every request counts as a call, a second try included."""
+    """The most that a run may spend on models. A ceiling of None is no ceiling.
+
+    Attributes:
+        calls: Requests to a provider. A second try at a question counts too.
+        tokens: Input and output tokens together.
+        cost: In the currency of the prices in `ModelSettings`.
+    """
 
     calls: Count
     tokens: Count | None = None
-    cost: Money | None = None
+    cost: Cost | None = None
 
     def half(self) -> Self:
+        """Half of each ceiling."""
         tokens, cost = self.tokens and self.tokens // 2, self.cost and self.cost / 2
         return self.replace(calls=self.calls // 2, tokens=tokens, cost=cost)
 
     def less(self, tries: Iterable[Try]) -> Self:
-        """What is left. A try whose use is not known is charged the most it could have used."""
+        """What is left after these tries. One whose use is unknown is charged its ceiling."""
         calls, tokens, cost = self.calls, self.tokens, self.cost
-        for one in tries:
+        for try_ in tries:
             calls = max(0, calls - 1)
             if tokens is not None:
-                tokens = max(0, tokens - (one.most_tokens if one.tokens is None else one.tokens))
+                tokens = max(0, tokens - (try_.most_tokens if try_.tokens is None else try_.tokens))
             if cost is not None:
-                charge = one.most_cost if one.cost is None else one.cost
+                charge = try_.most_cost if try_.cost is None else try_.cost
                 cost = 0.0 if charge is None else max(0.0, cost - charge)
         return self.replace(calls=calls, tokens=tokens, cost=cost)

@@ -1,5 +1,6 @@
 """A cell of the matrix: its state, its value and everything the value rests on."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal, Self
 
@@ -13,6 +14,8 @@ from terriscan_lib.model.sources import Source, Window
 
 
 class State(StrEnum):
+    """The six states of a cell. The values are the charter's French codes; `shown` is English."""
+
     A_FAIRE = "A_FAIRE"
     NFE = "NFE"
     EN_ATTENTE_G2 = "EN_ATTENTE_G2"
@@ -22,10 +25,12 @@ class State(StrEnum):
 
     @property
     def shown(self) -> str:
+        """The state in plain English."""
         return _SHOWN[self]
 
     @property
     def has_value(self) -> bool:
+        """Whether a cell in this state holds a number."""
         return self in (State.GRAVE, State.QUALIFIE)
 
 
@@ -40,12 +45,17 @@ _SHOWN = {
 
 
 class Limitation(Record):
+    """A caveat on a value. A value that has any is QUALIFIE, and not GRAVE."""
+
     code: Name
     text: Text
 
 
 class Call(Record):
-    """How a row of the zonal table was measured. With no primitive, by the notebook's own code."""
+    """One call to a primitive, which gives one row of a lot's zonal table.
+
+    `primitive` is None where the notebook's own code made the measurement.
+    """
 
     city: CityCode
     primitive: str | None = None
@@ -55,14 +65,18 @@ class Call(Record):
 
     @property
     def row(self) -> str:
+        """The id of the row, which is the start of this call's hash."""
         return self.digest()[:12]
 
     @property
     def all_windows(self) -> list[Window]:
+        """The windows that the call read, over all its arguments."""
         return [window for windows in self.windows.values() for window in windows]
 
 
 class RawValue(Record):
+    """A number that a formula reads, with the years and the area that it describes."""
+
     value: float
     years: tuple[int, ...] = ()
     tier: Tier = "city"
@@ -72,19 +86,21 @@ class RawValue(Record):
 
 
 class Measurement(RawValue):
+    """A raw value that was measured: one column of one row of a zonal table."""
+
     row: str
     column: str
 
 
 class CellValue(RawValue):
-    """Another cell of the same city, by hash."""
+    """A raw value taken from another cell of the same city, which is pinned by its hash."""
 
     indicator: Code
     cell: Sha256
 
 
 class Citation(RawValue):
-    """A published figure, or the sum of several, and the decision that mapped it and its tier."""
+    """A raw value that was published: one figure or a sum, and the decision that accepted it."""
 
     quotes: tuple[Quote, ...] = Field(min_length=1)
     money: Money | None = None
@@ -97,7 +113,10 @@ Raw = Measurement | CellValue | Citation
 
 
 class Absence(Record):
-    """A person's attestation of a trail. V14 derives its conditions again from the records."""
+    """A person's attestation that a figure is not published.
+
+    V14 checks it against the trail of consultations.
+    """
 
     tier: Tier | None
     years: tuple[int, int] | None
@@ -107,7 +126,7 @@ class Absence(Record):
     city: Sha256
     indicator: Sha256
     producers: Sha256
-    """With `city` and `indicator`, the wording and the register that the trail was judged by."""
+    """Like `city` and `indicator`, the hash of the pinned record that the trail was judged by."""
     freshness_days: int
     expires: Text
 
@@ -122,9 +141,10 @@ class Basis(Record):
     sources: tuple[str, ...] = ()
     cells: dict[str, Sha256] = Field(default_factory=dict)
     revisions: dict[str, int] = Field(default_factory=dict)
-    """Of the primitives that it relies on, where they are past their first."""
+    """The revision of each primitive that the cell relies on, where it is above 1."""
 
     def differences(self, other: "Basis") -> list[str]:
+        """The names of the fields in which the two differ."""
         return [field for field, value in self if value != getattr(other, field)]
 
 
@@ -159,7 +179,7 @@ class Try(Record):
 
 
 class Qualification(Record):
-    """A limitation that a requalification declared, and that no input gives."""
+    """A limitation that was declared after the value was accepted, with its evidence."""
 
     lot: Serial
     text: Text
@@ -167,11 +187,12 @@ class Qualification(Record):
 
     @property
     def limitation(self) -> Limitation:
+        """The limitation as the cell lists it."""
         return Limitation(code="requalified", text=self.text)
 
 
 class Earlier(Record):
-    """What this cell once held. `cell` is the hash of the whole record."""
+    """A state or value that a cell once had. `cell` is the hash of that version of the cell."""
 
     lot: Serial
     state: State
@@ -180,7 +201,19 @@ class Earlier(Record):
     reason: Text
 
 
+def period_of(years: Iterable[int]) -> str:
+    """The span of these years, as "2020" or "2000–2020"; empty if there are none."""
+    ordered = sorted(set(years))
+    return f"{ordered[0]}–{ordered[-1]}" if len(ordered) > 1 else "".join(map(str, ordered))
+
+
 class Cell(Record):
+    """One indicator for one city. An open cell (A_FAIRE) has no record.
+
+    `raw` holds the values that the formula reads, and `context` those shown beside it. `calls`,
+    `sources` and `envelope` say where they came from. `tries` and `earlier` are the cell's history.
+    """
+
     city: CityCode
     indicator: Code
     state: State
@@ -225,43 +258,49 @@ class Cell(Record):
 
     @property
     def key(self) -> str:
+        """The cell's name, as "CITY/INDICATOR"."""
         return f"{self.city}/{self.indicator}"
 
     @property
     def measurements(self) -> dict[str, Measurement]:
+        """The raw and context values that were measured, by name."""
         both = {**self.raw, **self.context}
         return {name: raw for name, raw in both.items() if isinstance(raw, Measurement)}
 
     @property
     def citations(self) -> dict[str, Citation]:
+        """The raw and context values that were cited from a publication, by name."""
         both = {**self.raw, **self.context}
         return {name: raw for name, raw in both.items() if isinstance(raw, Citation)}
 
     def claim(self, what: Citation | Absence) -> str:
-        """Names one of its citations, or its absence, so that a question can be about it."""
+        """The id by which a question refers to one of the cell's citations, or to its absence."""
         return f"unsupported:{self.key}:{what.digest()}"
 
     @property
     def claims(self) -> dict[str, str]:
-        """What it takes from documents, with the lot that accepted each."""
+        """The decision behind each of the cell's citations and its absence, by `claim` id."""
         held: list[Citation | Absence] = [*self.citations.values()]
         held += [self.absence] if self.absence else []
         return {self.claim(one): one.decision for one in held}
 
     @property
     def period(self) -> str:
-        years = sorted({year for raw in self.raw.values() for year in raw.years})
-        years = list(self.absence.years or ()) if self.absence else years
-        return "–".join(str(year) for year in sorted({*years[:1], *years[-1:]}))
+        """The years that the cell describes, as "2020" or "2000–2020"; empty if it is undated."""
+        if self.absence:
+            return period_of(self.absence.years or ())
+        return period_of(year for raw in self.raw.values() for year in raw.years)
 
     @property
     def tier(self) -> str:
+        """The tier of the raw values or of the absence. Several are joined, as "city/national"."""
         if self.absence:
             return self.absence.tier or ""
         return "/".join(sorted({raw.tier for raw in self.raw.values()}))
 
     @property
     def product(self) -> str:
+        """The products that the value was read from, or else their producers."""
         return "; ".join(sorted({source.product or source.producer for source in self.sources}))
 
     @property
@@ -271,5 +310,5 @@ class Cell(Record):
         return sha256(canonical([self.basis.digest(), *cited]))
 
     def core(self) -> "Cell":
-        """The cell without its history: what other cells pin, so a failed try stales nothing."""
+        """The cell without its history. Other cells pin this, so a failed try makes none stale."""
         return self.replace(tries=(), earlier=())

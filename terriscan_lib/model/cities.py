@@ -39,7 +39,10 @@ class StatisticalUnit(Record):
 
 
 class Place(Record):
-    """What a value can depend on. Changing any of it makes the city's cells stale."""
+    """The facts about a city that values depend on. Changing one makes the city's cells stale.
+
+    `lon` and `lat` are the reference point, in degrees.
+    """
 
     code: CityCode
     country: Country
@@ -50,6 +53,8 @@ class Place(Record):
 
 
 class City(Place):
+    """A city of the panel: its place, and names that can be edited without touching any value."""
+
     names: tuple[Text, ...] = Field(min_length=1)
     """The name shown comes first, then other spellings."""
     languages: tuple[Text, ...] = ()
@@ -65,6 +70,7 @@ class City(Place):
 
     @property
     def name(self) -> str:
+        """The name that is shown."""
         return self.names[0]
 
     @property
@@ -74,12 +80,18 @@ class City(Place):
         return tuple(dict.fromkeys([*self.names, *own]))
 
     def place(self, perimeter: str = "envelope") -> Place:
-        """Statistical units matter only to figures that are published for them."""
+        """The facts that a cell with this kind of perimeter depends on.
+
+        Statistical units are left out unless `perimeter` is "unit", since only figures that are
+        published for a unit depend on them.
+        """
         fields = {field: getattr(self, field) for field in Place.model_fields}
         return Place(**fields | ({} if perimeter == "unit" else {"units": ()}))
 
 
 class Panel(Record):
+    """The cities that a study compares."""
+
     cities: Annotated[tuple[City, ...], BeforeValidator(lambda listed: listed or ())] = ()
 
     @model_validator(mode="after")
@@ -91,10 +103,11 @@ class Panel(Record):
 
     @cached_property
     def by_code(self) -> dict[str, City]:
+        """The cities by code, in the panel's order."""
         return {city.code: city for city in self.cities}
 
     def find(self, key: str) -> City:
-        """The city with this code or name, in any letter case."""
+        """The city with this code or name, in any letter case. Raises BadInput if none has it."""
         if city := self.by_code.get(key.strip().upper()):
             return city
         wanted = key.strip().casefold()
@@ -122,10 +135,11 @@ class Envelope(Record):
 
     @property
     def path(self) -> str:
+        """The outline's file, from the study's root."""
         return f"envelopes/{self.city}/v{self.version}.geojson"
 
 
 class EnvelopeRegister(Record):
-    """Every version that a city has had; the last is in force."""
+    """Every version of a city's envelope. The last is in force."""
 
     versions: tuple[Envelope, ...] = ()

@@ -28,17 +28,24 @@ class Interrupted(TerriScanError):
 
 
 class NotMeasurable(TerriScanError):
-    """These inputs give no honest value for this city. The message becomes the cell's lead."""
+    """The inputs give no trustworthy value for this city.
+
+    Raise it inside `Lot.attempt`. The run goes on, the cell is recorded as not found, and the
+    message is kept with it, so it should say what is lacking.
+    """
 
 
 def explain(
     error: ValidationError, where: Callable[[Sequence[str | int]], str] | None = None
 ) -> str:
-    """One line for each field that is wrong. `where` says where a field stands in its file."""
+    """A validation error as text, with one clause for each field that is wrong.
+
+    `where` takes a field's path and gives its position in the file, such as " (line 12)".
+    """
     problems = error.errors()
     # pydantic also calls a list too short when it has refused the list's items.
-    parents = {one["loc"][:n] for one in problems for n in range(len(one["loc"]))}
-    problems = [one for one in problems if one["type"] != "too_short" or one["loc"] not in parents]
+    parents = {p["loc"][:n] for p in problems for n in range(len(p["loc"]))}
+    problems = [p for p in problems if p["type"] != "too_short" or p["loc"] not in parents]
     lines = []
     for problem in problems[:MAX_PROBLEMS]:
         field = ".".join(str(part) for part in problem["loc"])
@@ -47,5 +54,6 @@ def explain(
             message = f"it has no value ({message})"
         place = where(problem["loc"]) if where else ""
         lines.append(f"{field}{place}: {message}" if field else message)
-    more = len(problems) - len(lines)
-    return "; ".join(lines + [f"and {more:,} more"] * bool(more))
+    if more := len(problems) - len(lines):
+        lines.append(f"and {more:,} more")
+    return "; ".join(lines)

@@ -1,4 +1,4 @@
-"""Safe arithmetic over named raw values."""
+"""An indicator's formula: arithmetic over named raw values, which can run no other code."""
 
 import ast
 import math
@@ -53,7 +53,7 @@ def _parse(formula: str) -> ast.Expression:
             )
     level: list[ast.AST] = [tree.body]
     for _ in range(MAX_DEPTH):
-        level = [one for node in level for one in ast.iter_child_nodes(node)]
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
     if any(isinstance(node, ast.expr) for node in level):
         raise ValueError(f"a formula may be nested {MAX_DEPTH} levels deep at most")
     return tree
@@ -62,12 +62,12 @@ def _parse(formula: str) -> ast.Expression:
 @cache
 def names(formula: str) -> frozenset[str]:
     """The raw values that a formula reads. Raises ValueError if it is not plain arithmetic."""
-    found = {node.id for node in ast.walk(_parse(formula)) if isinstance(node, ast.Name)}
-    return frozenset(found - FUNCTIONS.keys() - CONSTANTS.keys())
+    used = {node.id for node in ast.walk(_parse(formula)) if isinstance(node, ast.Name)}
+    return frozenset(used - FUNCTIONS.keys() - CONSTANTS.keys())
 
 
 def _finite(operation: Callable[..., Any]) -> Callable[..., float]:
-    """A later step must not turn an overflow or an imaginary root back into a number."""
+    """Make an operation raise on overflow, which a later step could turn back into a number."""
 
     def step(*operands: float) -> float:
         if not math.isfinite(result := float(operation(*operands))):
@@ -92,7 +92,7 @@ def apply(
 
 
 def evaluate(formula: str, values: Mapping[str, float]) -> float:
-    """The formula's value. Raises ArithmeticError where it has none, as for 0 / 0."""
+    """The formula's value for these raw values. Raises ArithmeticError if it has none, as 0 / 0."""
     try:
         result = float(apply(formula, {**values, **CONSTANTS}, FUNCTIONS, _STRICT))
     except (ArithmeticError, TypeError, ValueError):
@@ -104,5 +104,5 @@ def evaluate(formula: str, values: Mapping[str, float]) -> float:
 
 
 def agree(first: float, second: float) -> bool:
-    """Whether two computations of one number are the same, given that machines differ."""
+    """Whether two computations of one number agree to a millionth, which allows for the machine."""
     return math.isclose(first, second, rel_tol=1e-6, abs_tol=1e-9)

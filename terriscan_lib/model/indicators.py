@@ -19,6 +19,7 @@ Range = tuple[float | None, float | None]
 
 
 def within(value: float, limits: Range) -> bool:
+    """Whether a value lies between two limits, both included. A limit of None is no limit."""
     low, high = limits
     return (low is None or value >= low) and (high is None or value <= high)
 
@@ -49,7 +50,11 @@ class Check(Record):
 
 
 class Definition(Record):
-    """All that a value depends on. Changing any of it makes the indicator's cells stale."""
+    """The fields of an indicator that values depend on. Changing one makes its cells stale.
+
+    A value outside `bounds` is refused, and one outside the plausible `band` needs a justification.
+    Both are in the indicator's `unit`.
+    """
 
     code: Code
     name: Name
@@ -96,18 +101,22 @@ class Definition(Record):
 
     @property
     def specs(self) -> dict[str, RawSpec]:
+        """The raw and context values together, by name."""
         return {**self.raw, **self.context}
 
     @property
     def reads_cells(self) -> list[str]:
+        """The short names of the indicators whose cells this one may use."""
         return sorted({name for spec in self.specs.values() for name in spec.cell})
 
     @property
     def axis(self) -> str:
+        """The part of the code before the hyphen."""
         return self.code.split("-")[0]
 
     @property
     def group(self) -> str:
+        """The code without its number."""
         return self.code.rstrip("0123456789")
 
 
@@ -126,14 +135,16 @@ class Indicator(Definition):
 
     @property
     def label(self) -> str:
+        """The English label."""
         return self.labels["en"]
 
     def meaning(self) -> Definition:
+        """The definition without the wording, which is what a cell pins."""
         return Definition(**{field: getattr(self, field) for field in Definition.model_fields})
 
 
 class Group(Record):
-    """One file of the registry."""
+    """A group of indicators, which is one file of the registry."""
 
     group: GroupCode
     labels: dict[str, Text]
@@ -147,6 +158,8 @@ class Group(Record):
 
 
 class Registry(Record):
+    """All the indicators of a study, in groups."""
+
     groups: tuple[Group, ...]
 
     @model_validator(mode="after")
@@ -166,7 +179,7 @@ class Registry(Record):
 
     @cached_property
     def indicators(self) -> dict[str, Indicator]:
-        """By code, in the registry's order."""
+        """The indicators by code, in the registry's order."""
         return {entry.code: entry for group in self.groups for entry in group.indicators}
 
     @cached_property
@@ -175,7 +188,7 @@ class Registry(Record):
         return {key.lower(): entry for entry in entries for key in (entry.code, entry.name)}
 
     def find(self, key: str) -> Indicator:
-        """The indicator with this code or short name, in any letter case."""
+        """The indicator with this code or short name, in any letter case, or else BadInput."""
         wanted = re.sub(r"\s+", "_", key.strip().lower())
         if wanted not in self._by_key:
             from difflib import get_close_matches

@@ -22,16 +22,18 @@ DEVICE = re.compile(r"(?i)CON|PRN|AUX|NUL|(COM|LPT)\d")
 
 
 def sha256(data: bytes) -> str:
+    """The SHA-256 hash of these bytes, in hexadecimal."""
     return hashlib.sha256(data).hexdigest()
 
 
 def canonical(value: Any) -> bytes:
-    """JSON with one spelling, laid out so that a diff reads well."""
+    """A value as JSON with sorted keys: equal values give equal bytes, and a diff reads well."""
     text = json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False, allow_nan=False)
     return f"{text}\n".encode()
 
 
 def now() -> str:
+    """The present time in UTC, to the second, as ISO 8601 text."""
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
@@ -42,22 +44,25 @@ class Record(BaseModel):
 
     @classmethod
     def checked(cls, fields: Any, origin: str) -> Self:
-        """Build from what a user typed, or say what is wrong with it and where."""
+        """Build a record from what a user typed, or raise BadInput naming `origin`."""
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
             raise BadInput(f"{origin}: {explain(error)}") from None
 
     def plain(self) -> dict[str, Any]:
-        # Defaults are left out, so a field added by a later release changes no stored hash.
+        """The fields as JSON values, without defaults, so that a new field changes no hash."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def to_bytes(self) -> bytes:
+        """The record as it is stored."""
         return canonical(self.plain())
 
     def digest(self) -> str:
+        """The SHA-256 hash of the stored bytes."""
         return sha256(self.to_bytes())
 
     def replace(self, **changes: Any) -> Self:
+        """A copy with these fields changed, validated again."""
         fields = {name: getattr(self, name) for name in type(self).model_fields}
         return self.model_validate(fields | changes)

@@ -50,7 +50,10 @@ def _registry() -> Any:
 
 
 def quantity(unit: str) -> Any:
-    """One of the unit. A word that is no physical unit counts things of its own kind."""
+    """One of a unit, as a pint quantity, such as 1 "people per km²".
+
+    A word that is no physical unit, such as "buildings", gets a dimension of its own.
+    """
     if len(unit) > formulas.MAX_LENGTH:
         raise ValueError(f"a unit may have {formulas.MAX_LENGTH} characters at most")
     registry = _registry()
@@ -80,12 +83,12 @@ def mismatch(formula: str, raw_units: Mapping[str, str], unit: str) -> str | Non
             for rank, (name, raw_unit) in enumerate(raw_units.items())
         }
         year = 1.0 * quantity("year").to_base_units().units
-        found = quantity("1") * formulas.apply(formula, {**values, "year": year}, functions)
+        result = quantity("1") * formulas.apply(formula, {**values, "year": year}, functions)
         wanted = quantity(unit)
     except Exception as error:  # pint's parser raises many unrelated kinds
         return f"the units of {formula} do not fit together: {error}"
-    if found.dimensionality != wanted.dimensionality:
-        return f"{formula} gives {found.dimensionality}, but '{unit}' is {wanted.dimensionality}"
+    if result.dimensionality != wanted.dimensionality:
+        return f"{formula} gives {result.dimensionality}, but '{unit}' is {wanted.dimensionality}"
     return None
 
 
@@ -96,6 +99,8 @@ _LARGEST_CONSTANT = 12.5
 
 
 class _Term(NamedTuple):
+    """The scale of a part of a formula."""
+
     unit: float
     """What a value of 1 stands for, in base units, once the powers of ten are applied."""
     other: float = 1.0
@@ -136,8 +141,8 @@ def _power(base: _Operand, exponent: _Operand) -> _Term:
 
 
 def _alike(*operands: _Operand) -> _Term:
-    """Terms that are added or compared. A bare number among them is in their unit."""
-    first, *rest = (one for one in operands if isinstance(one, _Term))
+    """The common scale of terms that are added or compared. A bare number is in their unit."""
+    first, *rest = (term for term in operands if isinstance(term, _Term))
     for term in rest:
         if _near(first.unit / first.other, term.unit / term.other):
             first = first if first.other == 1 else term
@@ -151,13 +156,14 @@ def _alike(*operands: _Operand) -> _Term:
 
 
 def _sum(first: _Operand, second: _Operand) -> _Term:
-    found = _alike(first, second)
-    if 1 in (first, second) and _near(found.unit, 0.01):
+    total = _alike(first, second)
+    if 1 in (first, second) and _near(total.unit, 0.01):
         raise _UnlikeTerms(100)  # as in 1 - share, with the share in %
-    return found
+    return total
 
 
 def _on_terms(plain: Callable[..., Any], scaled: Callable[..., _Term]) -> Callable[..., Any]:
+    """An operation that is `plain` on numbers, and `scaled` once any operand is a term."""
     return lambda *given: (scaled if any(isinstance(x, _Term) for x in given) else plain)(*given)
 
 
@@ -187,23 +193,24 @@ def _shown(factor: float) -> str:
 
 
 def fault(formula: str, raw_units: Mapping[str, str], unit: str) -> str | None:
-    """The factor that a formula lacks, or None if it has it or its scale cannot be derived.
+    """A message naming the conversion factor that a formula lacks, such as 100 for a percentage.
 
-    The dimensions must already agree; see `units.mismatch`.
+    None if the scale is right or cannot be derived. The dimensions must already agree; see
+    `mismatch`.
     """
-    values = {name: _Term(_size(one)) for name, one in {**raw_units, "year": "year"}.items()}
+    values = {name: _Term(_size(text)) for name, text in {**raw_units, "year": "year"}.items()}
     try:
-        found = formulas.apply(formula, values, _FUNCTIONS, _OPERATORS)
+        result = formulas.apply(formula, values, _FUNCTIONS, _OPERATORS)
         # An index may run to 1, to 100 or to anything else.
-        if not isinstance(found, _Term) or unit.strip() == "index":
+        if not isinstance(result, _Term) or unit.strip() == "index":
             return None
-        lacking = found.unit / _size(unit)
-        rest = lacking / found.other
+        lacking = result.unit / _size(unit)
+        rest = lacking / result.other
         if _near(lacking, 1) or _near(rest, 1):
             return None
         if _power_of_ten(rest, _TOLERANCE):
             lacking = 10 ** round(math.log10(rest))
-        elif max(found.other, 1 / found.other) > _LARGEST_CONSTANT > max(rest, 1 / rest):
+        elif max(result.other, 1 / result.other) > _LARGEST_CONSTANT > max(rest, 1 / rest):
             return None
     except _UnlikeTerms as unlike:
         return (
@@ -220,10 +227,11 @@ def fault(formula: str, raw_units: Mapping[str, str], unit: str) -> str | None:
 
 
 @cache
-def _fault(formula: str, raw_units: tuple[tuple[str, str], ...], unit: str) -> str | None:
+def _cached_fault(formula: str, raw_units: tuple[tuple[str, str], ...], unit: str) -> str | None:
     return fault(formula, dict(raw_units), unit)
 
 
 def fault_of(entry: Definition) -> str | None:
-    """The factor that an indicator's formula lacks, if any."""
-    return _fault(entry.formula, tuple((n, spec.unit) for n, spec in entry.raw.items()), entry.unit)
+    """A message naming the conversion factor that an indicator's formula lacks, or None."""
+    raw_units = tuple((name, spec.unit) for name, spec in entry.raw.items())
+    return _cached_fault(entry.formula, raw_units, entry.unit)

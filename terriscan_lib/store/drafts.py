@@ -35,22 +35,26 @@ def starter() -> Path:
 
 
 def starter_registry() -> Registry:
+    """The registry that this release ships."""
     return read_registry(starter())
 
 
 def read(kind: type[R], root: Path, path: str) -> R:
+    """Read one of the study's YAML files as a record. Raises BadInput if it is missing or wrong."""
     if not (root / path).is_file():
         raise BadInput(f"{path} is missing; `git restore {path}` brings it back")
     return yaml_files.read(kind, root / path, path)
 
 
 def yaml_paths(root: Path, folder: str) -> list[str]:
+    """The paths of the YAML files in one of the study's folders, sorted."""
     # As text, since Windows orders paths without regard to case. Notepad adds an unseen .txt.
     names = sorted(file.name for file in (root / folder).glob("[!.]*"))
     return [f"{folder}/{name}" for name in names if re.search(r"(?i)\.ya?ml(\.txt)?$", name)]
 
 
 def read_registry(root: Path) -> Registry:
+    """The registry as drafted, with one group for each file in data/registry."""
     groups = [read(Group, root, path) for path in yaml_paths(root, REGISTRY)]
     if not groups:
         way = f'`git restore "{REGISTRY}/*.yaml"` brings them back'
@@ -59,11 +63,12 @@ def read_registry(root: Path) -> Registry:
 
 
 def method_path(name: str) -> str:
+    """The path of a method's notebook."""
     return f"notebooks/telemetry/{name}.ipynb"
 
 
 def notebook_source(data: bytes, name: str) -> bytes:
-    """A notebook without what opening, running or saving it changes."""
+    """A notebook without outputs, ids or anything else that opening or running it changes."""
     cells: list[dict[str, Any]] = []
     try:
         for cell in json.loads(data)["cells"]:
@@ -83,7 +88,8 @@ def notebook_source(data: bytes, name: str) -> bytes:
 
 
 def _assignments(source: bytes, tag: str | None = None) -> dict[str, ast.expr]:
-    found = {}
+    """The expression assigned to each top-level name, in all code cells or those with a tag."""
+    assigned = {}
     for cell in json.loads(source)["cells"]:
         if cell["cell_type"] == "code" and tag in (None, *cell["metadata"].get("tags", [])):
             lines = [
@@ -95,18 +101,19 @@ def _assignments(source: bytes, tag: str | None = None) -> dict[str, ast.expr]:
                 continue
             for statement in statements:
                 if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
-                    found[statement.targets[0].id] = statement.value
-    return found
+                    assigned[statement.targets[0].id] = statement.value
+    return assigned
 
 
 def check_parameters(source: bytes, names: tuple[str, ...], path: str) -> None:
+    """Raise BadInput unless the notebook's parameters cell sets all these names."""
     # papermill would only warn, and then run with the defaults.
     if missing := [name for name in names if name not in _assignments(source, "parameters")]:
         raise BadInput(f"{path}: its cell tagged `parameters` does not set {', '.join(missing)}")
 
 
 def declared_products(source: bytes, path: str) -> dict[str, str]:
-    """The notebook's PRODUCES, read without running it."""
+    """The unit of each indicator in a notebook's PRODUCES, read without running it."""
     try:
         declared: Any = ast.literal_eval(_assignments(source)["PRODUCES"])
         return {name.strip(): unit.strip() for name, unit in declared.items()}
@@ -118,6 +125,8 @@ def declared_products(source: bytes, path: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Drafts:
+    """Everything that `adopt` copies to the ledger, as it stands in the working folder."""
+
     charter: Charter
     panel: Panel
     registry: Registry
@@ -127,6 +136,7 @@ class Drafts:
 
 
 def read_all(root: Path) -> Drafts:
+    """Read every draft. Raises BadInput for the first file that cannot be used."""
     registry = read_registry(root)
     paths = {entry.method: method_path(entry.method) for entry in registry.indicators.values()}
     methods = {
@@ -138,18 +148,18 @@ def read_all(root: Path) -> Drafts:
     return Drafts(charter, panel, registry, read(Producers, root, PRODUCERS), methods)
 
 
+def _indented(cities: list[dict[str, Any]]) -> bytes:
+    return textwrap.indent(yaml_files.dump(cities).decode(), "  ").encode()
+
+
 def panel_with(root: Path, city: City) -> bytes:
     """The panel's file with one more city, keeping the researcher's comments where it can."""
     draft = read(Panel, root, PANEL)
     wanted = Panel.checked({"cities": [*draft.cities, city]}, PANEL)
-    addition = textwrap.indent(yaml_files.dump([city.plain()]).decode(), "  ").encode()
-    appended = (root / PANEL).read_bytes().rstrip() + b"\n" + addition
+    appended = (root / PANEL).read_bytes().rstrip() + b"\n" + _indented([city.plain()])
     try:
         if Panel.checked(yaml_files.load(appended, PANEL), PANEL) == wanted:
             return appended
     except BadInput:
         pass  # another indentation or encoding: write the file afresh
-    return (
-        b"cities:\n"
-        + textwrap.indent(yaml_files.dump(wanted.plain()["cities"]).decode(), "  ").encode()
-    )
+    return b"cities:\n" + _indented(wanted.plain()["cities"])

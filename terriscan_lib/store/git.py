@@ -1,4 +1,4 @@
-"""The git program, aimed only at the study's own repository, and the files of one version."""
+"""Running git on a study's own repository, and reading the files of one version as a tree."""
 
 import getpass
 import hashlib
@@ -42,6 +42,7 @@ class GitFailed(TerriScanError):
 
 
 def blob_id(data: bytes | None) -> str:
+    """The id that git would give these bytes, or NO_BLOB for a file that does not exist."""
     if data is None:
         return NO_BLOB
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
@@ -53,6 +54,8 @@ def _close(process: "subprocess.Popen[bytes]") -> None:
 
 
 class Git:
+    """The repository of the study at `root`. One that encloses the study is never touched."""
+
     def __init__(self, root: Path) -> None:
         self.root, self.folder = root, root / ".git"
         self._reading = threading.Lock()
@@ -81,6 +84,10 @@ class Git:
             raise GitFailed("TerriScan needs the git program, and it is not on the PATH") from None
 
     def run(self, *arguments: str, feed: bytes = b"", timeout: float | None = None) -> str:
+        """Run a git command, and return what it prints. Raises GitFailed if it fails.
+
+        `feed` goes to its standard input, and `timeout` is in seconds.
+        """
         process = self._start(arguments)
         try:
             output, errors = process.communicate(feed, timeout)
@@ -92,7 +99,7 @@ class Git:
         return output.decode(errors="replace")
 
     def ask(self, *arguments: str) -> str | None:
-        """The answer, or None where git says no."""
+        """What a git command prints, stripped, or None if it fails."""
         try:
             return self.run(*arguments).strip()
         except GitFailed:
@@ -105,23 +112,26 @@ class Git:
         return process
 
     def blob(self, name: str) -> bytes | None:
-        """A file's bytes by blob id or as `commit:path`."""
+        """A file's bytes, by blob id or as `commit:path`, or None if there is no such file."""
         return self._object(name, b"blob")
 
     def entries(self, name: str) -> Entries:
-        """What a folder holds, by tree id or as `commit:`. Folders' names end in a slash."""
-        if (found := self._folders.get(name)) is None:
+        """The id of each entry in a folder, which is named by its tree id or as `commit:`.
+
+        The names of subfolders end in a slash.
+        """
+        if (entries := self._folders.get(name)) is None:
             if (data := self._object(name, b"tree")) is None:
                 raise GitFailed(f"git could not read {name}; run `git fsck` in the study")
-            found = {
-                child.decode(errors="replace") + "/" * (mode == b"40000"): digest.hex()
+            entries = {
+                child.decode(errors="replace") + ("/" if mode == b"40000" else ""): digest.hex()
                 for mode, child, digest in _ENTRY.findall(data)
             }
             if len(self._folders) > FOLDERS_KEPT:
                 self._folders = {}
             if _ID.fullmatch(name):  # never a name, such as HEAD, that can move
-                self._folders[name] = found
-        return found
+                self._folders[name] = entries
+        return entries
 
     def _object(self, name: str, kind: bytes) -> bytes | None:
         if "\n" in name:
@@ -158,7 +168,7 @@ class Git:
 
     @cached_property
     def person(self) -> str:
-        """Who is at the keyboard: their git name, or else their login."""
+        """The user's name in git, or else their login."""
         try:
             return self.ask("config", "user.name") or getpass.getuser()
         except (KeyError, OSError):
@@ -178,9 +188,10 @@ class Git:
         *,
         merging: str | None = None,
     ) -> str:
-        """Write a commit that no ref points to. Only the folders that it changes are read.
+        """Write a commit that no ref points to yet, and return its id.
 
-        `merging` is a second parent. The changes are then made to its files.
+        `files` are the changes to `parent`, where None removes a file. `merging` is a second
+        parent, and the changes are then made to its files.
         """
 
         def data(content: bytes) -> bytes:
@@ -225,7 +236,11 @@ def _under(path: str, prefix: str) -> bool:
 
 
 class Tree(Protocol):
-    def read(self, path: str) -> bytes | None: ...
+    """The files of one version of a study."""
+
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if there is no such file."""
+        ...
 
     def list(self, prefix: str) -> list[str]:
         """The files at or under a path, sorted."""
@@ -233,6 +248,8 @@ class Tree(Protocol):
 
 
 class EmptyTree:
+    """The tree of a study before its first lot."""
+
     def read(self, path: str) -> bytes | None:
         return None
 
@@ -242,12 +259,14 @@ class EmptyTree:
 
 @dataclass
 class CommitTree:
+    """The tree of one commit."""
+
     git: Git
     commit: str
     _folders: dict[str, Entries] = field(default_factory=dict)
 
     def _entries(self, folder: str) -> Entries:
-        """Each folder is read once, so an open cell, which has no file, costs no call to git."""
+        """A folder's entries, read once, so that looking for an open cell costs no call to git."""
         if folder not in self._folders:
             above, _, name = folder.rpartition("/")
             tree = self._entries(above).get(f"{name}/") if folder else f"{self.commit}:"
@@ -273,7 +292,7 @@ class CommitTree:
 
 @dataclass
 class Overlay:
-    """None in `changes` removes a file."""
+    """A tree with some files changed, such as a candidate lot. None in `changes` removes a file."""
 
     base: Tree
     changes: Mapping[str, bytes | None]

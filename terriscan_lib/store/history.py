@@ -30,12 +30,17 @@ _WAY_BACK = (
 
 
 def changes_digest(blobs: Mapping[str, str]) -> str:
-    """What a journal entry says of its commit. The journal cannot hold its own hash."""
+    """The hash of a commit's changes, which its journal entry records.
+
+    The journal itself is left out, since it cannot hold its own hash.
+    """
     return sha256(canonical({path: blob for path, blob in blobs.items() if path != layout.JOURNAL}))
 
 
 @dataclass(frozen=True)
 class Commit:
+    """A commit of the study. `blobs` gives the new blob id of each file that it changed."""
+
     id: str
     parent: str | None
     entry: str
@@ -55,25 +60,25 @@ def commits(git: Git, *selection: str) -> list[Commit]:
         "--no-renames",
         "-z",
     )
-    found = []
+    listed = []
     for text in git.run("log", *options, shape, *selection, "--").split("\x01")[1:]:
         name, parents, entry, raw = text.split("\x02", 3)
         parts = raw.strip("\0\n").split("\0")
         blobs = {
             path: facts.split()[3] for facts, path in zip(parts[::2], parts[1::2], strict=False)
         }
-        found.append(Commit(name, next(iter(parents.split()), None), entry.strip(), blobs))
-    return found
+        listed.append(Commit(name, next(iter(parents.split()), None), entry.strip(), blobs))
+    return listed
 
 
 def accepted(git: Git, version: str = "HEAD") -> Commit:
-    """The last lot's commit, at or before a version."""
+    """The commit of the last lot at or before a version. Raises BadInput for an unknown version."""
     if version != "HEAD" and not git.ask("rev-parse", "--verify", "--end-of-options", version):
         raise BadInput(f"The study has no version called {version}")
-    found = commits(git, "-1", f"--grep=^{TRAILER}: ", "--end-of-options", version)
-    if not found:
+    last = commits(git, "-1", f"--grep=^{TRAILER}: ", "--end-of-options", version)
+    if not last:
         raise Stopped(f"{git.root}: its git history holds no accepted lot")
-    return found[0]
+    return last[0]
 
 
 def open_ledger(git: Git, commit: str | None = None) -> Ledger:
@@ -112,7 +117,7 @@ def is_as_recorded(git: Git, commit: Commit) -> bool:
 
 
 def interference(git: Git, tip: Commit, head: str) -> str | None:
-    """Why the history cannot be built on, with a way back that changes no file of the user's."""
+    """A message saying why the history cannot be built on and how to repair it, or None."""
     operation = unfinished_operation(git)
     if operation == "rebase":
         return (
@@ -138,6 +143,7 @@ def interference(git: Git, tip: Commit, head: str) -> str | None:
 
 
 def read_working(root: Path, path: str) -> bytes | None:
+    """The bytes of a file in the working folder, or None if there is no such file."""
     file = root / path
     return file.read_bytes() if file.is_file() else None
 
@@ -158,7 +164,7 @@ def hand_edits(git: Git) -> list[str]:
 
 
 def trouble(git: Git) -> tuple[str | None, list[str]]:
-    """Any interference and hand edits, for a reader that holds no lock."""
+    """The results of `interference` and `hand_edits`, for a reader that holds no lock."""
     if (git.root / PENDING).exists():
         return None, []  # a lot is being written out, or the next writer will finish it
     head = git.run("rev-parse", "HEAD").strip()
@@ -171,12 +177,12 @@ def working_differences(git: Git, commit: str) -> dict[str, bytes | None]:
     planted = (
         file.relative_to(git.root).as_posix() for file in git.root.glob(f"{layout.CELLS}/*/*")
     )
-    found = {}
+    differences = {}
     for path in sorted({*blobs, *filter(layout.cell_key, planted)}):
         data = read_working(git.root, path)
         if blob_id(data) != blobs.get(path):
-            found[path] = data
-    return found
+            differences[path] = data
+    return differences
 
 
 def _lost_commit(git: Git, tip: Commit) -> Commit | None:
@@ -190,8 +196,8 @@ def _lost_commit(git: Git, tip: Commit) -> Commit | None:
     else:
         search = (f"--grep=^{TRAILER}: {tip.entry}", "--all", "--reflog")
     names = git.run("rev-list", "--topo-order", "--basic-regexp", *search, "--").split()
-    found = (accepted(git, name) for name in (*names, tip.id))
-    return next((commit for commit in found if is_as_recorded(git, commit)), None)
+    candidates = (accepted(git, name) for name in (*names, tip.id))
+    return next((commit for commit in candidates if is_as_recorded(git, commit)), None)
 
 
 def restore_history(git: Git) -> None:

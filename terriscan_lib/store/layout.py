@@ -75,48 +75,58 @@ WITHHELD = "withheld.txt"
 
 
 def in_ledger(path: str) -> bool:
+    """Whether a path is one that only an accepted lot may change."""
     return any(path == part or path.startswith(f"{part}/") for part in LEDGER)
 
 
 def cell(city: str, indicator: str) -> str:
+    """The path of a cell's file. Like every path here, it starts at the study's root."""
     return f"{CELLS}/{city}/{indicator}.json"
 
 
 def cell_key(path: str) -> tuple[str, str] | None:
     """The city and indicator of a cell's file, or None for any other path."""
-    found = re.fullmatch(rf"{CELLS}/([A-Z0-9_]+)/([A-Z]+-[A-Z]+\d+)\.json", path)
-    return (found[1], found[2]) if found else None
+    match = re.fullmatch(rf"{CELLS}/([A-Z0-9_]+)/([A-Z]+-[A-Z]+\d+)\.json", path)
+    return (match[1], match[2]) if match else None
 
 
 def table(city: str) -> str:
+    """The path of a city's table of cells."""
     return f"{TABLES}/{city}.csv"
 
 
 def envelope_register(city: str) -> str:
+    """The path of the list of a city's envelopes."""
     return f"{ENVELOPES}/{city}/register.json"
 
 
 def adopted(name: str) -> str:
+    """The path of the adopted "registry", "panel", "charter", "methods" or "producers"."""
     return f"{ADOPTED}/{name}.json"
 
 
 def lot(serial: str, name: str) -> str:
+    """The path of a file in a lot's folder."""
     return f"{LOTS}/{serial}/{name}"
 
 
 def decision(serial: str) -> str:
+    """The path of a decision."""
     return f"{DECISIONS}/{serial}.json"
 
 
 def question(serial: str) -> str:
+    """The path of a question."""
     return f"{QUESTIONS}/{serial}.json"
 
 
 def pinned(digest: str, suffix: str = ".json") -> str:
+    """The path of the bytes with this hash, in git."""
     return f"{PINNED}/{digest[:2]}/{digest}{suffix}"
 
 
 def private(digest: str, suffix: str = ".json") -> str:
+    """The path of the bytes with this hash, outside git."""
     return f"{PRIVATE}/{digest}{suffix}"
 
 
@@ -126,6 +136,7 @@ def stored_calls(root: Path) -> list[Path]:
 
 
 def parent(source: Source) -> str:
+    """The path of a source's whole file, from which windows are cut."""
     if source.in_git:
         return pinned(source.sha256, source.suffix)
     return f"{PARENTS}/{source.sha256}{source.suffix}"
@@ -144,11 +155,13 @@ def find_root(start: Path | None = None) -> Path:
 
 
 def file_hash(path: Path) -> str:
+    """The SHA-256 hash of a file, which is read in pieces."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def read_checked(root: Path, path: str, digest: str) -> bytes:
+    """The bytes of a working file. Raises BadInput unless they have this hash."""
     data = (root / path).read_bytes()
     if sha256(data) != digest:
         raise BadInput(f"{path} no longer has the hash {digest}; run `terriscan verify`")
@@ -156,6 +169,7 @@ def read_checked(root: Path, path: str, digest: str) -> bytes:
 
 
 def checked_parent(root: Path, source: Source) -> Path:
+    """The whole file of a source. Raises BadInput if it is missing or has changed."""
     path = root / parent(source)
     if not path.is_file():
         raise BadInput(f"{source.file} is not in this copy; add it with `terriscan source add`")
@@ -165,7 +179,10 @@ def checked_parent(root: Path, source: Source) -> Path:
 
 
 def write_atomically(path: Path, data: bytes, *, durably: bool = False) -> None:
-    """Leave the old bytes or the new, never a part. `durably`, even after a power cut."""
+    """Write a file so that a crash leaves the old bytes or the new, never a part.
+
+    With `durably`, that holds after a power cut too.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex[:12]}.partial")
     try:
@@ -180,4 +197,5 @@ def write_atomically(path: Path, data: bytes, *, durably: bool = False) -> None:
 
 
 def is_executed(path: str) -> bool:
+    """Whether a path is that of a lot's executed notebook."""
     return path.startswith(f"{LOTS}/") and path.endswith(".ipynb")

@@ -39,6 +39,7 @@ class Unreadable(TerriScanError):
 
 
 def parse(kind: type[R], data: bytes, path: str) -> R:
+    """Read stored JSON as a record. Raises Unreadable, naming `path`, if it is not one."""
     try:
         return kind.model_validate_json(data)
     except ValidationError as error:
@@ -50,21 +51,27 @@ _parse_shared: Any = lru_cache(maxsize=12)(parse)
 
 
 def check_format(marker: bytes | None) -> None:
+    """Raise BadInput unless terriscan.json, given as bytes, states the format of this release."""
     try:
-        found = json.loads(marker or b"")["format"]
+        stated = json.loads(marker or b"")["format"]
     except (ValueError, KeyError, TypeError):
         raise BadInput(
             f"{layout.MARKER} does not state the study's format; "
             f"`git restore {layout.MARKER}` brings it back"
         ) from None
-    if found != layout.FORMAT:
+    if stated != layout.FORMAT:
         raise BadInput(
-            f"{layout.MARKER}: the study is in format {found}, and this release of TerriScan "
+            f"{layout.MARKER}: the study is in format {stated}, and this release of TerriScan "
             f"reads format {layout.FORMAT}. Upgrade TerriScan to open it."
         )
 
 
 class Ledger:
+    """One version of a study. Records are read from its tree when first asked for.
+
+    A record that is missing or damaged raises Unreadable.
+    """
+
     def __init__(self, tree: Tree, withheld: Mapping[str, str] | None = None) -> None:
         """`withheld` gives, for a bundle, the hash of each file that it does not hold whole."""
         self.tree, self.withheld = tree, withheld or {}
@@ -74,17 +81,19 @@ class Ledger:
         self._records: dict[str, LotRecord] = {}
 
     def inherit(self, earlier: "Ledger", changed: Iterable[str]) -> None:
-        """Keep the cells already read, or a run would parse every one again for each wave."""
+        """Take over an earlier version's parsed cells, except at these paths, to save time."""
         self._cells = earlier._cells.copy()
         for path in changed:
             self._cells.pop(path, None)
 
     def file(self, path: str) -> bytes:
+        """The bytes of a file that must exist."""
         if (data := self.tree.read(path)) is None:
             raise Unreadable(path, "the file is missing")
         return data
 
     def optional(self, kind: type[R], path: str) -> R | None:
+        """The record at a path, or None if there is no such file."""
         data = self.tree.read(path)
         return None if data is None else parse(kind, data, path)
 
@@ -94,43 +103,52 @@ class Ledger:
 
     @cached_property
     def registry(self) -> Registry:
+        """The adopted indicators."""
         return self._shared(Registry, layout.adopted("registry"))
 
     @cached_property
     def panel(self) -> Panel:
+        """The adopted cities."""
         return self._shared(Panel, layout.adopted("panel"))
 
     @cached_property
     def charter(self) -> Charter:
+        """The adopted charter."""
         return self._shared(Charter, layout.adopted("charter"))
 
     @cached_property
     def methods(self) -> Methods:
+        """The adopted method notebooks."""
         return self._shared(Methods, layout.adopted("methods"))
 
     @cached_property
     def producers(self) -> Producers:
+        """The adopted register of producers."""
         return self._shared(Producers, layout.adopted("producers"))
 
     @cached_property
     def sources(self) -> SourceRegister:
+        """The register of sources."""
         return self._shared(SourceRegister, layout.SOURCES)
 
     @cached_property
     def sentinels(self) -> Sentinels:
+        """Each axis's sentinel: the cell whose value V2 watches."""
         return self.optional(Sentinels, layout.SENTINELS) or Sentinels()
 
     def envelopes(self, city: str) -> tuple[Envelope, ...]:
+        """Every version of a city's envelope, oldest first."""
         if city not in self._envelopes:
             register = self.optional(EnvelopeRegister, layout.envelope_register(city))
             self._envelopes[city] = register.versions if register else ()
         return self._envelopes[city]
 
     def envelope(self, city: str) -> Envelope | None:
+        """The city's envelope in force, if it has one."""
         return next(reversed(self.envelopes(city)), None)
 
     def cell(self, city: str, indicator: str) -> Cell | None:
-        """None for a cell that is open."""
+        """The cell of a city and an indicator's code, or None if it is open."""
         path = layout.cell(city, indicator)
         if path not in self._cells:
             self._cells[path] = self.optional(Cell, path)
@@ -142,15 +160,18 @@ class Ledger:
         return [key for path in paths if (key := layout.cell_key(path))]
 
     def cells(self, city: str | None = None) -> Iterator[Cell]:
+        """Every cell that is not open, in one city or in all."""
         return (cell for key in self.stored(city) if (cell := self.cell(*key)))
 
     def checked(self, path: str, digest: str) -> bytes:
+        """The bytes of a file that must have this hash."""
         data = self.file(path)
         if sha256(data) != digest:
             raise Unreadable(path, f"its bytes have the hash {sha256(data)}, not {digest}")
         return data
 
     def pinned(self, kind: type[R], digest: str) -> R:
+        """The pinned record with this hash."""
         if (kind, digest) not in self._pinned:
             path = layout.pinned(digest)
             self._pinned[kind, digest] = parse(kind, self.checked(path, digest), path)
@@ -159,26 +180,31 @@ class Ledger:
 
     @cached_property
     def journal(self) -> list[Entry]:
+        """One entry for each lot, oldest first."""
         lines = (self.tree.read(layout.JOURNAL) or b"").splitlines()
         return [parse(Entry, line, f"{layout.JOURNAL}:{n}") for n, line in enumerate(lines, 1)]
 
     @cached_property
     def last_entry(self) -> Entry | None:
+        """The journal's last entry, read without parsing the others."""
         last = (self.tree.read(layout.JOURNAL) or b"").rstrip(b"\n").rpartition(b"\n")[2]
         return parse(Entry, last, layout.JOURNAL) if last else None
 
     @property
     def frozen(self) -> bool:
+        """Whether the study takes no work until it is thawed."""
         # Nothing but a thaw is written after a freeze.
         return self.last_entry is not None and self.last_entry.outcome == "frozen"
 
     def record(self, lot: str) -> LotRecord:
+        """The record of the lot with this id."""
         if lot not in self._records:
             path = layout.lot(lot, layout.RECORD)
             self._records[lot] = parse(LotRecord, self.file(path), path)
         return self._records[lot]
 
     def order(self, lot: str) -> Order:
+        """The order that the lot with this id carried out."""
         from terriscan_lib.store.yaml_files import load
 
         path = layout.lot(lot, layout.ORDER)
@@ -191,10 +217,11 @@ class Ledger:
     def hauls(self) -> dict[str, Haul]:
         """What each accepted hunt, consultation and dismissal recorded, by lot."""
         lots = (e.lot for e in self.journal if e.outcome == "accepted" and e.action in HAULING)
-        found = {lot: self.optional(Haul, layout.lot(lot, layout.HAUL)) for lot in lots}
-        return {lot: haul for lot, haul in found.items() if haul}
+        by_lot = {lot: self.optional(Haul, layout.lot(lot, layout.HAUL)) for lot in lots}
+        return {lot: haul for lot, haul in by_lot.items() if haul}
 
     def decision(self, name: str) -> Decision | None:
+        """The decision with this id, which is that of its lot or its question, or None."""
         return self.optional(Decision, layout.decision(name))
 
     @cached_property
@@ -210,11 +237,12 @@ class Ledger:
 
     @property
     def open_questions(self) -> list[Question]:
+        """The questions that still wait for an answer."""
         unanswered = (question for question, decision in self.questions if decision is None)
         return [question for question in unanswered if not self._is_overtaken(question)]
 
     def _is_overtaken(self, question: Question) -> bool:
-        """Whether it doubts a citation or an absence that has since been replaced."""
+        """Whether a question doubts a citation or an absence that has since been replaced."""
         if question.kind != "unsupported":
             return False
         cell = self.cell(*question.cell)
@@ -222,7 +250,7 @@ class Ledger:
 
     @cached_property
     def unsupported(self) -> set[str]:
-        """The citations and absences that a corrected reader has not borne out, by `Cell.claim`."""
+        """The `Cell.claim` ids of the citations and absences that a corrected reader rejected."""
         return {one.scopes[0] for one, _ in self.questions if one.kind == "unsupported"}
 
     def predates_reader(self, lot: str) -> bool:
@@ -239,7 +267,10 @@ class Ledger:
         return last is not None and self.predates_reader(last)
 
     def excuses(self, cell: Cell, held: Citation | Absence) -> bool:
-        """Whether a citation or an absence that does not hold is stale, and not broken."""
+        """Whether a citation or absence that fails its check is stale, and not broken.
+
+        It is, if the reader has been corrected since it was accepted.
+        """
         if cell.claim(held) in self.unsupported:
             return True
         return self.awaits_rereading and self.predates_reader(held.decision)
@@ -256,8 +287,8 @@ class Ledger:
     def briefs(self) -> dict[str, Report]:
         """The arbiter's advice, by question."""
         lots = (e.lot for e in self.journal if (e.action, e.outcome) == ("brief", "accepted"))
-        found = (self.optional(Report, layout.lot(lot, layout.REPORT_OF_AGENT)) for lot in lots)
-        return {one.question: one for one in found if one and one.question}
+        reports = (self.optional(Report, layout.lot(lot, layout.REPORT_OF_AGENT)) for lot in lots)
+        return {report.question: report for report in reports if report and report.question}
 
     def grant(self, scope: str) -> Decision | None:
         """The answer from the queue that allows exactly this, if there is one."""
@@ -266,11 +297,14 @@ class Ledger:
 
 
 def consultation_item(consultation: Consultation) -> str:
+    """The id by which a consultation is dismissed."""
     return item(f"{consultation.url} {consultation.at} {consultation.second_pass}")
 
 
 @dataclass(frozen=True)
 class Trail:
+    """Where people and hunts have looked for one cell's figure, and what was dismissed."""
+
     every: list[Consultation]
     """In the order in which they were recorded."""
     dismissals: dict[str, Dismissal]
@@ -279,33 +313,36 @@ class Trail:
     def latest(self) -> list[Consultation]:
         """The last look at each address, in each pass. A success supersedes any earlier barrier."""
         last: dict[tuple[str, bool], Consultation] = {}
-        for one in self.every:
-            other = last.get((one.url, not one.second_pass))
-            if one.source and other and other.barrier:
+        for visit in self.every:
+            other = last.get((visit.url, not visit.second_pass))
+            if visit.source and other and other.barrier:
                 del last[other.url, other.second_pass]
-            earlier = last.pop((one.url, one.second_pass), None)
+            earlier = last.pop((visit.url, visit.second_pass), None)
             # The same bytes, searched with more words, are still one consultation.
-            again = earlier and earlier.source == one.source
-            queries = dict.fromkeys([*(earlier.queries if earlier and again else ()), *one.queries])
-            last[one.url, one.second_pass] = one.replace(queries=tuple(queries))
+            asked = earlier.queries if earlier and earlier.source == visit.source else ()
+            queries = dict.fromkeys([*asked, *visit.queries])
+            last[visit.url, visit.second_pass] = visit.replace(queries=tuple(queries))
         return list(last.values())
 
     @property
     def counted(self) -> list[Consultation]:
-        return [one for one in self.latest if consultation_item(one) not in self.dismissals]
+        """The latest consultations that were not dismissed, which count towards an absence."""
+        return [visit for visit in self.latest if consultation_item(visit) not in self.dismissals]
 
 
 def trail(ledger: Ledger, city: str, code: str, *, before: str | None = None) -> Trail:
+    """The trail of one cell, from all lots or from those before the lot `before`."""
     hauls = [haul for lot, haul in ledger.hauls.items() if before is None or int(lot) < int(before)]
-    seen = [one for haul in hauls for one in haul.consultations if code in one.cells.get(city, ())]
-    seen = [
-        one.replace(queries=[query for query in one.queries if query.indicator in (None, code)])
-        for one in seen
-    ]
-    mine = (
-        one
+    consultations = [
+        visit.replace(queries=[query for query in visit.queries if query.indicator in (None, code)])
         for haul in hauls
-        for one in haul.dismissals
-        if (one.city, one.indicator) == (city, code)
-    )
-    return Trail(seen, {one.item: one for one in mine})
+        for visit in haul.consultations
+        if code in visit.cells.get(city, ())
+    ]
+    dismissals = {
+        dismissal.item: dismissal
+        for haul in hauls
+        for dismissal in haul.dismissals
+        if (dismissal.city, dismissal.indicator) == (city, code)
+    }
+    return Trail(consultations, dismissals)

@@ -24,6 +24,8 @@ _INPUTS = {
 
 
 class Matrix:
+    """A ledger's cells, city by indicator, compared with the inputs that are now in force."""
+
     def __init__(self, ledger: Ledger, in_force: revisions.Revisions | None = None) -> None:
         """`in_force` gives an earlier release's revisions, to see a lot's matrix as it saw it."""
         self.ledger = ledger
@@ -37,10 +39,12 @@ class Matrix:
 
     @cached_property
     def cities(self) -> dict[str, City]:
+        """The panel's cities, by code."""
         return self.ledger.panel.by_code
 
     @cached_property
     def indicators(self) -> dict[str, Indicator]:
+        """The registry's indicators, by code."""
         return self.ledger.registry.indicators
 
     @cached_property
@@ -48,20 +52,22 @@ class Matrix:
         return self.ledger.open_questions
 
     def cell(self, city: str, code: str) -> Cell | None:
+        """The cell of a city and an indicator's code, or None if it is open."""
         return self._pending.get((city, code)) or self.ledger.cell(city, code)
 
     def suppose(self, cell: Cell) -> None:
-        """Take a cell as engraved, so that the next in its lot can rest on it."""
+        """Treat a proposed cell as accepted, so that later cells of its lot can use it."""
         self._pending[cell.city, cell.indicator] = cell
         self._usable.pop(cell.city, None)
 
     def walk(self, *cities: str) -> Iterator[tuple[City, Indicator, Cell | None]]:
-        """Every place in the matrix, or in these cities' columns."""
+        """Each city and indicator with its cell, or None if open: for these cities, or for all."""
         for city in cities or self.cities:
             for code, entry in self.indicators.items():
                 yield self.cities[city], entry, self.cell(city, code)
 
     def envelope(self, city: str, entry: Definition) -> Envelope | None:
+        """The city's envelope, if it has one and the indicator is measured on envelopes."""
         return self.ledger.envelope(city) if entry.perimeter == "envelope" else None
 
     def offered(self, city: str, entry: Definition) -> list[Source]:
@@ -77,7 +83,7 @@ class Matrix:
         return [source for source in self._covering[key] if source.role in roles]
 
     def usable(self, city: str, code: str) -> tuple[Cell, str] | None:
-        """A cell that has a value and is not stale, without its history, and with its hash."""
+        """A cell without its history, and its hash; or None if it has no value or is stale."""
         known = self._usable.setdefault(city, {})
         if code not in known:
             cell = self.cell(city, code)
@@ -87,12 +93,12 @@ class Matrix:
 
     def supports(self, city: str, entry: Definition) -> dict[str, tuple[Cell, str]]:
         """For each raw value that is another cell, the first of its choices that is usable."""
-        found = {}
+        used = {}
         for name, spec in entry.specs.items():
-            choices = (self.usable(city, self.ledger.registry.find(one).code) for one in spec.cell)
+            choices = (self.usable(city, self.ledger.registry.find(key).code) for key in spec.cell)
             if chosen := next(filter(None, choices), None):
-                found[name] = chosen
-        return found
+                used[name] = chosen
+        return used
 
     def basis(self, city: str, code: str) -> Basis:
         """The inputs that a cell would have if it were made now."""

@@ -1,6 +1,7 @@
-"""What is kept outside git: documents that nothing rests on yet, and the records that quote them.
+"""What is kept outside git: documents that no cell rests on yet, and the records that quote them.
 
-The ledger names each by its hash. A clone has the names, and not the bytes.
+The ledger names each by its hash, or holds a stand-in without the quoted words. A clone has the
+names and the stand-ins, and not the bytes.
 """
 
 import os
@@ -15,7 +16,7 @@ from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, parse
 
 PUBLIC_ONLY = "TERRISCAN_PUBLIC_ONLY"
-"""Set for a notebook whose outputs are committed or published, so that it shows none of this."""
+"""An environment variable that hides private records from a notebook whose outputs are shared."""
 
 
 def write(root: Path, path: str, data: bytes) -> None:
@@ -40,7 +41,7 @@ def _read(root: Path, digest: str | None, suffix: str = ".json") -> bytes | None
 
 
 def whole(root: Path, question: Question) -> Question:
-    """A question with its withheld rows. If this copy lacks them, `withheld` stays set."""
+    """A question with its withheld rows put back. If this copy lacks them, `withheld` stays set."""
     if (data := _read(root, question.withheld)) is None:
         return question
     details = parse(QuestionDetails, data, layout.PRIVATE)
@@ -53,10 +54,11 @@ def lacks(root: Path, question: Question) -> bool:
 
 
 def required(root: Path, question: Question) -> Question:
-    """A question with its withheld rows, or else an error that says how to get them."""
-    if (found := whole(root, question)).withheld:
-        raise BadInput(f"This copy lacks the rows of question {found.id}. {found.context[-1]}")
-    return found
+    """A question with its withheld rows put back. Raises BadInput if this copy lacks them."""
+    if (restored := whole(root, question)).withheld:
+        remedy = restored.context[-1]
+        raise BadInput(f"This copy lacks the rows of question {restored.id}. {remedy}")
+    return restored
 
 
 def briefs(root: Path, ledger: Ledger) -> dict[str, str]:
@@ -68,20 +70,20 @@ def briefs(root: Path, ledger: Ledger) -> dict[str, str]:
 
 
 def as_held(ledger: Ledger, source: Source) -> Source:
-    """A source as the study would hold it with nothing resting on it. A document is outside git."""
+    """A source as the study holds it before a cell rests on it: a new document is outside git."""
     if source.role != "document":
         return source
     return ledger.sources.by_key.get(source.key) or source.replace(in_git=False)
 
 
 def outside_git(root: Path, ledger: Ledger, keys: Container[str]) -> dict[Source, bytes]:
-    """Those of these registered documents that are not in git yet, with their bytes."""
-    held = (one for one in ledger.sources.sources if not one.in_git and one.key in keys)
-    return {one: document_bytes(root, one) for one in held}
+    """The bytes of each registered document that has one of these keys and is not in git yet."""
+    held = (source for source in ledger.sources.sources if not source.in_git and source.key in keys)
+    return {source: document_bytes(root, source) for source in held}
 
 
 def document_bytes(root: Path, source: Source) -> bytes:
-    """A document that is kept outside git."""
+    """The bytes of a document kept outside git. Raises BadInput if they are missing or changed."""
     if not (root / layout.parent(source)).is_file():
         raise BadInput(
             f"This copy lacks {source.file} (sha256 {source.sha256[:12]}), which is kept outside "

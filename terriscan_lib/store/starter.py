@@ -17,7 +17,6 @@ from terriscan_lib.store import drafts, history, layout
 from terriscan_lib.store.ledger import Ledger
 
 SHIPPED = Path(__file__).with_name("shipped.json")
-"""The hashes that each starter file and indicator has had, the present one last."""
 _RUN_UNADOPTED = ("audits", "hunts", "reports")
 
 
@@ -27,8 +26,9 @@ class Untrusted(Stopped):
 
 @cache
 def shipped() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = json.loads(SHIPPED.read_bytes())
-    return found
+    """The hashes that each starter file and indicator has had in any release, the present last."""
+    hashes: dict[str, list[str]] = json.loads(SHIPPED.read_bytes())
+    return hashes
 
 
 def file_digest(path: str, data: bytes) -> str:
@@ -49,7 +49,7 @@ def is_unedited(key: str, digest: str) -> bool:
 
 
 def is_superseded(key: str, digest: str) -> bool:
-    """Whether only an earlier release shipped it."""
+    """Whether an earlier release shipped this version, and the present one ships another."""
     return is_unedited(key, digest) and digest != shipped()[key][-1]
 
 
@@ -61,10 +61,11 @@ def _consent(digest: str) -> Path:
 def _released_notebooks() -> frozenset[str]:
     earlier = (digests for key, digests in shipped().items() if key.endswith(".ipynb"))
     present = (drafts.starter() / "notebooks").glob("*/*.ipynb")
-    return frozenset(file_digest(one.name, one.read_bytes()) for one in present).union(*earlier)
+    return frozenset(file_digest(file.name, file.read_bytes()) for file in present).union(*earlier)
 
 
 def is_trusted(digest: str) -> bool:
+    """Whether a release shipped the notebook with this hash, or this user has consented to it."""
     return digest in _released_notebooks() or _consent(digest).is_file()
 
 
@@ -75,6 +76,7 @@ def trust(digest: str, path: str) -> None:
 
 
 def require_trust(digest: str, path: str) -> None:
+    """Raise Untrusted unless the notebook with this hash may be run."""
     if not is_trusted(digest):
         raise Untrusted(
             f"{path} was not run: no release shipped it, and you have not adopted or trusted it on "
@@ -83,9 +85,9 @@ def require_trust(digest: str, path: str) -> None:
 
 
 def untrusted(root: Path, ledger: Ledger) -> dict[str, str]:
-    """The notebooks that a command could run and may not: where to read each, by its hash.
+    """The path of each notebook that a command would refuse to run, by its hash.
 
-    For a method that differs from its draft, that is the pinned copy, which is what would run.
+    For a method that differs from its draft, the path is the pinned copy, which is what would run.
     """
     drafted = {}
     for file in sorted((root / "notebooks").glob("*/*.ipynb")):
@@ -94,9 +96,9 @@ def untrusted(root: Path, ledger: Ledger) -> dict[str, str]:
             drafted[file_digest(path, file.read_bytes())] = path
     methods = [method.sha256 for method in ledger.methods.notebooks.values()]
     methods += [cell.basis.method for cell in ledger.cells() if cell.calls and cell.basis.method]
-    found = {one: drafted.get(one, layout.pinned(one, ".ipynb")) for one in methods}
-    found |= {d: path for d, path in drafted.items() if Path(path).parent.name in _RUN_UNADOPTED}
-    return {digest: path for digest, path in found.items() if not is_trusted(digest)}
+    runnable = {digest: drafted.get(digest, layout.pinned(digest, ".ipynb")) for digest in methods}
+    runnable |= {d: path for d, path in drafted.items() if Path(path).parent.name in _RUN_UNADOPTED}
+    return {digest: path for digest, path in runnable.items() if not is_trusted(digest)}
 
 
 def notebook(root: Path, path: str, parameters: tuple[str, ...]) -> bytes:

@@ -1,4 +1,8 @@
-"""The single writer. A lot becomes real in one ref update; all else can be redone after a crash."""
+"""The only code that writes the ledger.
+
+A lot is accepted in one update of a git ref. Every step before or after can be redone after a
+crash.
+"""
 
 import json
 import os
@@ -36,6 +40,8 @@ done
 
 
 class Writer:
+    """Commits lots to a study, one process at a time. Work is done inside `with writer.turn()`."""
+
     lock_wait_s = 600.0
 
     def __init__(self, git: Git, progress: Progress) -> None:
@@ -48,7 +54,7 @@ class Writer:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Hold the study, after finishing whatever a crash interrupted."""
+        """Hold the study's write lock, after finishing any lot that a crash interrupted."""
         (self.root / layout.STATE).mkdir(exist_ok=True)
         try:
             self._lock.acquire(timeout=self.lock_wait_s)
@@ -64,10 +70,12 @@ class Writer:
     def turn(
         self, *, scan: bool = True, even_frozen: bool = False, restore: bool = False
     ) -> Iterator[Ledger]:
-        """Lock and give the accepted ledger, if it is safe to build on.
+        """Lock the study, and yield its accepted ledger. Raises Stopped if it cannot be built on.
 
-        `scan` looks for hand edits, which a run does once and not for each lot. `restore` first
-        undoes what commits made by hand have done to the ledger.
+        Args:
+            scan: Look for hand edits. A run does so once, and not for each lot.
+            even_frozen: Go on although the study is frozen.
+            restore: First undo what commits made by hand have done to the ledger.
         """
         with self.locked():
             if restore:
@@ -85,6 +93,7 @@ class Writer:
             yield self.ledger
 
     def install_hooks(self) -> None:
+        """Add the git hooks that refuse a rebase and a forced push, unless hooks are there."""
         for name, script in HOOKS.items():
             hook = self.git.folder / "hooks" / name
             if self.git.folder.is_dir() and not hook.exists():
@@ -105,13 +114,17 @@ class Writer:
         return f"{number:04}"
 
     def heartbeat(self, lot: str, phase: str) -> None:
+        """Note which lot this process is working on, and in which phase."""
         beat = {"lot": lot, "phase": phase, "at": now(), "pid": os.getpid()}
         layout.write_atomically(self.root / layout.STATE / "heartbeat.json", canonical(beat))
 
     def commit(
         self, changes: Mapping[str, bytes | None], record: LotRecord, *, action: str, work: str
     ) -> Entry:
-        """Add a lot and its journal entry. Call it within a turn."""
+        """Commit a lot's files, its record and its journal entry, and return the entry.
+
+        The caller must be inside `turn`. None in `changes` removes a file.
+        """
         committed = CommitTree(self.git, self._head) if self._head else EmptyTree()
         files = {**changes, layout.lot(record.lot, layout.RECORD): record.to_bytes()}
         files = {path: data for path, data in files.items() if data != committed.read(path)}
@@ -158,12 +171,13 @@ class Writer:
         return self._head or ""
 
     def commits_to_make(self) -> int:
-        """The lot's own commit, and any that was made behind its back since the turn began."""
-        return 1 + (
-            int(self.git.run("rev-list", "--count", f"{self._head}..")) if self._head else 0
-        )
+        """How many commits will follow `head`: the lot's own, and any made by hand meanwhile."""
+        if not self._head:
+            return 1
+        return 1 + int(self.git.run("rev-list", "--count", f"{self._head}.."))
 
     def _recover(self) -> None:
+        """Finish the pending lot if its commit was accepted before a crash, or else forget it."""
         if not (self.root / history.PENDING).exists():
             return
         step = json.loads((self.root / history.PENDING).read_bytes())
@@ -174,8 +188,8 @@ class Writer:
             (self.root / history.PENDING).unlink()
         else:
             for folder in {(self.root / path).parent for path in self.git.changed(step["commit"])}:
-                for litter in folder.glob(f".{'[0-9a-f]' * 12}.partial"):
-                    litter.unlink()
+                for partial in folder.glob(f".{'[0-9a-f]' * 12}.partial"):
+                    partial.unlink()
             self._finish(step)
 
     def _finish(self, step: dict[str, Any]) -> None:
@@ -213,9 +227,10 @@ class Writer:
 
 
 def _authors(record: LotRecord, entry: Entry) -> list[str]:
-    """The person is left out of work that an agent wrote while nobody was there."""
+    """The commit trailers that name a lot's authors. Unattended work names only its agents."""
     unattended = any(agent.role in ("arbiter", "graver") for agent in record.agents)
-    return [f"Person: {entry.by}"] * (not unattended) + [f"Agent: {one}" for one in record.agents]
+    agents = [f"Agent: {agent}" for agent in record.agents]
+    return agents if unattended else [f"Person: {entry.by}", *agents]
 
 
 def place(root: Path, path: str, data: bytes | None) -> None:
@@ -233,6 +248,7 @@ def place(root: Path, path: str, data: bytes | None) -> None:
 
 
 def frozen_message(ledger: Ledger) -> str:
+    """The message that says why a study is frozen, and how to thaw it."""
     assert ledger.last_entry
     reasons = "\n  ".join(ledger.record(ledger.last_entry.lot).reasons[:5])
     return (
@@ -242,6 +258,7 @@ def frozen_message(ledger: Ledger) -> str:
 
 
 def edited_message(paths: list[str]) -> str:
+    """The message that names ledger files edited by hand, and how to restore them."""
     return (
         f"Edited by hand: {', '.join(paths[:5])}. Only an accepted lot may change the ledger. "
         "`terriscan thaw --restore --reason TEXT` puts the accepted bytes back, and keeps yours "

@@ -1,4 +1,4 @@
-"""YAML as people type it, read without YAML 1.1's surprises and within stated limits."""
+"""Reading and writing the YAML that people edit, with errors that give the line."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -18,7 +18,7 @@ R = TypeVar("R", bound=Record)
 MAX_BYTES = 30_000_000
 MAX_DEPTH = 40
 MAX_VALUES = 3_000_000
-_SLIPS = {
+_TYPOS = {
     rb" *\t": "is indented with a tab, where YAML needs spaces",
     rb"[ -]*(\w+:)?\xc2\xa0": "has a no-break space, where YAML needs a plain one",
     rb"```": "is a Markdown fence, which must be removed",
@@ -26,7 +26,10 @@ _SLIPS = {
 
 
 class _Loader(yaml.CSafeLoader):
-    """NO stays Norway, 0010 stays an id, 1e6 is a number, and a repeated key is an error."""
+    """A loader without YAML 1.1's surprises.
+
+    NO stays Norway, 0010 stays an id, 1e6 is a number, and a repeated key is an error.
+    """
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
@@ -59,7 +62,7 @@ class _Size(NamedTuple):
 
 
 def _check_size(data: bytes, name: str) -> None:
-    """Measure the file as it would be with every alias written out, without building it."""
+    """Refuse a file that would be too large or too deep with its aliases written out."""
     values = characters = 0
     anchors: dict[str | None, _Size] = {}
     opened: list[tuple[str | None, int, int]] = []
@@ -73,7 +76,7 @@ def _check_size(data: bytes, name: str) -> None:
         elif isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, values, characters))
             deepest.append(0)
-            anchors[event.anchor] = _Size(depth=MAX_DEPTH)  # one that holds itself has no end
+            anchors[event.anchor] = _Size(depth=MAX_DEPTH)  # an alias within itself never ends
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, first, start = opened.pop()
             size = _Size(0, 0, deepest.pop() + 1)
@@ -88,16 +91,17 @@ def _check_size(data: bytes, name: str) -> None:
             raise BadInput(f"{name}: its aliases unfold to more than {MAX_BYTES // 10**6} MB")
 
 
-def _unseen(data: bytes, last: int) -> str:
-    """A slip that an editor does not show, in the lines that lead to a problem."""
+def _typo_hint(data: bytes, last: int) -> str:
+    """A clause naming a hard-to-see typo in the three lines up to line `last`, or else ""."""
     for number, line in enumerate(data.splitlines()[:last], 1):
-        for pattern, slip in _SLIPS.items():
+        for pattern, typo in _TYPOS.items():
             if number > last - 3 and re.match(pattern, line):
-                return f"; line {number} {slip}"
+                return f"; line {number} {typo}"
     return ""
 
 
 def load(data: bytes, name: str) -> Any:
+    """The value of a YAML document. Raises BadInput, naming the file `name` and the line."""
     if len(data) > MAX_BYTES:
         raise BadInput(f"{name}: it is larger than {MAX_BYTES // 10**6} MB")
     try:
@@ -106,7 +110,7 @@ def load(data: bytes, name: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         place = f"{name}, line {line}" if line else name
-        raise BadInput(f"{place}: {error.problem}{_unseen(data, line)}") from None
+        raise BadInput(f"{place}: {error.problem}{_typo_hint(data, line)}") from None
     except yaml.YAMLError as error:
         if "control characters" in str(error):
             raise BadInput(f"{name}: it holds a control character; save it as plain text") from None
@@ -120,25 +124,26 @@ def _line(node: Any, field: Sequence[str | int]) -> int:
     mark = node.start_mark
     for part in field:
         if isinstance(node, yaml.MappingNode):
-            found = [pair for pair in node.value if pair[0].value == str(part)]
+            matches = [pair for pair in node.value if pair[0].value == str(part)]
         else:
             items = node.value if isinstance(node, yaml.SequenceNode) else ()
-            found = [(item, item) for n, item in enumerate(items) if n == part]
-        if not found:
+            matches = [(item, item) for n, item in enumerate(items) if n == part]
+        if not matches:
             break
-        mark, node = found[0][0].start_mark, found[0][1]
+        mark, node = matches[0][0].start_mark, matches[0][1]
     return int(mark.line) + 1
 
 
 def _validated(kind: type[R], fields: dict[str, Any]) -> R:
-    """A keyword means the same in any letter case, so `Withdraw` is read as `withdraw`."""
+    """Validate fields, taking keywords in any letter case: `Withdraw` is read as `withdraw`."""
     try:
         return kind.model_validate(fields)
     except ValidationError as error:
         for fault in error.errors():
             choices = re.findall(r"'([^']+)'", str(fault.get("ctx", {}).get("expected", "")))
-            meant = {one.casefold(): one for one in choices}.get(str(fault["input"]).casefold())
-            with suppress(LookupError, TypeError):  # a place that is no value of the file
+            typed = str(fault["input"]).casefold()
+            meant = {choice.casefold(): choice for choice in choices}.get(typed)
+            with suppress(LookupError, TypeError):  # the error's location is not in the file
                 *above, last = fault["loc"] or ("",)
                 holder: Any = reduce(getitem, above, fields)  # type: ignore[arg-type]
                 if meant and holder[last] == fault["input"]:
@@ -147,12 +152,12 @@ def _validated(kind: type[R], fields: dict[str, Any]) -> R:
 
 
 def read(kind: type[R], path: Path, name: str) -> R:
-    """A file as a record, or an error that gives the line of each field that is wrong."""
+    """Read a YAML file as a record. Raises BadInput with the line of each field that is wrong."""
     with path.open("rb") as stream:
         data = stream.read(MAX_BYTES + 1)
     if not isinstance(fields := load(data, name), dict):
-        found = "is empty" if fields is None else "is not a set of `key: value` lines"
-        raise BadInput(f"{name}: it {found}{_unseen(data, 3)}")
+        problem = "is empty" if fields is None else "is not a set of `key: value` lines"
+        raise BadInput(f"{name}: it {problem}{_typo_hint(data, 3)}")
     try:
         return _validated(kind, fields)
     except ValidationError as error:
@@ -160,7 +165,7 @@ def read(kind: type[R], path: Path, name: str) -> R:
 
         def where(field: Sequence[str | int]) -> str:
             line = _line(top, field)
-            return f" (line {line}{_unseen(data, line)})"
+            return f" (line {line}{_typo_hint(data, line)})"
 
         raise BadInput(f"{name}: {explain(error, where)}") from None
 
@@ -175,6 +180,7 @@ _Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+.0-9][-
 
 
 def dump(value: Any) -> bytes:
+    """A value as YAML that `load` reads back unchanged, with its keys in their own order."""
     options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 100}
     text: str = yaml.dump(value, Dumper=_Dumper, default_flow_style=None, **options)
     return text.encode()
