@@ -13,7 +13,7 @@ from pyproj import CRS
 from rasterio import Affine
 
 from terriscan_lib.measure import grids
-from terriscan_lib.measure.rasters import Array, cell_areas_km2
+from terriscan_lib.measure.geometry import Array, cell_areas_km2
 from terriscan_lib.model.sources import Source
 
 # WGS 84: the equatorial radius in km, and the squared eccentricity.

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from terriscan_lib.cli.options import City, Reason, on_study
 from terriscan_lib.exports.replies import Reply
+from terriscan_lib.model.source_kinds import ROLES
 from terriscan_lib.study import Study
 
 app = typer.Typer()
@@ -130,8 +131,7 @@ def source_add(
         str,
         Option(
             "--as",
-            help="population, built_up, built_up_nres, built_volume, land_cover, elevation, "
-            "night_lights, osm, national, document, or a kind that your own indicator needs.",
+            help=f"{', '.join(ROLES)}, or a kind that your own indicator needs.",
         ),
     ],
     producer: Annotated[str, Option(help="Who published it.")] = "",

@@ -57,7 +57,7 @@ class Towns(NamedTuple):
 
 def towns(ledger: Ledger) -> Towns:
     found = Towns({}, defaultdict(list))
-    for table in [one for one in ledger.sources.active if one.role == "gazetteer"][-1:]:
+    for table in [one for one in ledger.sources.active if one.kind.is_packaged][-1:]:
         for town in gazetteer.towns_of(ledger.file(layout.parent(table))):
             found.by_id[town.id] = town
             found.by_country[town.country].append(town)

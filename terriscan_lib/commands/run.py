@@ -129,9 +129,7 @@ class Night:
             # Calls that led to no lot, such as those made just before a crash, were still paid for.
             calls = model_roles.unfiled(writer.root, model_roles.spooled(writer.root, self.go))
             # A withdrawn document may have been in a prompt too.
-            if any(
-                one.role == "document" and not one.in_git for one in writer.ledger.sources.sources
-            ):
+            if any(one.kind.is_cited and not one.in_git for one in writer.ledger.sources.sources):
                 calls = acceptance.calls(writer.root, calls)
             closing.evidence |= evidence | calls
             if run.status == "finished":

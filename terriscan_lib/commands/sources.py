@@ -12,11 +12,12 @@ from terriscan_lib.fetch.datasets import Barrier, Download, Fetched, Line, Sea, 
 from terriscan_lib.fetch.downloads import gunzip, unzip_raster
 from terriscan_lib.gates.recalculation import towns_of
 from terriscan_lib.lots import decisions
-from terriscan_lib.measure import borders, grids, national, osm, raster_files, rasters
-from terriscan_lib.measure.primitives import Site
+from terriscan_lib.measure import borders, grids, national, rasters
+from terriscan_lib.measure.primitives import Site, find_cutter
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.source_kinds import ROLES, kind_of
 from terriscan_lib.model.sources import Catalogue, Source, SourceRegister, suffix_of
 from terriscan_lib.store import drafts, layout, private
 from terriscan_lib.store.ledger import Ledger
@@ -24,7 +25,6 @@ from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Progress, Writer
 
 MAX_IN_GIT = 100_000_000
-ROLES = (*rasters.PERS, "osm", "national", "document")
 
 
 def existing(file: str | Path) -> Path:
@@ -34,10 +34,6 @@ def existing(file: str | Path) -> Path:
     if not path.stat().st_size:
         raise BadInput(f"{path}: the file is empty")
     return path
-
-
-def _is_grid(role: str, per: str | None) -> bool:
-    return role in rasters.PERS or (bool(per) and role not in ROLES)
 
 
 def _chosen(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -51,13 +47,13 @@ def _chosen(fields: Mapping[str, Any]) -> dict[str, Any]:
 @contextmanager
 def unpacked(path: Path, typed: Mapping[str, Any]) -> Iterator[Path]:
     """The one file to pin: a grid with no zip around it, or zipped with the side files it needs."""
-    if not _is_grid(typed["role"], typed.get("per")):
+    if not kind_of(typed["role"], typed.get("per")).is_grid:
         yield path
         return
     with TemporaryDirectory(prefix="terriscan-") as scratch:
         folder = Path(scratch)
-        if raster_files.is_zip(path):
-            grid, sides = raster_files.members(path)
+        if rasters.is_zip(path):
+            grid, sides = rasters.members(path)
             ending = suffix_of(grid).replace(".tiff", ".tif")
             if not sides and ending in (".tif", ".nc", ".nc4", ".h5"):
                 archive, path = path, folder / f"{path.stem.removesuffix(ending)}{ending}"
@@ -65,13 +61,13 @@ def unpacked(path: Path, typed: Mapping[str, Any]) -> Iterator[Path]:
         elif path.suffix.lower() == ".gz":
             archive, path = path, folder / path.stem
             gunzip(archive, path)
-            for side in raster_files.side_files(archive.with_suffix("")):
+            for side in rasters.side_files(archive.with_suffix("")):
                 shutil.copyfile(side, folder / side.name)
-        if not raster_files.is_zip(path) and raster_files.needs_side_files(
+        if not rasters.is_zip(path) and rasters.needs_side_files(
             path, typed["role"], **_chosen(typed)
         ):
             grid_file, path = path, folder / f"{path.name}.zip"
-            raster_files.pack(grid_file, path)
+            rasters.pack(grid_file, path)
         yield path
 
 
@@ -102,45 +98,26 @@ def _recognised(root: Path, path: Path, typed: Mapping[str, Any]) -> dict[str, A
     return known
 
 
-def _grid(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
-    role, per, chosen = fields["role"], fields.get("per"), _chosen(fields)
-    allowed = rasters.PERS.get(role) or (per,)
-    with raster_files.opened(path, role, per if per in allowed else None, **chosen) as raster:
-        said = rasters.meaning(raster.unit, role)
-        # A choice where there is only one is no part of the description.
-        choice = {
-            "band": raster.band if raster.dataset.count > 1 else None,
-            "variable": raster.variable,
-        }
-    per = per or (said and said.per) or (allowed[0] if len(allowed) == 1 else None)
-    if per is None or per not in allowed:
-        choices = " or ".join(f"--per {one}" for one in allowed)
-        raise BadInput(f"{path}: say what the grid's numbers are, with {choices}")
-    return {"per": per, **choice, **grids.describe(path, role, per, **chosen)}
-
-
 def _contents(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
     """What the bytes themselves say. Reading them all now keeps a bad file out of the study."""
-    role = fields["role"]
-    if fields.get("polygon") and role != "osm":
+    role, per, chosen = fields["role"], fields.get("per"), _chosen(fields)
+    kind = kind_of(role, per)
+    if fields.get("polygon") and not kind.is_extract:
         raise BadInput(f"{path}: --polygon is for an OpenStreetMap extract")
-    if _is_grid(role, fields.get("per")):
-        return _grid(path, fields)
-    if chosen := _chosen(fields):
+    if kind.is_grid:
+        grid = rasters.identify(path, role, per, **chosen)
+        return grid | grids.describe(path, role, grid["per"], **chosen)
+    if chosen:
         raise BadInput(
             f"{path}: --{min(chosen)} is for a grid; a kind of your own also needs --per"
         )
-    if role == "osm":
-        return osm.describe(path)
-    if path.stat().st_size > MAX_IN_GIT:
+    if kind.in_git and path.stat().st_size > MAX_IN_GIT:
         raise BadInput(f"{path}: a source of {role} may have {MAX_IN_GIT // 10**6} MB at most")
-    if role == "national":
-        return {"in_git": True, **national.describe(path)}
-    if role == "document":
+    if kind.is_cited:
         from terriscan_lib.read.documents import open_document
 
         open_document(path.read_bytes(), path.name)
-    return {"in_git": True, "suffix": suffix_of(path.name)}
+    return {"in_git": kind.in_git, **find_cutter(kind.cutter).describe(path)}
 
 
 def describe(root: Path, path: Path, typed: Mapping[str, Any]) -> Source:
@@ -151,7 +128,8 @@ def describe(root: Path, path: Path, typed: Mapping[str, Any]) -> Source:
         if value not in (None, "") and value is not False
     }
     # Any table can be cited from, whatever dataset it is.
-    fields = ({} if given.get("role") == "document" else _recognised(root, path, given)) | given
+    is_cited = kind_of(given.get("role", "")).is_cited
+    fields = ({} if is_cited else _recognised(root, path, given)) | given
     if not fields.get("role"):
         raise BadInput(f"{path}: say what kind of source it is, with --as")
     if not fields.get("producer"):

@@ -52,13 +52,13 @@ class Selection:
     def sources(self) -> list[Source]:
         """The sources that cells rest on, and the gazetteers, which tell of neighbouring towns."""
         used = {source.key for cell in self._cells for source in cell.sources}
-        return [s for s in self.ledger.sources.sources if s.key in used or s.role == "gazetteer"]
+        return [s for s in self.ledger.sources.sources if s.key in used or s.kind.is_packaged]
 
     @cached_property
     def left_out(self) -> list[Source]:
         """The documents, and other sources in git, whose bytes the bundle does not hold."""
         held = {source.sha256 for source in self.sources}
-        small = (s for s in self.ledger.sources.sources if s.in_git or s.role == "document")
+        small = (s for s in self.ledger.sources.sources if s.in_git or s.kind.is_cited)
         return [source for source in small if source.sha256 not in held]
 
     def resting_on_withdrawn(self) -> list[str]:
@@ -68,13 +68,13 @@ class Selection:
             f"{cell.key} rests on {source.file}"
             for cell in self._cells
             for source in cell.sources
-            if source.role == "document" and source.sha256 not in in_use
+            if source.kind.is_cited and source.sha256 not in in_use
         ]
 
     @cached_property
     def _unquoted(self) -> set[str]:
         """The keys and hashes of the documents that are left out."""
-        documents = (source for source in self.left_out if source.role == "document")
+        documents = (source for source in self.left_out if source.kind.is_cited)
         return {name for source in documents for name in (source.key, source.sha256)}
 
     def _mentions_one(self, path: str) -> bool:

@@ -16,10 +16,11 @@ from terriscan_lib.fetch import dataset_plans
 from terriscan_lib.fetch.barriers import Blocked, length_of
 from terriscan_lib.fetch.dataset_plans import Download, plan
 from terriscan_lib.fetch.downloads import Line, Progress, copy_window, transfer, unzip_raster
-from terriscan_lib.measure import national
+from terriscan_lib.measure.primitives import find_cutter
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Barrier
 from terriscan_lib.model.records import now
+from terriscan_lib.model.source_kinds import kind_of
 from terriscan_lib.model.sources import Source
 
 __all__ = [
@@ -183,12 +184,12 @@ def _download(line: Line, item: Download, folder: Path, progress: Progress) -> F
             _check_extract(part, md5)
             if dated := re.search(r"/([a-z][a-z-]*-(\d\d)\d{4}\.osm\.pbf)$", final):
                 target, fields["year"] = folder / dated[1], 2000 + int(dated[2])
-        elif fields["role"] == "national":
-            national.describe(part)
         elif item.file.endswith(".tif"):
             if url.endswith(".zip"):
                 unzip_raster(part, part)
             _check_raster(part)
+        elif (kind := kind_of(fields["role"], fields.get("per"))).in_git:
+            find_cutter(kind.cutter).describe(part)
     except BadInput as fault:
         kept = part.replace(folder / f"{item.file}.rejected")
         cause = str(fault).replace(part.name, "the reply").partition(". ")[0]

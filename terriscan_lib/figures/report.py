@@ -71,7 +71,7 @@ class Report:
     def towns(self) -> pd.DataFrame:
         """The position of each town in the gazetteer that is kept with the study."""
         for source in self._ledger.sources.active:
-            if source.role == "gazetteer" and source.in_git:
+            if source.kind.is_packaged and source.in_git:
                 table = self._ledger.checked(layout.parent(source), source.sha256)
                 return pd.read_csv(io.BytesIO(table), usecols=["lon", "lat"])
         return pd.DataFrame({"lon": [], "lat": []})

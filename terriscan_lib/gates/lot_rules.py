@@ -366,7 +366,7 @@ def sources_change_as_ordered(scope: Scope, step: Step) -> Iterator[str]:
     for key in sorted(old.by_key.keys() - new.by_key.keys()):
         yield f"it takes {key} out of the register"
     allowed = {named} if action == "withdraw_source" else set()
-    if action == "found" and [(one.role, one.year) for one in new.sources] != [("gazetteer", None)]:
+    if action == "found" and [(s.kind.is_packaged, s.year) for s in new.sources] != [(True, None)]:
         yield "a study is founded with one source, a gazetteer, whose figures are of no one year"
     elif action == "add_source":
         if (added := new.by_key.get(str(named))) is None or added.title not in step.order.summary:

@@ -6,10 +6,9 @@ from terriscan_lib.model import units
 from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.orders import Order, PremiseResult, Product
+from terriscan_lib.model.source_kinds import WATER_EVIDENCE
 from terriscan_lib.store import drafts
 from terriscan_lib.store.matrix import Matrix
-
-_SHOW_WATER = ("land_cover", "osm", "elevation", "population", "built_up")
 
 
 def definition_faults(entry: Definition) -> Iterator[str]:
@@ -17,7 +16,8 @@ def definition_faults(entry: Definition) -> Iterator[str]:
     if problem := units.mismatch(entry.formula, raw_units, entry.unit) or units.fault_of(entry):
         yield f"{entry.code}: {problem}"
     over_land = any((spec.measure or "").startswith("land.") for spec in entry.specs.values())
-    if over_land and (lacking := [r for r in _SHOW_WATER if r not in (*entry.needs, *entry.uses)]):
+    lacking = [role for role in WATER_EVIDENCE if role not in (*entry.needs, *entry.uses)]
+    if over_land and lacking:
         yield f"{entry.code}: add {', '.join(lacking)} under uses, so that a city has one land area"
 
 

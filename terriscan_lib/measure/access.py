@@ -14,7 +14,7 @@ from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
 from terriscan_lib.measure import geometry, grids, networks, osm, places, population, walkways
-from terriscan_lib.measure.opl import Array, Indices, Mask
+from terriscan_lib.measure.geometry import Array, Indices, Mask
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.measure.walkways import Approaches, Obstacles
 from terriscan_lib.model.errors import NotMeasurable

@@ -18,8 +18,7 @@ from rasterio.windows import Window as Block
 from terriscan_lib.measure import gazetteer, geometry, zones
 from terriscan_lib.measure.gazetteer import Town
 from terriscan_lib.measure.primitives import Reading, Site
-from terriscan_lib.measure.raster_files import Raster
-from terriscan_lib.measure.rasters import filled
+from terriscan_lib.measure.rasters import Raster, filled
 from terriscan_lib.model.sources import Source
 
 CODE = "across_border"
@@ -126,7 +125,7 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
     the envelope. Unsettled land has people beyond it, and the open sea has no town.
     """
     found: dict[str, list[int]] = {"lacks": [], "holds": []}
-    if source.per == "class" or (source.role == "night_lights" and not source.country):
+    if source.per == "class" or (source.kind.zero_in_towns and not source.country):
         return found  # a class is never blank, and a town may be dark
     crs, doubtful = raster.crs.to_wkt(), []
     for one in towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]:

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import ndimage
 
 from terriscan_lib.measure import grids, population
+from terriscan_lib.measure.geometry import Array
 from terriscan_lib.measure.grids import Grid
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
-from terriscan_lib.measure.rasters import Array
 from terriscan_lib.model.errors import NotMeasurable
 
 MIN_FABRIC_CELLS = 10

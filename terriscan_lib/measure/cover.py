@@ -6,7 +6,7 @@ import numpy as np
 
 from terriscan_lib.measure import grids
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
-from terriscan_lib.measure.rasters import WORLDCOVER as WORLDCOVER
+from terriscan_lib.model.source_kinds import WORLDCOVER as WORLDCOVER
 
 GROUPS = {
     "mapped": tuple(WORLDCOVER),

@@ -1,11 +1,17 @@
 """Shapes in longitude and latitude, measured on the WGS 84 ellipsoid."""
 
+import math
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import shapely
-from pyproj import CRS, Geod, Transformer
+from numpy.typing import NDArray
+from pyproj import CRS, Geod, Proj, Transformer
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 ELLIPSOID = Geod(ellps="WGS84")
 LONLAT = "EPSG:4326"
@@ -15,6 +21,32 @@ def area_km2(shape: Any) -> float:
     # Short edges, because an outline's edges are straight in degrees and not great circles.
     dense = shapely.orient_polygons(shapely.segmentize(shape, 0.01))
     return abs(float(ELLIPSOID.geometry_area_perimeter(dense)[0])) / 1e6
+
+
+def cell_areas_km2(transform: Any, crs: str, rows: int, columns: int = 0) -> Array:
+    """The area of a cell in each row, as a column. A projection's scale is taken mid-row.
+
+    In a rotated grid in degrees, the latitude changes along a row, so each cell has its own.
+    """
+    system = CRS(crs)
+    unit = system.axis_info[0].unit_conversion_factor
+    if system.is_geographic:
+        along = transform.d * (np.arange(columns) + 0.5) if transform.d else 0
+        latitudes = unit * (transform.f + transform.e * np.arange(rows + 1)[:, None] + along)
+        # The area between the equator and each parallel, for one radian of longitude.
+        sine = np.sin(latitudes.clip(-math.pi / 2, math.pi / 2))
+        e, b = math.sqrt(ELLIPSOID.es), ELLIPSOID.b
+        zone = b**2 / 2 * (sine / (1 - (e * sine) ** 2) + np.arctanh(e * sine) / e)
+        metres = np.abs(np.diff(zone, axis=0) * unit * transform.determinant / transform.e)
+    else:
+        projection = Proj(system)
+        x, y = transform @ (np.full(rows, columns / 2), np.arange(rows) + 0.5)
+        scale = np.asarray(projection.get_factors(*projection(x, y, inverse=True)).areal_scale)
+        # The corners of a world map lie off the globe, where there is no scale.
+        scale = np.where(np.isfinite(scale), scale.round(6), 1)
+        metres = (abs(transform.determinant) * unit**2 / scale)[:, None]
+    areas: Array = metres / 1e6
+    return areas
 
 
 def disc(lon: float, lat: float, radius_km: float) -> Any:

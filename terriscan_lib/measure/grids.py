@@ -20,16 +20,17 @@ from rasterio.io import MemoryFile
 from rasterio.windows import Window as Block
 from scipy import ndimage
 
-from terriscan_lib.measure import borders, geometry, raster_files, rasters, zones
+from terriscan_lib.measure import borders, geometry, rasters, zones
+from terriscan_lib.measure.geometry import Array, Mask, cell_areas_km2
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
-from terriscan_lib.measure.raster_files import Raster
-from terriscan_lib.measure.rasters import Array, Mask, cell_areas_km2, filled
+from terriscan_lib.measure.rasters import Raster, filled
 from terriscan_lib.measure.zones import block_around as block_around
 from terriscan_lib.measure.zones import coverage as coverage
 from terriscan_lib.measure.zones import in_crs as in_crs
 from terriscan_lib.model.cells import Limitation
 from terriscan_lib.model.errors import BadInput, NotMeasurable
-from terriscan_lib.model.sources import Per, Source, suffix_of
+from terriscan_lib.model.source_kinds import GRID_CUTTER, Per
+from terriscan_lib.model.sources import Source, suffix_of
 
 _ADDITIVE = ("cell", "km2", "percent", "fraction")
 
@@ -204,7 +205,7 @@ def describe(path: Path, role: str, per: Per, **chosen: Any) -> dict[str, Any]:
     `chosen` may hold its `variable`, `band` and `crs`.
     """
     total, has_data = 0.0, False
-    with raster_files.opened(path, role, per, **chosen) as raster:
+    with rasters.opened(path, role, per, **chosen) as raster:
         kind, (scale, offset) = np.dtype(raster.dataset.dtypes[raster.band - 1]), raster.scaling
         ceiling = np.iinfo(kind).max if kind.kind in "iu" and kind.itemsize > 1 else np.nan
         # Packed NetCDF spreads its numbers over the whole type, so its highest is a real one.
@@ -230,7 +231,7 @@ def describe(path: Path, role: str, per: Per, **chosen: Any) -> dict[str, Any]:
     return {
         "bounds": bounds,
         "total": total if per in ("cell", "km2") else None,
-        "suffix": ".zip" if raster_files.is_zip(path) else suffix,
+        "suffix": ".zip" if rasters.is_zip(path) else suffix,
     }
 
 
@@ -242,7 +243,7 @@ def _same_cells(first: bytes, second: bytes) -> bool:
         b.open(driver="GTiff") as two,
     ):
         placed = one.crs == two.crs and one.transform.almost_equals(two.transform, 1e-9)
-        cells, others = (raster_files.window(dataset).values() for dataset in (one, two))
+        cells, others = (rasters.window(dataset).values() for dataset in (one, two))
         return bool(
             placed
             and np.array_equal(cells, others, equal_nan=True)
@@ -274,7 +275,7 @@ def _geotiff(raster: Raster, block: Any, source: Source, site: Site) -> bytes:
                 # Its nodata is unsettled land, but a number that is masked is unknown.
                 window.write_mask(np.isfinite(band) | np.isnan(raster.values(block, unmasked=True)))
             seen: dict[str, Any] = {**borders.survey(site, raster, source)}
-            if source.role == "elevation":
+            if source.kind.is_height:
                 seen["enclosed"] = is_enclosed(raster, block)
             if any(seen.values()):
                 window.update_tags(**{_SURVEY: json.dumps(seen)})
@@ -293,13 +294,13 @@ def _window(raster: Raster, source: Source, site: Site, buffer_m: float) -> byte
         return reason
 
 
-@cutter("grids.box", ".tif", same=_same_cells)
+@cutter(GRID_CUTTER, ".tif", same=_same_cells)
 def box(
     path: Path, source: Source, sites: Sequence[Site], *, buffer_m: float = 0
 ) -> list[bytes | NotMeasurable]:
     """The grid's own cells around each envelope, as a small GeoTIFF in the unit of its role."""
     try:
-        with raster_files.of_source(path, source) as raster:
+        with rasters.of_source(path, source) as raster:
             return [_window(raster, source, site, buffer_m) for site in sites]
     except BadInput as fault:
         # A source can have been added with a description that its file contradicts.
@@ -384,7 +385,7 @@ def _refuse_if_cut_short(grid: Grid) -> None:
     touched, valid = grid.cover > 0, np.isfinite(grid.values)
     if not (touched & valid).any():
         raise NotMeasurable(f"{grid.source.title} has no data inside the envelope")
-    if grid.source.role == "elevation":
+    if grid.source.kind.is_height:
         # Elevation models publish no tile for the open sea.
         valid &= grid.values != 0
     outside = np.pad(touched & ~grid.within_file, 1)
@@ -402,7 +403,7 @@ def _refuse_if_cut_short(grid: Grid) -> None:
 def _tiles(layers: Sequence[tuple[bytes, Source]], surveys: list[Any]) -> Iterator[Tile]:
     for data, source in layers:
         with MemoryFile(data) as memory, memory.open(driver="GTiff") as dataset:
-            raster = raster_files.window(dataset)
+            raster = rasters.window(dataset)
             unsettled = np.broadcast_to(source.constrained, dataset.shape)
             if source.constrained and raster.codes and not raster.plain:
                 unsettled = dataset.read_masks(1) > 0

@@ -38,10 +38,9 @@ from terriscan_lib.measure.primitives import (
 from terriscan_lib.model.cells import Limitation
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import NotMeasurable
+from terriscan_lib.model.source_kinds import KINDS, WATER_EVIDENCE
 from terriscan_lib.model.sources import Source
 
-# An elevation model shows the sea as a wide flat, of which the envelope may hold only a corner.
-ELEVATION_BUFFER_M = 5000
 SHORE_M = 500
 EVIDENCE = "evidence"
 """The argument by which each primitive here takes the windows that show the water."""
@@ -85,8 +84,7 @@ class Land:
 def _grid(site: Site, layers: Sequence[Layer]) -> Grid | None:
     with suppress(NotMeasurable):
         if layers:
-            buffer_m = ELEVATION_BUFFER_M if layers[0].source.role == "elevation" else 0
-            return grids.read(site, layers, buffer_m=buffer_m)
+            return grids.read(site, layers, buffer_m=layers[0].source.kind.buffer_m)
     return None
 
 
@@ -115,7 +113,7 @@ def _from_blanks(
     """Add the blank patches of grids that no other source shows to be land. Was there any?"""
     any_blank = False
     for grid in found:
-        others = [one for one in found if one is not grid and one.source.role != "land_cover"]
+        others = [one for one in found if one is not grid and one.source.per != "class"]
         for cells, may_be_gap in water.blanks(grid):
             if grid.cover[cells].sum() < _NEGLIGIBLE * grid.cover.sum():
                 continue
@@ -140,13 +138,14 @@ def survey(site: Site, windows: Windows) -> Land:
     Land cover settles the part that it maps. OpenStreetMap's coastline, lakes and rivers come
     next. Last come the sea of an elevation model, and the cells that a grid leaves blank.
     """
+    cover_role, map_role, *grid_roles = WATER_EVIDENCE
     land, unsettled, blank = Land(site), site.outline, []
 
     def read(role: str) -> Sequence[Layer]:
         land.evidence += (layers := windows(role))
         return layers
 
-    if classes := _grid(site, read("land_cover")):
+    if classes := _grid(site, read(cover_role)):
         land.add_water(
             water.outline_of(classes, classes.values == water.WORLDCOVER_WATER), unsettled
         )
@@ -154,10 +153,10 @@ def survey(site: Site, windows: Windows) -> Land:
         if not unmapped.any():
             return land
         unsettled, blank = unsettled.intersection(water.outline_of(classes, unmapped)), [classes]
-    extract = _extract(read("osm"))
+    extract = _extract(read(map_role))
     if extract and _from_map(land, extract, unsettled):
         return land
-    found = [_grid(site, read(role)) for role in ("elevation", "population", "built_up")]
+    found = [_grid(site, read(role)) for role in grid_roles]
     finest_first = sorted(filter(None, found), key=lambda grid: grid.cell_km2[0, 0])
     any_blank = _from_blanks(land, [*blank, *finest_first], extract, unsettled)
     return land if any_blank or land.doubts or not land.water.is_empty else Land(site)
@@ -172,15 +171,16 @@ def choose(
     """
 
     def windows(role: str) -> Sequence[Layer]:
-        if role == "osm":
+        kind = KINDS[role]
+        options = {"buffer_m": kind.buffer_m} if kind.buffer_m else {}
+        if kind.is_extract:
             with suppress(NotMeasurable):
-                return osm.latest(site, cut(osm.window, sources(role), buffer_m=osm.BUFFER_M))
+                return osm.latest(site, cut(osm.window, sources(role), **options))
             return []
         # A constrained grid is blank on empty land too, so any other says more.
-        for kind in (False, True):
-            options = {"buffer_m": ELEVATION_BUFFER_M} if role == "elevation" else {}
+        for constrained in (False, True):
             with suppress(NotMeasurable):
-                tiles = epochs.latest(one for one in sources(role) if one.constrained == kind)
+                tiles = epochs.latest(s for s in sources(role) if s.constrained == constrained)
                 return cut(grids.box, tiles, **options)
         return []
 
@@ -201,7 +201,8 @@ def evidence(lot: _Lot, city: City) -> list[Layer]:
 
     def cut(cutter: Callable[..., Any], sources: Sequence[Source], **options: Any) -> list[Layer]:
         if cutter is osm.window and sources:
-            lot.cut_together(cutter, "osm", **options)  # an extract is read once for all cities
+            # An extract is slow to read, so it is read once for all the cities.
+            lot.cut_together(cutter, sources[0].role, **options)
         return lot.cut(cutter, city, sources, **options)
 
     return choose(lot.site(city), partial(lot.sources, city), cut)

@@ -12,8 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from terriscan_lib.measure.geometry import ELLIPSOID
-from terriscan_lib.measure.opl import Array, Indices, Mask
+from terriscan_lib.measure.geometry import ELLIPSOID, Array, Indices, Mask
 from terriscan_lib.measure.osm import Extract
 
 

@@ -13,11 +13,8 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
-Indices = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+from terriscan_lib.measure.geometry import Array, Indices, Mask
 
 _SEPARATORS = bytes.maketrans(b"xy,", b",,\n")
 

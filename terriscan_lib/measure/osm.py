@@ -21,12 +21,14 @@ import shapely
 from numpy.typing import NDArray
 
 from terriscan_lib.measure import borders, geometry, opl, osm_files
+from terriscan_lib.measure.geometry import Array, Indices, Mask
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.records import Bounds
+from terriscan_lib.model.source_kinds import KINDS
 from terriscan_lib.model.sources import Source
 
-BUFFER_M = 2000
+BUFFER_M = KINDS["osm"].buffer_m
 TOWN_CENTRE_M = 1000
 # Changing these lists changes every window, and so the cutter's revision. `more_keys` adds to them.
 KEYS = (
@@ -91,7 +93,7 @@ def _towns_abroad(spool: osm_files.Spool, site: Site, buffer_m: float) -> list[i
     return sorted(town.id for town in abroad if _maps_town(spool, town.lon, town.lat))
 
 
-@cutter("osm.window", ".opl.gz", same=_same_lines)
+@cutter("osm.window", ".opl.gz", same=_same_lines, describe=describe)
 def window(
     path: Path,
     source: Source,
@@ -177,14 +179,14 @@ class Extract:
 
     layers: Sequence[Layer]
     lines: list[bytes]
-    node_ids: opl.Indices
-    lonlat: opl.Array
+    node_ids: Indices
+    lonlat: Array
     """Of every vertex of every feature, in order; NaN where the file lacks the node."""
-    starts: opl.Indices
+    starts: Indices
     numbers: dict[bytes, int]
     """Each feature's place in `lines`, by its type and id."""
     _tags: bytes
-    _tag_ends: opl.Indices
+    _tag_ends: Indices
     _found: dict[bytes, dict[bytes, list[int]]] = field(default_factory=dict)
     _values: dict[str, dict[str, list[int]]] = field(default_factory=dict)
 
@@ -224,12 +226,12 @@ class Extract:
         """
         return {at: value for value, held in [*self._matches(tags)][::-1] for at in held}
 
-    def mask(self, features: Iterable[int]) -> opl.Mask:
+    def mask(self, features: Iterable[int]) -> Mask:
         mask = np.zeros(len(self.lines), dtype=bool)
         mask[list(features)] = True
         return mask
 
-    def tagged(self, tags: Iterable[str]) -> opl.Mask:
+    def tagged(self, tags: Iterable[str]) -> Mask:
         return self.mask(chain.from_iterable(held for _, held in self._matches(tags)))
 
     def tags(self, feature: int) -> dict[str, str]:
@@ -247,16 +249,16 @@ class Extract:
         """For each feature, n, w or r."""
         return np.array(list(self.numbers), dtype="S1")
 
-    def nodes_of(self, features: opl.Mask) -> opl.Indices:
+    def nodes_of(self, features: Mask) -> Indices:
         """The ids of these features' vertices, with repeats."""
         return self.node_ids[np.repeat(features, np.diff(self.starts))]
 
-    def outlines(self, areas: opl.Mask) -> opl.Mask:
+    def outlines(self, areas: Mask) -> Mask:
         """The ways that these closed ways and relations are drawn with."""
         relations = np.flatnonzero(areas & (self.types == b"r"))
         members = (way for at in relations for way in opl.members(self.lines[at]))
         parts = self.mask(self.numbers[way] for way in members if way in self.numbers)
-        outlines: opl.Mask = parts | (areas & (self.types == b"w"))
+        outlines: Mask = parts | (areas & (self.types == b"w"))
         return outlines
 
     def require(self, tags: Iterable[str]) -> None:

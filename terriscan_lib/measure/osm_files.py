@@ -23,6 +23,7 @@ import shapely
 from osmium.filter import EmptyTagFilter, IdFilter, InvertFilter, KeyFilter, TagFilter
 
 from terriscan_lib.measure import opl
+from terriscan_lib.measure.geometry import Array, Indices
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import Bounds
 
@@ -156,8 +157,8 @@ class Spool:
 
     header: Header
     file: BinaryIO
-    offsets: opl.Indices
-    boxes: opl.Array
+    offsets: Indices
+    boxes: Array
     """West, south, east and north of each line; NaN for a relation with no way in the file."""
     parts: dict[int, list[int]]
     """The lines of each relation's ways."""
@@ -332,7 +333,7 @@ def _spool(path: Path, plain: Path, keys: Sequence[str], tags: Tags, target: Pat
     return Header(suffix, _year(stamp or header.get("osmosis_replication_timestamp")), box)
 
 
-def _junction_hull(rows: opl.Array) -> Any:
+def _junction_hull(rows: Array) -> Any:
     _, first, uses = np.unique(rows[:, 0], return_index=True, return_counts=True)
     points = rows[first[uses > 1], 1:]
     points = points[np.isfinite(points[:, 0])]

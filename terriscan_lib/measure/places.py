@@ -14,7 +14,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from scipy.spatial import KDTree
 
 from terriscan_lib.measure import networks, opl
-from terriscan_lib.measure.opl import Mask
+from terriscan_lib.measure.geometry import Array, Mask
 from terriscan_lib.measure.osm import Extract, several
 
 _RESTRICTED = (
@@ -169,11 +169,11 @@ CAMPUSES = {
 """By the value of the tag that matched."""
 
 
-def _points(extract: Extract, feature: int) -> opl.Array:
+def _points(extract: Extract, feature: int) -> Array:
     return extract.lonlat[extract.starts[feature] : extract.starts[feature + 1]]
 
 
-def _shape(points: opl.Array) -> Any:
+def _shape(points: Array) -> Any:
     known = points[np.isfinite(points[:, 0])]
     if len(known) < 2:
         return shapely.Point(*known)
@@ -182,7 +182,7 @@ def _shape(points: opl.Array) -> Any:
     return shapely.LineString(known)
 
 
-def _by_roles(paths: Sequence[opl.Array], roles: Sequence[bytes]) -> Any:
+def _by_roles(paths: Sequence[Array], roles: Sequence[bytes]) -> Any:
     """Outer rings less inner ones, from the largest down, so that an overlap leaves no hole."""
     rings = []
     for role in (b"outer", b"inner"):
@@ -199,7 +199,7 @@ def _by_roles(paths: Sequence[opl.Array], roles: Sequence[bytes]) -> Any:
     return area
 
 
-def _multipolygon(paths: Sequence[opl.Array], roles: Sequence[bytes]) -> Any:
+def _multipolygon(paths: Sequence[Array], roles: Sequence[bytes]) -> Any:
     known = [path[np.isfinite(path[:, 0])] for path in paths]
     edges = shapely.MultiLineString([path for path in known if len(path) > 1])
     if len(paths) < len(roles) or sum(map(len, known)) < sum(map(len, paths)):
@@ -209,7 +209,7 @@ def _multipolygon(paths: Sequence[opl.Array], roles: Sequence[bytes]) -> Any:
     return edges if area.is_empty else area
 
 
-def _site(paths: Sequence[opl.Array]) -> Any:
+def _site(paths: Sequence[Array]) -> Any:
     drawn = [_shape(path) for path in paths]
     return shapely.union_all([shape for shape in drawn if shape.area] or drawn)
 

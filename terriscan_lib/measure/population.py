@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from terriscan_lib.measure import geometry, grids
+from terriscan_lib.measure.geometry import Array
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
-from terriscan_lib.measure.rasters import Array
 from terriscan_lib.model.sources import Source
 
 

@@ -18,7 +18,7 @@ from terriscan_lib.model.cells import Call, Limitation, Measurement
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.records import Tier
-from terriscan_lib.model.sources import Source, Window
+from terriscan_lib.model.sources import Source, Window, suffix_of
 
 EVERY_COLUMN = "*"
 
@@ -74,6 +74,7 @@ class Cutter:
     function: Callable[..., Sequence[bytes | NotMeasurable]]
     suffix: str
     same: Callable[[bytes, bytes], bool]
+    describe: Callable[[Path], dict[str, Any]]
 
 
 _PRIMITIVES: dict[str, Callable[..., Reading]] = {}
@@ -106,17 +107,22 @@ def primitive(name: str) -> Callable[[_Measures], _Measures]:
 
 
 def cutter(
-    name: str, suffix: str, same: Callable[[bytes, bytes], bool] = operator.eq
+    name: str,
+    suffix: str,
+    *,
+    same: Callable[[bytes, bytes], bool] = operator.eq,
+    describe: Callable[[Path], dict[str, Any]] = lambda path: {"suffix": suffix_of(path.name)},
 ) -> Callable[[_Cuts], _Cuts]:
     """Register `function(path, source, sites, *, <JSON parameters>)`, giving a window per site.
 
     It reads the source once for all the sites, and gives a NotMeasurable in place of a window that
     it cannot cut. `same` compares two windows by content, where encoders differ between machines.
+    `describe` checks a file that is being added, and gives the `Source` fields that it states.
     When its windows change, raise the revision of each primitive that reads them.
     """
 
     def register(function: _Cuts) -> _Cuts:
-        _CUTTERS[name], _NAMES[function] = Cutter(function, suffix, same), name
+        _CUTTERS[name], _NAMES[function] = Cutter(function, suffix, same, describe), name
         return function
 
     return register

@@ -1,171 +1,192 @@
-"""A raster's cells: their size, their unit, and which numbers a grid of each role may hold.
+"""Opening one grid of a raster file, as the file declares it, and from its own bytes alone.
 
-Formats keep a unit as free text, so it is read by its words. A unit that says nothing of the
-role's quantity is passed over, except for heights, where any other reading would be a guess.
+Whatever the format, the reader gets a `Raster`: one band, north up and west to east, with its
+masks applied and its numbers in the unit of its role. Cells are reordered and never resampled.
 """
 
 import math
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+import shutil
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from pyproj import CRS, Proj
+import pyproj
+import rasterio
+from rasterio import Affine
+from rasterio.crs import CRS
+from rasterio.enums import ColorInterp, MaskFlags
+from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
+from rasterio.io import DatasetReader
 from rasterio.windows import Window as Block
 
-from terriscan_lib.measure import geometry
-from terriscan_lib.model.sources import Per
+from terriscan_lib.measure.geometry import Array, Mask, cell_areas_km2
+from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
+from terriscan_lib.model.source_kinds import Per, kind_of, states_a_unit
+from terriscan_lib.model.sources import Source, suffix_of
 
-
-class Meaning(NamedTuple):
-    per: Per | None = None
-    """What the numbers are, where the unit tells."""
-    factor: float = 1
-
-
-_METRE = "met(?:er|re)s?"
-_METRES = {
-    r"(?:u ?s )?survey f(?:oo|ee)?t|u ?s f(?:oo|ee)?t|f(?:oo|ee)?t ?us": 1200 / 3937,
-    r"f(?:oo|ee)?t|pieds?": 0.3048,
-    r"yd|yards?": 0.9144,
-    r"inch(?:es)?": 0.0254,
-    r"mi|miles?": 1609.344,
-    rf"mm|milli{_METRE}": 0.001,
-    rf"cm|centi{_METRE}": 0.01,
-    rf"dm|deci{_METRE}": 0.1,
-    rf"km|kilo{_METRE}": 1000,
-    rf"m|masl|{_METRE}|mètres?|metros?": 1,
-}
-_LENGTH = "|".join(_METRES)
-_SQUARE_METRES = {"ha": 1e4, "hectare": 1e4, "acre": 4046.8564224}
-_AREA = rf"\b(?:(?:sq|square) ?({_LENGTH})|({_LENGTH}) ?(?:2|squared)|(ha|hectare|acre)s?1?)\b"
-_VOLUME = rf"\b(?:(?:cu|cubic) ?({_LENGTH})|({_LENGTH}) ?3)\b"
-_NANOWATTS = {"n": 1, "nano": 1, "u": 1e3, "μ": 1e3, "micro": 1e3, "m": 1e6, "milli": 1e6, "": 1e9}
-_SILENT = {"", "1", "unknown", "unspecified", "undefined", "none", "n a", "elevation", "height"}
-
-
-def _words(unit: str) -> str:
-    plain = unit.casefold().translate(str.maketrans("²³", "23", "^*⁻"))
-    return " ".join(re.findall(r"[^\W_]+|%", re.sub(r"-(?=[123]\b)", "", plain)))
-
-
-def _metres(length: str) -> float:
-    return next(size for pattern, size in _METRES.items() if re.fullmatch(pattern, length))
-
-
-def _areas_m2(words: str) -> list[float]:
-    return [
-        _SQUARE_METRES[named] if named else _metres(before or after) ** 2
-        for before, after, named in re.findall(_AREA, words)
-    ]
-
-
-def _height(words: str) -> Meaning | None:
-    found = re.search(rf"\b(?:{_LENGTH})\b(?! \d\b)", words)
-    multiple = re.match(r"(\d+(?: \d+)?) ", words)
-    if not found or _areas_m2(words):
-        return None
-    return Meaning(
-        None, _metres(found[0]) * float(multiple[1].replace(" ", ".") if multiple else 1)
-    )
-
-
-def _people(words: str) -> Meaning | None:
-    many = {r"\bthousands?\b|^1 ?000s?\b": 1e3, r"\bmillions?\b": 1e6}
-    factor = next((size for pattern, size in many.items() if re.search(pattern, words)), 1)
-    if re.search(r"%|\bpercent", words):
-        return Meaning("percent")
-    if re.search(r"(pixel|cell)s?\b", words):
-        return Meaning("cell", factor)
-    if re.search(rf"\d ?(?:{_LENGTH}) ?2\b", words):
-        return None  # "per 100 m2" is often written for a cell of 100 m by 100 m
-    if areas := _areas_m2(words):
-        return Meaning("km2", factor * 1e6 / areas[0])
-    counted = re.fullmatch(r"(number of )?(persons?|people|inhabitants|residents|counts?)", words)
-    return Meaning("cell" if counted else None, factor)
-
-
-def _surface(words: str) -> Meaning:
-    areas = _areas_m2(words)
-    if re.search(r"%|\bper ?cent", words):
-        return Meaning("percent")
-    if re.search(r"\b(fraction|proportion)", words):
-        return Meaning("fraction")
-    if len(areas) == 2 and not re.search(r"(pixel|cell)s?\b", words):
-        return Meaning("fraction", areas[0] / areas[1])
-    return Meaning("cell", areas[0]) if areas else Meaning()
-
-
-def _volume(words: str) -> Meaning | None:
-    if found := re.search(_VOLUME, words):
-        cubic_metres = _metres(found[1] or found[2]) ** 3
-        return None if _areas_m2(words) else Meaning("cell", cubic_metres)
-    return None if re.search(rf"\b(?:{_LENGTH})2?\b", words) else Meaning()
-
-
-def _radiance(words: str) -> Meaning | None:
-    power = re.match(rf"({'|'.join(_NANOWATTS)}) ?w(?:atts?)?\b", words)
-    if power and (areas := _areas_m2(words)):
-        return Meaning(None, _NANOWATTS[power[1]] * 1e-4 / areas[0])
-    return None if re.match(r"dn\b|digital number", words) else Meaning()
-
-
-def is_stated(unit: str) -> bool:
-    """False for the words that programs write when they have no unit."""
-    return _words(unit) not in _SILENT
-
-
-def meaning(unit: str, role: str, per: Per | None = None) -> Meaning | None:
-    """What a declared unit says of a grid of this role, or None if such a grid cannot be in it."""
-    if not is_stated(unit):
-        return Meaning()
-    readers = {
-        "elevation": _height,
-        "population": _people,
-        "built_up": _surface,
-        "built_up_nres": _surface,
-        "built_volume": _volume,
-        "night_lights": _radiance,
-    }
-    if role in readers:
-        return readers[role](_words(unit))
-    # Of a researcher's own kind of grid, only an amount's denominator can be understood.
-    denominator = re.search(r"(?:/|\bper\b)(.*)|(\w+\W*-[12]\b)", unit.casefold())
-    areas = _areas_m2(_words(denominator[0])) if denominator and per in ("cell", "km2") else []
-    return Meaning("km2", 1e6 / areas[0]) if areas else Meaning()
-
-
-Array = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-
-PERS: dict[str, tuple[Per, ...]] = {
-    "population": ("cell", "km2"),
-    "built_up": ("cell", "percent", "fraction"),
-    "built_up_nres": ("cell", "percent", "fraction"),
-    "built_volume": ("cell",),
-    "land_cover": ("class",),
-    "elevation": ("value",),
-    "night_lights": ("value",),
-}
-"""The roles that the library's methods read, and what their numbers may be."""
-
-WORLDCOVER = {
-    10: "trees",
-    20: "shrubs",
-    30: "grass",
-    40: "crops",
-    50: "built-up",
-    60: "bare",
-    70: "snow and ice",
-    80: "water",
-    90: "wetland",
-    95: "mangroves",
-    100: "moss and lichen",
-}
-# Several times the densest hectare ever counted: beyond it, a value is a code and not people.
-MAX_PEOPLE_PER_KM2 = 2_000_000
+# GDAL's formats that hold their own cells. Others, such as VRT and WMS, name files or addresses.
+_DRIVERS = [
+    *("GTiff", "netCDF", "HDF5", "HDF5Image", "GRIB", "GPKG", "HFA", "JP2OpenJPEG", "PNG"),
+    *("AAIGrid", "GRASSASCIIGrid", "XYZ", "GXF", "ZMap", "GSAG", "GSBG", "GS7BG", "AIG"),
+    *("SRTMHGT", "DTED", "USGSDEM", "BT", "HF2", "SIGDEM", "NWT_GRD"),
+    *("EHdr", "ENVI", "RST", "SAGA", "RRASTER", "PCRaster"),
+]
+_GRID = re.compile(
+    r"\.(tiff?|nc4?|h5|gri?b2?|gpkg|img|jp2|asc|xyz|grd|hgt|dt[012]|dem|bt|bil|bip|bsq|flt|dat"
+    r"|rst|sdat)$|\bw001001\.adf$",
+    re.IGNORECASE,
+)
+_SIDE = re.compile(r"\.(aux\.xml|aux|msk|prj|hdr|wld|\w\w\w?w|tiffw|tab|rdc|ref|sgrd|gr[di]|ige)")
+_TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _BLOCK_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Raster:
+    """One band of an open file. Rows run north to south, unless the grid is rotated."""
+
+    dataset: Any
+    name: str
+    band: int
+    crs: Any
+    transform: Any
+    height: int
+    width: int
+    variable: str = ""
+    """Only where the file has several."""
+    unit: str = ""
+    factor: float = 1
+    """From the file's unit to the role's."""
+    transposed: bool = False
+    steps: tuple[int, int] = (1, 1)
+    """-1 where the file has its rows, or its columns, the other way round."""
+    roll: int = 0
+    """In a grid that circles the globe, the file's column at which this view starts."""
+
+    @property
+    def whole(self) -> Any:
+        return Block(0, 0, self.width, self.height)
+
+    @property
+    def corners(self) -> Array:
+        """The x of its four corners, then their y."""
+        columns, rows = np.array([[0, 1, 1, 0], [0, 0, 1, 1]]) * [[self.width], [self.height]]
+        return np.array(self.transform @ (columns, rows))
+
+    @cached_property
+    def _alpha(self) -> list[int]:
+        kinds = enumerate(self.dataset.colorinterp, 1)
+        return [band for band, kind in kinds if kind is ColorInterp.alpha and band != self.band]
+
+    @cached_property
+    def _has_mask(self) -> bool:
+        flags = self.dataset.mask_flag_enums[self.band - 1]
+        return flags not in ([MaskFlags.all_valid], [MaskFlags.nodata])
+
+    @cached_property
+    def codes(self) -> list[float]:
+        """The stored numbers that mean no data. NetCDF can have several."""
+        listed = self.dataset.tags(self.band).get("missing_value", "")
+        more = map(float, re.findall(r"[-+]?\d[\d.]*(?:[eE][-+]?\d+)?", listed))
+        nodata = self.dataset.nodatavals[self.band - 1]
+        return list(dict.fromkeys([*([] if nodata is None else [nodata]), *more]))
+
+    @property
+    def scaling(self) -> tuple[float, float]:
+        """What a stored number is multiplied by, and what is then added."""
+        at = self.band - 1
+        return self.dataset.scales[at] * self.factor, self.dataset.offsets[at] * self.factor
+
+    @property
+    def plain(self) -> bool:
+        """Whether the stored numbers, with their scaling and one nodata value, say everything."""
+        return not (self._alpha or self._has_mask) and len(self.codes) < 2
+
+    def near(self, lon: float) -> Self:
+        """The view in which a place at this longitude has its own, and is far from any seam."""
+        place = self.transform
+        if not self.crs.is_geographic:
+            return self
+        turn, x = 2 * math.pi / self.crs.units_factor[1], self.corners[0]
+        at, middle, roll = lon * turn / 360, (x.min() + x.max()) / 2, 0
+        circles = not (place.b or place.d) and abs(self.width * place.a - turn) < place.a / 2
+        if circles and abs((at - place.c + turn / 2) % turn - turn / 2) < turn / 36:
+            roll = self.width // 2
+        shift = roll * place.a + turn * round((at - middle - roll * place.a) / turn)
+        if not (shift or roll):
+            return self
+        return replace(self, transform=Affine.translation(shift, 0) @ place, roll=roll)
+
+    def _read(self, read: Callable[..., Any], band: int, block: Any) -> Any:
+        (top, bottom), (left, right) = block.intersection(self.whole).toranges()
+        left, right, pieces = left + self.roll, right + self.roll, []
+        rows = (top, bottom) if self.steps[0] > 0 else (self.height - bottom, self.height - top)
+        for lap in (0, self.width):
+            start, end = max(left - lap, 0), min(right - lap, self.width)
+            if start < end:
+                cols = (start, end) if self.steps[1] > 0 else (self.width - end, self.width - start)
+                piece = read(band, window=(cols, rows) if self.transposed else (rows, cols))
+                piece = piece.T if self.transposed else piece
+                pieces.append(piece[:: self.steps[0], :: self.steps[1]])
+        return np.hstack(pieces) if len(pieces) > 1 else np.ascontiguousarray(pieces[0])
+
+    def stored(self, block: Any) -> Any:
+        """The cells of a block as the file stores them."""
+        return self._read(self.dataset.read, self.band, block)
+
+    def masked(self, block: Any) -> Mask | None:
+        """The cells that a mask or an alpha band hides. GDAL heeds only one of them, or nodata."""
+        layers = [(self.dataset.read, band) for band in self._alpha]
+        layers += [(self.dataset.read_masks, self.band)] if self._has_mask else []
+        hidden = [~(self._read(read, band, block) > 0) for read, band in layers]
+        return np.logical_or.reduce(hidden) if hidden else None
+
+    def values(self, block: Any = None, *, unmasked: bool = False) -> Array:
+        """A block, or the whole grid, in float64 and the role's unit, with NaN for no data."""
+        block = self.whole if block is None else block
+        band = self.stored(block)
+        values: Array = band.astype("float64")
+        for code in self.codes:
+            np.putmask(values, band == code, np.nan)
+        if not unmasked and (hidden := self.masked(block)) is not None:
+            np.putmask(values, hidden, np.nan)
+        scale, offset = self.scaling
+        return values if (scale, offset) == (1, 0) else values * scale + offset
+
+    def blocks(self, within: Any = None) -> Iterator[Any]:
+        """Pieces of bounded size that follow the file's own tiles or strips."""
+        shape = self.dataset.block_shapes[self.band - 1]
+        area, (tall, wide) = within or self.whole, shape[::-1] if self.transposed else shape
+        width = min(area.width, max(wide, _BLOCK_CELLS // tall // wide * wide))
+        height = max(1, _BLOCK_CELLS // width)
+        height = height // tall * tall or height
+        for row in range(0, area.height, height):
+            for col in range(0, area.width, width):
+                size = min(width, area.width - col), min(height, area.height - row)
+                yield Block(area.col_off + col, area.row_off + row, *size)
+
+    @cached_property
+    def _row_areas_km2(self) -> Array:
+        return cell_areas_km2(self.transform, self.crs.to_wkt(), self.height, self.width)
+
+    def areas_km2(self, block: Any) -> Array:
+        """The area of a block's cells, to be broadcast over it."""
+        if not self.transform.d:
+            return self._row_areas_km2[int(block.row_off) : int(block.row_off + block.height)]
+        corner = self.transform @ Affine.translation(block.col_off, block.row_off)
+        return cell_areas_km2(corner, self.crs.to_wkt(), block.height, block.width)
+
+
+def window(dataset: Any) -> Raster:
+    """A pinned window, which `grids.box` has already turned and converted."""
+    return Raster(dataset, dataset.name, 1, dataset.crs, dataset.transform, *dataset.shape)
 
 
 def filled(values: Array) -> Mask:
@@ -174,77 +195,361 @@ def filled(values: Array) -> Mask:
     return cells
 
 
-def blocks(area: Any, tall: int, wide: int) -> Iterator[Block]:
-    """Pieces of bounded size that follow a file's own tiles or strips, which have this size."""
-    width = min(area.width, max(wide, _BLOCK_CELLS // tall // wide * wide))
-    height = max(1, _BLOCK_CELLS // width)
-    height = height // tall * tall or height
-    for row in range(0, area.height, height):
-        for col in range(0, area.width, width):
-            size = min(width, area.width - col), min(height, area.height - row)
-            yield Block(area.col_off + col, area.row_off + row, *size)
-
-
-def cell_areas_km2(transform: Any, crs: str, rows: int, columns: int = 0) -> Array:
-    """The area of a cell in each row, as a column. A projection's scale is taken mid-row.
-
-    In a rotated grid in degrees, the latitude changes along a row, so each cell has its own.
-    """
-    system = CRS(crs)
-    unit = system.axis_info[0].unit_conversion_factor
-    if system.is_geographic:
-        along = transform.d * (np.arange(columns) + 0.5) if transform.d else 0
-        latitudes = unit * (transform.f + transform.e * np.arange(rows + 1)[:, None] + along)
-        # The area between the equator and each parallel, for one radian of longitude.
-        sine = np.sin(latitudes.clip(-math.pi / 2, math.pi / 2))
-        e, b = math.sqrt(geometry.ELLIPSOID.es), geometry.ELLIPSOID.b
-        zone = b**2 / 2 * (sine / (1 - (e * sine) ** 2) + np.arctanh(e * sine) / e)
-        metres = np.abs(np.diff(zone, axis=0) * unit * transform.determinant / transform.e)
-    else:
-        projection = Proj(system)
-        x, y = transform @ (np.full(rows, columns / 2), np.arange(rows) + 0.5)
-        scale = np.asarray(projection.get_factors(*projection(x, y, inverse=True)).areal_scale)
-        # The corners of a world map lie off the globe, where there is no scale.
-        scale = np.where(np.isfinite(scale), scale.round(6), 1)
-        metres = (abs(transform.determinant) * unit**2 / scale)[:, None]
-    areas: Array = metres / 1e6
-    return areas
-
-
-def _limits(role: str, per: Per | None, cell_km2: Array) -> tuple[float, float | Array, str]:
-    if per in ("percent", "fraction"):
-        whole = 100 if per == "percent" else 1
-        return 0, whole * (1 + 1e-6), f"a {per} runs from 0 to {whole}"
-    if role == "population":
-        # One tower can fill a very small cell.
-        most = MAX_PEOPLE_PER_KM2 * (np.maximum(cell_km2, 0.01) if per == "cell" else 1)
-        return 0, most, "no cell holds that many people"
-    if role in ("built_up", "built_up_nres"):
-        # Producers reckon a cell's area on a sphere, and round it.
-        return 0, 1.02e6 * cell_km2, "a built surface lies between 0 and the cell's area in m²"
-    if role == "built_volume":
-        return 0, 1e9 * cell_km2, "no cell holds that many m³ of buildings"
-    if role == "elevation":
-        return -500, 9000, "land lies between -500 and 9,000 m"
-    if role == "night_lights":
-        return -10, 1e6, "no radiance in nW per cm² per sr is like it"
-    if per in ("cell", "km2"):
-        return 0, 1e30, "an amount is finite and not negative"
-    return -1e30, 1e30, "no reading is that large"
-
-
 def impossible(values: Array, role: str, per: Per | None, cell_km2: Array) -> str | None:
-    """What is wrong with these cells for a source of this role, or None."""
-    if role in PERS and per not in PERS[role]:
-        return f"is described as per {per}, but a {role} grid is per {' or '.join(PERS[role])}"
-    if role == "land_cover":
-        wrong = ~np.isin(values, list(WORLDCOVER)) & ~np.isnan(values)
-        rule = "land cover must use the class codes of ESA WorldCover"
+    """Why these cells cannot belong to a grid of this role, or None if they can."""
+    kind = kind_of(role, per)
+    if kind.pers and per not in kind.pers:
+        return f"is described as per {per}, but a {role} grid is per {' or '.join(kind.pers)}"
+    limits = kind.limits(per)
+    if limits.only:
+        wrong = ~np.isin(values, limits.only) & ~np.isnan(values)
     else:
-        low, high, rule = _limits(role, per, cell_km2)
-        wrong = (values < low) | (values > high)
-        if role in ("population", "night_lights"):
-            wrong |= values == 65535
+        scaled = limits.high_is_per_km2 and per == "cell"
+        high = limits.high * (np.maximum(cell_km2, limits.least_km2) if scaled else 1)
+        wrong = (values < limits.low) | (values > high)
+    for code in limits.never:
+        wrong |= values == code
     if not wrong.any():
         return None
-    return f"holds {values[wrong][0]:.10g}, but {rule}; its nodata value may be unset"
+    return f"holds {values[wrong][0]:.10g}, but {limits.rule}; its nodata value may be unset"
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(16)
+
+
+def is_zip(path: Path) -> bool:
+    return _head(path).startswith(b"PK\3\4")
+
+
+def _is_side(name: str, grid: str) -> bool:
+    name, grid = name.lower(), grid.lower()
+    if grid.endswith(".adf"):
+        return name != grid and name.endswith(".adf")
+    rests = (name[len(one) :] for one in (grid, grid.rpartition(".")[0]) if name.startswith(one))
+    return name != grid and any(map(_SIDE.fullmatch, rests))
+
+
+def side_files(path: Path) -> list[Path]:
+    """The files beside a raster from which GDAL may take its position, mask, nodata or unit."""
+    return sorted(one for one in path.parent.iterdir() if _is_side(one.name, path.name))
+
+
+def members(path: Path) -> tuple[str, list[str]]:
+    """The name of a zip's one grid, and those of its side files."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]
+    except DAMAGED_ZIP as error:
+        raise BadInput(f"{path.name} is not a whole zip ({error}). Download it again.") from None
+    found = [name for name in names if _GRID.search(name)]
+    if len(found) != 1 or ".." in PurePosixPath(found[0]).parts:
+        raise BadInput(f"{path.name} holds {len(found)} grids, not one. Unzip it, and add one.")
+    return found[0], [name for name in names if _is_side(name, found[0])]
+
+
+def _check_side(name: str, head: bytes) -> None:
+    # GDAL opens these with any of its formats.
+    if name.lower().endswith((".msk", ".ovr", ".aux")) and not head.startswith((*_TIFF, b"EHFA")):
+        raise BadInput(f"{name} is not a mask or overview that holds its own cells. Remove it.")
+
+
+def _check_hdf5(path: Path) -> None:
+    """HDF5, which is also NetCDF-4, can keep a variable's cells in other files."""
+    import h5py
+
+    def elsewhere(name: str, link: Any) -> str | None:
+        item = file[name] if isinstance(link, h5py.HardLink) else None
+        stored_apart = isinstance(item, h5py.Dataset) and (item.is_virtual or item.external)
+        return name if stored_apart or isinstance(link, h5py.ExternalLink) else None
+
+    if h5py.is_hdf5(path):
+        with h5py.File(path, "r", locking=False) as file:
+            if name := file.visititems_links(elsewhere):
+                raise BadInput(
+                    f"{path.name} keeps {name} in another file, which cannot be pinned with it. "
+                    "Save the grid as one file."
+                )
+
+
+def _locate(path: Path, beside: bool) -> tuple[str, list[str], str]:
+    """What GDAL is to open, with which of its formats, and the text of any .prj."""
+    if is_zip(path):
+        grid, sides = members(path)
+        with zipfile.ZipFile(path) as archive:
+            for name in archive.namelist():
+                with archive.open(name) as member:
+                    _check_side(name, member.read(16))
+            texts = [archive.read(name) for name in sides if name.lower().endswith(".prj")]
+        # What these link to can be checked only in a file of its own.
+        drivers = [one for one in _DRIVERS if one not in ("netCDF", "HDF5", "HDF5Image")]
+        address = f"/vsizip/{{{path.resolve()}}}/{grid}"
+    else:
+        near = [*side_files(path), *path.parent.glob("*.ovr")] if beside else []
+        for side in (one for one in near if one.name.startswith(path.stem)):
+            _check_side(side.name, _head(side))
+        if not _head(path).startswith(_TIFF):
+            _check_hdf5(path)
+        texts = [side.read_bytes() for side in near if side.suffix.lower() == ".prj"]
+        address, drivers = str(path.resolve()), _DRIVERS
+    return address, drivers, b"".join(texts[:1]).decode(errors="replace")
+
+
+def _variable(dataset: Any, name: str, wanted: str) -> str | None:
+    """The address of the chosen variable, or None if the file itself is that grid."""
+    addresses = (v for key, v in dataset.tags(ns="SUBDATASETS").items() if key.endswith("_NAME"))
+    held = {address.rpartition(":")[2].strip('/"'): address for address in addresses}
+    own = dataset.tags(1).get("NETCDF_VARNAME", "") if dataset.count else None
+    if own is not None and wanted in ("", own):
+        return None
+    if chosen := held.get(wanted.strip("/") or (next(iter(held)) if len(held) == 1 else "")):
+        return str(chosen)
+    lacks = f"has no variable {wanted}" if wanted else f"has {len(held)} variables"
+    names = ", ".join(list(held)[:30]) or own or "it has none by name"
+    raise BadInput(f"{name} {lacks}. Choose one with --variable ({names}).")
+
+
+def _band(dataset: Any, name: str, wanted: int | None) -> int:
+    kinds = enumerate(dataset.colorinterp, 1)
+    bands = [band for band, kind in kinds if kind is not ColorInterp.alpha] or [1]
+    if wanted in bands or (wanted is None and len(bands) == 1):
+        return wanted or bands[0]
+    labels = []
+    for band in bands[:12]:
+        steps = [v for key, v in dataset.tags(band).items() if key.startswith("NETCDF_DIM_")]
+        about = dataset.descriptions[band - 1] or ", ".join(steps)
+        labels.append(f"{band}: {about}" if about else str(band))
+    lacks = f"has {len(bands)} bands" if wanted is None else f"has no band {wanted} of data"
+    more = "; …" if len(bands) > 12 else ""
+    raise BadInput(f"{name} {lacks}. Choose one with --band ({'; '.join(labels)}{more}).")
+
+
+def _northings(dataset: Any) -> list[str]:
+    """The variables that a NetCDF file marks as its latitudes, or as its y."""
+    marks = r"units=degrees?_?n(orth)?|axis=y|standard_name=(latitude|projection_y_coordinate)"
+    pairs = ((*key.partition("#")[::2], value) for key, value in dataset.tags().items())
+    marked = [name for name, key, value in pairs if re.fullmatch(marks, f"{key}={value}".lower())]
+    return list(dict.fromkeys(marked))
+
+
+def _placed(dataset: Any, path: Path) -> Any:
+    """The file's transform. GDAL takes a NetCDF variable's last axis for x, whatever it is."""
+    place = dataset.transform
+    for name in _northings(dataset) if dataset.driver == "netCDF" else ():
+        address = f'NETCDF:"{path.resolve()}":{name}'
+        with suppress(RasterioError), DatasetReader(address, driver=["netCDF"]) as axis:
+            if axis.shape != (1, dataset.width):
+                continue
+            ends = np.sort(axis.read(1)[0, [0, -1]])
+            x, y = np.sort(place @ np.array([(0.5, size - 0.5) for size in dataset.shape[::-1]]))
+            if np.abs(ends - x).max() < abs(place.a) / 4 < np.abs(ends - y).max():
+                return Affine(place.d, place.e, place.f, place.a, place.b, place.c)
+    return place
+
+
+def _crs(dataset: Any, name: str, given: str, prj: str) -> Any:
+    own = (
+        dataset.crs
+        if dataset.crs and (dataset.crs.is_geographic or dataset.crs.is_projected)
+        else None
+    )
+    if not own and prj:
+        with suppress(pyproj.exceptions.CRSError):
+            own = CRS.from_wkt(pyproj.CRS.from_wkt(prj).to_wkt())
+    if given:
+        try:
+            stated = CRS.from_wkt(pyproj.CRS(given).to_wkt())
+        except (pyproj.exceptions.CRSError, CRSError):
+            raise BadInput(f"--crs {given} is not a CRS. Give one such as EPSG:4326.") from None
+        flat = [pyproj.CRS(one.to_wkt()).to_2d() for one in (own or stated, stated)]
+        if not flat[0].equals(flat[1], ignore_axis_order=True):
+            raise BadInput(f"{name} has a CRS of its own, {flat[0].name}. Leave out --crs.")
+        own = own if own and not pyproj.CRS(given).is_compound else stated
+    in_degrees = (dataset.tags().get(f"{axis}#units", "") for axis in _northings(dataset))
+    if not own and any(unit.lower().startswith("degree") for unit in in_degrees):
+        own = CRS.from_epsg(4326)  # the CF conventions let longitudes and latitudes name no datum
+    if not own or not (own.is_geographic or own.is_projected):
+        raise BadInput(f"{name} has no CRS. Keep its .prj beside it, or name the CRS with --crs.")
+    return own
+
+
+def _unit(dataset: Any, band: int, prj: str) -> str:
+    tags = {key.lower(): text for key, text in (dataset.tags() | dataset.tags(band)).items()}
+    heights = re.search(r"(?im)^zunits\s+(feet|meters)", prj)
+    stated = (dataset.units[band - 1], tags.get("units"), tags.get("unit"), heights and heights[1])
+    return next((str(unit).strip() for unit in stated if unit), "")
+
+
+def _factor(raster: Raster, crs: Any, role: str, per: Per | None) -> float:
+    name, unit, kind = raster.name, raster.unit, kind_of(role, per)
+    vertical = pyproj.CRS(crs.to_wkt()).axis_info[2:3]
+    if vertical and not kind.is_height and unit == vertical[0].unit_name:
+        return 1  # GDAL gives every band the unit of the CRS's heights
+    if (said := kind.conversion(unit, per)) is None:
+        raise BadInput(
+            f"{name} declares the unit {unit!r}, which cannot be read as {role}. "
+            "Check --as, --band and --variable, or correct the unit in the file."
+        )
+    if per and said.per not in (None, per):
+        raise BadInput(
+            f"{name} declares the unit {unit!r}, which is --per {said.per} and not --per {per}. "
+            "Add it again with the right one, or correct the unit in the file."
+        )
+    if not kind.is_height:
+        return said.factor
+    down = raster.dataset.tags(raster.band).get("positive", "").lower() == "down"
+    if not (vertical and pyproj.CRS(crs.to_wkt()).is_compound):
+        return -said.factor if down else said.factor
+    metres: float = vertical[0].unit_conversion_factor
+    if states_a_unit(unit) and not math.isclose(said.factor, metres, rel_tol=1e-4):
+        raise BadInput(
+            f"{name} declares heights in {unit!r}, and its CRS has them in "
+            f"{vertical[0].unit_name!r}. Correct one of the two in the file."
+        )
+    return -metres if down or vertical[0].direction == "down" else metres
+
+
+def _upright(raster: Raster) -> Raster:
+    """The same cells from north to south and west to east, and each place on the globe once."""
+    place, height, width = raster.transform, raster.height, raster.width
+    if transposed := abs(place.a) + abs(place.e) < abs(place.b) + abs(place.d):
+        place, height, width = place @ Affine(0, 1, 0, 1, 0, 0), width, height
+    if abs(place.b) * height + abs(place.d) * width < 1e-6 * abs(place.a):
+        place = Affine(place.a, 0, place.c, 0, place.e, place.f)
+    steps = (-1 if place.e > 0 else 1, -1 if place.a < 0 else 1)
+    place @= Affine(steps[1], 0, width * (steps[1] < 0), 0, steps[0], height * (steps[0] < 0))
+    raster = replace(raster, transform=place, height=height, width=width)
+    if raster.crs.is_geographic:
+        x, y = np.degrees(raster.corners * raster.crs.units_factor[1])
+        cell = np.ptp(x) / width
+        if (
+            max(-y.min(), y.max()) > 91 + cell / 2
+            or x.min() < -361
+            or np.ptp(x) > 361 + cell
+            or x.max() > 541
+        ):
+            raise BadInput(
+                f"{raster.name} has a CRS in degrees, but lies off the globe. Assign its true CRS."
+            )
+        if steps[1] > 0:
+            width = min(width, round(360 / cell))  # some world grids repeat their first meridian
+    return replace(raster, width=width, transposed=transposed, steps=steps)
+
+
+@contextmanager
+def opened(
+    path: Path,
+    role: str,
+    per: Per | None,
+    *,
+    variable: str = "",
+    band: int | None = None,
+    crs: str = "",
+    beside: bool = False,
+    name: str = "",
+) -> Iterator[Raster]:
+    """Open one grid of a file or a zip, or raise BadInput with the cause.
+
+    A pinned file has its side files in a zip with it. `beside` reads those in the file's folder.
+    """
+    name = name or path.name
+    if not path.is_file():
+        raise BadInput(f"{path} is not a file")
+    with ExitStack() as stack:
+        try:
+            with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
+                try:
+                    address, drivers, prj = _locate(path, beside)
+                except DAMAGED_ZIP as error:
+                    raise RasterioError(error) from None
+                alone = {"GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR", "GDAL_PAM_ENABLED": "NO"}
+                options = {"GDAL_CACHEMAX": 128 * 2**20, "GTIFF_REPORT_COMPD_CS": "YES"}
+                stack.enter_context(
+                    rasterio.Env(**options | ({} if beside or is_zip(path) else alone))
+                )
+                dataset = stack.enter_context(DatasetReader(address, driver=drivers))
+                if chosen := _variable(dataset, name, variable):
+                    dataset = stack.enter_context(DatasetReader(chosen, driver=drivers))
+                if dataset.tags(ns="OVERVIEWS"):
+                    raise BadInput(f"{name} points at another file for its overviews. Remove them.")
+                number, place = _band(dataset, name, band), _placed(dataset, path)
+            if "complex" in dataset.dtypes[number - 1]:
+                raise BadInput(f"{name} holds complex numbers, which no method reads.")
+            if place.is_identity or place.is_degenerate:
+                raise BadInput(
+                    f"{name} has no position, or its cells are unevenly spaced. Keep its world "
+                    "file beside it, or use the producer's regular grid."
+                )
+            system = _crs(dataset, name, crs, prj)
+            full = pyproj.CRS(system.to_wkt())
+            flat = CRS.from_wkt(full.to_2d().to_wkt()) if len(full.axis_info) > 2 else system
+            unit = _unit(dataset, number, prj)
+            size, variable = (dataset.height, dataset.width), variable if chosen else ""
+            raster = Raster(dataset, name, number, flat, place, *size, variable, unit)
+            yield _upright(replace(raster, factor=_factor(raster, system, role, per)))
+        except RasterioError:
+            raise BadInput(
+                f"{name} is not a GeoTIFF or another raster that holds its own cells, or is cut "
+                "short. Download a damaged file again; save a VRT or a web layer as GeoTIFF."
+            ) from None
+
+
+@contextmanager
+def of_source(path: Path, source: Source) -> Iterator[Raster]:
+    """Open a pinned source's file, as its record says."""
+    chosen: dict[str, Any] = {"variable": source.variable, "band": source.band, "crs": source.crs}
+    with opened(path, source.role, source.per, name=source.file, **chosen) as raster:
+        yield raster
+
+
+def identify(path: Path, role: str, per: Per | None, **chosen: Any) -> dict[str, Any]:
+    """The `per`, `band` and `variable` of a new source, from the file where they were not given.
+
+    `chosen` may hold a `variable`, a `band` and a `crs`.
+    """
+    kind = kind_of(role, per)
+    with opened(path, role, per if per in kind.pers else None, **chosen) as raster:
+        declared = kind.conversion(raster.unit)
+        # A choice where there is only one is no part of the description.
+        band = raster.band if raster.dataset.count > 1 else None
+    if per is None and declared:
+        per = declared.per
+    if per is None and len(kind.pers) == 1:
+        per = kind.pers[0]
+    if per not in kind.pers:
+        choices = " or ".join(f"--per {choice}" for choice in kind.pers)
+        raise BadInput(f"{path}: say what the grid's numbers are, with {choices}")
+    return {"per": per, "band": band, "variable": raster.variable}
+
+
+def needs_side_files(path: Path, role: str, **chosen: Any) -> bool:
+    """Whether a file would be read otherwise without its side files, or under another name."""
+    if suffix_of(path.name) in (".hgt", ".adf"):
+        return True
+    if not side_files(path):
+        return False
+    if not _head(path).startswith((*_TIFF, b"CDF", b"\x89HDF")):
+        return True  # the other formats find their side files whatever GDAL is told
+    readings: list[object] = []
+    for beside in (True, False):
+        try:
+            with opened(path, role, None, beside=beside, **chosen) as one:
+                readings.append(repr((one.crs, one.transform, one.codes, one.scaling, one.unit)))
+                readings.append(one.plain)
+        except BadInput:
+            if beside:
+                raise
+            return True
+    has_mask = any(side.suffix.lower() == ".msk" for side in side_files(path))
+    return has_mask or readings[:2] != readings[2:]
+
+
+def pack(path: Path, target: Path) -> None:
+    """Zip a file with its side files. The same names and bytes always give the same zip."""
+    with zipfile.ZipFile(target, "w") as archive:
+        for file in (path, *side_files(path)):
+            entry = zipfile.ZipInfo(file.name)
+            entry.create_system, entry.file_size = 3, file.stat().st_size
+            with file.open("rb") as data, archive.open(entry, "w") as member:
+                shutil.copyfileobj(data, member)

@@ -13,8 +13,8 @@ import shapely
 from scipy.special import entr
 
 from terriscan_lib.measure import geometry, networks, osm, places
+from terriscan_lib.measure.geometry import Array, Indices
 from terriscan_lib.measure.networks import Network
-from terriscan_lib.measure.opl import Array, Indices
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.model.errors import NotMeasurable
 

@@ -8,10 +8,10 @@ from pyproj import Transformer
 from scipy import ndimage
 
 from terriscan_lib.measure import grids
+from terriscan_lib.measure.geometry import Array, Mask
 from terriscan_lib.measure.grids import MIN_SEA_KM2, QUEEN, Grid
 from terriscan_lib.measure.population import people_inside
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
-from terriscan_lib.measure.rasters import Array, Mask
 from terriscan_lib.model.errors import NotMeasurable
 
 

@@ -17,9 +17,9 @@ from pyproj import CRS
 from rasterio.windows import Window as Block
 from scipy import ndimage
 
-from terriscan_lib.measure import geometry, raster_files, rasters, zones
+from terriscan_lib.measure import geometry, rasters, zones
 from terriscan_lib.measure.gazetteer import Town
-from terriscan_lib.measure.rasters import Array, Mask
+from terriscan_lib.measure.geometry import Array, Mask
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import NotMeasurable
 from terriscan_lib.model.sources import Source
@@ -51,7 +51,7 @@ class _Cells(NamedTuple):
 
 def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
     """The grid around a place, with whole cells added together into blocks of about 1 km²."""
-    with raster_files.of_source(path, source) as whole_file:
+    with rasters.of_source(path, source) as whole_file:
         dataset = whole_file.near(place.lon)
         crs, transform = dataset.crs.to_wkt(), dataset.transform
         point = zones.in_crs(shapely.Point(place.lon, place.lat), crs)
@@ -71,7 +71,7 @@ def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
         whole = Block(0, 0, -(-dataset.width // across), -(-dataset.height // down))
         block = zones.block_around(reach, coarse).intersection(whole)
         placed = rasterio.windows.transform(block, coarse)
-        km2 = rasters.cell_areas_km2(placed, crs, block.height, block.width)
+        km2 = geometry.cell_areas_km2(placed, crs, block.height, block.width)
         people = np.zeros((block.height, block.width))
         km2 = np.broadcast_to(km2, people.shape)
         has_data = np.zeros(people.shape, dtype=bool)
@@ -79,7 +79,7 @@ def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
             top, left = (block.row_off + row) * down, block.col_off * across
             values = dataset.values(Block(left, top, block.width * across, down))
             each = np.repeat(km2[row], across)[None, : values.shape[1]] / (across * down)
-            if fault := rasters.impossible(values, "population", source.per, each):
+            if fault := rasters.impossible(values, source.role, source.per, each):
                 raise NotMeasurable(f"{source.file} {fault}")
             columns = np.nansum(values * each if source.per == "km2" else values, axis=0)
             starts = np.arange(0, len(columns), across)

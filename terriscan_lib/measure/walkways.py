@@ -10,8 +10,9 @@ import shapely
 from scipy.spatial import KDTree
 
 from terriscan_lib.measure import networks, places
+from terriscan_lib.measure.geometry import Array, Indices, Mask
 from terriscan_lib.measure.networks import Network
-from terriscan_lib.measure.opl import Array, Indices, Mask, among
+from terriscan_lib.measure.opl import among
 from terriscan_lib.measure.osm import Extract
 from terriscan_lib.model.errors import NotMeasurable
 

@@ -10,8 +10,8 @@ from rasterio import features
 from scipy import ndimage
 
 from terriscan_lib.measure import geometry, networks, osm, places, terrain
+from terriscan_lib.measure.geometry import Array, Mask
 from terriscan_lib.measure.grids import Grid
-from terriscan_lib.measure.rasters import Array, Mask
 
 WORLDCOVER_WATER = 80
 LAKES = ("natural=water", "waterway=riverbank", "landuse=reservoir")
@@ -80,7 +80,7 @@ def sea(extract: osm.Extract, outline: Any) -> tuple[Any | None, bool]:
 def blanks(grid: Grid) -> Iterator[tuple[Mask, bool]]:
     """The cells of a grid that may be water, and whether they may as well be a gap in its data."""
     missing = ~np.isfinite(grid.values)
-    if grid.source.role == "elevation":
+    if grid.source.kind.is_height:
         yield terrain.sea(grid), False
         # A hole among heights is a void, since a lake has a height. The open sea may have none.
         yield missing & ~ndimage.binary_fill_holes(~missing), True
@@ -91,7 +91,7 @@ def blanks(grid: Grid) -> Iterator[tuple[Mask, bool]]:
 def _ashore(grid: Grid, lons: Array, lats: Array) -> Mask:
     """Whether a grid has people, buildings or uneven ground at each point."""
     signs = grid.values > 0
-    if grid.source.role == "elevation":
+    if grid.source.kind.is_height:
         signs &= terrain.slopes(grid) > 0
     x, y = Transformer.from_crs(geometry.LONLAT, grid.crs, always_xy=True).transform(lons, lats)
     col, row = np.floor(np.array(~grid.transform @ (x, y)) + 1e-6).astype(np.intp)

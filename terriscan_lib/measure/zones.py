@@ -10,11 +10,11 @@ import shapely
 from pyproj import CRS
 from rasterio.windows import Window as Block
 
-from terriscan_lib.measure import geometry, raster_files, rasters
-from terriscan_lib.measure.raster_files import Raster
-from terriscan_lib.measure.rasters import Array
+from terriscan_lib.measure import geometry, rasters
+from terriscan_lib.measure.geometry import Array
+from terriscan_lib.measure.rasters import Raster
 from terriscan_lib.model.errors import BadInput, NotMeasurable
-from terriscan_lib.model.sources import Per
+from terriscan_lib.model.source_kinds import Per
 
 MAX_WINDOW_CELLS = 100_000_000
 _Zone = tuple[int, int, Array]
@@ -163,7 +163,7 @@ def totals(
     chosen: dict[str, Any] = {"variable": variable, "band": band, "crs": crs}
     found, placed = [], None
     for path in paths:
-        with raster_files.opened(Path(path), role, per, beside=True, **chosen) as raster:
+        with rasters.opened(Path(path), role, per, beside=True, **chosen) as raster:
             if placed != (raster.crs, raster.transform, raster.whole):
                 placed, moved = (
                     (raster.crs, raster.transform, raster.whole),

@@ -14,6 +14,7 @@ from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from terriscan_lib.model.cities import City, CityCode, Country
 from terriscan_lib.model.records import Bounds, Name, Record, Sha256, Text, Tier
+from terriscan_lib.model.source_kinds import Kind, Per, kind_of
 
 
 class Facts(NamedTuple):
@@ -73,8 +74,6 @@ def facts(*names: str) -> Facts:
 
 
 Suffix = Annotated[str, StringConstraints(pattern=r"^(\.[a-z0-9]{1,10}){0,2}$")]
-Per = Literal["cell", "km2", "percent", "fraction", "class", "value"]
-"""What a grid's number is: an amount per cell, a density, a cover, a class, or a reading."""
 
 
 def suffix_of(name: str) -> str:
@@ -119,8 +118,13 @@ class Source(Record):
     @cached_property
     def key(self) -> str:
         """Names the bytes and their description together. A document keeps it on entering git."""
-        described = self.replace(in_git=True) if self.role == "document" else self
+        described = self.replace(in_git=True) if self.kind.is_cited else self
         return f"{self.role}-{described.digest()[:12]}"
+
+    @property
+    def kind(self) -> Kind:
+        """Its row in the table of the kinds of source."""
+        return kind_of(self.role, self.per)
 
     @property
     def title(self) -> str:
@@ -150,7 +154,7 @@ class Source(Record):
         """Whether the two files are parts of one map: one product and year, cut by country."""
         if (self.role, self.year) != (other.role, other.year):
             return False
-        if self.role == "osm":
+        if self.kind.is_extract:
             return True  # whoever made the extracts, they are of one database
         kinds = {(one.producer.casefold(), one.product, one.per) for one in (self, other)}
         return self.per is not None and len(kinds) == 1
@@ -188,7 +192,7 @@ class SourceRegister(Record):
 
         It is in git and never leaves the register, so it is the same for every cell ever made.
         """
-        return next((source for source in self.sources if source.role == "gazetteer"), None)
+        return next((source for source in self.sources if source.kind.is_packaged), None)
 
 
 class Window(Record):

@@ -71,7 +71,7 @@ def briefs(root: Path, ledger: Ledger) -> dict[str, str]:
 
 def as_held(ledger: Ledger, source: Source) -> Source:
     """A source as the study holds it before a cell rests on it: a new document is outside git."""
-    if source.role != "document":
+    if not source.kind.is_cited:
         return source
     return ledger.sources.by_key.get(source.key) or source.replace(in_git=False)
 

@@ -8,6 +8,7 @@ from terriscan_lib.exports.receipts import number
 from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.source_kinds import kind_of
 from terriscan_lib.study.reading import Reading, many
 
 Where = Mapping[str, str | Iterable[str]]
@@ -213,7 +214,7 @@ class Inputs(Reading):
         more = {"constrained": constrained, "projected": projected, "url": url, "licence": licence}
         typed |= {"variable": variable, "band": band, "crs": crs}
         given, writer = sources.existing(file), self._writer()
-        if polygon or typed["role"] == "osm":
+        if polygon or kind_of(typed["role"]).is_extract:
             typed["polygon"] = sources.published_polygon(given, polygon)
         with sources.unpacked(given, typed) as path:
             source = sources.describe(self.path, path, {**typed, **told, **more})

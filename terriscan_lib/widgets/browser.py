@@ -13,6 +13,7 @@ from terriscan_lib.lots import planner
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.indicators import HUNT, Indicator
+from terriscan_lib.model.source_kinds import kind_of
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
 from terriscan_lib.widgets import screen
@@ -47,7 +48,7 @@ def _step(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> str
         return f"Find publications on “{Words('en').label(group.labels)}” (`terriscan hunt`)"
     held = {source.role for source in matrix.offered(city, entry)}
     if lacking := sorted(set(entry.needs) - held):
-        kinds = ("OpenStreetMap" if role == "osm" else role.replace("_", "-") for role in lacking)
+        kinds = (kind_of(role).label for role in lacking)
         return f"Add {' and '.join(kinds)} data (`terriscan fetch` or `terriscan source add`)"
     if obstacle := receipts.obstacle(matrix, city, entry):
         return f"Supply {obstacle}"

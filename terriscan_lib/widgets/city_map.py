@@ -21,7 +21,7 @@ from rasterio.warp import transform_bounds
 
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.figures import maps, streets
-from terriscan_lib.measure import gazetteer, networks, osm, places, raster_files
+from terriscan_lib.measure import gazetteer, networks, osm, places, rasters
 from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.cells import Cell, CellValue
 from terriscan_lib.model.cities import City, Envelope
@@ -79,7 +79,7 @@ def _warped(layer: Layer) -> Any:
         opened: Any = rioxarray.open_rasterio(dataset, mask_and_scale=True)
         tile = opened.squeeze("band", drop=True).load()
         # From the dataset, because rioxarray's own bounds are wrong for a rotated grid.
-        corners = raster_files.window(dataset).corners
+        corners = rasters.window(dataset).corners
         bounds = transform_bounds(dataset.crs, "EPSG:3857", *corners.min(1), *corners.max(1))
     # Finer than the grid, so that its cells keep their edges in the map's projection.
     side = min(4 * max(tile.shape), maps.MAX_PIXELS)
@@ -91,7 +91,7 @@ def _warped(layer: Layer) -> Any:
 def _grid(group: Sequence[Layer], shown: bool) -> Overlay:
     source, tiles = group[0].source, [_warped(layer) for layer in group]
     scale = maps._scale(np.concatenate([tile.values.ravel() for tile in tiles]))
-    palette = mpl.colormaps["tab20" if source.per == "class" else "YlGnBu"]
+    palette = mpl.colormaps[source.kind.colours]
     images = []
     for tile in tiles:
         values, stream = np.ma.masked_invalid(tile.values), io.BytesIO()

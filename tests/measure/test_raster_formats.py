@@ -22,9 +22,10 @@ from support.grids import METRES, box_site, layers_of, limitations_of, site_of, 
 from terriscan_lib.audit import second_overlay
 from terriscan_lib.commands import sources
 from terriscan_lib.figures import maps
-from terriscan_lib.measure import geometry, grids, rasters, urbanisation, zones
+from terriscan_lib.measure import geometry, grids, urbanisation, zones
 from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.errors import BadInput, NotMeasurable
+from terriscan_lib.model.source_kinds import kind_of
 from terriscan_lib.widgets import city_map
 
 STARTER = Path(__file__).parents[2]
@@ -214,7 +215,7 @@ def test_heights_are_read_in_their_declared_unit(tmp_path, crs, cell, unit, rise
     ],
 )
 def test_units_are_understood_by_their_words(unit, role, expected):
-    found = rasters.meaning(unit, role)
+    found = kind_of(role).conversion(unit)
     assert found == (expected and (expected[0], approx(expected[1])))
 
 
