@@ -122,7 +122,8 @@ def cutter(
     """
 
     def register(function: _Cuts) -> _Cuts:
-        _CUTTERS[name], _NAMES[function] = Cutter(function, suffix, same, describe), name
+        reader = function.__globals__["describe"] if name == "national.country" else describe
+        _CUTTERS[name], _NAMES[function] = Cutter(function, suffix, same, reader), name
         return function
 
     return register
