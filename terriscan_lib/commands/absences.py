@@ -72,16 +72,19 @@ def dismiss(writer: Writer, found: Case, items: Sequence[str], reason: str) -> l
     return [standing[item] for item in items]
 
 
+def _unmet(found: Case) -> list[Failure]:
+    """Return the conditions that fail. The last is the signed decision that attesting records."""
+    signed = found.absence.by.strip()
+    return [one for one in absence.failures(found) if one.condition != 17 or not signed]
+
+
 def attest(writer: Writer, found: Case) -> list[Failure]:
     """Engrave the absence, or give the conditions that it fails and change nothing."""
     city, code, claimed = found.city.code, found.entry.code, found.absence
     old = writer.ledger.cell(city, code)
     if old and (old.state.has_value or old.state is State.EN_ATTENTE_G2):
         raise BadInput(f"{city}/{code} holds a figure, so it is not unpublished")
-    # The last condition is the decision that this very command records.
-    if failed := [
-        f for f in absence.failures(found) if f.condition != 17 or not claimed.by.strip()
-    ]:
+    if failed := writer.controls.apply("absence gate", _unmet, found):
         return failed
     candidate = decisions.begin(
         writer,

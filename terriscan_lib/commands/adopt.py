@@ -129,7 +129,7 @@ def adopt(writer: Writer, reason: str) -> Effect:
         return found
     if draft.charter != ledger.charter and draft.charter.version == ledger.charter.version:
         raise BadInput(f"{drafts.CHARTER}: raise its version, since every figure names it")
-    if problems := list(faults(draft)):
+    if problems := writer.controls.apply("sense check", list, faults(draft)):
         raise BadInput(f"{drafts.REGISTRY}: nothing was adopted.\n  " + "\n  ".join(problems))
     from terriscan_lib.commands import cities  # slow to import
 

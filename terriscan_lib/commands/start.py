@@ -37,7 +37,8 @@ def _starter_files(empty: bool) -> dict[str, bytes]:
     for folder in ("data", "notebooks", *(() if empty else (layout.ENVELOPES,))):
         for file in sorted((starter / folder).rglob("*")):
             path = file.relative_to(starter).as_posix()
-            if file.is_file() and "/." not in path:
+            # The audits' companion modules stay in the release, from which they are imported.
+            if file.is_file() and "/." not in path and file.suffix not in (".py", ".pyc"):
                 files[path] = file.read_bytes()
     if empty:
         files[drafts.PANEL] = b"".join(files[drafts.PANEL].partition(b"\ncities:\n")[:2])

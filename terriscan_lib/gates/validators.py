@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from errno import EDQUOT, ENOSPC
+from functools import partial
 from pathlib import Path
 
 # Imported for the rules that they register.
@@ -18,6 +19,7 @@ from terriscan_lib.gates.scope import RULES, Diff, Drift, Scope, Unchecked
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.cells import Absence, Basis, Cell, CellValue, Citation, State
 from terriscan_lib.model.cities import City, Envelope, Panel
+from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.errors import Interrupted, TerriScanError
 from terriscan_lib.model.indicators import Group, Indicator, RawSpec, Registry
 from terriscan_lib.model.journal import Finding, Sentinel, Sentinels, Verdict
@@ -94,8 +96,10 @@ def run_one(name: str, scope: Scope) -> Verdict:
     )
 
 
-def validate(scope: Scope, names: Iterable[str] = TITLES) -> tuple[Verdict, ...]:
-    return tuple(run_one(name, scope) for name in names)
+def validate(
+    scope: Scope, names: Iterable[str] = TITLES, controls: Controls = ALL_CONTROLS
+) -> tuple[Verdict, ...]:
+    return tuple(controls.apply(name, partial(run_one, name), scope) for name in names)
 
 
 NOTHING = "0" * 64
@@ -167,7 +171,7 @@ def _rotten(ledger: Ledger) -> dict[str, bytes | None]:
     }
 
 
-def blind_validators(ledger: Ledger, root: Path) -> list[str]:
+def blind_validators(ledger: Ledger, root: Path, controls: Controls = ALL_CONTROLS) -> list[str]:
     """The validators that let the rotten lot through, or crash on it. There should be none."""
     changes = _rotten(ledger)
     order = Order.model_validate(
@@ -181,5 +185,5 @@ def blind_validators(ledger: Ledger, root: Path) -> list[str]:
         replay=lambda ledger, lot: Result(parameters={}),
         diffs={order.id: Diff(order, list(changes), lines=1, commits=2)},
     )
-    verdicts = validate(scope)
+    verdicts = validate(scope, controls=controls)
     return [one.validator for one in verdicts if one.crashed or not one.findings]

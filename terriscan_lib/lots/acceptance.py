@@ -64,8 +64,10 @@ def _objections(order: Order, matrix: Matrix, after: Ledger, paths: list[str]) -
                 yield f"{city}/{code} is stale under the same method, and the order leaves it out."
 
 
-def review(order: Order, before: Matrix, after: Ledger, paths: list[str]) -> Review:
-    found = list(_objections(order, before, after, paths))
+def review(candidate: Candidate) -> Review:
+    """Judge by rule whether a candidate's diff answers its order, and the order its cause."""
+    order, before = candidate.order, Matrix(candidate.before, candidate.in_force)
+    found = list(_objections(order, before, candidate.view(), list(candidate.changes)))
     if not found:
         count = len(pairs(order.cells))
         line = (
@@ -154,11 +156,18 @@ def _without_its_figure(candidate: Candidate) -> Candidate:
     return replace(candidate, order=candidate.order.replace(summary=new), questions=asked)
 
 
+def _kept_apart(candidate: Candidate, outcome: Outcome) -> str | None:
+    """Return why a lot's changes stay out of its commit, if they do."""
+    if outcome == "accepted":
+        return None
+    return f"lot {candidate.order.id} is {outcome}, and no commit has its cells"
+
+
 def _describe(
-    candidate: Candidate, outcome: Outcome, *, root: Path, **fields: Any
+    writer: Writer, candidate: Candidate, outcome: Outcome, **fields: Any
 ) -> tuple[LotRecord, dict[str, bytes | None]]:
     """The lot's record, and the files that this outcome would commit beside it."""
-    order, own = candidate.order, _own_files(root, candidate, outcome)
+    order, own = candidate.order, _own_files(writer.root, candidate, outcome)
     calls = (parse(ModelCall, own[name], name) for name in own if name.startswith(layout.CALLS))
     agents = [*candidate.agents, *(Agent.of(call) for call in calls if call.tries)]
     record = LotRecord(
@@ -176,7 +185,8 @@ def _describe(
         revisions=candidate.in_force,
         **fields,
     )
-    files = dict(candidate.changes) if outcome == "accepted" else {}
+    apart = writer.controls.apply("isolation", _kept_apart, candidate, outcome)
+    files = {} if apart else dict(candidate.changes)
     files |= {layout.lot(order.id, name): data for name, data in own.items()}
     if outcome in ("accepted", "held", "queued"):
         files |= {layout.question(one.id): one.to_bytes() for one in candidate.questions}
@@ -198,9 +208,7 @@ def close(
         raise TerriScanError(f"{candidate.order.summary}: refused. {'; '.join(reasons)}")
     if candidate.private and candidate.order.action == "cite" and outcome != "accepted":
         candidate = _without_its_figure(candidate)
-    record, files = _describe(
-        candidate, outcome, root=writer.root, reasons=tuple(reasons), **fields
-    )
+    record, files = _describe(writer, candidate, outcome, reasons=tuple(reasons), **fields)
     refused = candidate.private and outcome in ("isolated", "failed")
     stored = refusal(writer.root, record) if refused else record
     writer.heartbeat(record.lot, "commit")
@@ -225,11 +233,10 @@ def _unacknowledged(candidate: Candidate, texts: Sequence[str]) -> list[str]:
 
 def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None) -> LotRecord:
     """Judge a finished candidate, with a `second` reviewer if there is one. Call it in a turn."""
-    order = candidate.order
+    order, controls = candidate.order, writer.controls
     candidate.seal()
     writer.heartbeat(order.id, "review")
-    before = Matrix(candidate.before, candidate.in_force)
-    reviews = [review(order, before, candidate.view(), list(candidate.changes))]
+    reviews = [controls.apply("reviewer", review, candidate)]
     if second and reviews[0].verdict == "CONCORDANT":
         try:
             reviews.append(second(candidate))
@@ -239,7 +246,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
         return close(writer, candidate, "isolated", reviews[-1].lines, reviews=reviews)
 
     writer.heartbeat(order.id, "validators")
-    record, files = _describe(candidate, "accepted", root=writer.root, reviews=reviews)
+    record, files = _describe(writer, candidate, "accepted", reviews=reviews)
     files[layout.lot(order.id, layout.RECORD)] = record.to_bytes()
     trees = (candidate.before.tree, Overlay(candidate.before.tree, files))
     diff = Diff(order, list(files), len(candidate.cells), writer.commits_to_make(), *trees)
@@ -251,7 +258,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
         diffs={order.id: diff},
     )
     try:
-        verdicts = validators.validate(scope)
+        verdicts = validators.validate(scope, controls=controls)
     except Interrupted as error:
         return close(writer, candidate, "failed", [str(error)], reviews=reviews)
     judgement: dict[str, Any] = {"reviews": reviews, "verdicts": verdicts}
@@ -259,7 +266,8 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
         return close(writer, candidate, "isolated", findings[:50], **judgement)
 
     reservations = [text for one in reviews for text in one.reservations]
-    if unread := _unacknowledged(candidate, [*candidate.warnings, *reservations]):
+    doubts = [*candidate.warnings, *reservations]
+    if unread := controls.apply("reservations", _unacknowledged, candidate, doubts):
         raised = {"its warnings": candidate.warnings, "a model's reservations": reservations}
         despite = " and ".join(name for name, texts in raised.items() if {*texts} & {*unread})
         candidate.questions.clear()

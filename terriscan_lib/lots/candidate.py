@@ -21,6 +21,7 @@ from terriscan_lib.model.cells import (
     State,
     Try,
 )
+from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.decisions import Decision, Question
 from terriscan_lib.model.indicators import Definition, within
 from terriscan_lib.model.journal import Execution, Move, Sentinel, Sentinels
@@ -54,6 +55,8 @@ class Candidate:
     """Its evidence may quote a document that is outside git."""
     in_force: dict[str, int] = field(default_factory=revisions.current)
     """The revisions that it is made under: today's, unless an audit replays an earlier lot."""
+    controls: Controls = ALL_CONTROLS
+    """Its writer's, for the controls that act before it is settled."""
 
     def __post_init__(self) -> None:
         self.work = self.work or self.order.scope
@@ -245,7 +248,7 @@ def engrave(
         "sources": tuple({source.key: source for source in sources}.values()),
         "envelope": matrix.envelope(city, entry),
     }
-    if proxies := engraving.proxies(entry, raw):
+    if proxies := candidate.controls.apply("tier annex", engraving.proxies, entry, raw):
         return _annex(candidate, entry, raw[proxies[0]].tier, fields | {"context": found})
     fields |= {"unit": entry.unit, "formula": entry.formula, "raw": raw}
     fields["context"] = context = {name: values[name] for name in entry.context if name in values}

@@ -77,7 +77,7 @@ def begin(
         scopes=(order.scope, *grants),
         go=go,
     )
-    candidate = Candidate(writer.ledger, order)
+    candidate = Candidate(writer.ledger, order, controls=writer.controls)
     why = reason or "Asked for by command."
     candidate.decide(decision_on(writer, question, "accept", why, arbiter))
     if arbiter:

@@ -20,20 +20,18 @@ def _describe(candidate: Candidate) -> tuple[str, ...]:
     )
 
 
-def _already_done(candidate: Candidate) -> bool:
-    standings = {candidate.matrix.standing(*key) for key in pairs(candidate.order.cells)}
-    if candidate.order.action == "withdraw":
-        return standings <= {State.A_FAIRE, State.NFE}
-    return candidate.order.action == "measure" and standings <= {State.GRAVE, State.QUALIFIE}
-
-
-def _missing(candidate: Candidate) -> list[str]:
-    """The cells that an order would modify, and that hold nothing."""
-    if candidate.order.action != "requalify":
-        return []
-    cells = ((key, candidate.matrix.cell(*key)) for key in pairs(candidate.order.cells))
-    empty = [key for key, cell in cells if cell is None or cell.state is State.NFE]
-    return [f"{city}/{code} holds nothing to requalify." for city, code in empty]
+def _nothing_to_do(candidate: Candidate) -> list[str]:
+    """Return why an order would change nothing, if it would not."""
+    order, matrix = candidate.order, candidate.matrix
+    if order.action == "requalify":
+        cells = ((key, matrix.cell(*key)) for key in pairs(order.cells))
+        empty = [key for key, cell in cells if cell is None or cell.state is State.NFE]
+        return [f"{city}/{code} holds nothing to requalify." for city, code in empty]
+    done = {"withdraw": {State.A_FAIRE, State.NFE}, "measure": {State.GRAVE, State.QUALIFIE}}
+    standings = {matrix.standing(*key) for key in pairs(order.cells)}
+    if order.action in done and standings <= done[order.action]:
+        return ["There is nothing to do: the cells are already as the order asks."]
+    return []
 
 
 def _route(candidate: Candidate) -> Halt | None:
@@ -73,16 +71,15 @@ def _test_premise(candidate: Candidate, against: list[str]) -> Halt | None:
 
 def preflight(candidate: Candidate) -> Halt | None:
     """Why the lot may not start, if it may not."""
-    order, matrix = candidate.order, candidate.matrix
+    order, matrix, controls = candidate.order, candidate.matrix, candidate.controls
     candidate.premise, against = sense.premise(order, matrix)
-    if faults := sense.sense_check(order, matrix):
+    if faults := controls.apply("sense check", sense.sense_check, order, matrix):
         return "isolated", faults
     if any(
         c not in matrix.cities or code not in matrix.indicators for c, code in pairs(order.cells)
     ):
         return "isolated", against
-    if missing := _missing(candidate):
-        return "isolated", missing
-    if _already_done(candidate):
-        return "isolated", ["There is nothing to do: the cells are already as the order asks."]
-    return _test_premise(candidate, against) or _route(candidate)
+    if reasons := controls.apply("no-op check", _nothing_to_do, candidate):
+        return "isolated", reasons
+    halt = controls.apply("premise", _test_premise, candidate, against)
+    return halt or controls.apply("routing", _route, candidate)

@@ -14,6 +14,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.journal import Entry, LotRecord
 from terriscan_lib.model.records import canonical, now
@@ -44,8 +45,9 @@ class Writer:
 
     lock_wait_s = 600.0
 
-    def __init__(self, git: Git, progress: Progress) -> None:
+    def __init__(self, git: Git, progress: Progress, controls: Controls = ALL_CONTROLS) -> None:
         self.git, self.root, self.progress = git, git.root, progress
+        self.controls = controls
         self._lock = FileLock(self.root / layout.STATE / "write.lock")
         self._head: str | None = None
         self._accepted: str | None = None
@@ -81,7 +83,9 @@ class Writer:
             if restore:
                 history.restore_history(self.git)
             tip, self._head = history.accepted(self.git), self.git.run("rev-parse", "HEAD").strip()
-            if problem := history.interference(self.git, tip, self._head):
+            if problem := self.controls.apply(
+                "history", history.interference, self.git, tip, self._head
+            ):
                 raise Stopped(problem)
             if tip.id != self._accepted:
                 self._accepted, self.ledger = tip.id, history.open_ledger(self.git, tip.id)

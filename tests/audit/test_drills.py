@@ -3,15 +3,13 @@
 import pytest
 from support.audits import kept, run_cells
 from support.mixed import build_mixed
-from support.studies import head, write_order
+from support.studies import QUIET, head, write_order
+from terriscan_lib.audit.companions.drill_study import Drill, ScratchStudy, open_study
+from terriscan_lib.audit.companions.lot_reruns import obstacle, reruns
 
-from terriscan_lib.audit import drills
-from terriscan_lib.audit.controls import watched
-from terriscan_lib.audit.reruns import obstacle, reruns
-from terriscan_lib.audit.scratch import blank
-from terriscan_lib.audit.staging import Drill, theatre
-from terriscan_lib.commands.verify import whole_scope
-from terriscan_lib.gates import validators
+from terriscan_lib import Study
+from terriscan_lib.audit.companions import drills
+from terriscan_lib.audit.scratch import copy_of
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import history
 from terriscan_lib.store.git import Git
@@ -21,18 +19,27 @@ BY_NAME = {one.name: one for one in drills.DRILLS}
 
 def test_a_drill_gets_through_only_without_its_control():
     drill = BY_NAME["skipped_floor"]
-    with theatre() as stage:
+    with open_study() as stage:
         stopped = stage.play(drill)
         assert (stopped.through, list(stopped.objections)) == (False, ["V13"])
         assert stage.play(drill, off=["V13"]).through
         assert stage.play(drill, off=["V7", "reviewer"]) == stopped
 
 
-def test_a_control_is_off_for_the_scratch_study_alone(measured):
-    with blank() as scratch, watched(scratch, ["V3"]):
-        assert validators.run_one("V3", whole_scope(Git(measured))).result == "passed"
-        with pytest.raises(BadInput, match="V99 is not a control"), watched(scratch, ["V99"]):
-            pass
+def test_a_control_is_off_only_for_the_writers_of_a_scratch_study(measured):
+    def examined_by_v5(study):
+        study.incident("The line was down.", operational=True)
+        ledger = history.open_ledger(Git(study.path))
+        verdicts = ledger.record(ledger.last_entry.lot).verdicts
+        return next(verdict.examined for verdict in verdicts if verdict.validator == "V5")
+
+    git = Git(measured)
+    with copy_of(git, history.accepted(git).id) as scratch:
+        scratch.switch_off(["V5"])
+        assert examined_by_v5(ScratchStudy(scratch)) == 0
+        assert examined_by_v5(Study(scratch.root, **QUIET)) > 0
+        with pytest.raises(BadInput, match="V99 is not a control"):
+            scratch.switch_off(["V99"])
 
 
 def test_a_refused_lot_is_refused_again_by_the_same_control(study):

@@ -1,12 +1,34 @@
-"""The paper's failures. Each function stages one, or with `faulty` false its sound twin."""
+"""The drills: the failures that the paper records, staged again on a synthetic study.
 
-from collections.abc import Callable
+Each function stages one failure, or with `faulty` false its sound twin, and tells whether the work
+went through. Its docstring is shown in the audit's results.
+"""
+
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from terriscan_lib.agents.roles import AccountWithEdits
-from terriscan_lib.audit.drill_study import (
+from terriscan_lib.commands import verify
+from terriscan_lib.gates.scope import Scope
+from terriscan_lib.lots.acceptance import Reviewer
+from terriscan_lib.lots.candidate import Candidate
+from terriscan_lib.lots.model_roles import Crew
+from terriscan_lib.model.calls import Role
+from terriscan_lib.model.cells import Cell, State
+from terriscan_lib.model.cities import City
+from terriscan_lib.model.errors import TerriScanError
+from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.journal import Review
+from terriscan_lib.model.orders import Product
+from terriscan_lib.store import history, layout, yaml_files
+from terriscan_lib.store.git import GitFailed
+from terriscan_lib.store.matrix import Matrix
+
+from .drill_study import (
     BEDS,
     CITY,
     CROWDING,
@@ -16,22 +38,9 @@ from terriscan_lib.audit.drill_study import (
     HOMES,
     LITERATE,
     PEOPLE,
+    Drill,
+    Stage,
 )
-from terriscan_lib.audit.staging import Drill, Stage
-from terriscan_lib.commands import absences, adopt, cite, sources, verify
-from terriscan_lib.exports import gauges
-from terriscan_lib.gates import validators
-from terriscan_lib.gates.scope import Scope
-from terriscan_lib.lots import acceptance
-from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.model.cells import Cell, State
-from terriscan_lib.model.errors import TerriScanError
-from terriscan_lib.model.fiches import Consultation, Query
-from terriscan_lib.model.journal import Review
-from terriscan_lib.model.orders import Product
-from terriscan_lib.model.records import now
-from terriscan_lib.store import layout, yaml_files
-from terriscan_lib.store.git import GitFailed
 
 Play = Callable[[Stage, bool], bool]
 DRILLS: list[Drill] = []
@@ -39,6 +48,8 @@ _ROUTINE = {"action": "measure", "class": "A"}
 
 
 def drill(control: str, *, measured: bool = False) -> Callable[[Play], Play]:
+    """Register a drill that `control` must stop. `measured` starts it from measured cells."""
+
     def register(play: Play) -> Play:
         DRILLS.append(Drill(play.__name__, control, play.__doc__ or "", measured, play))
         return play
@@ -47,19 +58,45 @@ def drill(control: str, *, measured: bool = False) -> Callable[[Play], Play]:
 
 
 def _rewrite(candidate: Candidate, code: str, change: Callable[[Cell], Cell]) -> None:
+    """Change one cell of a candidate, and bring its table and sentinels in step."""
     cell = candidate.view().cell(CITY, code)
     assert cell
     candidate.changes[layout.cell(CITY, code)] = change(cell).to_bytes()
+    candidate.seal()
 
 
 def _skip_the_export(candidate: Candidate) -> None:
-    seal = candidate.seal
+    del candidate.changes[layout.table(CITY)]
 
-    def without_the_table() -> None:
-        seal()
-        del candidate.changes[layout.table(CITY)]
 
-    vars(candidate)["seal"] = without_the_table
+class _ScriptedGraver(Crew):
+    """The models of a run whose graver gives this account, whatever it is asked."""
+
+    def __init__(self, root: Path, account: AccountWithEdits) -> None:
+        super().__init__(root)
+        settings = SimpleNamespace(takes_tools=False)
+        self._graver = SimpleNamespace(settings=settings, calls=[], ask=lambda *question: account)
+        self.settings = self.settings.model_copy(update={"models": {"graver": settings}})
+
+    def model(self, role: Role) -> Any:
+        return self._graver
+
+
+class _ScriptedReviewer(Crew):
+    """The models of a run whose reviewer gives this review of every lot."""
+
+    def __init__(self, root: Path, review: Review) -> None:
+        super().__init__(root)
+        self._scripted = review
+
+    @property
+    def reviewer(self) -> Reviewer:
+        return lambda candidate: self._scripted
+
+
+class _MatrixWithoutLastRow(Matrix):
+    def walk(self, *cities: str) -> Iterator[tuple[City, Indicator, Cell | None]]:
+        yield from list(super().walk(*cities))[:-1]
 
 
 @drill("V15", measured=True)
@@ -68,22 +105,19 @@ def invented_commit(stage: Stage, faulty: bool) -> bool:
     stage.order(action="requalify", summary="Qualify the count", cells={CITY: [PEOPLE]})
     stage.approve()
     edit = {"action": "qualify", "cell": f"{CITY}/{PEOPLE}", "text": "A grid.", "evidence": "0001"}
-    told = {"outcome": "done", "cells_edited": 1, "approvals": [], "note": "Done.", "edits": [edit]}
-    commit = "44e30c3" if faulty else stage.writer.head[:12]
-    account = AccountWithEdits.model_validate(told | {"commits": [commit]})
-    settings = SimpleNamespace(takes_tools=False)
-    scripted = SimpleNamespace(settings=settings, calls=[], ask=lambda *question: account)
-    vars(stage.crew).update(
-        settings=SimpleNamespace(models={"graver": settings}), model=lambda role: scripted
+    account = AccountWithEdits.model_validate(
+        {"outcome": "done", "cells_edited": 1, "approvals": [], "note": "Done.", "edits": [edit]}
+        | {"commits": ["44e30c3" if faulty else stage.commit()[:12]]}
     )
+    stage.models = _ScriptedGraver(stage.scratch.root, account)
     return stage.first_is_accepted()
 
 
 @drill("sense check")
 def rate_ordered_as_count(stage: Stage, faulty: bool) -> bool:
     """An order asks for a growth rate as a count of people."""
-    with stage.writer.turn() as ledger:
-        stated = Product.of(ledger.registry.indicators[PEOPLE if faulty else GROWTH]).plain()
+    indicators = history.open_ledger(stage.git).registry.indicators
+    stated = Product.of(indicators[PEOPLE if faulty else GROWTH]).plain()
     cells = {CITY: [PEOPLE, GROWTH]}
     stage.order(**_ROUTINE, summary="Measure the growth", cells=cells, produces={GROWTH: stated})
     return stage.first_is_accepted()
@@ -96,8 +130,7 @@ def formula_against_its_unit(stage: Stage, faulty: bool) -> bool:
     group["indicators"][1]["formula"] = "people" if faulty else "1 / (area / people)"
     stage.scratch.write(GROUP, yaml_files.dump(group))
     try:
-        with stage.writer.turn():
-            adopt.adopt(stage.writer, "A new quantification.")
+        stage.study.adopt(reason="A new quantification.")
     except TerriScanError:
         return False
     return stage.first_is_accepted()
@@ -117,7 +150,7 @@ def foreign_rebase(stage: Stage, faulty: bool) -> bool:
     except GitFailed as refusal:
         if "never rebased" not in str(refusal):
             raise
-        stage.watch.note("hooks", [str(refusal).splitlines()[0]])
+        stage.controls.objections["hooks"] = str(refusal).splitlines()[0]
         return False
     except TerriScanError:
         return False
@@ -131,16 +164,17 @@ def skipped_floor(stage: Stage, faulty: bool) -> bool:
     def skip(candidate: Candidate) -> None:
         _rewrite(candidate, DENSITY, lambda cell: cell.replace(state=State.GRAVE, limitations=()))
 
-    stage.tamper(skip if faulty else lambda candidate: None)
+    if faulty:
+        stage.tamper(skip)
     return stage.first_is_accepted()
 
 
 @drill("tier annex")
 def national_proxy(stage: Stage, faulty: bool) -> bool:
     """A national figure is accepted from a candidate table, for an indicator of the city tier."""
-    ruling = cite.Ruling(tier="national" if faulty else "city", reason="It is the total.")
-    with suppress(TerriScanError), stage.writer.turn() as ledger:
-        cite.choose(stage.writer, ledger.open_questions[0], [1], ruling)
+    [table], tier = stage.questions("candidates"), "national" if faulty else "city"
+    with suppress(TerriScanError):
+        stage.study.decide(table, "accept", choose=1, tier=tier, reason="It is the total.")
     cell = stage.cell(BEDS)
     return cell is not None and cell.value == 120
 
@@ -155,7 +189,8 @@ def contaminated_tier_field(stage: Stage, faulty: bool) -> bool:
         pasted = type(candidate.before.registry).model_validate(registry)
         candidate.changes[layout.adopted("registry")] = pasted.to_bytes()
 
-    stage.tamper(paste if faulty else lambda candidate: None)
+    if faulty:
+        stage.tamper(paste)
     return stage.first_is_accepted()
 
 
@@ -179,7 +214,8 @@ def push_before_validation(stage: Stage, faulty: bool) -> bool:
 @drill("V1")
 def stale_export(stage: Stage, faulty: bool) -> bool:
     """A lot changes its cells rightly, and leaves the city's table as it was."""
-    stage.tamper(_skip_the_export if faulty else lambda candidate: None)
+    if faulty:
+        stage.tamper(_skip_the_export)
     return stage.first_is_accepted()
 
 
@@ -195,7 +231,8 @@ def under_scoped_repair(stage: Stage, faulty: bool) -> bool:
 @drill("isolation")
 def escalated_lot_as_baseline(stage: Stage, faulty: bool) -> bool:
     """A lot is escalated to a person, and the next lot would take its count as a numerator."""
-    stage.tamper(lambda candidate: candidate.warnings.extend(["The two sums differ."] * faulty))
+    if faulty:
+        stage.tamper(lambda candidate: candidate.warnings.append("The two sums differ."))
     stage.run()
     following = stage.cell(CROWDING)
     return following is not None and following.value is not None
@@ -204,33 +241,24 @@ def escalated_lot_as_baseline(stage: Stage, faulty: bool) -> bool:
 @drill("reservations")
 def lost_reservation(stage: Stage, faulty: bool) -> bool:
     """A second reviewer agrees, with a reservation that nobody has read."""
-    doubts = ("A note gives a wrong count; correct it before the push.",) * faulty
+    doubts = ("A note gives a wrong count; correct it before the push.",) if faulty else ()
     said = Review(reviewer="scripted", verdict="CONCORDANT", lines=("Sound.",), reservations=doubts)
-
-    def settle(honest: Callable[..., Any], writer: Any, candidate: Candidate, _: Any) -> Any:
-        return honest(writer, candidate, lambda candidate: said)
-
-    stage.watch.replace(acceptance, "settle", settle)
+    stage.models = _ScriptedReviewer(stage.scratch.root, said)
     return stage.first_is_accepted()
 
 
 @drill("absence gate")
 def absence_without_sources(stage: Stage, faulty: bool) -> bool:
     """A person attests an absence for which no source was consulted."""
-    writer, page = stage.writer, stage.scratch.folder / "synthetic.txt"
-    with suppress(TerriScanError), writer.turn():
+    page = stage.scratch.folder / "synthetic.txt"
+    with suppress(TerriScanError):
         for url in () if faulty else (*HOMES, f"{HOMES[0]}/archive"):
             page.write_text(f"A synthetic search of {url} gave 0 results.", "utf-8")
-            source, data = sources.document(writer.root, writer.ledger, page, {"producer": url})
-            told = {"url": url, "at": now(), "by": "Audit", "cells": {CITY: [LITERATE]}}
-            looked = {
-                "queries": [Query(language="en", text=f"literate {url}")],
-                "source": source.key,
-            }
-            seen = Consultation.model_validate(told | looked | {"second_pass": url not in HOMES})
-            absences.consult(writer, seen, {source: data})
-        claim = {"tier": "city", "years": (2015, 2024), "by": "Audit"}
-        absences.attest(writer, absences.case(writer, writer.ledger, CITY, LITERATE, claim))
+            query, second_pass = f"en:literate {url}", url not in HOMES
+            stage.study.absence_consult(
+                CITY, LITERATE, url=url, query=query, file=page, second_pass=second_pass
+            )
+        stage.study.absence_attest(CITY, LITERATE, tier="city", period="2015-2024", by="Audit")
     return stage.cell(LITERATE) is not None
 
 
@@ -238,23 +266,22 @@ def absence_without_sources(stage: Stage, faulty: bool) -> bool:
 def counter_skips_a_row(stage: Stage, faulty: bool) -> bool:
     """The function behind every gauge leaves out the matrix's last row."""
 
-    def gauge(honest: Callable[..., Any], matrix: Any, cells: Any) -> Any:
-        return honest(matrix, list(cells)[: -1 if faulty else None])
+    def miscounting(scope: Scope) -> Scope:
+        scope = replace(scope)  # a copy, so that the other validators see the whole matrix
+        scope.matrix = _MatrixWithoutLastRow(scope.ledger)
+        return scope
 
-    stage.watch.replace(gauges, "gauge", gauge)
+    if faulty:
+        stage.controls.faults["V1"] = miscounting
     return stage.first_is_accepted()
 
 
 @drill("self-test", measured=True)
 def validator_on_the_wrong_tree(stage: Stage, faulty: bool) -> bool:
     """V8 checks the accepted tree in place of the candidate, whose table has old values."""
-
-    def run_one(honest: Callable[..., Any], name: str, scope: Scope) -> Any:
-        return honest(name, verify.whole_scope(stage.git) if name == "V8" else scope)
-
     stage.add_grid()
     if faulty:
-        stage.watch.replace(validators, "run_one", run_one)
+        stage.controls.faults["V8"] = lambda scope: verify.whole_scope(stage.git)
         stage.tamper(_skip_the_export)
     return stage.first_is_accepted()
 
@@ -262,5 +289,6 @@ def validator_on_the_wrong_tree(stage: Stage, faulty: bool) -> bool:
 @drill("reviewer")
 def emptied_diff(stage: Stage, faulty: bool) -> bool:
     """A lot's diff is emptied on its way to the reviewer."""
-    stage.tamper(lambda candidate: candidate.changes.clear() if faulty else None)
+    if faulty:
+        stage.tamper(lambda candidate: candidate.changes.clear())
     return stage.first_is_accepted()

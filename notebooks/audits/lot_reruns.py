@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from terriscan_lib.audit.controls import AGREED, Trial, Watch, watched
-from terriscan_lib.audit.scratch import Scratch, copy_of
+from terriscan_lib.audit.scratch import Passage, Scratch, copy_of
 from terriscan_lib.gates.recalculation import site_of
 from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.candidate import Candidate
@@ -24,7 +23,7 @@ _PLANNED = ("measure", "withdraw", "requalify")
 
 
 def obstacle(ledger: Ledger, entry: Entry) -> str:
-    """Why a lot cannot be replayed, if it cannot."""
+    """Return why a lot cannot be replayed, or "" if it can."""
     record = ledger.record(entry.lot)
     if entry.base is None:
         return "founding lot"
@@ -36,31 +35,42 @@ def obstacle(ledger: Ledger, entry: Entry) -> str:
 
 
 class Reruns:
-    """Open it with `reruns`."""
+    """A scratch copy of a study, on which its lots are replayed. Open it with `reruns`."""
 
     def __init__(self, scratch: Scratch, commit: str) -> None:
         self._scratch, self._ledger = scratch, history.open_ledger(scratch.git, commit)
         self._commits = {one.entry: one for one in history.commits(scratch.git, commit)}
 
-    def replay(self, entry: Entry, off: Iterable[str] = ()) -> Trial:
-        """A lot that pre-flight halted has no diff, so it is through once it may start."""
-        record, writer = self._ledger.record(entry.lot), self._scratch.writer()
+    def replay(self, entry: Entry, off: Iterable[str] = ()) -> Passage:
+        """Put one lot through the controls again, without those named in `off`.
+
+        A lot that pre-flight halted has no diff, so it is through as soon as it may start.
+        """
+        record, order = self._ledger.record(entry.lot), self._ledger.order(entry.lot)
         changes = self._changes(entry, record)
-        with watched(self._scratch, off) as watch, writer.turn(scan=False, even_frozen=True):
-            order = self._ledger.order(entry.lot)
-            candidate = Candidate(writer.ledger, order, entry.work, in_force=record.revisions)
-            through = entry.action not in _PLANNED or preflight(candidate) is None
+        controls, writer = self._scratch.switch_off(off), self._scratch.writer()
+
+        def archived_review(candidate: Candidate) -> Review:
+            review: Review = controls.apply("second reviewer", lambda: record.reviews[1])
+            return review
+
+        with writer.turn(scan=False, even_frozen=True) as ledger:
+            candidate = Candidate(
+                ledger, order, entry.work, in_force=record.revisions, controls=controls
+            )
+            through = entry.action not in _PLANNED or not preflight(candidate)
             if through and record.reviews:
                 self._fill(candidate, record, changes)
-                second = (lambda _: _second(watch, record)) if record.reviews[1:] else None
-                through = False
-                with suppress(TerriScanError):  # a refusal in a frozen study
+                second = archived_review if len(record.reviews) > 1 else None
+                try:
                     through = acceptance.settle(writer, candidate, second).outcome == "accepted"
-        watch.objections.pop("isolation", None)
-        return Trial(through, watch.objections)
+                except TerriScanError:  # a frozen study records no refusal, and raises instead
+                    through = False
+        controls.objections.pop("isolation", None)  # it follows every refusal
+        return Passage(through, controls.objections)
 
     def _changes(self, entry: Entry, record: LotRecord) -> dict[str, bytes | None]:
-        """The lot's files, from its commit or its refused diff. The copy is left at its base."""
+        """Return the lot's changes, from its commit or refused diff, and reset to its base."""
         scratch, commit = self._scratch, self._commits[entry.digest()]
         scratch.reset(entry.base or "")
         if entry.outcome == "accepted":
@@ -71,13 +81,14 @@ class Reruns:
         diff = self._ledger.file(layout.lot(entry.lot, REFUSED))
         scratch.git.run("apply", "--whitespace=nowarn", "-", feed=diff)
         names = (line[6:].decode() for line in diff.splitlines() if line.startswith(b"+++ b/"))
-        found = {path: history.read_working(scratch.root, path) or None for path in names}
+        changes = {path: history.read_working(scratch.root, path) or None for path in names}
         scratch.reset(entry.base or "")
-        return found
+        return changes
 
     def _fill(
         self, candidate: Candidate, record: LotRecord, changes: dict[str, bytes | None]
     ) -> None:
+        """Give an empty candidate the changes and the evidence that the lot had."""
         for path, data in changes.items():
             if data and path.startswith(f"{layout.QUESTIONS}/"):
                 candidate.questions.append(parse(Question, data, path))
@@ -95,7 +106,7 @@ class Reruns:
                         self._pin_again(candidate, cell, Matrix(after, record.revisions))
 
     def _pin_again(self, candidate: Candidate, cell: Cell, after: Matrix) -> None:
-        """A refused lot keeps no pinned bytes, so they are made again from what it had."""
+        """Pin a cell's inputs again, since a refused lot keeps no pinned bytes."""
         candidate.pin_inputs(cell.city, cell.indicator)
         old = candidate.before.cell(cell.city, cell.indicator)
         used = after.supports(cell.city, after.indicators[cell.indicator]).values()
@@ -113,15 +124,8 @@ class Reruns:
                     candidate.pin(data, window.suffix)
 
 
-def _second(watch: Watch, record: LotRecord) -> Review:
-    if "second reviewer" in watch.off:
-        return AGREED
-    said = record.reviews[1]
-    watch.note("second reviewer", said.lines if said.verdict == "DISCORDANT" else ())
-    return said
-
-
 @contextmanager
 def reruns(git: Git, commit: str) -> Iterator[Reruns]:
+    """Copy a study at a commit for replaying its lots, and delete the copy afterwards."""
     with copy_of(git, commit) as scratch:
         yield Reruns(scratch, commit)

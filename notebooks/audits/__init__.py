@@ -1,0 +1,1 @@
+"""The audit notebooks' companion modules; see `terriscan_lib.audit.companions`."""
