@@ -23,10 +23,10 @@ from pathlib import Path
 
 import pypdfium2
 
+from terriscan_lib.model.numbers import readings, shown
 from terriscan_lib.model.quotes import Locator
-from terriscan_lib.read.citations import _position, check
+from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
-from terriscan_lib.read.numbers import readings, shown
 from terriscan_lib.read.search import find
 from terriscan_lib.read.sheets import column_letters
 from terriscan_lib.read.words import fold
@@ -84,7 +84,7 @@ def altered(question):
 
 def other_cells(document, question):
     """Every number of another place or year on the cited sheet."""
-    part, row, column = _position(document, Locator(**question["locator"]))
+    part, row, column = document.position_of(Locator(**question["locator"]))
     rows, names, year = document.grid(part).rows, question["names"], str(question["year"])
     width = max(map(len, rows))
     top = [r for r in range(min(row, 12)) if not has(words(rows[r][:1]), names) or r == 0]

@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field, model_validator
 
 from terriscan_lib.agents import roles
 from terriscan_lib.agents.wrapper import Model
+from terriscan_lib.model.numbers import readings
 from terriscan_lib.model.orders import Charter
 from terriscan_lib.model.quotes import Candidate, Excerpt, Locator, Verdict
 from terriscan_lib.model.records import Record, Sha256, Text, Tier
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.numbers import readings
 from terriscan_lib.read.search import find
 
 PASSAGES = 8

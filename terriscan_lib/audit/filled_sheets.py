@@ -1,6 +1,5 @@
 """A sample's sheet as a person sends it back."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from terriscan_lib.audit.sampling import DRAW, Draw
 from terriscan_lib.commands import import_sheets as sheets
 from terriscan_lib.exports.replies import listed
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.read.numbers import Cell, decimal_mark, is_missing, readings, shown
+from terriscan_lib.model.numbers import Cell, decimal_mark, is_blank, is_number, read_number, shown
 from terriscan_lib.read.words import fold
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
@@ -43,21 +42,15 @@ def _table(path: Path) -> sheets.Sheet:
 
 
 def _found(cell: Cell, mark: str) -> Found:
-    if not isinstance(cell, str):
-        return float(cell)
-    if cell in ("", "?") or (is_missing(cell) and not sheets.is_error(cell)):
+    if cell == "?" or is_blank(cell):
         return None
-    if fold(cell) in ("wrong", "faux"):
+    if fold(shown(cell)) in ("wrong", "faux"):
         return "wrong"
-    read = readings(re.sub(r"[^\S\n]+", " ", cell))
-    if len(set(read.values())) == 1:
-        return next(iter(read.values()))
-    if not read:
-        raise BadInput(f"“{cell}” is not a number. Write a number, or wrong, or leave it blank.")
-    if not mark:
-        # The study's own value must not be what settles it.
-        raise BadInput(f"“{cell}” reads in two ways. Write {max(read.values()):.0f} or {cell}0.")
-    return read[mark]
+    try:
+        return read_number(cell, mark)
+    except BadInput as problem:
+        advice = "" if is_number(cell) else " Write a number, or wrong, or leave it blank."
+        raise BadInput(f"{problem}.{advice}") from None
 
 
 def _shifted(table: sheets.Sheet, found: int) -> Iterator[str]:

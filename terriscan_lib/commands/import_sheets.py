@@ -1,7 +1,5 @@
 """A researcher's spreadsheet: its sheets and header rows, read as cities and indicators."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,21 +11,19 @@ from pydantic import ValidationError
 
 from terriscan_lib.exports import formats
 from terriscan_lib.exports.replies import listed
+from terriscan_lib.model import delimited, numbers
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.numbers import Cell, shown
 from terriscan_lib.model.text import decode
-from terriscan_lib.read import numbers, sheets, workbooks
+from terriscan_lib.read import sheets, workbooks
 from terriscan_lib.read.number_formats import Formatted
-from terriscan_lib.read.numbers import Cell, shown
-from terriscan_lib.read.sheets import within
 from terriscan_lib.read.words import fold, tidy
 from terriscan_lib.store import yaml_files
 
 MAX_BYTES = 100_000_000
 MAX_TITLE_ROWS = 30
-_END = "\x1a"
-_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
 _SYNONYMS = {
     "city": "ville, city code, code ville",
     "indicator": "indicateur, indicator code, code indicateur",
@@ -56,11 +52,6 @@ def heading(cell: Cell) -> str:
     """A column's name, whatever its case, accents or spacing."""
     words = fold(shown(cell))
     return _HEADINGS.get(words, words.replace(" ", "_"))
-
-
-def is_error(cell: Cell) -> bool:
-    """Whether a formula failed here, as in #DIV/0!."""
-    return isinstance(cell, str) and bool(_ERROR.fullmatch(cell))
 
 
 @dataclass(frozen=True)
@@ -133,18 +124,9 @@ def refuse(problems: list[str]) -> None:
         raise BadInput("\n".join(listed("Nothing was imported.", dict.fromkeys(problems), 40)))
 
 
-def _split(text: str, separator: str, name: str) -> list[list[Cell]] | None:
-    within(name, "cells", text.count(separator) + text.count("\n"))
-    lines = io.StringIO(f"{text}\n{_END}", newline="")
-    try:
-        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t"))
-    except csv.Error:
-        return None
-    if rows.pop() != [_END]:
-        return None  # an open quote has swallowed the rest
-    within(name, "cells", len(rows) * max(map(len, rows), default=0))
-    # An export puts an apostrophe before what a spreadsheet would take for a formula.
-    return [[re.sub(r"^'(?=[=+@-])", "", cell.strip()) for cell in row] for row in rows]
+def _unescaped(cell: str) -> Cell:
+    """The text without the apostrophe that an export puts before what looks like a formula."""
+    return re.sub(r"^'(?=[=+@-])", "", cell.strip())
 
 
 def _meant(cell: Cell) -> Cell:
@@ -161,25 +143,21 @@ def _sheet(file: str, grid: sheets.Grid) -> Sheet:
 
 
 def read(path: Path) -> list[Sheet]:
-    """A workbook's sheets, or a text file as each separator splits it.
-
-    Cells of prose and lists mislead a count of separators, so the header is left to choose.
-    """
+    """A workbook's sheets, or a text file as each separator splits it."""
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"{path}: a spreadsheet may have {MAX_BYTES // 10**6} MB at most")
     data = path.read_bytes()
     if workbooks.is_workbook(data):
         return [_sheet(path.name, grid) for grid in workbooks.read(data, path.name)]
-    text = decode(data).rstrip(_END)
+    text = decode(data)
     if not text.strip() or "\x00" in text:
         cause = "holds a NUL byte" if text.strip() else "holds no text"
         raise BadInput(
             f"{path} is not a spreadsheet: it {cause}. Save it as XLSX, ODS, or CSV in UTF-8."
         )
-    splits = [_split(text, mark, path.name) for mark in ",;\t|" if mark in text]
-    if splits and not any(splits):
-        raise BadInput(f"{path} is not valid CSV. Look for a quote that is never closed.")
-    return [_sheet(path.name, sheets.Grid("", rows)) for rows in splits if rows]
+    splits = delimited.splits(text, path.name)
+    tables = ([[*map(_unescaped, row)] for row in split.rows] for split in splits)
+    return [_sheet(path.name, sheets.Grid("", rows)) for rows in tables]
 
 
 R = TypeVar("R", City, Indicator)
@@ -211,26 +189,18 @@ def _known(kind: type[R]) -> list[str]:
 
 
 def _number(cell: Cell, column: str, mark: str) -> float:
-    if not isinstance(cell, str):
-        return float(cell)
-    read = numbers.readings(cell)
-    if not read:
-        raise ValueError(f"{cell!r} is not a number")
-    if column in ("lon", "lat"):
-        return min(read.values(), key=abs)  # no coordinate is in the thousands
-    if len({*read.values()}) > 1 and not mark:
-        small, large = sorted(read.values(), key=abs)
-        raise ValueError(f"{cell} may be {small:g} or {large:g}; write {small:.4f} or {large:.0f}")
-    return read.get(mark, next(iter(read.values())))
+    if column in ("lon", "lat") and isinstance(cell, str) and (values := numbers.readings(cell)):
+        return min(values.values(), key=abs)  # no coordinate is in the thousands
+    return numbers.read_number(cell, mark)
 
 
 def _decoded(kind: type[R], column: str, cell: Cell, mark: str) -> Any:
     """What a cell says, or None if it is empty."""
-    if cell == "" or (column in _NUMBERS and numbers.is_missing(cell) and "#" not in str(cell)):
+    if cell == "" or (column in _NUMBERS and numbers.is_blank(cell)):
         return None
     if column in _NUMBERS:
         return _number(cell, column, mark)
-    if is_error(cell):
+    if numbers.is_error(cell):
         raise ValueError(f"its formula gives {cell}")
     text = cell if isinstance(cell, str) else shown(cell)
     text = text.lower() if column in _LOWER else text

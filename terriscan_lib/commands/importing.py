@@ -17,20 +17,18 @@ from terriscan_lib.commands.import_sheets import (
     Records,
     Sheet,
     heading,
-    is_error,
     read,
     refuse,
 )
 from terriscan_lib.gates import sense
 from terriscan_lib.lots import decisions
-from terriscan_lib.model import formulas
+from terriscan_lib.model import formulas, numbers
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.cities import City, Panel
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Group, Indicator, Registry
-from terriscan_lib.read import numbers
+from terriscan_lib.model.numbers import Cell, shown
 from terriscan_lib.read.number_formats import printed
-from terriscan_lib.read.numbers import Cell, shown
 from terriscan_lib.read.words import fold
 from terriscan_lib.store import drafts, history, layout, yaml_files
 from terriscan_lib.store.drafts import Drafts
@@ -232,8 +230,10 @@ class Leads:
 
     def _add(self, key: tuple[str, str], sheet: Sheet, r: int, c: int, mark: str) -> None:
         cell = sheet.rows[r][c]
-        read = numbers.readings(cell) if isinstance(cell, str) else {"": float(cell)}
-        value = read.get(mark, min(read.values()) if len({*read.values()}) == 1 else None)
+        try:
+            value = numbers.read_number(cell, mark)
+        except BadInput:
+            value = None
         beside = [
             f"{name} {shown(other)}"
             for name, other in zip(map(heading, sheet.columns), sheet.rows[r], strict=True)
@@ -244,7 +244,7 @@ class Leads:
 
     def _note_errors(self, sheet: Sheet) -> None:
         for r, cells in sheet.body():
-            failed = (c for c, cell in enumerate(cells) if is_error(cell))
+            failed = (c for c, cell in enumerate(cells) if numbers.is_error(cell))
             self.unread += (f"{sheet.at(r, c)}: {cells[c]}" for c in failed)
 
     def read_long(self, sheet: Sheet) -> None:

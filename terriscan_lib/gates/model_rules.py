@@ -180,7 +180,7 @@ def _said(scope: Scope, step: Step, role: str, test: Callable[[dict[str, Any]], 
 
 
 def _gives(excerpt: Excerpt, answer: dict[str, Any]) -> bool:
-    from terriscan_lib.read.numbers import readings
+    from terriscan_lib.model.numbers import readings
 
     printed = str(answer.get("printed") or "").strip()
     read = {excerpt.value, excerpt.other_reading, excerpt.value * excerpt.scale}

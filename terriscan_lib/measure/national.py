@@ -16,14 +16,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter, primitive
+from terriscan_lib.model import delimited
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput, NotMeasurable
+from terriscan_lib.model.numbers import decimal_mark, is_blank, read_number
 from terriscan_lib.model.sources import Source
 from terriscan_lib.model.text import decode
 
 MAX_BYTES = 50_000_000
 INDEX, VULNERABILITY = "ND-GAIN.index", "ND-GAIN.vulnerability"
 _UNNAMED = "ND-GAIN"
-_BLANKS = ("", "..", "NA", "N/A", "#N/A", "NAN", "-", "–")
 # The tables that are read from a zip, by the end of their path. Others in it have the same shape.
 _MEMBERS = {
     r"gain/gain\.csv": INDEX,
@@ -79,14 +80,12 @@ def _from_api(text: str) -> list[Figure]:
 
 def _headed_rows(text: str) -> tuple[list[str], list[list[str]], str]:
     """The header, which may lie below a title, the rows under it, and their separator."""
-    lines = text.splitlines()
-    for at, line in enumerate(lines[:50]):
-        for separator in ",;\t":
-            cells = next(csv.reader([line], delimiter=separator), [])
-            header = [cell.strip().casefold() for cell in cells]
+    for separator, rows, _ in delimited.splits(text, "it"):
+        for at, row in enumerate(rows[:50]):
+            header = [cell.strip().casefold() for cell in row]
             if len(header) > 1 and {"iso3", "country code"} & set(header):
-                rows = csv.reader(lines[at + 1 :], delimiter=separator, strict=True)
-                return header, [[cell.strip() for cell in row] for row in rows], separator
+                body = [[cell.strip() for cell in row] for row in rows[at + 1 :]]
+                return header, body, separator
     raise BadInput("it has no column headed ISO3 (ND-GAIN) or Country Code (World Bank)")
 
 
@@ -107,31 +106,20 @@ def _from_csv(text: str, series: str) -> list[Figure]:
             raise BadInput(f"the row of {row[code]} has {len(row)} cells, not {len(header)}")
         name = row[named[0]].upper() if named else series
         printed += [
-            (name, row[code].upper(), year, row[at].replace("−", "-"))
+            (name, row[code].upper(), year, row[at])
             for at, year in years.items()
-            if row[at].upper() not in _BLANKS
+            if not (is_blank(row[at]) or row[at].upper() == "#N/A")
         ]
-    texts = [entry[3] for entry in printed]
-    # 54,211 alone could be thousands; beside 52,45 and no point, the comma is the decimal mark.
-    comma = any(re.fullmatch(r"-?\d+,(\d{1,2}|\d{4,})", text) for text in texts)
-    comma = comma and not any("." in text for text in texts)
-    # Where semicolons separate, a point before every last three digits may mark thousands.
-    pointed = [text for text in texts if "." in text] if separator != "," else []
-    if pointed and all(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) for text in pointed):
-        raise BadInput(
-            f"the point in {pointed[0]!r} may mark thousands or decimals; "
-            "save the table with commas between its cells and no thousands separators"
-        )
+    texts = {text for *_, text in printed}
+    # Where commas separate the cells and no figure has one, a point is the decimal mark.
+    pointed = separator == "," and not any("," in text for text in texts)
+    mark = "." if pointed else decimal_mark(texts)
     figures = []
     for name, iso3, year, text in printed:
         try:
-            value = float(text.replace(",", ".") if comma else text)
-        except ValueError:
-            raise BadInput(
-                f"{text!r} ({iso3}, {year}) is not a plain number; "
-                "save the table with no thousands separators or notes"
-            ) from None
-        figures.append(Figure(name, iso3, year, value))
+            figures.append(Figure(name, iso3, year, read_number(text, mark)))
+        except BadInput as problem:
+            raise BadInput(f"for {iso3} in {year}, {problem}") from None
     return figures
 
 
@@ -172,9 +160,9 @@ def _read(path: Path, name: str) -> tuple[list[Figure], str]:
             raise BadInput("it holds no figure by country and year")
         if not all(math.isfinite(figure.value) for figure in figures):
             raise BadInput("it holds a figure that is not a finite number")
-    except (BadInput, csv.Error, *DAMAGED_ZIP) as cause:
+    except (BadInput, *DAMAGED_ZIP) as cause:
         raise BadInput(
-            f"{name} cannot be used as a national table: {cause}. "
+            f"{name} cannot be used as a national table: {str(cause).rstrip('.')}. "
             "Add the file as published with `terriscan source add`, or run `terriscan fetch`."
         ) from None
     return figures, ".zip" if zipfile.is_zipfile(path) else suffix

@@ -9,6 +9,7 @@ from terriscan_lib.model.records import Record, Sha256, Text
 Ordinal = Annotated[int, Field(ge=1)]
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top, in the points of a PDF page."""
+Outcome = Literal["holds", "refuted", "undecidable"]
 Support = Literal["verified", "attested"]
 """Read in the document, or known only from a title or file name that somebody typed."""
 
@@ -91,7 +92,7 @@ class Candidate(Record):
 class Verdict(Record):
     """Whether a citation holds. What is undecidable goes to a person."""
 
-    outcome: Literal["holds", "refuted", "undecidable"]
+    outcome: Outcome
     excerpt: Excerpt | None = None
     reasons: tuple[str, ...] = ()
     place: Support | None = None

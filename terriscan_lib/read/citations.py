@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from terriscan_lib.model.numbers import Cell, is_number, readings, shown
 from terriscan_lib.model.quotes import Locator, Verdict
 from terriscan_lib.read.claims import Claim
-from terriscan_lib.read.documents import Document
+from terriscan_lib.read.documents import BadLocator, Document
+from terriscan_lib.read.notation import is_figure
 from terriscan_lib.read.number_formats import Formatted, printed
-from terriscan_lib.read.numbers import Cell, is_figure, is_number, readings, shown
 from terriscan_lib.read.printed_figures import (
     Figure,
     Tabled,
@@ -21,13 +22,8 @@ from terriscan_lib.read.printed_figures import (
     scale_of,
     values_of,
 )
-from terriscan_lib.read.sheets import UNCALCULATED, column_number
-from terriscan_lib.read.words import ILLEGIBLE, tidy
-
-
-class _Unreadable(Exception):
-    def __init__(self, outcome: str, reason: str) -> None:
-        self.verdict = Verdict.model_validate({"outcome": outcome, "reasons": [reason]})
+from terriscan_lib.read.sheets import UNCALCULATED
+from terriscan_lib.read.words import ILLEGIBLE
 
 
 def _equal(claimed: float, read: float) -> bool:
@@ -35,17 +31,8 @@ def _equal(claimed: float, read: float) -> bool:
     return claimed in (read, float(shown(read)))
 
 
-def _part(document: Document, name: str) -> int:
-    if name in document.parts:
-        return document.parts.index(name)
-    alike = [n for n, part in enumerate(document.parts) if tidy(part).lower() == tidy(name).lower()]
-    if len(alike) != 1:
-        raise _Unreadable("refuted", f"{document.name} has no {name}.")
-    return alike[0]
-
-
 def _on_page(document: Document, locator: Locator) -> Iterator[Figure]:
-    part = _part(document, f"page {locator.page}" if locator.page else "the text")
+    part = document.part_named(f"page {locator.page}" if locator.page else "the text")
     content = document.content(part)
     figures: list[Figure] = [Written(part, said) for said in content.mentions]
     for table in content.tables:
@@ -61,36 +48,8 @@ def _on_page(document: Document, locator: Locator) -> Iterator[Figure]:
             yield figure
 
 
-def _position(document: Document, locator: Locator) -> tuple[int, int, int]:
-    """The part, row and column that a locator means, counted from 0."""
-    if locator.cell:
-        letters = locator.cell.rstrip("0123456789")
-        row = int(locator.cell[len(letters) :]) - 1
-        return _part(document, f"sheet {locator.sheet}"), row, column_number(letters)
-    if locator.row and document.kind == "csv":
-        if isinstance(locator.column, int):
-            return 0, locator.row - 1, locator.column - 1
-        above = [t for t in document.content(0).tables if t.rows[0].number < locator.row]
-        headers = above[-1].headers if above else {}
-        wanted = tidy(str(locator.column)).lower()
-        named = [c for c, found in headers.items() if wanted in map(str.lower, found)]
-        if len(named) > 1:
-            reason = f"Several columns are called “{locator.column}”. Give the column's number."
-            raise _Unreadable("undecidable", reason)
-        if named:
-            return 0, locator.row - 1, named[0]
-    elif document.kind in ("html", "json"):
-        for part in range(len(document.parts)):
-            grid, wanted_address = document.grid(part), locator.plain()
-            for row, addresses in enumerate(grid.addresses if grid else ()):
-                for column, address in addresses.items():
-                    if address == wanted_address:
-                        return part, row, int(column)
-    raise _Unreadable("refuted", f"{document.name} has no {locator}.")
-
-
 def _in_cell(document: Document, locator: Locator, value: float) -> Figure:
-    part, number, column = _position(document, locator)
+    part, number, column = document.position_of(locator)
     for table in document.content(part).tables:
         if column in table.columns and table.rows[0].number <= number <= table.rows[-1].number:
             row = table.rows[bisect_left(table.rows, number, key=lambda row: row.number)]
@@ -104,17 +63,17 @@ def _in_cell(document: Document, locator: Locator, value: float) -> Figure:
             f"The cell at {locator} has a formula whose result is missing or out of date. "
             "Open the file in a spreadsheet program and read it there."
         )
-        raise _Unreadable("undecidable", reason)
+        raise BadLocator("undecidable", reason)
     if not is_number(cell):
         holds = f"holds “{shown(cell)}”, which is not a number" if cell else "is empty, not zero"
         worded = any(letter.isdigit() for letter in shown(cell))
         if worded and "\n" in str(cell):
             holds = f"holds “{' / '.join(str(cell).splitlines())}”, on separate lines"
-        raise _Unreadable("undecidable" if worded else "refuted", f"The cell at {locator} {holds}.")
+        raise BadLocator("undecidable" if worded else "refuted", f"The cell at {locator} {holds}.")
     if value in readings(shown(cell)).values():
         reason = f"The number at {locator} reads as a label, a code or a header, not as a figure."
-        raise _Unreadable("undecidable", reason)
-    raise _Unreadable("refuted", f"The cell at {locator} holds {shown(cell)}.")
+        raise BadLocator("undecidable", reason)
+    raise BadLocator("refuted", f"The cell at {locator} holds {shown(cell)}.")
 
 
 def _judge(claim: Claim, figure: Figure, value: float, year: int | None) -> Verdict:
@@ -180,7 +139,7 @@ def _absent(document: Document, locator: Locator, value: float) -> Verdict:
     if flaws := [flaw for flaw in document.flaws if flaw.part == name]:
         reason = f"The number cannot be read: {flaws[0]}. A person can attest it from the page."
         return Verdict(outcome="undecidable", reasons=(reason,))
-    part = _part(document, name)
+    part = document.part_named(name)
     if locator.page and re.search(
         rf"{ILLEGIBLE}[\d{ILLEGIBLE}]|\d{ILLEGIBLE}", document.shown_on(part)
     ):
@@ -202,8 +161,8 @@ def _check(claim: Claim, locator: Locator, value: float, year: int | None) -> Ve
         alike = [f for f in figures if value in possible_values(f)]
         if not (judged := alike or (figures[:1] if locator.box else [])):
             return _absent(document, locator, value)
-    except _Unreadable as refusal:
-        return refusal.verdict
+    except BadLocator as refusal:
+        return Verdict(outcome=refusal.outcome, reasons=(str(refusal),))
     if len(judged) > 1000:
         reason = f"{shown(value)} stands {len(judged):,} times at {locator}."
         return Verdict(outcome="undecidable", reasons=(reason,))
@@ -226,21 +185,21 @@ def _check(claim: Claim, locator: Locator, value: float, year: int | None) -> Ve
 
 def _why_unseen(document: Document, whole: Document, locator: Locator) -> str:
     """Why a person does not see the cell or line, or '' if they do, or if there is none."""
-    with suppress(_Unreadable, IndexError):
+    with suppress(BadLocator, IndexError):
         if locator.line:
             seen, held = (
-                one.text_of(_part(one, "the text")).split("\n") for one in (document, whole)
+                one.text_of(one.part_named("the text")).split("\n") for one in (document, whole)
             )
             hidden = held[locator.line - 1] and not seen[locator.line - 1]
             return "the page hides it or strikes it out" if hidden else ""
-        part, row, column = _position(whole, locator)
+        part, row, column = whole.position_of(locator)
         if grid := whole.grid(part):
             return grid.why_unseen(row, column)
     return ""
 
 
 def _hidden_rows_or_columns(document: Document, locator: Locator) -> bool:
-    grid = document.grid(_position(document, locator)[0]) if locator.cell else None
+    grid = document.grid(document.position_of(locator).part) if locator.cell else None
     return bool(grid and (grid.hidden_rows or grid.hidden_columns))
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from terriscan_lib.model.quotes import Excerpt
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.glossary import sense
-from terriscan_lib.read.numbers import years
+from terriscan_lib.read.notation import years
 from terriscan_lib.read.place_names import Finding, PlaceInTable, PlaceName, place_in_sentence
 from terriscan_lib.read.printed_figures import Figure, Mention, Tabled, Written, excerpt_of
 from terriscan_lib.read.tables import Table

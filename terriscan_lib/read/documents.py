@@ -10,42 +10,53 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.quotes import Locator
+from terriscan_lib.model.limits import check_limit
+from terriscan_lib.model.numbers import is_number
+from terriscan_lib.model.quotes import Locator, Outcome
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.text import decode
 from terriscan_lib.read import workbooks
+from terriscan_lib.read.notation import decimal_mark_of_text, years
 from terriscan_lib.read.number_formats import printed
-from terriscan_lib.read.numbers import decimal_mark_of_text, is_number, years
 from terriscan_lib.read.pdf_layout import Frame, Run, Word, around, lay_out, without_running_head
 from terriscan_lib.read.printed_figures import Mention, mentions_in
 from terriscan_lib.read.sheets import (
-    UNCALCULATED,
     Grid,
     column_letters,
+    column_number,
     from_csv,
     from_json,
     tables_of,
-    within,
 )
 from terriscan_lib.read.tables import Table
-from terriscan_lib.read.words import ARABIC, Flaw, flaw_in, fold, from_tcvn3, is_tcvn3, language_of
+from terriscan_lib.read.words import (
+    ARABIC,
+    Flaw,
+    flaw_in,
+    fold,
+    from_tcvn3,
+    is_tcvn3,
+    language_of,
+    tidy,
+)
 
 
 @cache
-def _reader() -> str:
-    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    libraries = " ".join(
-        map(version, ("pypdfium2", "openpyxl", "xlrd", "lxml", "tinycss2", "cssselect2"))
-    )
-    return sha256(code + libraries.encode())[:12]
+def _reader_version() -> str:
+    """A hash of the code and the libraries that read documents, so that no cache outlives them."""
+    package = Path(__file__).parent
+    shared = (package.parent / "model" / f"{name}.py" for name in ("delimited", "numbers", "text"))
+    code = b"".join(path.read_bytes() for path in sorted([*package.rglob("*.py"), *shared]))
+    libraries = ("pypdfium2", "openpyxl", "xlrd", "lxml", "tinycss2", "cssselect2")
+    return sha256(code + " ".join(map(version, libraries)).encode())[:12]
 
 
 class Index:
     def __init__(self, root: Path | None, digest: str) -> None:
-        self._folder = root / f"{digest}-{_reader()}" if root else None
+        self._folder = root / f"{digest}-{_reader_version()}" if root else None
 
     def entry(self, key: str, read: Callable[[], Any]) -> Any:
         """The stored entry, or else a fresh reading. An index that fails costs only time."""
@@ -85,11 +96,27 @@ class Content:
     last: Frame | None = None
 
 
+class BadLocator(BadInput):
+    """A locator points at no figure of the document. `outcome` is the verdict on citing it."""
+
+    def __init__(self, outcome: Outcome, reason: str) -> None:
+        super().__init__(reason)
+        self.outcome = outcome
+
+
+class CellPosition(NamedTuple):
+    """Where a cell is in a document that has no pages. All three are counted from 0."""
+
+    part: int
+    row: int
+    column: int
+
+
 class Document:
     """A document in parts (pages, sheets or tables), each laid out when it is first needed."""
 
     def __init__(self, data: bytes, name: str, index: Path | None, content_type: str = "") -> None:
-        within(name, "bytes", len(data))
+        check_limit(name, "bytes", len(data))
         self.name, self.sha256 = name, sha256(data)
         self.data, self.content_type = data, content_type
         self._index = Index(index, sha256(f"{self.sha256} {content_type}".encode()))
@@ -159,6 +186,42 @@ class Document:
         if part not in self._contents:
             self._contents[part] = self._page(part) if self.paged else self._tables(part)
         return self._contents[part]
+
+    def part_named(self, name: str) -> int:
+        """The part called "page 3", "sheet Data" or "the text". Raises BadLocator if none is."""
+        if name in self.parts:
+            return self.parts.index(name)
+        alike = [n for n, part in enumerate(self.parts) if tidy(part).lower() == tidy(name).lower()]
+        if len(alike) != 1:
+            raise BadLocator("refuted", f"{self.name} has no {name}.")
+        return alike[0]
+
+    def position_of(self, locator: Locator) -> CellPosition:
+        """The cell that a locator points at. Raises BadLocator if it points at none."""
+        if locator.cell:
+            letters = locator.cell.rstrip("0123456789")
+            part, row = self.part_named(f"sheet {locator.sheet}"), int(locator.cell[len(letters) :])
+            return CellPosition(part, row - 1, column_number(letters))
+        if locator.row and self.kind == "csv":
+            if isinstance(locator.column, int):
+                return CellPosition(0, locator.row - 1, locator.column - 1)
+            above = [t for t in self.content(0).tables if t.rows[0].number < locator.row]
+            headers = above[-1].headers if above else {}
+            wanted = tidy(str(locator.column)).lower()
+            named = [c for c, stack in headers.items() if wanted in map(str.lower, stack)]
+            if len(named) > 1:
+                reason = f"Several columns are called “{locator.column}”. Give the column's number."
+                raise BadLocator("undecidable", reason)
+            if named:
+                return CellPosition(0, locator.row - 1, named[0])
+        elif self.kind in ("html", "json"):
+            for part in range(len(self.parts)):
+                grid, fields = self.grid(part), locator.plain()
+                for row, addresses in enumerate(grid.addresses if grid else ()):
+                    for column, address in addresses.items():
+                        if address == fields:
+                            return CellPosition(part, row, int(column))
+        raise BadLocator("refuted", f"{self.name} has no {locator}.")
 
     def years_around(self, part: int) -> frozenset[int]:
         """The years in a page's text, or in a sheet's words, or failing that in any sheet's."""
@@ -317,7 +380,7 @@ def _recognise(
     """The kind of a document without pages, the parts that it shows, and if it hides any, all."""
 
     def parts(tables: list[Grid], lines: list[str]) -> list[Part]:
-        within(name, "characters of running text", sum(map(len, lines)))
+        check_limit(name, "characters of running text", sum(map(len, lines)))
         return [*tables, lines] if lines else [*tables]
 
     if workbooks.is_workbook(data):
@@ -359,9 +422,8 @@ def _summarise_part(kind: str, number: int, part: Part) -> dict[str, Any]:
         labels = (cell for cell in cells if not is_number(cell))
         text = "\n".join([part.name, *part.caption, *labels])
     flaw = flaw_in(name, text)
-    if not flaw and isinstance(part, Grid) and any(UNCALCULATED in r for r in part.rows):
-        detail = "has formulas whose results are missing or out of date"
-        flaw = Flaw(part=name, kind="garbled", detail=detail)
+    if not flaw and isinstance(part, Grid) and (damage := part.damage()):
+        flaw = Flaw(part=name, kind="garbled", detail=damage)
     if is_tcvn3(text):
         text = "\n".join(map(from_tcvn3, text.split("\n")))
         for row in part.rows if isinstance(part, Grid) else ():

@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from terriscan_lib.model.limits import LIMITS, check_limit
+from terriscan_lib.model.numbers import DASHES, Cell
 from terriscan_lib.read.css import Look, Styles
-from terriscan_lib.read.numbers import DASHES, Cell, Piece, written
-from terriscan_lib.read.sheets import LIMITS, Grid, within
+from terriscan_lib.read.notation import Piece, written
+from terriscan_lib.read.sheets import Grid
 from terriscan_lib.read.words import tidy
 
 _LINES = {"p", "div", "li", "h1", "h2", "h3", "h4", "h5", "h6", "title", "tr", "td", "dd", "pre"}
@@ -42,7 +44,7 @@ def _parse(text: str, name: str) -> tuple[Any, Styles | None]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root: Any = etree.fromstring(text.encode(), parser)
     if any("depth" in problem.message for problem in parser.error_log):
-        within(name, "levels of nesting", LIMITS["levels of nesting"] + 1)
+        check_limit(name, "levels of nesting", LIMITS["levels of nesting"] + 1)
     if root is None:
         return None, None
     root.extend(list(root.itersiblings(etree.Element)))  # a browser shows what follows </html>
@@ -167,7 +169,7 @@ class _Reader:
                 cells += [_cell(text), *[""] * (width - 1)]
                 if why:
                     grid.concealed[f"{r},{c}"] = why
-                within(self.name, "cells", self._cells + len(cells) * (r + 1))
+                check_limit(self.name, "cells", self._cells + len(cells) * (r + 1))
                 if height * width > 1:
                     grid.merges.append([r, c, r + height - 1, c + width - 1])
                     taken |= dict.fromkeys(range(c, c + width), r + height - 1)

@@ -6,7 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from terriscan_lib.read.numbers import DASHES, Cell, scale_at, shown
+from terriscan_lib.model.numbers import DASHES, Cell, shown
+from terriscan_lib.read.notation import scale_at
 from terriscan_lib.read.words import tidy
 
 _TOKEN = re.compile(r'(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|general|(?<=[0#?.])e[-+][0#]+|am/pm|.')

@@ -15,19 +15,13 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.limits import check_limit
+from terriscan_lib.model.numbers import RAISED_LETTERS, SUPERSCRIPTS, is_number, latin_digits
 from terriscan_lib.model.quotes import Box
-from terriscan_lib.read.numbers import BOUND_SIGNS, RAISED_LETTERS, is_number, latin_digits
+from terriscan_lib.read.notation import BOUND_SIGNS
 from terriscan_lib.read.pdf_layout import Run, Word
 from terriscan_lib.read.pdf_visibility import Drawing, Sight, character, seems_plain
-from terriscan_lib.read.sheets import within
-from terriscan_lib.read.words import (
-    ARABIC,
-    ILLEGIBLE,
-    RECOGNISED,
-    SUPERSCRIPTS,
-    from_tcvn3,
-    is_tcvn3,
-)
+from terriscan_lib.read.words import ARABIC, ILLEGIBLE, RECOGNISED, from_tcvn3, is_tcvn3
 
 _RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
 _WIDE = re.compile("[02-9A-HK-Zabcdeghkmnopqsuvwxyzسشصضطظعغك]")
@@ -246,7 +240,7 @@ def load(data: bytes, name: str) -> Any:
             f"{name} is not a PDF that can be read ({error}). "
             "Download it again, or save a copy with no password."
         ) from None
-    within(name, "pages", len(document))
+    check_limit(name, "pages", len(document))
     return document
 
 
@@ -271,7 +265,7 @@ def page_text(document: Any, number: int, name: str) -> tuple[str, str]:
         layer = page.get_textpage()
     except pdfium.PdfiumError:
         return "", _SCAN
-    within(name, "characters on a page", layer.count_chars())
+    check_limit(name, "characters on a page", layer.count_chars())
     text: str = layer.get_text_range().replace("\ufffe", "-").replace("\r\n", "\n")
     letters = "".join(text.split())
     quick = len(document) > _SHORT and len(letters) >= 200

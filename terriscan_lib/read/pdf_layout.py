@@ -7,19 +7,9 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
+from terriscan_lib.model.numbers import Cell, is_missing, is_number, latin_digits
 from terriscan_lib.model.quotes import Box
-from terriscan_lib.read.numbers import (
-    DETACHED,
-    Cell,
-    is_datum,
-    is_figure,
-    is_missing,
-    is_number,
-    is_unit_line,
-    is_year,
-    latin_digits,
-    years,
-)
+from terriscan_lib.read.notation import DETACHED, is_datum, is_figure, is_unit_line, is_year, years
 from terriscan_lib.read.sheets import is_heading
 from terriscan_lib.read.tables import Headers, Table, assemble, is_note, is_text
 from terriscan_lib.read.words import ARABIC, plain

@@ -6,23 +6,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from terriscan_lib.model.numbers import DASHES, RAISED, Cell, latin_digits, readings, shown
 from terriscan_lib.model.quotes import Excerpt, Locator
-from terriscan_lib.read.number_formats import Display, Formatted, printed
-from terriscan_lib.read.numbers import (
-    DASHES,
-    RAISED,
-    Cell,
+from terriscan_lib.read.notation import (
     Doubt,
     in_cell,
     in_sentence,
     is_figure,
     is_year,
-    latin_digits,
-    readings,
     scale_and_unit,
     scale_at,
-    shown,
 )
+from terriscan_lib.read.number_formats import Display, Formatted, printed
 from terriscan_lib.read.tables import Row, Table
 from terriscan_lib.read.words import ILLEGIBLE, tidy
 

@@ -20,10 +20,10 @@ from urllib.parse import parse_qs, urlsplit
 from lxml import etree
 
 from terriscan_lib.model.fiches import BarrierKind, could_match
+from terriscan_lib.model.numbers import Cell, is_number, latin_digits
 from terriscan_lib.model.text import decode
 from terriscan_lib.read.css import Styles
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.numbers import Cell, is_number, latin_digits
 from terriscan_lib.read.words import ARABIC, fold, plain, tidy
 
 

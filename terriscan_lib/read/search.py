@@ -9,8 +9,8 @@ from terriscan_lib.model.quotes import Candidate
 from terriscan_lib.read.claims import Claim
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.glossary import family, sense
+from terriscan_lib.read.notation import is_year
 from terriscan_lib.read.number_formats import printed
-from terriscan_lib.read.numbers import is_year
 from terriscan_lib.read.place_names import Finding
 from terriscan_lib.read.printed_figures import Figure, Written
 from terriscan_lib.read.words import stems

@@ -1,10 +1,7 @@
 """Sheets of cells, from workbooks, CSV, JSON or HTML, and the tables that are found on them."""
 
-import csv
-import io
 import json
 import math
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -12,39 +9,13 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Self
 
+from terriscan_lib.model import delimited
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.limits import LIMITS, check_limit
+from terriscan_lib.model.numbers import Cell, is_missing, is_number, readings, shown
+from terriscan_lib.read.notation import is_datum, is_figure, is_unit_line, is_year
 from terriscan_lib.read.number_formats import Display, Formatted
-from terriscan_lib.read.numbers import (
-    Cell,
-    is_datum,
-    is_figure,
-    is_missing,
-    is_number,
-    is_unit_line,
-    is_year,
-    readings,
-    shown,
-)
 from terriscan_lib.read.tables import Headers, Line, Table, assemble, is_note, is_text
-
-LIMITS = {
-    "bytes": 300_000_000,
-    "unzipped bytes": 1_000_000_000,
-    "pages": 5_000,
-    "characters on a page": 200_000,
-    "characters of running text": 10_000_000,
-    "cells": 20_000_000,
-    "levels of nesting": 200,
-}
-
-
-def within(name: str, what: str, amount: int) -> None:
-    if amount > LIMITS[what]:
-        raise BadInput(
-            f"{name} has more than {LIMITS[what]:,} {what}, which is the limit. "
-            "Save the part that you need as a file of its own."
-        )
-
 
 UNCALCULATED = "#UNCALCULATED"
 """Stands for a formula whose result is not stored, or is out of date."""
@@ -66,10 +37,20 @@ class Grid:
     hidden_columns: list[int] = field(default_factory=list)
     concealed: dict[str, str] = field(default_factory=dict)
     """Why a single cell cannot be read, under its "row,column"."""
+    open_quote: bool = False
+    """For CSV: a quote is never closed, so the rows after it are lost."""
 
     @property
     def hides(self) -> bool:
         return bool(self.hidden or self.hidden_rows or self.hidden_columns or self.concealed)
+
+    def damage(self) -> str:
+        """What keeps part of the grid from being read, worded to follow its name, or ''."""
+        if self.open_quote:
+            return "has a quote that is never closed, so its later rows are lost"
+        if any(UNCALCULATED in row for row in self.rows):
+            return "has formulas whose results are missing or out of date"
+        return ""
 
     def why_unseen(self, row: int, column: int) -> str:
         """Why a person does not see this cell, or '' if they do."""
@@ -140,41 +121,23 @@ def stored_cell(stored: Any) -> Cell:
 
 
 def from_csv(text: str, name: str) -> Grid | None:
-    """None where no separator gives the rows a common width, as in running text."""
-
-    def records(source: str, separator: str) -> Iterator[list[str]]:
-        lines = io.StringIO(source, newline="")
-        return csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
-
-    def fit(separator: str) -> float:
-        sample = [row for row in records(text[:100_000], separator) if any(row)]
-        widths = Counter(len(row) for row in sample if len(row) > 1)
-        return max((n for n in widths.values() if n > 1), default=0) / max(len(sample), 1)
-
-    try:
-        # Decimal commas can mimic a separator, so the comma has to fit clearly better.
-        separator = max("\t;|,", key=lambda mark: fit(mark) * (0.7 if mark == "," else 1))
-        sentences = len(re.findall(r"(?m)[^\W\d]{2}\.\s*$", text[:100_000]))
-        if fit(separator) < 0.3 or sentences > text[:100_000].count("\n") / 2:
-            return None
-        within(name, "cells", text.count(separator))
-        rows: list[list[Cell]] = [[c.rstrip() for c in row] for row in records(text, separator)]
-    except csv.Error as error:
-        raise BadInput(f"{name} is not valid CSV ({error}). Look for an open quote.") from None
-    within(name, "cells", len(rows) * max(map(len, rows)))
-    return Grid("", rows)
+    """The grid of a delimited text, or None where it is running text."""
+    if not (separator := delimited.likely_separator(text)):
+        return None
+    table = delimited.split(text, separator, name)
+    return Grid("", [[*row] for row in table.rows], open_quote=table.open_quote)
 
 
 def from_json(text: str, name: str) -> list[Grid]:
     try:
         tree = json.loads(text)
     except RecursionError:
-        within(name, "levels of nesting", LIMITS["levels of nesting"] + 1)
+        check_limit(name, "levels of nesting", LIMITS["levels of nesting"] + 1)
     except ValueError as error:
         raise BadInput(f"{name} is not valid JSON ({error}). Download it again.") from None
     level, depth = [tree], 0
     while level := [child for node in level for _, child in _children(node)]:
-        within(name, "levels of nesting", depth := depth + 1)
+        check_limit(name, "levels of nesting", depth := depth + 1)
     return list(_json_grids(tree, (), [], name))
 
 
@@ -226,7 +189,7 @@ def _json_grids(node: Any, path: Path, caption: list[str], name: str) -> Iterato
                 else:
                     column = columns.setdefault(keys, len(columns))
                     cells[column], addresses[str(column)] = stored_cell(leaf), address(n, *keys)
-            within(name, "cells", len(node) * len(columns))
+            check_limit(name, "cells", len(node) * len(columns))
             grid.rows.append([cells.get(column, "") for column in range(len(columns))])
             grid.addresses.append(addresses)
         if any(isinstance(item, dict) for item in node):

@@ -8,18 +8,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from terriscan_lib.model.numbers import Cell, decimal_mark, is_missing, is_number, shown
 from terriscan_lib.read.glossary import area_rank, family, is_category, is_subject, sense
-from terriscan_lib.read.numbers import (
-    Cell,
-    decimal_mark,
-    is_figure,
-    is_missing,
-    is_number,
-    is_year,
-    scale_and_unit,
-    shown,
-    years,
-)
+from terriscan_lib.read.notation import is_figure, is_year, scale_and_unit, years
 from terriscan_lib.read.words import fold
 
 SECTION = -1

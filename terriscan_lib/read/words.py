@@ -6,10 +6,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import Literal
 
+from terriscan_lib.model.numbers import SUPERSCRIPTS
 from terriscan_lib.model.records import Record
 
 ARABIC = re.compile("[\u0621-\u064a\u0671-\u06d3\ufb50-\ufdff\ufe70-\ufefc]")
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 _FOOTNOTE = re.compile(f"(?<![mM])[{SUPERSCRIPTS}]+")
 _MARKS = re.compile("[\u0300-\u036f\u0610-\u061a\u064b-\u065f\u0670\u0640\u200b-\u200f\u00ad]")

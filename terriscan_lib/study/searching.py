@@ -26,12 +26,12 @@ def _places(place: str | Iterable[str]) -> list[str]:
 def _open(name: str | Path, *, indexed: bool) -> Document:
     from platformdirs import user_cache_path
 
+    from terriscan_lib.model.limits import check_limit
     from terriscan_lib.read.documents import open_document
-    from terriscan_lib.read.sheets import within
 
     file = Path(name).expanduser()
     try:
-        within(file.name, "bytes", file.stat().st_size)
+        check_limit(file.name, "bytes", file.stat().st_size)
         data = file.read_bytes()
     except OSError as error:
         raise BadInput(f"{file} cannot be read: {error.strerror}.") from None

@@ -1,6 +1,7 @@
 """What waits for a person: questions beside their evidence, and the GO for a live run."""
 
 import re
+from contextlib import suppress
 from functools import partial
 from typing import Any, get_args
 
@@ -20,7 +21,7 @@ from terriscan_lib.model.quotes import Excerpt, Quote
 from terriscan_lib.model.records import Tier
 from terriscan_lib.notebook import hunt_lots
 from terriscan_lib.read import sheets
-from terriscan_lib.read.documents import Document, render_page
+from terriscan_lib.read.documents import BadLocator, Document, render_page
 from terriscan_lib.read.number_formats import printed
 from terriscan_lib.store import layout, private
 from terriscan_lib.store.ledger import Ledger
@@ -42,24 +43,6 @@ from terriscan_lib.widgets.screen import (
 HEAD_ROWS = 5
 NEAR_ROWS = 3
 NEAR_COLUMNS = 3
-
-
-def _position(document: Document, excerpt: Excerpt) -> tuple[sheets.Grid, int, int] | None:
-    """The grid, row and column at which the reader finds this locator."""
-    locator = excerpt.locator
-    for part in range(len(document.parts)):
-        grid = document.grid(part)
-        if grid is None or locator.sheet not in (None, grid.name):
-            continue
-        if locator.cell:
-            letters = locator.cell.rstrip("0123456789")
-            return grid, int(locator.cell[len(letters) :]) - 1, sheets.column_number(letters)
-        locate, wanted = document._locator(grid, document.content(part).tables), locator.plain()
-        for line in [locator.row - 1] if locator.row else range(len(grid.addresses)):
-            for column in range(len(grid.rows[line])):
-                if locate(line, column) == wanted:
-                    return grid, line, column
-    return None
 
 
 def _near(count: int, first: int, at: int, reach: int) -> list[int | None]:
@@ -93,8 +76,10 @@ def _page(document: Document, excerpt: Excerpt) -> Markup:
 def source_view(document: Document, excerpt: Excerpt) -> Markup:
     if document.paged:
         return _page(document, excerpt)
-    if found := _position(document, excerpt):
-        return _sheet(*found)
+    with suppress(BadLocator):
+        part, line, column = document.position_of(excerpt.locator)
+        if grid := document.grid(part):
+            return _sheet(grid, line, column)
     before, printed, after = excerpt.text.partition(excerpt.printed)
     return tag("blockquote", before, tag("mark", printed), after, dir="auto")
 

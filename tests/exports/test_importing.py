@@ -116,14 +116,14 @@ def test_a_change_keeps_other_fields_comments_and_unadopted_edits(study, bring):
     [
         (
             PANEL.replace("-5.031", "west").replace("-22.559", "95"),
-            ["row 2, column D (lon): 'west' is not a number", "row 3, column E (lat)"],
+            ["row 2, column D (lon): “west” is not a number", "row 3, column E (lat)"],
         ),
         (PANEL.replace("-5.031,7.694", "7.694,-5.031"), ["row 2: ", "swapped"]),
         (PANEL.replace("WIND", "BOUA"), ["row 3, column A (code): mine.csv, row 2 has this code"]),
         (PANEL.replace("-5.031", "-5,031"), ["row 2, column F: the column has no heading"]),
         (PANEL.replace("Bouaké", '"Bouaké'), ["quote that is never closed"]),
         (REGISTRY.replace("share", "part"), ["row 3, column E (kind): Input should be"]),
-        (REGISTRY.replace("500", '"1,500"'), ["column G (max): 1,500 may be 1.5 or 1500"]),
+        (REGISTRY.replace("500", '"1,500"'), ["column G (max): “1,500” reads in two ways"]),
         (REGISTRY.replace("definition", "defintion"), ["column C: 'defintion' is unknown"]),
         (REGISTRY.replace("Lit streets", "Population"), ["row 3: RA-DE1 is already named"]),
         (REGISTRY.replace("ZZ-MY2", "2"), ["row 3, column A (code): '2' is not of the form"]),
@@ -131,7 +131,7 @@ def test_a_change_keeps_other_fields_comments_and_unadopted_edits(study, bring):
         ("indicator,ALPHA,Betta\npopulation,1,2\n", ["row 1, column C: ", "Is it BETA?"]),
         ("city,indicator,value\nALPHA,population,1\nALPHA,joy,2\n", ["row 3, column B"]),
         ("indicator,value\npopulation,1\n", ["row 1: it needs a column city"]),
-        (REGISTRY.replace("500", "#REF!"), ["row 2, column G (max): '#REF!' is not a number"]),
+        (REGISTRY.replace("500", "#REF!"), ["row 2, column G (max): “#REF!” is not a number"]),
         ("a,b\n1,2\n", ["no header was found"]),
     ],
 )

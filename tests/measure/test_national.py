@@ -147,10 +147,10 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
         ('{"a": 1}', "not a whole reply"),
         ("ISO3,Name,2020,2021\nGHA,Ghana,4", "has 3 cells, not 4"),
         ("ISO3,Name,2020\nGHA,Ghana,44,5", "has 4 cells, not 3"),
-        ("ISO3;Name;2020\nGHA;Ghana;54,211", "not a plain number"),
-        ("ISO3,Name,2020\nGHA,Ghana,inf", "not a finite number"),
+        ("ISO3;Name;2020\nGHA;Ghana;54,211", "GHA in 2020, “54,211” reads in two ways"),
+        ("ISO3,Name,2020\nGHA,Ghana,inf", "“inf” is not a number"),
         ("Country Code,2020\nGHA,5", "Indicator Code"),
-        ("ISO3;Name;2019;2020\nTUV;Tuvalu;980;11.204", "'11.204' may mark thousands"),
+        ("ISO3;Name;2019;2020\nTUV;Tuvalu;980;11.204", "“11.204” reads in two ways"),
     ],
     ids=range(14),
 )

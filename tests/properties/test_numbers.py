@@ -7,7 +7,7 @@ from babel.numbers import format_decimal, get_decimal_symbol
 from hypothesis import given
 from hypothesis import strategies as st
 
-from terriscan_lib.read import numbers
+from terriscan_lib.model import numbers
 
 LOCALES = st.sampled_from(["en", "fr", "pt_BR", "pt_MZ", "es", "vi", "ar_MA", "ar_EG", "de_CH"])
 FIGURES = st.builds(

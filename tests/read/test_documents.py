@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 from terriscan_lib.cli import reading
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.limits import LIMITS
 from terriscan_lib.model.quotes import Locator
-from terriscan_lib.read import sheets
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.read.search import find
@@ -123,7 +123,7 @@ def test_one_far_cell_is_refused(workbook):
 
 @pytest.mark.parametrize("what", ["bytes", "pages", "characters on a page"])
 def test_pdf_limits(pdf, monkeypatch, what):
-    monkeypatch.setitem(sheets.LIMITS, what, 1)
+    monkeypatch.setitem(LIMITS, what, 1)
     with pytest.raises(BadInput, match=f"more than 1 {what}"):
         pdf([(50, 50, "one")], [(50, 50, "two")])
 

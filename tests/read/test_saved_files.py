@@ -17,7 +17,8 @@ from terriscan_lib.measure import national, osm_files, outlines
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.read import search, sheets
+from terriscan_lib.model.limits import LIMITS
+from terriscan_lib.read import search
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.store import drafts, yaml_files
 
@@ -73,7 +74,7 @@ def test_gazetteer_ids_with_thousands_separators(prepare, gap):
 
 def test_an_error_in_a_workbook_is_not_an_empty_cell(prepare):
     row = ["ZZ-MY1", "Markets", "Halls.", "markets", "count"]
-    with pytest.raises(BadInput, match=r"row 2, column F \(max\): '#DIV/0!' is not a number"):
+    with pytest.raises(BadInput, match=r"row 2, column F \(max\): “#DIV/0!” is not a number"):
         prepare(workbook(REGISTRY, [*row, "#DIV/0!"]))
     leads = prepare(workbook(["indicator", "ALPHA", "BETA"], ["RA-GT1", "#N/A", 7])).leads.new
     assert list(leads) == [("BETA", "RA-GT1")]
@@ -115,7 +116,7 @@ def test_a_panel_of_five_thousand_cities_reads_the_gazetteer_once(prepare, monke
 
 def test_too_many_cells_are_refused_before_they_are_split(prepare):
     with pytest.raises(BadInput, match="20,000,000 cells"):
-        prepare("code,name\n" + "," * sheets.LIMITS["cells"])
+        prepare("code,name\n" + "," * LIMITS["cells"])
 
 
 def outline_of(path):
@@ -166,7 +167,7 @@ def test_the_limits_of_an_outline(tmp_path, monkeypatch):
 
 
 def test_a_workbook_is_measured_before_it_is_unzipped(monkeypatch):
-    monkeypatch.setitem(sheets.LIMITS, "unzipped bytes", 10_000)
+    monkeypatch.setitem(LIMITS, "unzipped bytes", 10_000)
     with pytest.raises(BadInput, match="10,000 unzipped bytes"):
         open_document(zipped({"xl/sharedStrings.xml": " " * 10_001}), "a.xlsx")
 
@@ -183,6 +184,6 @@ def test_the_page_of_limits_gives_those_in_force():
         *(formulas.MAX_LENGTH, formulas.MAX_DEPTH, formulas.MAX_LENGTH),
         *(import_sheets.MAX_BYTES, import_sheets.MAX_TITLE_ROWS, sources.MAX_IN_GIT),
         *(national.MAX_BYTES, outlines.MAX_BYTES, outlines.MAX_MEMBERS, osm_files.MAX_JSON_BYTES),
-        *(downloads.MAX_UNPACKED_BYTES, downloads.MAX_BYTES, *sheets.LIMITS.values()),
+        *(downloads.MAX_UNPACKED_BYTES, downloads.MAX_BYTES, *LIMITS.values()),
     ]
     assert sorted(stated) == sorted(in_force)

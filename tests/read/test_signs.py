@@ -5,7 +5,7 @@ import pytest
 from terriscan_lib.model.quotes import Locator
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
-from terriscan_lib.read.numbers import scale_and_unit
+from terriscan_lib.read.notation import scale_and_unit
 from terriscan_lib.read.search import find
 
 PLUS, MINUS = ("holds", "refuted"), ("refuted", "holds")

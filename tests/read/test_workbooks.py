@@ -11,8 +11,9 @@ from openpyxl.styles.numbers import NumberFormat
 from support.workbooks import FORMATS, ROWS, TITLE, Change, excel_2003, ods, rewritten, xls, xlsx
 
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.limits import LIMITS
 from terriscan_lib.model.quotes import Locator
-from terriscan_lib.read import sheets, workbooks
+from terriscan_lib.read import workbooks
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.read.search import find
@@ -323,7 +324,7 @@ def test_a_file_cut_short_or_too_large_is_refused(write, monkeypatch):
     data = write(Change())
     with pytest.raises(BadInput, match="not a workbook that can be read"):
         open_document(data[: len(data) // 3 if write is xls else -300], "t")
-    monkeypatch.setitem(sheets.LIMITS, "cells", 17)
+    monkeypatch.setitem(LIMITS, "cells", 17)
     with pytest.raises(BadInput, match="17 cells"):
         open_document(data, "t")
 

@@ -5,7 +5,8 @@ import re
 import zipfile
 
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.read.sheets import Grid, within
+from terriscan_lib.model.limits import check_limit
+from terriscan_lib.read.sheets import Grid
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _XML_ROOT = re.compile(
@@ -30,7 +31,8 @@ def read(data: bytes, name: str) -> list[Grid]:
     try:
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                within(name, "unzipped bytes", sum(part.file_size for part in archive.infolist()))
+                size = sum(part.file_size for part in archive.infolist())
+                check_limit(name, "unzipped bytes", size)
                 if "content.xml" in archive.namelist():
                     with archive.open("content.xml") as content:
                         xml.read_ods(book, archive, content)

@@ -17,10 +17,12 @@ from typing import Any, NamedTuple
 from openpyxl.utils.datetime import WINDOWS_EPOCH, from_excel
 from simpleeval import InvalidExpression, SimpleEval
 
+from terriscan_lib.model.limits import check_limit
+from terriscan_lib.model.numbers import Cell, is_number, shown
 from terriscan_lib.read import number_formats
+from terriscan_lib.read.notation import Piece, is_year, written
 from terriscan_lib.read.number_formats import Formatted, round_half_up
-from terriscan_lib.read.numbers import Cell, Piece, is_number, is_year, shown, written
-from terriscan_lib.read.sheets import UNCALCULATED, Grid, column_number, stored_cell, within
+from terriscan_lib.read.sheets import UNCALCULATED, Grid, column_number, stored_cell
 
 Position = tuple[int, int]
 
@@ -231,7 +233,7 @@ class Sheet:
         """Refuse the file before one far cell can ask for all the memory."""
         rows = self.grid.rows
         self._width = max(self._width, width)
-        within(self.book.file, "cells", self.book.cells + max(height, len(rows)) * self._width)
+        check_limit(self.book.file, "cells", self.book.cells + max(height, len(rows)) * self._width)
         rows += [[] for _ in range(height - len(rows))]
 
     def _set(self, r: int, c: int, cell: Cell) -> None:

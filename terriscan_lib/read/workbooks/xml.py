@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from lxml import etree
 
-from terriscan_lib.read.numbers import readings
+from terriscan_lib.model.numbers import readings
 from terriscan_lib.read.sheets import column_letters
 from terriscan_lib.read.workbooks.cells import (
     HAIRLINE,

@@ -1,93 +1,25 @@
 """Printed numbers, years and scales in six languages, with their signs and footnote marks."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from terriscan_lib.read.words import ARABIC, SUPERSCRIPTS, plain, tidy
-
-Cell = str | float
-"""Text, or a number that a workbook or JSON file stores as one. An empty cell is ''."""
-
-DASHES = (
-    "\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u207b\u208b\u2212\u2796\u02d7\ufe58\ufe63\uff0d"
+from terriscan_lib.model.numbers import (
+    FOOTNOTE,
+    MONEY,
+    RAISED,
+    RAISED_LETTERS,
+    RAISED_NOTE,
+    SUPERSCRIPTS,
+    Cell,
+    decimal_mark,
+    is_number,
+    latin_digits,
+    readings,
 )
-"""Besides the hyphen, every dash and minus that is typed for a minus sign."""
-RAISED_LETTERS = dict(zip("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
-RAISED = SUPERSCRIPTS + "".join(RAISED_LETTERS.values())
-MONEY = r"(?:[$€£¢₵₫]|US\$|GH[¢₵S]|SR|SAR|USD|EUR|F ?CFA|XOF|MAD|DH|EGP|MZN|MT|VND)"
-
-_DIGITS = str.maketrans(
-    {chr(zero + n): str(n) for zero in (0x660, 0x6F0) for n in range(10)}
-    | dict.fromkeys("\u00a0\u202f\u2009\u2007", " ")
-    | dict.fromkeys("\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-    | dict.fromkeys("\u200b\u2060\ufeff")
-    | dict.fromkeys(DASHES, "-")
-    | {"٪": "%", "’": "'"}
-)
-_RAISED_NOTE = rf"⁽?[{RAISED}](?:,?[{RAISED}])*[⁾)/]?"
-_NOTE = rf"\((?:\d|[a-z]|\*+|[{RAISED}]+)\)|\[\w{{1,2}}\]|[*†‡]+|{_RAISED_NOTE}"
-# 10³ is a power as often as a ten with a footnote, so it is not read as either.
-_PRINTED = re.compile(
-    rf"(?!10[{SUPERSCRIPTS}])(?:{_RAISED_NOTE} ?)?"
-    rf"(?:(?P<early>[-+]) ?(?:{MONEY} ?|%)|(?:{MONEY} ?|%)?(?:(?P<sign>[-+]) ?)?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,٫٬' ]*\d)?(?:[eE][-+]?\d\d?)?)"
-    rf"(?: ?(?:[%‰]|{MONEY}))?(?: ?(?>{_NOTE}))*"
-)
-_SHAPES = {
-    point: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?P<gap>[ '٬{group}])\d{{3}}(?:(?P=gap)\d{{3}})*)"
-        rf"(?:[{point}٫]\d+)?(?:[eE][-+]?\d+)?"
-    )
-    for point, group in (".,", ",.")
-}
-_MISSING = re.compile(
-    rf"(?i)[-{DASHES}_.…*:x/ ]+|n[./]? ?[ad]\.?|s[./][do]\.?|nan|null|none|nil|#[a-z/0]+[!?]?"
-)
-
-
-def latin_digits(text: str) -> str:
-    """The text with Arabic-Indic digits, dashes and unusual spaces replaced."""
-    return text if text.isascii() else text.translate(_DIGITS)
-
-
-@lru_cache(maxsize=100_000)
-def readings(printed: str) -> dict[str, float]:
-    """The value under each decimal mark that makes the whole text one well-formed number."""
-    found = _PRINTED.fullmatch(latin_digits(printed).strip()) if len(printed) < 60 else None
-    if not found:
-        return {}
-    values, sign = {}, found["early"] or found["sign"] or ""
-    for point, shape in _SHAPES.items():
-        if shaped := shape.fullmatch(found["digits"]):
-            digits = found["digits"].replace(shaped["gap"] or " ", "")
-            values[point] = float(sign + digits.replace(point, ".").replace("٫", "."))
-    return values
-
-
-def is_number(cell: Cell) -> bool:
-    return not isinstance(cell, str) or bool(cell and readings(cell))
-
-
-def is_missing(cell: Cell) -> bool:
-    """A dash, dots or "n/a", which is neither a zero nor a label."""
-    return isinstance(cell, str) and bool(_MISSING.fullmatch(cell))
-
-
-def shown(cell: Cell) -> str:
-    """A stored number has the fifteen digits that a spreadsheet shows."""
-    return tidy(cell) if isinstance(cell, str) else f"{cell:.15g}"
-
-
-def decimal_mark(cells: Iterable[Cell], majority: float = 1.0) -> str:
-    """The mark that the unambiguous numbers agree on, or ''."""
-    marks = Counter(
-        next(iter(read)) for c in cells if isinstance(c, str) and len(read := readings(c)) == 1
-    )
-    return next((mark for mark, n in marks.items() if n >= majority * marks.total()), "")
+from terriscan_lib.read.words import ARABIC, plain, tidy
 
 
 def decimal_mark_of_text(text: str) -> str:
@@ -107,7 +39,7 @@ _SHORT = re.compile(
     r"\b(?:(?:jan|feb|fev|mar|apr|avr|may|mai|jun|jul|aug|sept?|oct|nov|dec|q[1-4])\.?[-']|fy ?)"
     r"(\d\d)\b"
 )
-_YEAR_ALONE = re.compile(rf"(?:{_RAISED_NOTE})?{_YEAR}(?:\.0)?(?: ?(?:\(.\)|{_NOTE}))?")
+_YEAR_ALONE = re.compile(rf"(?:{RAISED_NOTE})?{_YEAR}(?:\.0)?(?: ?(?:\(.\)|{FOOTNOTE}))?")
 _DATE = re.compile(rf"\b\d\d?\.\d\d?\.({_YEAR})\b")
 
 
