@@ -35,6 +35,11 @@ class Paths:
     spacing_m: float
     approaches: Approaches
 
+    def segments(self) -> Array:
+        """The longitude and latitude of both ends of each piece of the network."""
+        edges = sparse.triu(self.graph)
+        return self.approaches.lonlat[np.column_stack([edges.row, edges.col])]
+
     def join(self, lonlat: Array, limit_m: float = math.inf) -> tuple[Array, Indices]:
         """The walk in metres to the nearest point of the network that can be reached, and it."""
         return self.approaches.join(lonlat, limit_m)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from terriscan_lib.measure import grids, population
-from terriscan_lib.measure.geometry import Array
+from terriscan_lib.measure.geometry import Array, Mask
 from terriscan_lib.measure.grids import Grid
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.model.errors import NotMeasurable
@@ -24,6 +24,11 @@ def fraction(grid: Grid) -> Array:
     if grid.source.per == "cell":
         return values / 1e6 / grid.cell_km2
     return values / 100 if grid.source.per == "percent" else values
+
+
+def reaches(shares: Array, threshold: float) -> Mask:
+    """Which cells have a built share, from 0 to 1, of at least the threshold."""
+    return shares >= threshold - _SLACK
 
 
 def _km2(grid: Grid) -> float:
@@ -52,7 +57,7 @@ def _compactness(grid: Grid, km2: Array) -> float:
 def fabric(site: Site, *, grid: Sequence[Layer], threshold: float) -> Reading:
     """The area and compactness of the cells whose built share reaches the threshold."""
     cells = grids.read(site, grid)
-    km2 = cells.inside_km2 * (fraction(cells) >= threshold - _SLACK)
+    km2 = cells.inside_km2 * reaches(fraction(cells), threshold)
     if not km2.any():
         reason = f"no cell of {cells.source.title} here is {threshold:.0%} built"
         return Reading({}, missing=dict.fromkeys(["fabric_km2", "compactness"], reason))
@@ -131,6 +136,18 @@ def surroundings(grid: Grid, radius_m: float) -> Array:
     return shares
 
 
+def new_surface(
+    before: Grid, after: Grid, *, threshold: float, radius_m: float
+) -> tuple[Array, Array]:
+    """The km² that each cell gained inside the envelope, as infill and as extension.
+
+    A gain is infill if the surroundings within `radius_m` had already reached the threshold.
+    """
+    added = np.maximum(fraction(after) - fraction(before), 0) * after.inside_km2 * before.known
+    was_built = reaches(surroundings(before, radius_m), threshold)
+    return added * was_built, added * ~was_built
+
+
 @primitive("built.additions")
 def additions(
     site: Site, *, first: Sequence[Layer], last: Sequence[Layer], threshold: float, radius_m: float
@@ -143,13 +160,12 @@ def additions(
     grids.years_between(before, after)
     if not before.same_cells(after):
         raise NotMeasurable(f"the cells of {before.source.file} and {after.source.file} differ")
-    added = np.maximum(fraction(after) - fraction(before), 0) * after.inside_km2 * before.known
-    if not added.any():
+    infill, extension = new_surface(before, after, threshold=threshold, radius_m=radius_m)
+    if not (infill.any() or extension.any()):
         raise NotMeasurable(
             f"nothing was built here between {before.source.year} and {after.source.year}"
         )
-    infill = surroundings(before, radius_m) >= threshold - _SLACK
-    reading = Reading({"infill_km2": added[infill].sum(), "extension_km2": added[~infill].sum()})
+    reading = Reading({"infill_km2": infill.sum(), "extension_km2": extension.sum()})
     before.declare_gaps(reading)
     after.declare_gaps(reading)
     grids.declare_change(reading, before, after)

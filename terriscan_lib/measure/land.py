@@ -164,8 +164,8 @@ def survey(site: Site, windows: Windows) -> Land:
 
 def choose(
     site: Site, sources: Callable[[str], Sequence[Source]], cut: Callable[..., list[Layer]]
-) -> list[Layer]:
-    """The windows that show where the city's water is, from the latest epoch of each kind.
+) -> Land:
+    """Survey a city's land on the latest epoch of each kind of source.
 
     `sources(role)` lists the city's sources, and `cut(cutter, sources, **parameters)` cuts them.
     """
@@ -184,7 +184,7 @@ def choose(
                 return cut(grids.box, tiles, **options)
         return []
 
-    return survey(site, windows).evidence
+    return survey(site, windows)
 
 
 class _Lot(Protocol):
@@ -196,8 +196,8 @@ class _Lot(Protocol):
     ) -> list[Layer]: ...
 
 
-def evidence(lot: _Lot, city: City) -> list[Layer]:
-    """The windows that a notebook gives as `evidence` to the primitives of this module."""
+def surveyed(lot: _Lot, city: City) -> Land:
+    """A city's land: its `water`, in longitude and latitude, and the `evidence` that shows it."""
 
     def cut(cutter: Callable[..., Any], sources: Sequence[Source], **options: Any) -> list[Layer]:
         if cutter is osm.window and sources:
@@ -206,6 +206,11 @@ def evidence(lot: _Lot, city: City) -> list[Layer]:
         return lot.cut(cutter, city, sources, **options)
 
     return choose(lot.site(city), partial(lot.sources, city), cut)
+
+
+def evidence(lot: _Lot, city: City) -> list[Layer]:
+    """The windows that a notebook gives as `evidence` to the primitives of this module."""
+    return surveyed(lot, city).evidence
 
 
 def shown_by(site: Site, layers: Sequence[Layer]) -> Land:

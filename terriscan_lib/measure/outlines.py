@@ -52,7 +52,8 @@ def _datasets(path: Path, scratch: Path) -> list[str]:
     return [f"GeoJSON:{file}" if "json" in file.suffix.lower() else str(file) for file in files]
 
 
-def _layers(path: Path) -> dict[str, Any]:
+def read_layers(path: Path) -> dict[str, Any]:
+    """Each layer of a vector file, or of a zip of them, as a GeoDataFrame, by its name."""
     import pyogrio
     from pyogrio.errors import DataLayerError, DataSourceError
 
@@ -60,7 +61,7 @@ def _layers(path: Path) -> dict[str, Any]:
         # On Windows a reader that failed may still hold its file.
         folder = TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True)
         with warnings.catch_warnings(action="ignore"), folder as scratch:
-            frames = {
+            return {
                 layer: pyogrio.read_dataframe(dataset, layer=layer, force_2d=True, on_invalid="fix")
                 for dataset in _datasets(path, Path(scratch))
                 for layer, kind in pyogrio.list_layers(dataset)
@@ -68,8 +69,13 @@ def _layers(path: Path) -> dict[str, Any]:
             }
     except (DataLayerError, DataSourceError, *DAMAGED_ZIP) as error:
         raise BadInput(f"it cannot be read as an outline ({error})") from None
+
+
+def _layers(path: Path) -> dict[str, Any]:
+    """The polygons of each layer that has any."""
     areas = {
-        name: frame[shapely.get_dimensions(frame.geometry) == 2] for name, frame in frames.items()
+        name: frame[shapely.get_dimensions(frame.geometry) == 2]
+        for name, frame in read_layers(path).items()
     }
     return {name: frame for name, frame in areas.items() if len(frame)}
 

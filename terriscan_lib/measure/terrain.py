@@ -1,6 +1,7 @@
 """Slope, low coastal land and the people on them, from an elevation grid in metres."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,6 +114,32 @@ def lowland(grid: Grid, water: Mask, low_m: float, homes: Grid | None = None) ->
     return coastal, open_ended
 
 
+class Classes(NamedTuple):
+    """The cells of an elevation grid by kind. `low`, `assumed` and `steep` are parts of `land`."""
+
+    sea: Mask
+    land: Mask
+    """Not sea, and with a known slope."""
+    low: Mask
+    assumed: Mask
+    """The part of `low` whose link to the sea is only assumed."""
+    steep: Mask
+
+
+def classify(ground: Grid, homes: Grid | None, *, low_m: float, steep_degrees: float) -> Classes:
+    """Sort an elevation grid's cells into sea, low coastal land and steep land."""
+    degrees, water = slopes(ground), sea(ground)
+    coastal, open_ended = lowland(ground, water, low_m, homes)
+    land = np.isfinite(degrees) & ~water
+    return Classes(
+        sea=water,
+        land=land,
+        low=land & (coastal | open_ended),
+        assumed=land & open_ended,
+        steep=land & (degrees >= steep_degrees - 1e-6),
+    )
+
+
 @primitive("terrain.relief")
 def relief(site: Site, *, elevation: Sequence[Layer], reach_m: float) -> Reading:
     """The mean slope of the land. Cut the window with `buffer_m=reach_m`."""
@@ -141,13 +168,9 @@ def exposure(
     Cut the elevation window with `buffer_m=reach_m`.
     """
     ground, homes = grids.read(site, elevation, buffer_m=reach_m), grids.read(site, population)
-    degrees, water = slopes(ground), sea(ground)
-    coastal, open_ended = lowland(ground, water, low_m, homes)
-    land = np.isfinite(degrees) & ~water
-    kinds = (coastal | open_ended, open_ended, degrees >= steep_degrees - 1e-6)
-    low, assumed, steep, wet = means(
-        homes, ground, *(np.where(land, kind, np.nan) for kind in kinds), water.astype(float)
-    )
+    cells = classify(ground, homes, low_m=low_m, steep_degrees=steep_degrees)
+    kinds = (np.where(cells.land, kind, np.nan) for kind in (cells.low, cells.assumed, cells.steep))
+    low, assumed, steep, wet = means(homes, ground, *kinds, cells.sea.astype(float))
     # People in a cell that has only sea live on the shore.
     low = np.where(np.isnan(low) & (wet > 0), 1, low)
     everyone = people_inside(homes)
@@ -169,6 +192,6 @@ def exposure(
             "the sea: it runs out of the elevation data without meeting it."
         )
         reading.qualify("sea_link_assumed", text, "low_people")
-    ground.declare_gaps(reading, known=land | water)
+    ground.declare_gaps(reading, known=cells.land | cells.sea)
     homes.declare_gaps(reading)
     return reading

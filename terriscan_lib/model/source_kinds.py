@@ -149,6 +149,8 @@ class Kind(NamedTuple):
 
     pers: tuple[Per, ...] = ()
     """What a grid's numbers may be."""
+    unit: str = ""
+    """The unit in which `Lot.grid` gives a grid, whatever its file holds."""
     read_unit: Callable[[str], Conversion | None] | None = None
     """Converts the words of a declared unit, or gives None if they cannot be of this quantity."""
     plausible: Plausible | None = None
@@ -221,6 +223,7 @@ KINDS: dict[str, Kind] = {
         "population",
         "a grid of people per cell or per km²",
         pers=("cell", "km2"),
+        unit="people per cell",
         read_unit=_to_people,
         # Several times the densest hectare ever counted. One tower can fill a smaller cell.
         plausible=Plausible(
@@ -236,6 +239,7 @@ KINDS: dict[str, Kind] = {
         "built-up",
         "a grid of built surface, in m² per cell or as a share of the cell",
         pers=("cell", "percent", "fraction"),
+        unit="m² per cell",
         read_unit=_to_square_metres,
         plausible=_BUILT_SURFACE,
     ),
@@ -243,6 +247,7 @@ KINDS: dict[str, Kind] = {
         "built-up-nres",
         "a grid of non-residential built surface, in m² per cell or as a share of the cell",
         pers=("cell", "percent", "fraction"),
+        unit="m² per cell",
         read_unit=_to_square_metres,
         plausible=_BUILT_SURFACE,
     ),
@@ -250,6 +255,7 @@ KINDS: dict[str, Kind] = {
         "built-volume",
         "a grid of building volume, in m³ per cell",
         pers=("cell",),
+        unit="m³ per cell",
         read_unit=_to_cubic_metres,
         plausible=Plausible(
             "no cell holds that many m³ of buildings", 0, 1e9, high_is_per_km2=True
@@ -269,6 +275,7 @@ KINDS: dict[str, Kind] = {
         "a grid of heights above sea level, in m",
         buffer_m=5000,  # the sea shows as a wide flat, of which an envelope may hold only a corner
         pers=("value",),
+        unit="m",
         read_unit=_to_metres,
         plausible=Plausible("land lies between -500 and 9,000 m", -500, 9000),
         is_height=True,
@@ -277,6 +284,7 @@ KINDS: dict[str, Kind] = {
         "night-lights",
         "a grid of radiance, in nW per cm² per sr",
         pers=("value",),
+        unit="nW per cm² per sr",
         read_unit=_to_radiance,
         plausible=Plausible(
             "no radiance in nW per cm² per sr is like it", -10, 1e6, never=(65535,)

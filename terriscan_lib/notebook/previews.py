@@ -73,7 +73,7 @@ class Trial:
         if key not in self._shores:
             self._shores[key] = land.choose(
                 site, lambda role: [one for one in near if one.role == role], cut
-            )
+            ).evidence
         return self._shores[key]
 
     def _row(self, key: Key, cell: Cell, call: Call) -> Row:
