@@ -12,8 +12,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from terriscan_lib.agents.roles import AccountWithEdits
-from terriscan_lib.commands import verify
 from terriscan_lib.gates.scope import Scope
+from terriscan_lib.lots import verification
 from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.model_roles import Crew
@@ -24,6 +24,7 @@ from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.indicators import Indicator
 from terriscan_lib.model.journal import Review
 from terriscan_lib.model.orders import Product
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import history, layout, yaml_files
 from terriscan_lib.store.git import GitFailed
 from terriscan_lib.store.matrix import Matrix
@@ -281,7 +282,7 @@ def validator_on_the_wrong_tree(stage: Stage, faulty: bool) -> bool:
     """V8 checks the accepted tree in place of the candidate, whose table has old values."""
     stage.add_grid()
     if faulty:
-        stage.controls.faults["V8"] = lambda scope: verify.whole_scope(stage.git)
+        stage.controls.faults["V8"] = lambda scope: verification.whole_scope(stage.git, replay)
         stage.tamper(_skip_the_export)
     return stage.first_is_accepted()
 

@@ -11,15 +11,16 @@ from terriscan_lib.audit.forgery import Forgery
 from terriscan_lib.audit.operators import Operator
 from terriscan_lib.audit.resealing import reseal
 from terriscan_lib.audit.scratch import Scratch, copy_of
-from terriscan_lib.commands.verify import lodged, whole_scope
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.lot_rules import authority_fault
 from terriscan_lib.gates.scope import Scope
+from terriscan_lib.lots.verification import lodged, whole_scope
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.errors import BadInput, TerriScanError
 from terriscan_lib.model.journal import Verdict
 from terriscan_lib.model.records import sha256
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger
@@ -108,7 +109,7 @@ class Mutations:
         for path, data in edits.items():
             self._scratch.write(path, data)
         try:
-            scope = whole_scope(self._scratch.git)
+            scope = whole_scope(self._scratch.git, replay)
             self._share_work(scope, edits)
             verdicts = validators.validate(scope, self.validators)
             head_hash = self._ledger.journal[-1].digest()

@@ -15,6 +15,7 @@ from terriscan_lib.gates import validators
 from terriscan_lib.model.controls import Controls
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Review, Verdict
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.writer import Writer
@@ -161,7 +162,7 @@ class Scratch:
 
     def writer(self) -> Writer:
         """Return a writer of this study, the only kind for which a control can be off."""
-        return Writer(self.git, lambda text: None, self.controls)
+        return Writer(self.git, lambda text: None, replay, self.controls)
 
     def switch_off(self, names: Iterable[str]) -> ScratchControls:
         """Give later writers fresh controls, in which these are off and all others on."""

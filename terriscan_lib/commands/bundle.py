@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from terriscan_lib.commands import upgrade, verify
+from terriscan_lib.commands import upgrade
 from terriscan_lib.exports import check_bundle, crate, replies
 from terriscan_lib.exports.crate import Selection
 from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Scope
-from terriscan_lib.lots import decisions
+from terriscan_lib.lots import decisions, verification
 from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
 from terriscan_lib.model.journal import Finding, Verdict
 from terriscan_lib.model.sources import Source
-from terriscan_lib.notebook.execution import replay
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.ledger import Ledger, check_format
 from terriscan_lib.store.writer import Writer
@@ -70,7 +70,7 @@ def publish(
     )  # a place that cannot be written is found before anything is decided
     try:
         with writer.locked():
-            verdicts, _ = verify.verify(writer)
+            verdicts, _ = verification.verify(writer)
             if findings := [line for verdict in verdicts for line in verdict.lines]:
                 heading = "No bundle was made, since the study fails `terriscan verify`:"
                 raise Stopped("\n".join(listed(heading, findings, 5)))

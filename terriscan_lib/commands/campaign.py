@@ -130,11 +130,21 @@ class Campaign:
     def _open(self, work: Work, wave: int) -> Candidate | None:
         """Give the work an id and take it through pre-flight."""
         writer = self.writer
-        if not self._id and (blind := validators.blind_validators(writer.ledger, writer.root)):
+        if not self._id and (
+            blind := writer.controls.apply(
+                "self-test",
+                validators.blind_validators,
+                writer.ledger,
+                writer.root,
+                writer.controls,
+            )
+        ):
             raise Stopped(f"{', '.join(blind)} failed the self-test. Reinstall TerriScan.")
         serial = writer.next_serial()
         self._id = self._id or serial
-        candidate = Candidate(writer.ledger, work.order(serial, self._id, wave), work.key)
+        candidate = Candidate(
+            writer.ledger, work.order(serial, self._id, wave), work.key, controls=writer.controls
+        )
         writer.heartbeat(serial, "pre-flight")
         if halt := preflight(candidate):
             self._record(candidate, acceptance.close(writer, candidate, *halt))
@@ -250,7 +260,12 @@ class Campaign:
         first, writer = started.candidate, self.writer
         order, method = first.order, str(first.order.subject["method"])
         candidate = Candidate(
-            writer.ledger, order, first.work, premise=first.premise, acknowledged=first.acknowledged
+            writer.ledger,
+            order,
+            first.work,
+            premise=first.premise,
+            acknowledged=first.acknowledged,
+            controls=writer.controls,
         )
         candidate.execution = Execution(
             method=method,

@@ -11,6 +11,7 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.orders import Methods
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.model.sources import Source, SourceRegister
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import drafts, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.writer import Progress, Writer
@@ -78,7 +79,7 @@ def found(root: Path, *, empty: bool, progress: Progress) -> None:
     source, table = _gazetteer()
 
     (root / layout.STATE).mkdir(parents=True, exist_ok=True)
-    writer = Writer(Git(root), progress)
+    writer = Writer(Git(root), progress, replay)
     writer.git.run(
         "init", "--quiet", "--initial-branch=main", "--object-format=sha1", "--template="
     )

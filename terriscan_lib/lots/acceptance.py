@@ -23,7 +23,6 @@ from terriscan_lib.model.journal import LotRecord, Outcome, Review
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
-from terriscan_lib.notebook.execution import replay
 from terriscan_lib.store import layout, private, yaml_files
 from terriscan_lib.store.git import Overlay
 from terriscan_lib.store.ledger import Ledger, parse
@@ -254,7 +253,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
         Ledger(diff.after),
         writer.root,
         paths=list(filter(layout.in_ledger, files)),
-        replay=partial(replay, writer.root),
+        replay=partial(writer.replay, writer.root),
         diffs={order.id: diff},
     )
     try:

@@ -1,5 +1,6 @@
 """A method notebook's run: the brief that it reads, and the cells that it hands back."""
 
+import tempfile
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -8,12 +9,14 @@ from pydantic import ValidationError
 
 from terriscan_lib.exports.receipts import obstacle
 from terriscan_lib.exports.tables import zonal_table
+from terriscan_lib.gates.lot_rules import authority_fault
 from terriscan_lib.lots.candidate import Candidate, engrave
 from terriscan_lib.model.briefs import Brief, Miss, Proposal, Result, Targets, pairs
-from terriscan_lib.model.errors import TerriScanError, explain
+from terriscan_lib.model.errors import Interrupted, TerriScanError, explain
 from terriscan_lib.model.orders import Method, Methods
 from terriscan_lib.model.sources import Source
-from terriscan_lib.store import drafts, history, layout
+from terriscan_lib.notebook.execution import Job, execute, sparing_pictures
+from terriscan_lib.store import drafts, history, layout, starter
 from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.matrix import Matrix
@@ -156,3 +159,36 @@ def harvest(candidate: Candidate, folder: Path) -> None:
             _answer(candidate, answer, result)
         except ValidationError as error:
             raise Defect(f"{answer.city}/{answer.indicator}: {explain(error)}") from None
+
+
+def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> Result:
+    """`consented` is for a user who has just asked that this notebook be run."""
+    record = ledger.record(lot)
+    if record.execution is None:
+        raise TerriScanError(f"lot {lot} ran no notebook")
+    digest = record.execution.source
+    # A notebook is code: only one that a person adopted is ever run.
+    order = ledger.order(lot)
+    if order.subject.get("source") != digest or authority_fault(ledger, order):
+        raise TerriScanError(f"the notebook of lot {lot} was never adopted")
+    if not consented:
+        starter.require_trust(digest, drafts.method_path(record.execution.method))
+    result = ledger.file(layout.lot(lot, layout.RESULT))
+    with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
+        folder = Path(scratch)
+        layout.write_atomically(folder / layout.BRIEF, ledger.file(layout.lot(lot, layout.BRIEF)))
+        # It is told which windows were cut, and nothing of the answers.
+        cuts = parse(Result, result, layout.lot(lot, layout.RESULT)).cuts
+        layout.write_atomically(folder / layout.REPLAY, Result(parameters={}, cuts=cuts).to_bytes())
+        for window in (cut.window for cut in cuts):
+            data = ledger.checked(layout.pinned(window.sha256, window.suffix), window.sha256)
+            layout.write_atomically(folder / layout.WINDOWS / (window.sha256 + window.suffix), data)
+        source = ledger.checked(layout.pinned(digest, ".ipynb"), digest)
+        # papermill writes a parameter's name into the notebook as code, so none is taken on trust.
+        cities = record.execution.parameters.get("cities", [])
+        parameters = {"cities": cities, "order": lot, "run_folder": "."}
+        run = execute(Job(root, folder, sparing_pictures(source), parameters, order.timeout_s))
+        if run.status != "finished" or not (folder / layout.RESULT).exists():
+            failure = TerriScanError if run.status in ("finished", "raised") else Interrupted
+            raise failure(f"the notebook of lot {lot} did not finish again: {run.message}")
+        return parse(Result, (folder / layout.RESULT).read_bytes(), layout.RESULT)

@@ -14,6 +14,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from terriscan_lib.model.briefs import Result
 from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.journal import Entry, LotRecord
@@ -23,6 +24,8 @@ from terriscan_lib.store.git import CommitTree, EmptyTree, Git, GitFailed, blob_
 from terriscan_lib.store.ledger import Ledger
 
 Progress = Callable[[str], None]
+Replay = Callable[[Path, Ledger, str], Result]
+"""Runs a lot's pinned method notebook again, given the study's folder, a ledger and the lot."""
 LOTS_PER_PACK = 100
 HOOKS = {
     "pre-rebase": """#!/bin/sh
@@ -45,9 +48,13 @@ class Writer:
 
     lock_wait_s = 600.0
 
-    def __init__(self, git: Git, progress: Progress, controls: Controls = ALL_CONTROLS) -> None:
+    def __init__(
+        self, git: Git, progress: Progress, replay: Replay, controls: Controls = ALL_CONTROLS
+    ) -> None:
         self.git, self.root, self.progress = git, git.root, progress
         self.controls = controls
+        # The validators need it, and notebooks are run by a layer above them.
+        self.replay = replay
         self._lock = FileLock(self.root / layout.STATE / "write.lock")
         self._head: str | None = None
         self._accepted: str | None = None

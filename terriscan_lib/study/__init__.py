@@ -41,12 +41,14 @@ class Study(
     def start(cls, path: str | Path, *, progress: Progress = to_stderr) -> Self:
         """Make the starter study if it is absent, run it offline and write its report."""
         from terriscan_lib.commands import start
+        from terriscan_lib.notebook.methods import replay
 
         root = Path(path).expanduser().resolve()
         if start.is_study(root):
             if (root / layout.MARKER).exists():
                 cls(root)._check_format()
-            with Writer(Git(root), progress).locked():  # finishes a founding that was cut short
+            # Taking the lock finishes a founding that was cut short.
+            with Writer(Git(root), progress, replay).locked():
                 study = cls(root, progress=progress)
         else:
             study = cls.init(root, progress=progress)

@@ -75,12 +75,13 @@ class Governing(Hunting):
 
     def verify(self, *, head: str = "") -> Reply:
         """Recalculate and check everything, trusting no cache. `head` is a hash once lodged."""
-        from terriscan_lib.commands import verify
+        from terriscan_lib.lots import verification
+        from terriscan_lib.notebook.methods import replay
 
         if head and not re.fullmatch(r"[0-9a-f]{64}", head := head.strip().lower()):
             raise BadInput("A head hash is the 64 characters that `terriscan head` prints")
-        verdicts, scope = verify.verify(Writer(self._git, self._progress))
-        verdicts += (verify.lodged(scope.ledger, head),) if head else ()
+        verdicts, scope = verification.verify(Writer(self._git, self._progress, replay))
+        verdicts += (verification.lodged(scope.ledger, head),) if head else ()
         values = sum(cell.state.has_value for _, cell in scope.cells)
         frozen = history.open_ledger(self._git).frozen
         return replies.verification(verdicts, values, frozen, scope.values_skipped)
@@ -224,12 +225,13 @@ class Governing(Hunting):
 
     def thaw(self, *, reason: str, restore: bool = False, reopen: bool = False) -> Reply:
         """Lift a freeze, once the study verifies."""
-        from terriscan_lib.commands import verify
+        from terriscan_lib.lots import verification
+        from terriscan_lib.notebook.methods import replay
 
-        writer = Writer(self._git, self._progress)
+        writer = Writer(self._git, self._progress, replay)
         with writer.turn(scan=False, even_frozen=True, restore=restore):
-            restored = verify.restore(writer) if restore else []
-            reopened, drifting = verify.thaw(writer, reason, reopen=reopen)
+            restored = verification.restore(writer) if restore else []
+            reopened, drifting = verification.thaw(writer, reason, reopen=reopen)
         lines = listed(f"Restored (what was there is in {layout.AUTOPSY}):", restored)
         lines += listed("Reopened:", reopened)
         lines += listed("These do not recompute here; `--reopen` gives them up:", drifting)

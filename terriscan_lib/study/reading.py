@@ -62,9 +62,11 @@ class Reading:
         return self._matrix.ledger
 
     def _writer(self) -> Writer:
+        from terriscan_lib.notebook.methods import replay
+
         if self._at:
             raise BadInput(f"This is the study as of {self._at}, which cannot be changed")
-        return Writer(self._git, self._progress)
+        return Writer(self._git, self._progress, replay)
 
     def status(self) -> Reply:
         """How many cells are in each state, and whether the study takes work."""

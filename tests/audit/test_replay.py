@@ -13,6 +13,7 @@ from terriscan_lib.commands import hunts
 from terriscan_lib.lots import acceptance, decisions
 from terriscan_lib.lots.model_roles import Crew
 from terriscan_lib.model.records import sha256
+from terriscan_lib.notebook import methods
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.writer import Writer
 
@@ -35,7 +36,7 @@ def archive(study, server, *verdicts):
     """A lot for each verdict, reviewed by the model as at night."""
     name = study.go(model=True, confirm=lambda plan: True)["go"]
     server.script, lots = list(verdicts), []
-    writer = Writer(Git(study.path), lambda text: None)
+    writer = Writer(Git(study.path), lambda text: None, methods.replay)
     for number in range(len(verdicts)):
         with writer.turn() as ledger:
             crew = Crew(study.path, name, hunts.usable(ledger, study.path)[0][1])

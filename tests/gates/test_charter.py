@@ -4,11 +4,12 @@ import pytest
 from support.studies import edit, git, write_order
 from support.tampering import altered, changed, findings
 
-from terriscan_lib.commands.verify import whole_scope
 from terriscan_lib.gates import validators
+from terriscan_lib.lots.verification import whole_scope
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.orders import Charter
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import drafts, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.writer import Writer
@@ -111,7 +112,7 @@ def outcome_of_order(study, **fields):
 
 def write_beside_another_writer(study, monkeypatch):
     monkeypatch.setattr(Writer, "lock_wait_s", 0.1)
-    with Writer(Git(study.path), print).turn(), pytest.raises(Stopped) as refusal:
+    with Writer(Git(study.path), print, replay).turn(), pytest.raises(Stopped) as refusal:
         add_city(study)
     return str(refusal.value)
 
@@ -169,7 +170,7 @@ ATTEMPTED = {
 
 @pytest.fixture(scope="module")
 def sound(measured):
-    return whole_scope(Git(measured))
+    return whole_scope(Git(measured), replay)
 
 
 def test_every_check_of_the_ten_doctrines_has_a_breach():

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from terriscan_lib.commands.verify import _broken
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Scope
+from terriscan_lib.lots.verification import _broken
 from terriscan_lib.model.calls import ModelCall, Try
 from terriscan_lib.store import layout
 from terriscan_lib.store.git import EmptyTree, Overlay

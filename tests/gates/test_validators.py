@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 from support.tampering import altered, changed, findings
 
-from terriscan_lib.commands.verify import whole_scope
 from terriscan_lib.gates import recalculation, scope, validators
+from terriscan_lib.lots.verification import whole_scope
 from terriscan_lib.model.records import sha256
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import layout
 from terriscan_lib.store.git import Git
 
@@ -18,7 +19,7 @@ PROVISIONAL = layout.cell("BETA", "RA-DE1")
 
 @pytest.fixture(scope="module")
 def sound(measured):
-    return whole_scope(Git(measured))
+    return whole_scope(Git(measured), replay)
 
 
 def test_a_sound_study_passes_every_validator(sound):

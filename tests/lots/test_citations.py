@@ -6,10 +6,11 @@ from support.publications import BEDS, CENSUS, cite_census, give_units, write
 from support.studies import QUIET, copy, git, head, terriscan
 
 from terriscan_lib import Study
-from terriscan_lib.commands.verify import whole_scope
 from terriscan_lib.gates import validators
+from terriscan_lib.lots.verification import whole_scope
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import canonical
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
 
@@ -145,7 +146,7 @@ def test_v12_and_v15_refuse_a_resealed_citation(study, tmp_path):
     path = "outputs/cells/ALPHA/RA-DE2.json"
 
     def findings(change):
-        scope = whole_scope(Git(study.path))
+        scope = whole_scope(Git(study.path), replay)
         cell = json.loads(scope.ledger.file(path))
         change(cell["raw"]["people"], cell["raw"]["people"]["quotes"][0]["excerpt"])
         scope.ledger = Ledger(Overlay(scope.ledger.tree, {path: canonical(cell)}))

@@ -5,6 +5,7 @@ from support.studies import QUIET, edit, git, head
 from terriscan_lib import Study
 from terriscan_lib.lots import decisions
 from terriscan_lib.model.errors import BadInput, Stopped
+from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import writer
 from terriscan_lib.store.git import Git
 
@@ -18,7 +19,10 @@ def add_city(study, code="GAMMA"):
 def test_a_second_writer_waits_and_then_gives_up(study, monkeypatch):
     monkeypatch.setattr(writer.Writer, "lock_wait_s", 0.1)
     before = head(study)
-    with writer.Writer(Git(study.path), print).turn(), pytest.raises(Stopped, match="Another"):
+    with (
+        writer.Writer(Git(study.path), print, replay).turn(),
+        pytest.raises(Stopped, match="Another"),
+    ):
         add_city(study)
     assert head(study) == before
 
@@ -147,7 +151,7 @@ def test_an_unknown_format_is_refused(study):
 
 
 def test_a_writer_sees_each_changed_cell_whoever_changed_it(study):
-    first, second = (writer.Writer(Git(study.path), print) for _ in range(2))
+    first, second = (writer.Writer(Git(study.path), print, replay) for _ in range(2))
     with first.turn() as ledger:
         keys = [(cell.city, cell.indicator) for cell in ledger.cells() if cell.state.has_value]
     for one, key in ((first, keys[0]), (second, keys[-1])):

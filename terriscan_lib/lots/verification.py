@@ -1,4 +1,4 @@
-"""Checking a whole study, freezing it when something is broken, and thawing it."""
+"""Verifying a whole study, freezing it when something is broken, and thawing it."""
 
 import shutil
 from contextlib import suppress
@@ -12,14 +12,14 @@ from terriscan_lib.lots import acceptance, decisions
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.journal import Finding, Verdict
 from terriscan_lib.model.records import now
-from terriscan_lib.notebook.execution import replay
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger, Unreadable
-from terriscan_lib.store.writer import Writer, place
+from terriscan_lib.store.writer import Replay, Writer, place
 
 
 def _diffs(git: Git, ledger: Ledger, commits: list[history.Commit]) -> dict[str, Diff]:
+    """Return what each lot changed, by lot id, as git's history shows it."""
     found: dict[str, Diff] = {}
     past, made = Past(git, commits), [n for n, commit in enumerate(commits) if commit.entry]
     for previous, index in pairwise([-1, *made]):
@@ -35,8 +35,11 @@ def _diffs(git: Git, ledger: Ledger, commits: list[history.Commit]) -> dict[str,
     return found
 
 
-def whole_scope(git: Git) -> Scope:
-    """Everything, with the working folder's bytes wherever they differ from the ledger's."""
+def whole_scope(git: Git, replay: Replay) -> Scope:
+    """Return the scope in which the validators check the whole study and its history.
+
+    Where a file in the working folder differs from the accepted one, the working copy is checked.
+    """
     tip, commits = history.accepted(git), history.commits(git, "HEAD")
     edited = history.working_differences(git, tip.id)
     ledger = Ledger(Overlay(history.open_ledger(git, tip.id).tree, edited))
@@ -63,7 +66,10 @@ def whole_scope(git: Git) -> Scope:
 
 
 def _broken(verdicts: tuple[Verdict, ...]) -> list[tuple[str, Finding]]:
-    """No value rests on a model's word, so a call that belies its own reply freezes nothing."""
+    """Return the findings that freeze a study, each with its validator's name.
+
+    Drift does not. Nor does a faulty record of a model call, since no value rests on one.
+    """
     return [
         (one.validator, found)
         for one in verdicts
@@ -73,9 +79,9 @@ def _broken(verdicts: tuple[Verdict, ...]) -> list[tuple[str, Finding]]:
 
 
 def verify(writer: Writer) -> tuple[tuple[Verdict, ...], Scope]:
-    """Run every validator over everything. What is broken freezes the study."""
+    """Run every validator over the whole study, and freeze it if something is broken."""
     with writer.locked():
-        scope = whole_scope(writer.git)
+        scope = whole_scope(writer.git, writer.replay)
         verdicts = validators.validate(scope)
         edited = [path for path, _ in scope.interference]
         # Saving an executed notebook is everyday work, and an edited journal can take no entry.
@@ -96,7 +102,10 @@ def verify(writer: Writer) -> tuple[tuple[Verdict, ...], Scope]:
 
 
 def lodged(ledger: Ledger, head: str) -> Verdict:
-    """Whether the journal passes through a head hash. A miss may be a slip, so none freezes."""
+    """Check that the journal holds an entry with this hash, which `terriscan head` once printed.
+
+    A miss freezes nothing, since the hash may have been mistyped.
+    """
     try:
         found = any(entry.digest() == head for entry in ledger.journal)
     except Unreadable:
@@ -110,7 +119,10 @@ def lodged(ledger: Ledger, head: str) -> Verdict:
 
 
 def restore(writer: Writer) -> list[str]:
-    """Put the accepted bytes back, and keep what was there for the autopsy."""
+    """Put back the accepted version of each edited file, and return the paths of those files.
+
+    What was there is moved to outputs/autopsy, as is any large source that fails its hash.
+    """
     root, ledger = writer.root, writer.ledger
     kept = root / layout.AUTOPSY / now().replace(":", "")
     edited = history.working_differences(writer.git, history.accepted(writer.git).id)
@@ -130,8 +142,11 @@ def restore(writer: Writer) -> list[str]:
 
 
 def thaw(writer: Writer, reason: str, *, reopen: bool) -> tuple[list[str], list[str]]:
-    """Lift a freeze once nothing is broken. Gives the cells reopened, and the drift left."""
-    scope = whole_scope(writer.git)
+    """Lift a freeze, and return the cells that were reopened and the drift that is left.
+
+    `reopen` gives up the cells that no longer verify. Raises Stopped if anything else is broken.
+    """
+    scope = whole_scope(writer.git, writer.replay)
     verdicts = validators.validate(scope)
     findings = _broken(verdicts)
     drift = [found for one in verdicts for found in one.findings if found.drift]
