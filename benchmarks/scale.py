@@ -24,7 +24,7 @@ import yaml
 from terriscan_lib import Study
 from terriscan_lib.commands.campaign import Campaign
 from terriscan_lib.lots import decisions, planner
-from terriscan_lib.lots.model_roles import Crew
+from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.notebook.execution import PAPERMILL, LocalExecutor
 from terriscan_lib.store.matrix import Matrix
 
@@ -148,7 +148,7 @@ def one_cell(study, city):
     """From pre-flight to commit, less the time that the notebook ran."""
     writer, code = study._writer(), study.show(city, "distance_to_capital")["indicator"]
     withdraw(writer, city, code)
-    campaign = Campaign(writer, LocalExecutor(1), Crew(study.path), _id="0001")
+    campaign = Campaign(writer, LocalExecutor(1), ModelRoles(study.path), _id="0001")
     work = planner.measuring(Matrix(writer.ledger), "urban_system", {city: (code,)})
     with campaign.alone():
         began = time.perf_counter()

@@ -18,7 +18,7 @@ from terriscan_lib import Study
 from terriscan_lib.audit.scratch import Passage, Scratch, blank
 from terriscan_lib.commands.campaign import Campaign
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.lots.model_roles import Crew
+from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.errors import Stopped, TerriScanError
 from terriscan_lib.model.journal import LotRecord
@@ -140,7 +140,7 @@ class Stage:
 
     def __init__(self, scratch: Scratch) -> None:
         self.scratch, self.git, self.controls = scratch, scratch.git, scratch.controls
-        self.study, self.models = ScratchStudy(scratch), Crew(scratch.root)
+        self.study, self.models = ScratchStudy(scratch), ModelRoles(scratch.root)
 
     def run(self) -> list[LotRecord]:
         """Do what `terriscan run` does, without starting kernels, and return the lots."""

@@ -16,7 +16,7 @@ from terriscan_lib.gates.scope import Scope
 from terriscan_lib.lots import verification
 from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.lots.model_roles import Crew
+from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.model.calls import Role
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.cities import City
@@ -70,7 +70,7 @@ def _skip_the_export(candidate: Candidate) -> None:
     del candidate.changes[layout.table(CITY)]
 
 
-class _ScriptedGraver(Crew):
+class _ScriptedGraver(ModelRoles):
     """The models of a run whose graver gives this account, whatever it is asked."""
 
     def __init__(self, root: Path, account: AccountWithEdits) -> None:
@@ -83,7 +83,7 @@ class _ScriptedGraver(Crew):
         return self._graver
 
 
-class _ScriptedReviewer(Crew):
+class _ScriptedReviewer(ModelRoles):
     """The models of a run whose reviewer gives this review of every lot."""
 
     def __init__(self, root: Path, review: Review) -> None:

@@ -14,14 +14,13 @@ from pydantic import BaseModel, Field, StringConstraints
 from terriscan_lib.agents.tools import Tool
 from terriscan_lib.agents.wrapper import Model
 from terriscan_lib.exports.receipts import quote_line
-from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.decisions import Decision, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Definition, Kind
 from terriscan_lib.model.journal import Dossier, Report, Review
-from terriscan_lib.model.orders import Charter, Order
+from terriscan_lib.model.orders import Charter, Order, pairs
 from terriscan_lib.model.records import Tier
 from terriscan_lib.store import layout
 from terriscan_lib.store.matrix import Matrix

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from terriscan_lib.audit import protocols, run_index
 from terriscan_lib.exports.replies import Reply
-from terriscan_lib.model.audits import BRIEF, Evaluated, Protocol, Seal, Trial
+from terriscan_lib.model.audits import Evaluated, Protocol, Seal, Trial
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
 from terriscan_lib.notebook.audit import Audit, _as_json
 from terriscan_lib.store import layout
@@ -73,7 +73,10 @@ class Evaluation:
             protocol=lot, departures=tuple(departed), seal=seal, rescores=rescores or None
         )
         evaluation = cls(audit, trial, protocol)
-        if not ((audit.folder / BRIEF).exists() or audit.folder.parent == audit.root / layout.RUNS):
+        if not (
+            (audit.folder / layout.AUDIT_BRIEF).exists()
+            or audit.folder.parent == audit.root / layout.RUNS
+        ):
             if protocol and protocol.seal and not evaluation.blind:
                 raise Stopped(
                     f"These questions are held out by lot {lot}, and this run would leave no "

@@ -15,7 +15,7 @@ from terriscan_lib.gates import validators
 from terriscan_lib.gates.lot_rules import authority_fault
 from terriscan_lib.gates.scope import Scope
 from terriscan_lib.lots.verification import lodged, whole_scope
-from terriscan_lib.model.briefs import Result
+from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.errors import BadInput, TerriScanError
 from terriscan_lib.model.journal import Verdict
@@ -132,10 +132,12 @@ class Mutations:
         scope.memo |= {p: self._hashes[p] for p in self._parents(edits) if p in self._hashes}
         scope.replay = self._once(scope.replay)
 
-    def _once(self, replay: Callable[[Ledger, str], Result]) -> Callable[[Ledger, str], Result]:
-        def remembered(ledger: Ledger, lot: str) -> Result:
+    def _once(
+        self, replay: Callable[[Ledger, str], MethodResult]
+    ) -> Callable[[Ledger, str], MethodResult]:
+        def remembered(ledger: Ledger, lot: str) -> MethodResult:
             run, order = ledger.record(lot).execution, ledger.order(lot)
-            result = ledger.optional(Result, layout.lot(lot, layout.RESULT))
+            result = ledger.optional(MethodResult, layout.lot(lot, layout.RESULT))
             if run is None or result is None or authority_fault(ledger, order):
                 return replay(ledger, lot)
             paths = [layout.lot(lot, layout.BRIEF), layout.pinned(run.source, ".ipynb")]
@@ -150,7 +152,7 @@ class Mutations:
                     self._derived[key] = error
             if isinstance(found := self._derived[key], TerriScanError):
                 raise found
-            assert isinstance(found, Result)
+            assert isinstance(found, MethodResult)
             return found
 
         return remembered

@@ -8,6 +8,7 @@ from terriscan_lib.audit import questions
 from terriscan_lib.lots import acceptance, decisions
 from terriscan_lib.model.audits import Plan, Protocol, Seal
 from terriscan_lib.model.calls import ModelSettings
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.fiches import Settings
 from terriscan_lib.model.records import sha256
@@ -59,7 +60,11 @@ def committed(ledger: Ledger) -> dict[str, Protocol]:
 def overcorrected(ledger: Ledger, seal: Seal) -> str | None:
     """Why this version of a sealed key needs a decision that it does not have."""
     for lot, protocol in committed(ledger).items():
-        if protocol.seal and protocol.seal.overlaps(seal) and not ledger.grant(seal.scope):
+        if (
+            protocol.seal
+            and protocol.seal.overlaps(seal)
+            and not ledger.grant(Permission.answer_key(seal))
+        ):
             changed, whole = protocol.seal.corrections(seal), len(protocol.seal.answers)
             if changed > MOST_CORRECTED * whole:
                 return (
@@ -103,14 +108,16 @@ def commit(writer: Writer, protocol: Protocol) -> str:
     candidate.evidence[PROTOCOL] = protocol.to_bytes()
     if not (protocol.seal and (problem := overcorrected(ledger, protocol.seal))):
         return decisions.apply(writer, candidate).lot
-    asked = [one for one in ledger.open_questions if protocol.seal.scope in one.scopes]
+    asked = [
+        one for one in ledger.open_questions if Permission.answer_key(protocol.seal) in one.scopes
+    ]
     if not asked:
         candidate.ask(
             kind="warning",
             text="Allow this corrected answer key to be used?",
             context=(problem,),
             recommendation="Reject, and label a new held-out set, unless the first key was faulty.",
-            scopes=(protocol.seal.scope,),
+            scopes=(Permission.answer_key(protocol.seal),),
         )
         acceptance.close(writer, candidate, "queued", [problem])
         asked = candidate.questions

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from terriscan_lib.lots import decisions
 from terriscan_lib.model.audits import FILE, Filing
-from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Entry, LotRecord
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.writer import Writer

@@ -6,7 +6,8 @@ from typing import Any, get_args
 
 from terriscan_lib.audit import protocols
 from terriscan_lib.lots import decisions
-from terriscan_lib.model.audits import RESULT, AuditResult, Evaluated, Trial
+from terriscan_lib.model.audits import Evaluated, Trial
+from terriscan_lib.model.briefs import AuditResult
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
@@ -92,7 +93,11 @@ def index(ledger: Ledger) -> list[Run]:
         if (name := str(ledger.order(lot).subject.get("name"))) in get_args(Evaluated):
             record = ledger.record(lot)
             ended = record.outcome == "accepted"
-            result = ledger.optional(AuditResult, layout.lot(lot, RESULT)) if ended else None
+            result = (
+                ledger.optional(AuditResult, layout.lot(lot, layout.AUDIT_RESULT))
+                if ended
+                else None
+            )
             trial = ledger.optional(Trial, layout.lot(lot, TRIAL)) or Trial()
             labels, blind = standing(ledger, trial, runs) if ended else ([], None)
             found = result and result.figures.get("finding", result.summary)

@@ -5,13 +5,11 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from terriscan_lib.gates.absence import attestation_scope
-from terriscan_lib.gates.citing import mapping_scope
 from terriscan_lib.gates.file_rules import kind_of
-from terriscan_lib.model.briefs import Result
+from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.cities import EnvelopeRegister
-from terriscan_lib.model.decisions import Decision, Question
+from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.model.sources import SourceRegister
@@ -53,9 +51,13 @@ def _of_a_cell(cell: Cell, consent: bool) -> dict[str, str]:
     found = {"core": cell.core().digest(), "basis": cell.basis.digest(), "inputs": cell.inputs}
     if consent:
         for name, raw in cell.citations.items():
-            found[f"cite {name}"] = mapping_scope(cell.city, cell.indicator, name, raw)[-64:]
+            found[f"cite {name}"] = str(Permission.citation(cell.city, cell.indicator, name, raw))[
+                -64:
+            ]
         if cell.absence:
-            found["absence"] = attestation_scope(cell.city, cell.indicator, cell.absence)[-64:]
+            found["absence"] = str(Permission.absence(cell.city, cell.indicator, cell.absence))[
+                -64:
+            ]
     return found
 
 
@@ -63,7 +65,7 @@ def rows(path: str, data: bytes) -> dict[str, str]:
     """The row that each call really gives, by the row under which it is filed."""
     kind = kind_of(path)
     with suppress(ValueError):
-        if kind is Cell or kind is Result:
+        if kind is Cell or kind is MethodResult:
             return {row: call.row for row, call in kind.model_validate_json(data).calls.items()}
     return {}
 
@@ -81,5 +83,7 @@ def names(path: str, data: bytes, *, consent: bool) -> dict[str, str]:
             versions = EnvelopeRegister.model_validate_json(data).versions
             found |= {f"version {one.version}": one.digest() for one in versions}
         elif consent and path.endswith(f"/{layout.ORDER}"):
-            found["scope"] = Order.model_validate(yaml_files.load(data, path)).scope[-64:]
+            found["scope"] = Permission.order(
+                Order.model_validate(yaml_files.load(data, path))
+            ).subject
     return found

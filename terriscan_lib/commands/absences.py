@@ -7,9 +7,11 @@ from typing import Any
 from terriscan_lib.gates import absence, citing
 from terriscan_lib.gates.absence import Case, Failure
 from terriscan_lib.lots import decisions
+from terriscan_lib.model.briefs import HuntResult
 from terriscan_lib.model.cells import Absence, Cell, State
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Consultation, Dismissal, Haul
+from terriscan_lib.model.fiches import Consultation, Dismissal
 from terriscan_lib.model.records import now
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import layout
@@ -20,19 +22,19 @@ AFTER_EVERY_LOT = "9" * 12
 
 
 def _record(
-    writer: Writer, action: str, summary: str, haul: Haul, sources: Mapping[Source, bytes]
+    writer: Writer, action: str, summary: str, haul: HuntResult, sources: Mapping[Source, bytes]
 ) -> None:
     subject: Any = {"haul": haul.digest()}
     files = [layout.SOURCES] if set(sources) - set(writer.ledger.sources.sources) else []
     candidate = decisions.begin(writer, action, summary, files=files, subject=subject)
     candidate.register(sources)
-    candidate.evidence[layout.HAUL] = haul.to_bytes()
+    candidate.evidence[layout.HUNT_RESULT] = haul.to_bytes()
     decisions.apply(writer, candidate)
 
 
 def consult(writer: Writer, consultation: Consultation, sources: Mapping[Source, bytes]) -> None:
     summary = f"Record a consultation of {consultation.url}"
-    _record(writer, "consult", summary, Haul(consultations=(consultation,)), sources)
+    _record(writer, "consult", summary, HuntResult(consultations=(consultation,)), sources)
 
 
 def case(writer: Writer, ledger: Ledger, city: str, code: str, claim: Mapping[str, Any]) -> Case:
@@ -68,7 +70,7 @@ def dismiss(writer: Writer, found: Case, items: Sequence[str], reason: str) -> l
         for item in items
     )
     summary = f"Dismiss {len(items)} items for {found.city.code}/{found.entry.code}"
-    _record(writer, "dismiss", summary, Haul(dismissals=dismissals), {})
+    _record(writer, "dismiss", summary, HuntResult(dismissals=dismissals), {})
     return [standing[item] for item in items]
 
 
@@ -93,7 +95,7 @@ def attest(writer: Writer, found: Case) -> list[Failure]:
         cells={city: (code,)},
         context=[f"{one.url}, consulted on {one.at[:10]}" for one in found.trail.counted],
         reason=f"Attested by {claimed.by}.",
-        grants=[absence.attestation_scope(city, code, claimed)],
+        grants=[Permission.absence(city, code, claimed)],
     )
     for record in (found.city, found.entry, found.producers):
         candidate.pin(record)

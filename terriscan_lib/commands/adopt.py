@@ -7,6 +7,7 @@ from pathlib import Path
 from terriscan_lib.gates import sense
 from terriscan_lib.lots import decisions
 from terriscan_lib.lots.candidate import Candidate
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.orders import Method, Methods
 from terriscan_lib.model.records import Record, sha256
@@ -67,8 +68,8 @@ def ledger_files(draft: Drafts, known: Methods, decision: str) -> dict[str, byte
     }
 
 
-def grants(draft: Drafts) -> list[str]:
-    return [f"measure:{sha256(source)}" for source in draft.methods.values()]
+def grants(draft: Drafts) -> list[Permission]:
+    return [Permission.method(sha256(source)) for source in draft.methods.values()]
 
 
 @dataclass(frozen=True)

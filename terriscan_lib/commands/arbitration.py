@@ -11,13 +11,13 @@ from terriscan_lib.gates import candidates
 from terriscan_lib.lots import acceptance, decisions, planner
 from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.lots.model_roles import Crew
-from terriscan_lib.model.briefs import pairs
+from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.model.calls import Agent
-from terriscan_lib.model.decisions import Question
+from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Go
 from terriscan_lib.model.journal import LotRecord, Report
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.read.words import fold
 from terriscan_lib.store import layout, private
 from terriscan_lib.store.ledger import Ledger
@@ -31,7 +31,7 @@ class Choice:
     subject: dict[str, Any]
 
     @property
-    def grants(self) -> list[str]:
+    def grants(self) -> list[Permission]:
         return self.mapped.grants
 
 
@@ -81,7 +81,7 @@ def engrave(writer: Writer, lot: str, question: Question, second: Reviewer | Non
 
     try:
         mapped = choice(writer, question, **chosen).mapped
-        built = candidate(mapped.summary, mapped.grants[0].removeprefix("cite:"))
+        built = candidate(mapped.summary, mapped.grants[0].subject)
         cite.engrave_figures(built, mapped, decision=lot, found_in=question.waiting[0])
     except BadInput as error:
         refused = candidate(f"Cite the figure that arbitration {lot} chose")
@@ -97,7 +97,7 @@ _WITHHELD = "Its words may quote a document, and are kept outside git."
 
 
 def paper(
-    writer: Writer, crew: Crew, action: str, summary: str, work: str, **subject: Any
+    writer: Writer, crew: ModelRoles, action: str, summary: str, work: str, **subject: Any
 ) -> Candidate:
     """A lot that only adds to the record, on the authority of the night's GO."""
     assert crew.go
@@ -134,7 +134,7 @@ class Hearing:
     """One call to the arbiter, and the lot that records it. Use it within a turn."""
 
     writer: Writer
-    crew: Crew
+    crew: ModelRoles
 
     def __post_init__(self) -> None:
         self.ledger, self.model = self.writer.ledger, self.crew.model("arbiter")

@@ -14,7 +14,7 @@ from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Scope
 from terriscan_lib.lots import decisions, verification
-from terriscan_lib.model.briefs import Result
+from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
 from terriscan_lib.model.journal import Finding, Verdict
 from terriscan_lib.model.sources import Source
@@ -119,7 +119,7 @@ class FolderTree:
         return sorted(path for path in self.paths if f"{path}/".startswith(f"{prefix}/"))
 
 
-def _not_trusted(ledger: Ledger, lot: str) -> Result:
+def _not_trusted(ledger: Ledger, lot: str) -> MethodResult:
     raise TerriScanError(
         f"lot {lot} measured it with the author's own code. Read {layout.lot(lot, layout.NOTEBOOK)}"
         ", and if you trust it, check again with --run-notebooks"

@@ -16,13 +16,13 @@ from terriscan_lib.gates import validators
 from terriscan_lib.gates.recalculation import packages
 from terriscan_lib.lots import acceptance, denominators, model_roles, planner
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.lots.model_roles import Crew
+from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.lots.planner import Work
 from terriscan_lib.lots.preflight import preflight
-from terriscan_lib.model.briefs import Brief, pairs
+from terriscan_lib.model.briefs import MethodBrief
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.journal import Execution, LotRecord, Outcome
-from terriscan_lib.model.orders import Order
+from terriscan_lib.model.orders import Order, pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.notebook import execution, methods
 from terriscan_lib.notebook.execution import Executor, Job, Run
@@ -43,7 +43,7 @@ class Started:
 
     candidate: Candidate
     folder: Path
-    brief: Brief
+    brief: MethodBrief
     parameters: dict[str, JsonValue]
     job: Job | None = None
 
@@ -52,7 +52,7 @@ class Started:
 class Campaign:
     writer: Writer
     executor: Executor
-    crew: Crew
+    crew: ModelRoles
     retry: bool = False
     lots: list[LotRecord] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -324,7 +324,7 @@ def ask_to_stop(root: Path) -> bool:
         return True
 
 
-def _inputs_unchanged(matrix: Matrix, order: Order, brief: Brief) -> bool:
+def _inputs_unchanged(matrix: Matrix, order: Order, brief: MethodBrief) -> bool:
     method = str(order.subject["method"])
     adopted = matrix.ledger.methods.notebooks.get(method)
     known = all(c in matrix.cities and code in matrix.indicators for c, code in pairs(order.cells))
@@ -332,14 +332,14 @@ def _inputs_unchanged(matrix: Matrix, order: Order, brief: Brief) -> bool:
     return known and same_notebook and methods.brief(matrix, order.cells, method) == brief
 
 
-def _outside_run(matrix: Matrix, folder: Path) -> tuple[str, Brief]:
+def _outside_run(matrix: Matrix, folder: Path) -> tuple[str, MethodBrief]:
     if not all((folder / name).exists() for name in (layout.NOTEBOOK, layout.BRIEF)):
         raise BadInput(f"papermill's output must be saved in it as {layout.NOTEBOOK}")
     executed = (folder / layout.NOTEBOOK).read_bytes()
     digest = sha256(drafts.notebook_source(executed, layout.NOTEBOOK))
     if json.loads(executed)["metadata"].get("papermill", {}).get("end_time") is None:
         raise BadInput("papermill has not finished it")
-    brief = parse(Brief, (folder / layout.BRIEF).read_bytes(), layout.BRIEF)
+    brief = parse(MethodBrief, (folder / layout.BRIEF).read_bytes(), layout.BRIEF)
     known = all(
         c in matrix.cities and code in matrix.indicators for c, code in pairs(brief.targets)
     )

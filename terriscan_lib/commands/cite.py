@@ -8,13 +8,13 @@ from terriscan_lib.commands import hunts
 from terriscan_lib.gates import candidates, citing
 from terriscan_lib.lots import decisions
 from terriscan_lib.lots.candidate import Candidate, engrave
-from terriscan_lib.model.briefs import Targets
 from terriscan_lib.model.cells import Citation
 from terriscan_lib.model.cities import City
-from terriscan_lib.model.decisions import Question
+from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.orders import Targets
 from terriscan_lib.model.quotes import Attestation, Excerpt, Locator, Money, Quote
 from terriscan_lib.model.records import Record, Tier, sha256
 from terriscan_lib.model.sources import Source
@@ -91,11 +91,11 @@ class Mapped:
         return f"Cite {printed} as {cell}, {self.ruling.tier} tier"
 
     @property
-    def grants(self) -> list[str]:
+    def grants(self) -> list[Permission]:
         city, code = self.where.city.code, self.where.entry.code
         return [
-            citing.mapping_scope(city, code, self.where.raw, self.raw),
-            f"complete:{city}/{code}",
+            Permission.citation(city, code, self.where.raw, self.raw),
+            Permission.completion(city, code),
         ]
 
 
@@ -230,7 +230,7 @@ def cite(
         raise BadInput(
             "notebooks/hunts/citation.ipynb did not find the same figure; was it edited?"
         )
-    candidate.evidence[layout.HAUL] = haul.to_bytes()
+    candidate.evidence[layout.HUNT_RESULT] = haul.to_bytes()
     decisions.apply(writer, candidate)
 
 

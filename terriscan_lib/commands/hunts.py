@@ -7,12 +7,13 @@ from typing import Any
 
 from terriscan_lib.agents.keys import variable_of
 from terriscan_lib.lots import decisions
-from terriscan_lib.model.briefs import Targets, pairs
+from terriscan_lib.model.briefs import HuntBrief
 from terriscan_lib.model.calls import Budget
-from terriscan_lib.model.decisions import Decision
+from terriscan_lib.model.decisions import Decision, Permission
 from terriscan_lib.model.errors import BadInput, Stopped
-from terriscan_lib.model.fiches import Go, HuntBrief, Settings
+from terriscan_lib.model.fiches import Go, Settings
 from terriscan_lib.model.indicators import HUNT
+from terriscan_lib.model.orders import Targets, pairs
 from terriscan_lib.model.records import now, sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import drafts, history, layout
@@ -149,8 +150,8 @@ def propose_go(
 
 def give_go(writer: Writer, go: Go, shown: list[str]) -> str:
     summary = "Give a GO for a night's work" if go.night else "Give a GO for live hunts"
-    papers = [f"{action}:{go.digest()}" for action in ("draft", "brief", "night") if go.night]
-    candidate = decisions.begin(writer, "go", summary, context=shown, go=go, grants=papers)
+    grants = Permission.night(go) if go.night else []
+    candidate = decisions.begin(writer, "go", summary, context=shown, go=go, grants=grants)
     return decisions.apply(writer, candidate).lot
 
 

@@ -13,10 +13,11 @@ from typing import Any
 from urllib.parse import quote
 
 from terriscan_lib.exports import check_bundle, formats, stand_ins
-from terriscan_lib.model.briefs import Result, pairs
+from terriscan_lib.model.briefs import HuntBrief, HuntResult, MethodResult
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.decisions import Decision, Question
-from terriscan_lib.model.fiches import Fiche, Haul, HuntBrief
+from terriscan_lib.model.fiches import Fiche
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import layout, ledger
@@ -145,7 +146,7 @@ class Selection:
             c.lot for c in self._cells if any(not one.primitive for one in c.calls.values())
         }
         for path in (layout.lot(lot, layout.RESULT) for lot in own_code):
-            cuts = parse(Result, self.ledger.file(path), path).cuts
+            cuts = parse(MethodResult, self.ledger.file(path), path).cuts
             found |= {layout.pinned(cut.window.sha256, cut.window.suffix) for cut in cuts}
         return found
 
@@ -174,12 +175,12 @@ class Selection:
 
     def _decision(self, decision: Decision) -> Decision:
         question, reason = self._question(decision.question), decision.reason
-        on_a_table = question.fiches or any(one.startswith("cite:") for one in question.scopes)
+        on_a_table = question.fiches or any(one.kind == "cite" for one in question.scopes)
         if decision.role == "arbiter" and on_a_table and self._unquoted:
             reason = NOTE
         return decision.replace(question=question, question_sha256=question.digest(), reason=reason)
 
-    def _haul(self, lot: str, haul: Haul) -> Haul:
+    def _haul(self, lot: str, haul: HuntResult) -> HuntResult:
         dismissals = []
         for one in haul.dismissals:
             read = {
@@ -195,8 +196,8 @@ class Selection:
     def _lot_file(self, lot: str, name: str, data: bytes) -> bytes | None:
         if name in (layout.ORDER, layout.RECORD):
             return data if lot in self._lots else None
-        if name == layout.HAUL and lot in self._evidenced:
-            return self._haul(lot, parse(Haul, data, name)).to_bytes()
+        if name == layout.HUNT_RESULT and lot in self._evidenced:
+            return self._haul(lot, parse(HuntResult, data, name)).to_bytes()
         if lot in self._clean or (lot in self._evidenced and self._actions[lot] == "measure"):
             return data
         if name == layout.NOTEBOOK and lot in self._shown_in:

@@ -6,12 +6,12 @@ from typing import Any
 
 from terriscan_lib.exports import receipts
 from terriscan_lib.exports.gauges import Gauge
-from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.calls import ModelCall, Try
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Entry, LotRecord, Verdict
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, parse
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from terriscan_lib.model.briefs import Result
+from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Cell, Citation, Measurement, Raw, State
 from terriscan_lib.model.indicators import Definition, Registry
 from terriscan_lib.store.matrix import Matrix
@@ -168,7 +168,7 @@ def rows(matrix: Matrix) -> Iterator[dict[str, Any]]:
         yield row
 
 
-def zonal_table(result: Result) -> bytes:
+def zonal_table(result: MethodResult) -> bytes:
     used = {(m.row, m.column): m.value for p in result.proposals for m in p.values.values()}
     rows = (
         (result.calls[row].city, row, result.calls[row].primitive, column, value)

@@ -12,7 +12,7 @@ from terriscan_lib.gates import candidates, citing
 from terriscan_lib.gates.scope import Scope, rule
 from terriscan_lib.model.cells import Absence, Cell
 from terriscan_lib.model.cities import City
-from terriscan_lib.model.decisions import Decision, Question
+from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Barrier, Consultation
 from terriscan_lib.model.indicators import HUNT, Indicator
@@ -274,13 +274,9 @@ def _judgement(case: Case) -> Iterator[Failure]:
         step = f"`terriscan hunt --second-pass`, or {CONSULT} --second-pass with new words and url"
         yield Failure(16, "no independent second pass has tried to prove the absence wrong", step)
     decision = case.ledger.decision(case.absence.decision)
-    scope = attestation_scope(case.city.code, case.entry.code, case.absence)
+    scope = Permission.absence(case.city.code, case.entry.code, case.absence)
     if not (case.absence.by.strip() and decision and decision.grants(scope)):
         yield Failure(17, "nobody has attested the trail", "`terriscan absence attest --by NAME`")
-
-
-def attestation_scope(city: str, code: str, absence: Absence) -> str:
-    return f"absence:{city}/{code}:{absence.replace(decision='').digest()}"
 
 
 def expiry(trail: Trail, freshness_days: int, attested: str) -> str:

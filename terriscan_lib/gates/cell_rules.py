@@ -7,11 +7,11 @@ from terriscan_lib.gates.recalculation import difference
 from terriscan_lib.gates.scope import Scope, Step, accepted_steps, cells, rule, values
 from terriscan_lib.measure.primitives import source_limitations
 from terriscan_lib.model import formulas
-from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.cells import Cell, CellValue, Measurement, Raw, State
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.indicators import Definition, RawSpec, within
 from terriscan_lib.model.journal import Sentinel
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix

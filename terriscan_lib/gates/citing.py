@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any
 from terriscan_lib.gates.recalculation import difference
 from terriscan_lib.gates.scope import Scope, Step, accepted_steps, rule
 from terriscan_lib.model import formulas
-from terriscan_lib.model.briefs import pairs
+from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.cells import Cell, Citation, Limitation
 from terriscan_lib.model.cities import City, Place, StatisticalUnit
-from terriscan_lib.model.decisions import Question
+from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Fiche, Haul, HuntBrief, item
+from terriscan_lib.model.fiches import Fiche, item
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.quotes import Excerpt, Money, Quote, Verdict
-from terriscan_lib.model.records import Tier, canonical, sha256
+from terriscan_lib.model.records import Tier
 from terriscan_lib.model.sources import Source
 from terriscan_lib.read.glossary import area_rank, family, sense
 from terriscan_lib.read.place_names import PlaceName
@@ -311,12 +312,6 @@ def citation(
     return Citation.model_validate({**fields, "quotes": quotes, "money": money, **record})
 
 
-def mapping_scope(city: str, code: str, name: str, raw: Citation) -> str:
-    """What a person decides: that these figures, at this tier, are this raw value of this cell."""
-    parts = [[quote.plain() for quote in raw.quotes], raw.tier, raw.money and raw.money.plain()]
-    return f"cite:{city}/{code}:{name}:{sha256(canonical(parts))}"
-
-
 def _citing(scope: Scope) -> list[tuple[str, Cell]]:
     return [(path, cell) for path, cell in scope.cells if cell.citations]
 
@@ -410,7 +405,7 @@ def citations_hold(scope: Scope, cell: Cell) -> Iterator[str]:
 
 def _shown_in(ledger: Ledger, lot: str) -> set[str]:
     """The items of the figures that a lot found, or put to a person."""
-    haul = ledger.optional(Haul, layout.lot(lot, layout.HAUL))
+    haul = ledger.optional(HuntResult, layout.lot(lot, layout.HUNT_RESULT))
     asked = (ledger.optional(Question, layout.question(f"{lot}-{n}")) for n in count(1))
     holders = [haul, *takewhile(bool, asked)]
     return {fiche.item for one in holders if one for fiche in one.fiches}
@@ -420,7 +415,9 @@ def _shown_in(ledger: Ledger, lot: str) -> set[str]:
 def a_person_mapped_each_citation(scope: Scope, cell: Cell) -> Iterator[str]:
     for name, raw in cell.citations.items():
         decision = scope.ledger.decision(raw.decision)
-        if not decision or not decision.grants(mapping_scope(cell.city, cell.indicator, name, raw)):
+        if not decision or not decision.grants(
+            Permission.citation(cell.city, cell.indicator, name, raw)
+        ):
             yield f"the decision {raw.decision} did not map these figures to {name} at this tier"
         shown = scope.once(("shown", raw.found_in), partial(_shown_in, scope.ledger, raw.found_in))
         ran = layout.NOTEBOOK in scope.ledger.record(raw.found_in).files
@@ -432,7 +429,7 @@ _Key = tuple[str, str]
 
 
 def _hauling(scope: Scope) -> Iterator[tuple[str, Step]]:
-    return (one for one in accepted_steps(scope) if layout.HAUL in one[1].record.files)
+    return (one for one in accepted_steps(scope) if layout.HUNT_RESULT in one[1].record.files)
 
 
 def _hunts(scope: Scope) -> Iterator[tuple[str, Step]]:
@@ -441,7 +438,7 @@ def _hunts(scope: Scope) -> Iterator[tuple[str, Step]]:
 
 @rule("V6", _hauling)
 def documents_are_registered(scope: Scope, step: Step) -> Iterator[str]:
-    haul = step.evidence(Haul, layout.HAUL)
+    haul = step.evidence(HuntResult, layout.HUNT_RESULT)
     read = {one.key for one in haul.sources} | {one.source for one in haul.consultations}
     read |= {one.withheld.source for one in haul.fiches if one.withheld}
     if layout.HUNT_BRIEF in step.record.files:
@@ -472,7 +469,9 @@ def _try_faults(step: Step, key: _Key, met: list[Fiche], tables: int) -> Iterato
 @rule("V15", _hunts)
 def cells_and_questions_show_the_haul(scope: Scope, step: Step) -> Iterator[str]:
     met: dict[_Key, list[Fiche]] = defaultdict(list)
-    for fiche in (one for one in step.evidence(Haul, layout.HAUL).fiches if one.kind != "VALUE"):
+    for fiche in (
+        one for one in step.evidence(HuntResult, layout.HUNT_RESULT).fiches if one.kind != "VALUE"
+    ):
         for key in pairs(fiche.cells):
             met[key].append(fiche)
             if fiche.kind == "LEAD":
@@ -499,7 +498,7 @@ def hunt_kept_to_its_go(scope: Scope, step: Step) -> Iterator[str]:
 
 @rule("V12", lambda scope: (one for one in _hunts(scope) if one[1].questions))
 def candidates_are_in_their_documents(scope: Scope, step: Step) -> Iterator[str]:
-    fiches = step.evidence(Haul, layout.HAUL).fiches
+    fiches = step.evidence(HuntResult, layout.HUNT_RESULT).fiches
     found = [one.quote for one in fiches if one.quote]
     hauled = {(quote.spot, quote.excerpt.value) for quote in found}
     # An earlier reader's candidate is read again if somebody accepts it.

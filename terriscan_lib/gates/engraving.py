@@ -96,8 +96,3 @@ def proxies(entry: Definition, raw: Mapping[str, Raw]) -> list[str]:
     """The raw values that come from a tier which the indicator does not admit."""
     own = {name: value for name, value in raw.items() if not isinstance(value, CellValue)}
     return [name for name, value in own.items() if value.tier not in entry.tiers]
-
-
-def band_scope(city: str, code: str, value: float) -> str:
-    """What a person accepts when they justify a value outside the band: that value, there."""
-    return f"band:{city}/{code}:{value:.6g}"

@@ -9,12 +9,11 @@ from pathlib import PurePosixPath
 
 from terriscan_lib.exports import gauges, tables
 from terriscan_lib.gates.scope import Scope, Unchecked, cells, cities, files, lots, rule
-from terriscan_lib.model.briefs import Brief, Result
+from terriscan_lib.model.briefs import HuntResult, MethodBrief, MethodResult
 from terriscan_lib.model.calls import ModelCall
 from terriscan_lib.model.cells import Cell, CellValue, State
 from terriscan_lib.model.cities import EnvelopeRegister, Panel
 from terriscan_lib.model.decisions import Decision, Question
-from terriscan_lib.model.fiches import Haul
 from terriscan_lib.model.indicators import Registry
 from terriscan_lib.model.journal import Dossier, LotRecord, Report, Sentinels
 from terriscan_lib.model.orders import Charter, Methods
@@ -29,9 +28,9 @@ _KINDS: dict[str, type[Record] | None] = {
     rf"{layout.CELLS}/[A-Z0-9_]+/[A-Z]+-[A-Z]+\d+\.json": Cell,
     rf"{layout.PINNED}/[0-9a-f]{{2}}/[0-9a-f]{{64}}[.a-z0-9]*": None,
     rf"{layout.LOTS}/\d+/record\.json": LotRecord,
-    rf"{layout.LOTS}/\d+/brief\.json": Brief,
-    rf"{layout.LOTS}/\d+/result\.json": Result,
-    rf"{layout.LOTS}/\d+/haul\.json": Haul,
+    rf"{layout.LOTS}/\d+/brief\.json": MethodBrief,
+    rf"{layout.LOTS}/\d+/result\.json": MethodResult,
+    rf"{layout.LOTS}/\d+/haul\.json": HuntResult,
     rf"{layout.LOTS}/\d+/dossier\.json": Dossier,
     rf"{layout.LOTS}/\d+/report\.json": Report,
     rf"{layout.LOTS}/\d+/{layout.CALLS}/[\w.-]+\.json": ModelCall,

@@ -12,29 +12,20 @@ from terriscan_lib.exports import tables
 from terriscan_lib.gates import engraving
 from terriscan_lib.gates.scope import Diff, Scope, Step, accepted_steps, cells, lots, rule, steps
 from terriscan_lib.model import formulas
-from terriscan_lib.model.briefs import Brief, Miss, Proposal, Result, pairs
+from terriscan_lib.model.briefs import MethodBrief, MethodResult, Miss, Proposal
 from terriscan_lib.model.cells import Cell, Raw, Try
 from terriscan_lib.model.cities import Envelope, Panel
-from terriscan_lib.model.decisions import Decision, Question
+from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Group, within
 from terriscan_lib.model.journal import Entry, LotRecord
-from terriscan_lib.model.orders import Charter, Order, Product
+from terriscan_lib.model.orders import Charter, Order, Product, pairs
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.model.sources import Producers, SourceRegister
 from terriscan_lib.store import drafts, history, layout, yaml_files
 from terriscan_lib.store.git import Tree
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
-
-# Adopting a method is consent to its routine runs, citing a figure to its completion, and a GO to
-# the night's papers. Each decision grants "action:value", for this field of the order's subject.
-_ROUTINE = {
-    ("A", "measure"): "source",
-    ("A", "complete"): "cell",
-    ("B", "cite"): "mapping",
-    **{("A", action): "go" for action in ("draft", "brief", "night")},
-}
 
 
 def _diffs(scope: Scope) -> Iterator[tuple[str, Diff]]:
@@ -72,9 +63,8 @@ def authority_fault(ledger: Ledger, order: Order) -> str | None:
     decision = ledger.decision(order.decision) if order.decision else None
     if decision is None:
         return f"it cites the decision {order.decision}, which does not exist"
-    routine = _ROUTINE.get((order.class_, order.action))
-    standing = f"{order.action}:{order.subject.get(routine or '')}"
-    if not (decision.grants(order.scope) or (routine and decision.grants(standing))):
+    routine = Permission.routine(order)
+    if not (decision.grants(Permission.order(order)) or (routine and decision.grants(routine))):
         return (
             f"the decision {decision.id} does not grant this; it answered: {decision.question.text}"
         )
@@ -129,7 +119,7 @@ def cell_claims_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
         yield f"lot {cell.lot} did not run the method that it names"
     if cell.value is not None and cell.justification and cell.justification.decision:
         decision = scope.ledger.decision(cell.justification.decision)
-        wanted = engraving.band_scope(cell.city, cell.indicator, cell.value)
+        wanted = Permission.band(cell.city, cell.indicator, cell.value)
         if not (decision and decision.grants(wanted)) or decision.reason != cell.justification.text:
             yield f"the decision {cell.justification.decision} does not justify this value"
 
@@ -266,11 +256,13 @@ def _command_faults(step: Step, question: Question) -> Iterator[str]:
     order = step.order
     if (question.kind, question.text) != ("command", f"{order.summary}?"):
         yield f"its decision answers another question: {question.text}"
-    granted = {*question.scopes} - {order.scope}
+    granted = {*question.scopes} - {Permission.order(order)}
     if order.action in ("found", "adopt"):
-        granted -= {method.scope for method in step.after.methods.notebooks.values()}
+        granted -= {
+            Permission.method(method.sha256) for method in step.after.methods.notebooks.values()
+        }
     for scope in sorted(granted):
-        if scope.partition(":")[0] not in _STANDING.get(order.action, ()):
+        if scope.kind not in _STANDING.get(order.action, ()):
             yield f"its decision also allows {scope}"
 
 
@@ -435,7 +427,7 @@ def _measuring(scope: Scope) -> Iterator[tuple[str, Step]]:
 @rule("V15", _measuring)
 def brief_is_what_was_in_force(scope: Scope, step: Step) -> Iterator[str]:
     order, run, before = step.order, step.record.execution, step.before
-    brief, entries = step.evidence(Brief, layout.BRIEF), before.registry.indicators
+    brief, entries = step.evidence(MethodBrief, layout.BRIEF), before.registry.indicators
     given = run and (run.method, run.parameters.get("cities"))
     if given != (order.subject.get("method"), list(order.cells)):
         yield "it ran another method, or for other cities, than its order names"
@@ -496,7 +488,7 @@ def _value_faults(cell: Cell, answer: Proposal | Miss) -> Iterator[str]:
 
 @rule("V15", _measuring)
 def cells_are_what_the_notebook_proposed(scope: Scope, step: Step) -> Iterator[str]:
-    lot, result = step.order.id, step.evidence(Result, layout.RESULT)
+    lot, result = step.order.id, step.evidence(MethodResult, layout.RESULT)
     if not {*result.warnings} <= {*step.record.warnings}:
         yield "it leaves out a warning of its notebook"
     if any(m.row not in result.calls for one in result.proposals for m in one.values.values()):
@@ -528,5 +520,5 @@ def a_value_out_of_band_is_asked_about(scope: Scope, step: Step) -> Iterator[str
                 asked = scope.once(
                     "asked", lambda: {s for q, _ in scope.ledger.questions for s in q.scopes}
                 )
-                if engraving.band_scope(*key, attempt.value) not in asked:
+                if Permission.band(*key, attempt.value) not in asked:
                     yield f"{'/'.join(key)} is out of band, and nobody was asked about it"

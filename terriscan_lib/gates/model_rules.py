@@ -15,8 +15,9 @@ from pydantic import TypeAdapter
 
 from terriscan_lib.gates.scope import Scope, Step, accepted_steps, lots, rule
 from terriscan_lib.model import formulas
+from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.calls import ModelCall, Try
-from terriscan_lib.model.fiches import Haul, HuntBrief
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.journal import Dossier, Report, Review
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.quotes import Excerpt
@@ -39,7 +40,7 @@ def faults(ledger: Ledger, order: Order, report: Report, changed: int) -> Iterat
     for name in report.approvals:
         if (decision := ledger.decision(name) if re.fullmatch(r"[\d-]+", name) else None) is None:
             yield f"{who} cites the decision {name}, which does not exist"
-        elif name != order.decision and not decision.grants(order.scope):
+        elif name != order.decision and not decision.grants(Permission.order(order)):
             yield f"{who} cites the decision {name}, which answered: {decision.question.text}"
     quoted = _HASH.findall(report.text.lower())
     if not (report.commits or quoted):
@@ -198,7 +199,9 @@ def _is_review(review: Review, answer: dict[str, Any]) -> bool:
 @rule("V15", accepted_steps)
 def models_said_what_is_credited_to_them(scope: Scope, step: Step) -> Iterator[str]:
     record = step.record
-    fiches = step.evidence(Haul, layout.HAUL).fiches if step.order.action == "hunt" else ()
+    fiches = (
+        step.evidence(HuntResult, layout.HUNT_RESULT).fiches if step.order.action == "hunt" else ()
+    )
     for fiche in (one for one in fiches if one.by.startswith("model ")):
         if fiche.quote and not _said(scope, step, "hunter", partial(_gives, fiche.quote.excerpt)):
             yield f"no stored reply of the {fiche.by} gives {fiche.quote.excerpt.printed}"

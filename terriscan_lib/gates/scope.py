@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from terriscan_lib.model.briefs import Result
+from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.decisions import Decision, Question
 from terriscan_lib.model.journal import LotRecord
@@ -125,7 +125,7 @@ class Scope:
     ledger: Ledger
     root: Path
     paths: list[str]
-    replay: Callable[[Ledger, str], Result]
+    replay: Callable[[Ledger, str], MethodResult]
     """Runs a lot's pinned notebook again."""
     diffs: dict[str, Diff] = field(default_factory=dict)
     history: list[Commit] = field(default_factory=list)

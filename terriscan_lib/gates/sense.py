@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from terriscan_lib.model import units
-from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.indicators import Definition
-from terriscan_lib.model.orders import Order, PremiseResult, Product
+from terriscan_lib.model.orders import Order, PremiseResult, Product, pairs
 from terriscan_lib.model.source_kinds import WATER_EVIDENCE
 from terriscan_lib.store import drafts
 from terriscan_lib.store.matrix import Matrix

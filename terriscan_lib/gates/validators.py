@@ -16,7 +16,7 @@ from terriscan_lib.gates import (  # noqa: F401
     recalculation,
 )
 from terriscan_lib.gates.scope import RULES, Diff, Drift, Scope, Unchecked
-from terriscan_lib.model.briefs import Result
+from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Absence, Basis, Cell, CellValue, Citation, State
 from terriscan_lib.model.cities import City, Envelope, Panel
 from terriscan_lib.model.controls import ALL_CONTROLS, Controls
@@ -182,7 +182,7 @@ def blind_validators(ledger: Ledger, root: Path, controls: Controls = ALL_CONTRO
         Ledger(Overlay(ledger.tree, changes)),
         root,
         paths=list(changes),
-        replay=lambda ledger, lot: Result(parameters={}),
+        replay=lambda ledger, lot: MethodResult(parameters={}),
         diffs={order.id: Diff(order, list(changes), lines=1, commits=2)},
     )
     verdicts = validate(scope, controls=controls)

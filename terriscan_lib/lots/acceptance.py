@@ -15,12 +15,12 @@ from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Diff, Scope
 from terriscan_lib.lots import planner
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.calls import Agent, ModelCall
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import Interrupted, TerriScanError
 from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.journal import LotRecord, Outcome, Review
-from terriscan_lib.model.orders import Order
+from terriscan_lib.model.orders import Order, pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import layout, private, yaml_files
@@ -220,12 +220,10 @@ def close(
     return record
 
 
-def warning_scope(candidate: Candidate, text: str) -> str:
-    return f"warning:{sha256(f'{candidate.work} {text}'.encode())}"
-
-
 def _unacknowledged(candidate: Candidate, texts: Sequence[str]) -> list[str]:
-    grants = {text: candidate.before.grant(warning_scope(candidate, text)) for text in texts}
+    grants = {
+        text: candidate.before.grant(Permission.warning(candidate.work, text)) for text in texts
+    }
     candidate.acknowledged += sorted({decision.id for decision in grants.values() if decision})
     return [text for text, decision in grants.items() if decision is None]
 
@@ -275,7 +273,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
             text=f"Accept lot {order.id} ({order.summary}) despite {despite}?",
             context=tuple(unread),
             recommendation=f"Read {layout.lot(order.id, 'refused.diff')} and the notebook first.",
-            scopes=tuple(warning_scope(candidate, text) for text in unread),
+            scopes=tuple(Permission.warning(candidate.work, text) for text in unread),
         )
         return close(writer, candidate, "held", unread, **judgement)
     return close(writer, candidate, "accepted", **judgement)

@@ -22,7 +22,7 @@ from terriscan_lib.model.cells import (
     Try,
 )
 from terriscan_lib.model.controls import ALL_CONTROLS, Controls
-from terriscan_lib.model.decisions import Decision, Question
+from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.indicators import Definition, within
 from terriscan_lib.model.journal import Execution, Move, Sentinel, Sentinels
 from terriscan_lib.model.orders import Order, PremiseResult
@@ -59,7 +59,7 @@ class Candidate:
     """Its writer's, for the controls that act before it is settled."""
 
     def __post_init__(self) -> None:
-        self.work = self.work or self.order.scope
+        self.work = self.work or str(Permission.order(self.order))
         self.matrix = Matrix(self.before, self.in_force)
 
     def view(self) -> Ledger:
@@ -207,7 +207,7 @@ def _justification(
 ) -> Justification | None:
     if offered.strip():
         return Justification(text=offered)
-    decision = candidate.before.grant(engraving.band_scope(city, entry.code, value))
+    decision = candidate.before.grant(Permission.band(city, entry.code, value))
     return Justification(text=decision.reason, decision=decision.id) if decision else None
 
 
@@ -312,7 +312,7 @@ def _ask_about_band(
 ) -> None:
     reason = f"{shown} is outside the plausible band {entry.band}"
     candidate.fail(city, entry.code, outcome="out_of_band", reason=reason, value=value)
-    scope = engraving.band_scope(city, entry.code, value)
+    scope = Permission.band(city, entry.code, value)
     if not any(scope in question.scopes for question, _ in candidate.before.questions):
         candidate.ask(
             kind="band",

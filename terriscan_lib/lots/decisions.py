@@ -7,12 +7,11 @@ from pydantic import JsonValue
 
 from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.model.briefs import Targets, pairs
-from terriscan_lib.model.decisions import Decision, Question
+from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError
 from terriscan_lib.model.fiches import Go
 from terriscan_lib.model.journal import LotRecord
-from terriscan_lib.model.orders import Order
+from terriscan_lib.model.orders import Order, Targets, pairs
 from terriscan_lib.model.records import now
 from terriscan_lib.store import layout
 from terriscan_lib.store.writer import Writer
@@ -42,7 +41,7 @@ def begin(
     cells: Targets | None = None,
     reason: str = "",
     context: Iterable[str] = (),
-    grants: Iterable[str] = (),
+    grants: Iterable[Permission] = (),
     go: Go | None = None,
     arbiter: str = "",
     **fields: Any,
@@ -74,7 +73,7 @@ def begin(
         text=f"{summary}?",
         context=tuple(context),
         options=("accept",),
-        scopes=(order.scope, *grants),
+        scopes=(Permission.order(order), *grants),
         go=go,
     )
     candidate = Candidate(writer.ledger, order, controls=writer.controls)

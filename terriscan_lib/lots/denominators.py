@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from terriscan_lib.lots import acceptance, planner
 from terriscan_lib.lots.candidate import Candidate, engrave
-from terriscan_lib.model.briefs import Targets
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.journal import LotRecord
+from terriscan_lib.model.orders import Targets
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 

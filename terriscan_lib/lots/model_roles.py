@@ -57,7 +57,7 @@ def dossier(candidate: Candidate) -> Dossier:
     )
 
 
-class Crew:
+class ModelRoles:
     """With no GO it calls nothing, and only stored replies answer."""
 
     def __init__(self, root: Path, name: str | None = None, go: Go | None = None) -> None:
@@ -135,7 +135,7 @@ def _apply(candidate: Candidate, edit: roles.Edit) -> None:
     candidate.put(cell, f"it was requalified: {added.text}")
 
 
-def carry_out(writer: Writer, candidate: Candidate, crew: Crew) -> LotRecord | None:
+def carry_out(writer: Writer, candidate: Candidate, crew: ModelRoles) -> LotRecord | None:
     """None where it must wait for a GO. Call it within a turn."""
     bench, model = roles.Bench(candidate.matrix, candidate.order), crew.model("graver")
     writer.heartbeat(candidate.order.id, "graver")

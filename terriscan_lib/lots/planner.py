@@ -11,13 +11,12 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from terriscan_lib.exports.receipts import obstacle
-from terriscan_lib.gates import engraving
-from terriscan_lib.model.briefs import Targets, pairs
 from terriscan_lib.model.cells import State
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Indicator
 from terriscan_lib.model.journal import Entry
-from terriscan_lib.model.orders import Class, Order, Premise, Product
+from terriscan_lib.model.orders import Class, Order, Premise, Product, Targets, pairs
 from terriscan_lib.model.records import Record, Text, canonical, sha256
 from terriscan_lib.store import drafts, layout
 from terriscan_lib.store.ledger import Ledger
@@ -79,7 +78,7 @@ def is_due(matrix: Matrix, city: str, code: str, retry: bool) -> bool:
     if last is None or last.basis != matrix.basis(city, code).digest():
         return True
     if last.outcome == "out_of_band" and last.value is not None:
-        return matrix.ledger.grant(engraving.band_scope(city, code, last.value)) is not None
+        return matrix.ledger.grant(Permission.band(city, code, last.value)) is not None
     return retry and last.outcome != "withdrawn"
 
 

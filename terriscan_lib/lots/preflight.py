@@ -3,9 +3,10 @@
 from terriscan_lib.gates import sense
 from terriscan_lib.gates.lot_rules import authority_fault
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.model.briefs import pairs
 from terriscan_lib.model.cells import State
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.journal import Outcome
+from terriscan_lib.model.orders import pairs
 
 Halt = tuple[Outcome, list[str]]
 
@@ -36,7 +37,7 @@ def _nothing_to_do(candidate: Candidate) -> list[str]:
 
 def _route(candidate: Candidate) -> Halt | None:
     order = candidate.order
-    if order.decision is None and (decision := candidate.before.grant(order.scope)):
+    if order.decision is None and (decision := candidate.before.grant(Permission.order(order))):
         candidate.order = order = order.replace(decision=decision.id)
     if order.decision is not None:
         fault = authority_fault(candidate.before, order)
@@ -46,7 +47,7 @@ def _route(candidate: Candidate) -> Halt | None:
         text=f"Carry out this order? {order.summary}",
         context=_describe(candidate),
         recommendation="Accept if these are exactly the cells that you mean.",
-        scopes=(order.scope,),
+        scopes=(Permission.order(order),),
     )
     return "queued", [f"A class-{order.class_} order waits for a decision; see `terriscan inbox`."]
 
@@ -55,7 +56,7 @@ def _test_premise(candidate: Candidate, against: list[str]) -> Halt | None:
     if candidate.premise in ("confirmed", "not applicable"):
         return None
     # Its own question: approving the order was not consent to a different starting point.
-    scope = f"premise:{candidate.order.scope}:{'|'.join(against)}"
+    scope = Permission.premise(candidate.order, against)
     if decision := candidate.before.grant(scope):
         candidate.acknowledged.append(decision.id)
         return None

@@ -7,8 +7,6 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from terriscan_lib.model.calls import ModelSettings
-from terriscan_lib.model.fiches import Go
 from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text
 
 Evaluated = Literal["ablation", "hunters", "replay", "sample"]
@@ -70,10 +68,6 @@ class Seal(Record):
         """The answers that `later` changes or drops."""
         return sum(later.answers.get(asked) != answer for asked, answer in self.answers.items())
 
-    @property
-    def scope(self) -> str:
-        return f"key:{self.digest()}"
-
 
 class Protocol(Plan):
     """A plan as committed, with every parameter filled in."""
@@ -113,43 +107,3 @@ class Filing(Record):
     part_of: Serial | None = None
     """The incident that it belongs to."""
     amends: Serial | None = None
-
-
-BRIEF = "audit-brief.json"
-RESULT = "audit.json"
-
-
-class AuditBrief(Record):
-    """What the runner fixes before an audit's kernel starts."""
-
-    name: Name
-    commit: Text
-    go: Go | None = None
-    models: tuple[ModelSettings, ...] = ()
-    """The models that the giver of the GO was shown."""
-
-
-class AuditResult(Record):
-    """The result record of one run."""
-
-    name: Name
-    commit: str = Field(pattern=r"^[0-9a-f]{40}$")
-    """The accepted commit that was audited."""
-    order: str = ""
-    passed: bool
-    examined: int = Field(ge=0)
-    summary: Text
-    figures: dict[str, JsonValue] = Field(default_factory=dict)
-    files: dict[str, Sha256] = Field(default_factory=dict)
-    orders: tuple[dict[str, JsonValue], ...] = ()
-    """Orders that it proposes to a person."""
-
-    @model_validator(mode="after")
-    def _nothing_does_not_pass(self) -> Self:
-        if self.passed and not self.examined:
-            raise ValueError("an audit that examined nothing has not passed")
-        return self
-
-    @property
-    def result(self) -> Literal["passed", "failed", "not applicable"]:
-        return "passed" if self.passed else "failed" if self.examined else "not applicable"

@@ -1,25 +1,35 @@
-"""What a method notebook is given, and the result record that it hands back."""
+"""What a notebook is given (its brief) and what it hands back (its result record).
 
-from pydantic import Field, JsonValue
+There is one pair for each kind of notebook: methods, hunts and audits. Both are kept with the lot.
+"""
 
+from typing import Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from terriscan_lib.model.calls import ModelSettings
 from terriscan_lib.model.cells import Call, Measurement
 from terriscan_lib.model.cities import City, CityCode, Envelope
-from terriscan_lib.model.indicators import Code, Definition
-from terriscan_lib.model.records import Record, Text
-from terriscan_lib.model.sources import Source, Window
+from terriscan_lib.model.fiches import Consultation, Dismissal, Fiche, Go, Settings
+from terriscan_lib.model.indicators import Code, Definition, Indicator
+from terriscan_lib.model.orders import Charter, Targets
+from terriscan_lib.model.records import Name, Record, Sha256, Text
+from terriscan_lib.model.sources import Producers, Source, Window
 
-Targets = dict[CityCode, tuple[Code, ...]]
-"""The indicators wanted for each city."""
 CRASHED = "an error in the method"
 """The barrier that a cell records when its notebook's code fails for its city."""
 
 
-def pairs(targets: Targets) -> list[tuple[str, str]]:
-    return [(city, code) for city, codes in targets.items() for code in codes]
-
-
 class Brief(Record):
-    """Everything a notebook may read. It needs no ledger, so it can be run again years later."""
+    """What the runner fixes for a notebook before its kernel starts."""
+
+
+class Result(Record):
+    """What a notebook's last step writes. A run without one did not finish, whatever it shows."""
+
+
+class MethodBrief(Brief):
+    """All that a method notebook may read. It needs no ledger, so it can be run years later."""
 
     targets: Targets
     cities: tuple[City, ...]
@@ -29,10 +39,12 @@ class Brief(Record):
     offered: dict[CityCode, tuple[str, ...]] = Field(default_factory=dict)
     """The keys of the sources that may cover each city."""
     gazetteer: Source | None = None
-    """For `Site.towns`."""
+    """The table of towns that `Site.towns` reads."""
 
 
 class Proposal(Record):
+    """The raw values that a method notebook measured for one cell."""
+
     city: CityCode
     indicator: Code
     values: dict[str, Measurement] = Field(default_factory=dict)
@@ -40,7 +52,7 @@ class Proposal(Record):
 
 
 class Miss(Record):
-    """A cell for which the notebook found no value, and why."""
+    """A cell for which a method notebook found no value, and why."""
 
     city: CityCode
     indicator: Code
@@ -50,12 +62,14 @@ class Miss(Record):
 
 
 class Cut(Record):
+    """A window that a method notebook cut from a source for one city."""
+
     city: CityCode
     window: Window
 
 
-class Result(Record):
-    """Written by a notebook's last cell. A run without one did not finish, whatever it shows."""
+class MethodResult(Result):
+    """A method notebook's answer for each cell, with the calls and windows behind it."""
 
     parameters: dict[str, JsonValue]
     proposals: tuple[Proposal, ...] = ()
@@ -63,3 +77,68 @@ class Result(Record):
     calls: dict[str, Call] = Field(default_factory=dict)
     cuts: tuple[Cut, ...] = ()
     warnings: tuple[Text, ...] = ()
+
+
+class HuntBrief(Brief):
+    """All that a hunt or citation notebook may read."""
+
+    targets: Targets
+    cities: tuple[City, ...]
+    indicators: tuple[Indicator, ...]
+    documents: tuple[Source, ...] = ()
+    producers: Producers = Producers()
+    settings: Settings = Settings()
+    charter: Charter | None = None
+    year: int | None = None
+    model: bool = False
+    go: Go | None = None
+    claims: tuple[Fiche, ...] = ()
+    """For `cite`: the figure as the researcher typed it, under each set of place names to try."""
+
+
+class HuntResult(Result):
+    """What a hunt found and consulted, or what a person entered in the trail of an absence."""
+
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+    fiches: tuple[Fiche, ...] = ()
+    sources: tuple[Source, ...] = ()
+    consultations: tuple[Consultation, ...] = ()
+    dismissals: tuple[Dismissal, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class AuditBrief(Brief):
+    """The commit that an audit notebook examines, and the GO of a live run."""
+
+    name: Name
+    commit: Text
+    go: Go | None = None
+    models: tuple[ModelSettings, ...] = ()
+    """The models that the giver of the GO was shown."""
+
+
+class AuditResult(Result):
+    """An audit's verdict, with its figures and the hashes of the files that it kept."""
+
+    name: Name
+    commit: str = Field(pattern=r"^[0-9a-f]{40}$")
+    """The accepted commit that was audited."""
+    order: str = ""
+    passed: bool
+    examined: int = Field(ge=0)
+    summary: Text
+    figures: dict[str, JsonValue] = Field(default_factory=dict)
+    files: dict[str, Sha256] = Field(default_factory=dict)
+    orders: tuple[dict[str, JsonValue], ...] = ()
+    """Orders that it proposes to a person."""
+
+    @model_validator(mode="after")
+    def _nothing_does_not_pass(self) -> Self:
+        if self.passed and not self.examined:
+            raise ValueError("an audit that examined nothing has not passed")
+        return self
+
+    @property
+    def result(self) -> Literal["passed", "failed", "not applicable"]:
+        """The verdict in words. An audit that examined nothing is "not applicable"."""
+        return "passed" if self.passed else "failed" if self.examined else "not applicable"

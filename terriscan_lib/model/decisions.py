@@ -1,18 +1,118 @@
-"""Questions put to a person, and the record of their answers."""
+"""Questions put to a person, the record of their answers, and what an answer permits."""
 
-from typing import Literal, Self
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import PlainSerializer, PlainValidator, model_validator
 
+from terriscan_lib.model.cells import Absence, Citation
 from terriscan_lib.model.fiches import Fiche, Go
-from terriscan_lib.model.records import Record, Serial, Sha256, Text
+from terriscan_lib.model.orders import Order
+from terriscan_lib.model.records import Record, Serial, Sha256, Text, canonical, sha256
 
 Answer = Literal["accept", "reject", "request-changes"]
+_NIGHT_ACTIONS = ("draft", "brief", "night")
+# Adopting a method permits its routine runs, citing a figure its completion, and a GO the night's
+# records. For each class and action of such an order: the field of its subject that was permitted.
+_ROUTINE = {
+    ("A", "measure"): "source",
+    ("A", "complete"): "cell",
+    ("B", "cite"): "mapping",
+    **{("A", action): "go" for action in _NIGHT_ACTIONS},
+}
 # Never a warning, a premise, a value out of band, an absence or a GO, whatever a charter says.
 _ARBITRABLE = ("arbitrate", "cite", "complete", "measure", "requalify", "withdraw")
 
 
+@dataclass(frozen=True, order=True)
+class Permission:
+    """Exactly one thing that accepting a question allows. It is stored as `kind:subject`.
+
+    The code that asks and the code that looks for the answer build it with the same constructor.
+    """
+
+    kind: str
+    subject: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.subject}"
+
+    @classmethod
+    def parse(cls, stored: object) -> Self:
+        """Read the stored form. Raises ValueError for anything else."""
+        if isinstance(stored, cls):
+            return stored
+        if not isinstance(stored, str) or ":" not in stored:
+            raise ValueError("a scope is written kind:subject")
+        return cls(*stored.split(":", 1))
+
+    @classmethod
+    def order(cls, order: Order) -> Self:
+        """Permission to carry out this order. One that is reworded or reframed needs another."""
+        fields = order.plain()
+        asked = ("action", "summary", "subject", "cells", "produces", "premise")
+        return cls(order.action, sha256(canonical([fields.get(name) for name in asked])))
+
+    @classmethod
+    def routine(cls, order: Order) -> Self | None:
+        """The standing permission that would cover this order, or None if it is not routine."""
+        field = _ROUTINE.get((order.class_, order.action))
+        return cls(order.action, str(order.subject.get(field))) if field else None
+
+    @classmethod
+    def premise(cls, order: Order, objections: list[str]) -> Self:
+        """Permission to carry out an order despite these objections to its premise."""
+        return cls("premise", f"{cls.order(order)}:{'|'.join(objections)}")
+
+    @classmethod
+    def method(cls, source: str) -> Self:
+        """Permission for routine runs of the method notebook whose source has this hash."""
+        return cls("measure", source)
+
+    @classmethod
+    def warning(cls, work: str, text: str) -> Self:
+        """Permission to accept the work with this key despite one warning or reservation."""
+        return cls("warning", sha256(f"{work} {text}".encode()))
+
+    @classmethod
+    def band(cls, city: str, code: str, value: float) -> Self:
+        """Permission for a cell to hold this value, which is outside the plausible band."""
+        return cls("band", f"{city}/{code}:{value:.6g}")
+
+    @classmethod
+    def citation(cls, city: str, code: str, name: str, cited: Citation) -> Self:
+        """Permission to use these figures, at this tier, as the raw value `name` of a cell."""
+        quotes = [quote.plain() for quote in cited.quotes]
+        digest = sha256(canonical([quotes, cited.tier, cited.money and cited.money.plain()]))
+        return cls("cite", f"{city}/{code}:{name}:{digest}")
+
+    @classmethod
+    def completion(cls, city: str, code: str) -> Self:
+        """Permission to work out a cited cell again whenever its denominator changes."""
+        return cls("complete", f"{city}/{code}")
+
+    @classmethod
+    def absence(cls, city: str, code: str, absence: Absence) -> Self:
+        """Permission to record this absence for a cell."""
+        return cls("absence", f"{city}/{code}:{absence.replace(decision='').digest()}")
+
+    @classmethod
+    def night(cls, go: Go) -> list[Self]:
+        """The permissions for a night's drafted orders, briefs and closing lot under this GO."""
+        return [cls(action, go.digest()) for action in _NIGHT_ACTIONS]
+
+    @classmethod
+    def answer_key(cls, seal: Record) -> Self:
+        """Permission to score an evaluation with the corrected answer key that has this seal."""
+        return cls("key", seal.digest())
+
+
+_Stored = Annotated[Permission, PlainValidator(Permission.parse), PlainSerializer(str)]
+
+
 class Question(Record):
+    """A question exactly as it was shown, in the inbox or as a command that a person typed."""
+
     id: str
     kind: Literal[
         "command", "order", "premise", "warning", "band", "candidates", "lead", "unsupported"
@@ -23,7 +123,7 @@ class Question(Record):
     recommendation: str = ""
     waiting: tuple[Serial, ...] = ()
     """The lots that wait on the answer."""
-    scopes: tuple[str, ...]
+    scopes: tuple[_Stored, ...]
     """Exactly what an acceptance allows."""
     fiches: tuple[Fiche, ...] = ()
     """A candidate table to choose from, or a lead to follow."""
@@ -32,12 +132,18 @@ class Question(Record):
     """The hash of its QuestionDetails, where they quote a document that is outside git."""
 
     @property
+    def claim(self) -> str:
+        """The `Cell.claim` of the citation or absence that an `unsupported` question doubts."""
+        return str(self.scopes[0])
+
+    @property
     def cell(self) -> tuple[str, str]:
         """The city and indicator that an `unsupported` question is about."""
-        city, _, code = self.scopes[0].split(":")[1].partition("/")
+        city, _, code = self.scopes[0].subject.partition(":")[0].partition("/")
         return city, code
 
     def is_about(self, city: str, code: str) -> bool:
+        """Whether one of its fiches concerns this cell."""
         return any(code in fiche.cells.get(city, ()) for fiche in self.fiches)
 
 
@@ -49,6 +155,8 @@ class QuestionDetails(Record):
 
 
 class Decision(Record):
+    """The answer to one question, with who gave it, when and why."""
+
     question: Question
     question_sha256: Sha256
     answer: Answer
@@ -57,7 +165,7 @@ class Decision(Record):
     reason: Text
     role: Literal["person", "arbiter"] = "person"
     charter: Sha256 | None = None
-    """For an arbitration: the charter that delegated it."""
+    """For an arbitration: the hash of the charter that delegated it."""
 
     @model_validator(mode="after")
     def _answers_what_was_shown(self) -> Self:
@@ -69,8 +177,10 @@ class Decision(Record):
 
     @property
     def id(self) -> str:
+        """The id of the question, which the decision shares."""
         return self.question.id
 
-    def grants(self, scope: str) -> bool:
-        within = self.role == "person" or scope.partition(":")[0] in _ARBITRABLE
-        return within and self.answer == "accept" and scope in self.question.scopes
+    def grants(self, permission: Permission) -> bool:
+        """Whether it accepted a question that asked for this, and its author had the right to."""
+        entitled = self.role == "person" or permission.kind in _ARBITRABLE
+        return entitled and self.answer == "accept" and permission in self.question.scopes

@@ -8,16 +8,14 @@ import re
 import unicodedata
 from typing import Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, model_validator
 
-from terriscan_lib.model.briefs import Targets
 from terriscan_lib.model.calls import Budget, ModelSettings, Role
 from terriscan_lib.model.cities import City, CityCode
-from terriscan_lib.model.indicators import Code, Indicator
-from terriscan_lib.model.orders import Charter
+from terriscan_lib.model.indicators import Code
+from terriscan_lib.model.orders import Targets
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import Record, Sha256, Text, Tier, sha256
-from terriscan_lib.model.sources import Producers, Source
 
 BarrierKind = Literal[
     "access_refused",
@@ -205,17 +203,6 @@ class Dismissal(Record):
     reason: Text
 
 
-class Haul(Record):
-    """The result record of a hunt, or of a person's own entry in a trail."""
-
-    parameters: dict[str, JsonValue] = Field(default_factory=dict)
-    fiches: tuple[Fiche, ...] = ()
-    sources: tuple[Source, ...] = ()
-    consultations: tuple[Consultation, ...] = ()
-    dismissals: tuple[Dismissal, ...] = ()
-    notes: tuple[str, ...] = ()
-
-
 class Settings(Record):
     """data/settings.yaml: how hunts reach the web, and which model plays each role."""
 
@@ -260,20 +247,3 @@ class Go(Record):
     def allowance(self) -> str:
         """Names a night's one budget, whatever share of it a step is given."""
         return sha256(f"{self.setup} {self.expires}".encode())[:12]
-
-
-class HuntBrief(Record):
-    """Everything that a hunt notebook may read."""
-
-    targets: Targets
-    cities: tuple[City, ...]
-    indicators: tuple[Indicator, ...]
-    documents: tuple[Source, ...] = ()
-    producers: Producers = Producers()
-    settings: Settings = Settings()
-    charter: Charter | None = None
-    year: int | None = None
-    model: bool = False
-    go: Go | None = None
-    claims: tuple[Fiche, ...] = ()
-    """For `cite`: the figure that the researcher points to."""

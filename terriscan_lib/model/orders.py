@@ -4,9 +4,17 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, JsonValue
 
-from terriscan_lib.model.briefs import Targets
-from terriscan_lib.model.indicators import Definition
-from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text, Tier, canonical, sha256
+from terriscan_lib.model.cities import CityCode
+from terriscan_lib.model.indicators import Code, Definition
+from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text, Tier
+
+Targets = dict[CityCode, tuple[Code, ...]]
+"""A set of cells, as the indicators wanted for each city."""
+
+
+def pairs(targets: Targets) -> list[tuple[str, str]]:
+    """Return the city and indicator code of each cell in `targets`."""
+    return [(city, code) for city, codes in targets.items() for code in codes]
 
 
 class Doctrine(Record):
@@ -60,10 +68,6 @@ class Method(Record):
     decision: str
     produces: dict[str, str]
 
-    @property
-    def scope(self) -> str:
-        return f"measure:{self.sha256}"
-
 
 class Methods(Record):
     notebooks: dict[Name, Method] = Field(default_factory=dict)
@@ -90,10 +94,3 @@ class Order(Record):
     """The most cells that it may change."""
     commits: int
     timeout_s: int = Field(gt=0)
-
-    @property
-    def scope(self) -> str:
-        """Names exactly this work. A decision must grant it; a reframed order has another."""
-        fields = self.plain()
-        asked = ("action", "summary", "subject", "cells", "produces", "premise")
-        return f"{self.action}:{sha256(canonical([fields.get(name) for name in asked]))}"

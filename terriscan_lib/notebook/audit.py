@@ -11,7 +11,7 @@ from pydantic import JsonValue
 
 from terriscan_lib.exports.replies import Reply
 from terriscan_lib.exports.tables import to_csv
-from terriscan_lib.model.audits import BRIEF, RESULT, AuditBrief, AuditResult
+from terriscan_lib.model.briefs import AuditBrief, AuditResult
 from terriscan_lib.model.calls import Budget, ModelSettings
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Go
@@ -27,7 +27,15 @@ if TYPE_CHECKING:
 
 
 _RESERVED = {
-    *(BRIEF, RESULT, layout.ORDER, layout.RECORD, layout.BRIEF, layout.RESULT, layout.HAUL),
+    *(
+        layout.AUDIT_BRIEF,
+        layout.AUDIT_RESULT,
+        layout.ORDER,
+        layout.RECORD,
+        layout.BRIEF,
+        layout.RESULT,
+        layout.HUNT_RESULT,
+    ),
     *(layout.NOTEBOOK, layout.CALLS, "source.ipynb", "parameters.yaml", "log.txt"),
     *("report.json", "dossier.json", "refused.diff"),
 }
@@ -64,8 +72,10 @@ class Audit:
         root = layout.find_root(Path(study) if study else None)
         scratch = None if run_folder else tempfile.TemporaryDirectory(prefix="terriscan-")
         folder = Path(scratch.name if scratch else run_folder).resolve()
-        if order and (folder / BRIEF).is_file():
-            brief = parse(AuditBrief, (folder / BRIEF).read_bytes(), BRIEF)
+        if order and (folder / layout.AUDIT_BRIEF).is_file():
+            brief = parse(
+                AuditBrief, (folder / layout.AUDIT_BRIEF).read_bytes(), layout.AUDIT_BRIEF
+            )
             if brief.name != name:
                 raise BadInput(f"{brief.name}.ipynb must open the audit under its own name")
         elif order:
@@ -74,7 +84,7 @@ class Audit:
             commit = history.accepted(Git(root)).id
             brief = AuditBrief.checked({"name": name, "commit": commit}, "The audit")
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / RESULT).unlink(missing_ok=True)
+        (folder / layout.AUDIT_RESULT).unlink(missing_ok=True)
         audit = cls(brief, root, folder, order)
         audit._scratch = scratch
         return audit
@@ -140,6 +150,6 @@ class Audit:
             "orders": self._orders,
         }
         found = AuditResult.checked(fields, "The audit's result")
-        layout.write_atomically(self.folder / RESULT, found.to_bytes())
+        layout.write_atomically(self.folder / layout.AUDIT_RESULT, found.to_bytes())
         verdict = f"{found.result.capitalize()} ({found.examined:,} examined). {found.summary}"
         return Reply(found.plain(), verdict, ok=found.passed)

@@ -17,7 +17,7 @@ from terriscan_lib.lots import acceptance, decisions, planner
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.planner import Work
 from terriscan_lib.lots.preflight import preflight
-from terriscan_lib.model.audits import BRIEF, RESULT, AuditBrief, AuditResult
+from terriscan_lib.model.briefs import AuditBrief, AuditResult
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
 from terriscan_lib.model.fiches import Settings
 from terriscan_lib.model.journal import Execution, LotRecord, Outcome
@@ -100,7 +100,7 @@ def earlier(ledger: Ledger, name: str) -> list[SealedRun]:
     found = []
     for entry in ledger.journal:
         if (entry.action, entry.outcome) == ("audit", "accepted"):
-            path = layout.lot(entry.lot, RESULT)
+            path = layout.lot(entry.lot, layout.AUDIT_RESULT)
             result = parse(AuditResult, ledger.file(path), path)
             if result.name == name:
                 found.append(SealedRun(entry.lot, ledger.order(entry.lot), result))
@@ -158,7 +158,7 @@ def _begin(
     )
     if work:
         first.work, first.go = work, work.split(":")[1]
-    first.evidence[BRIEF] = brief.to_bytes()
+    first.evidence[layout.AUDIT_BRIEF] = brief.to_bytes()
     first.execution = Execution(
         method=brief.name,
         source=first.pin(source, ".ipynb"),
@@ -169,10 +169,10 @@ def _begin(
 
 
 def _read_result(candidate: Candidate, folder: Path, order: str) -> AuditResult:
-    if not (folder / RESULT).exists():
+    if not (folder / layout.AUDIT_RESULT).exists():
         raise Defect("the notebook ended without a result record; its last step is audit.finish()")
     result, subject = (
-        parse(AuditResult, (folder / RESULT).read_bytes(), RESULT),
+        parse(AuditResult, (folder / layout.AUDIT_RESULT).read_bytes(), layout.AUDIT_RESULT),
         candidate.order.subject,
     )
     if (result.name, result.commit, result.order) != (subject["name"], subject["commit"], order):
@@ -182,7 +182,7 @@ def _read_result(candidate: Candidate, folder: Path, order: str) -> AuditResult:
         if data is None or sha256(data) != digest:
             raise Defect(f"{name} is not the file that the audit kept")
         candidate.evidence[name] = data
-    candidate.evidence[RESULT] = result.to_bytes()
+    candidate.evidence[layout.AUDIT_RESULT] = result.to_bytes()
     return result
 
 
@@ -247,7 +247,7 @@ def run(
     writer.progress(f"Lot {order.id} running: {order.summary}")
     with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
         folder = Path(scratch)
-        layout.write_atomically(folder / BRIEF, brief.to_bytes())
+        layout.write_atomically(folder / layout.AUDIT_BRIEF, brief.to_bytes())
         given = {**parameters, "study": "", "run_folder": ".", "order": order.id}
         done = execute(Job(writer.root, folder, source, given, order.timeout_s, _keys(brief)))
         first.execution = first.execution and first.execution.replace(seconds=done.seconds)
@@ -260,7 +260,7 @@ def run(
 
 
 def _begin_outside_run(writer: Writer, folder: Path) -> Candidate:
-    result = parse(AuditResult, (folder / RESULT).read_bytes(), RESULT)
+    result = parse(AuditResult, (folder / layout.AUDIT_RESULT).read_bytes(), layout.AUDIT_RESULT)
     if (executed := history.read_working(folder, layout.NOTEBOOK)) is None:
         raise BadInput(f"papermill's output must be saved in it as {layout.NOTEBOOK}")
     source = drafts.notebook_source(executed, layout.NOTEBOOK)
@@ -283,7 +283,7 @@ def seal_outside_runs(writer: Writer) -> tuple[list[Sealed], list[str]]:
     Gives the lots, and a message for each folder that could not be sealed.
     """
     sealed, problems = [], []
-    for file in sorted((writer.root / layout.RUNS).glob(f"*/{RESULT}")):
+    for file in sorted((writer.root / layout.RUNS).glob(f"*/{layout.AUDIT_RESULT}")):
         with writer.turn():
             if not file.exists():
                 continue  # another process has just sealed it

@@ -18,7 +18,7 @@ from typing import Literal, Protocol
 from pydantic import JsonValue
 
 from terriscan_lib.agents.keys import SECRET
-from terriscan_lib.model.briefs import Brief
+from terriscan_lib.model.briefs import MethodBrief
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.records import canonical
 from terriscan_lib.store import layout, private, yaml_files
@@ -171,7 +171,7 @@ def sparing_pictures(source: bytes) -> bytes:
     return canonical(notebook)
 
 
-def cities_that_run(executor: Executor, job: Job, brief: Brief) -> list[str]:
+def cities_that_run(executor: Executor, job: Job, brief: MethodBrief) -> list[str]:
     """The cities for which a notebook that has just failed does finish, found by halving."""
     cities = tuple(brief.targets)
 

@@ -8,21 +8,13 @@ from typing import TYPE_CHECKING, Self
 from urllib.parse import unquote, urlsplit
 
 from terriscan_lib.gates import candidates, citing
-from terriscan_lib.model.briefs import Targets, pairs
+from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.calls import Budget
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import (
-    Attempt,
-    Consultation,
-    Fiche,
-    Haul,
-    HuntBrief,
-    Query,
-    Search,
-    place_names,
-)
+from terriscan_lib.model.fiches import Attempt, Consultation, Fiche, Query, Search, place_names
 from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.orders import Targets, pairs
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source, suffix_of
@@ -329,14 +321,14 @@ class Hunt:
 
         from terriscan_lib.exports.receipts import quote_line
 
-        haul = Haul(
+        haul = HuntResult(
             parameters={"order": self._order},
             fiches=tuple(self._fiches),
             sources=tuple(self._snapshots.values()),
             consultations=tuple(self._consultations),
             notes=tuple(self._notes),
         )
-        layout.write_atomically(self._folder / layout.HAUL, haul.to_bytes())
+        layout.write_atomically(self._folder / layout.HUNT_RESULT, haul.to_bytes())
         names = {entry.code: entry.name for entry in self.brief.indicators}
         rows = []
         for fiche in haul.fiches:

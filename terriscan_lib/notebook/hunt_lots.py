@@ -14,11 +14,12 @@ from terriscan_lib.gates import citing
 from terriscan_lib.gates.recalculation import packages
 from terriscan_lib.lots import acceptance, decisions, model_roles
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.model.briefs import pairs
+from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.decisions import QuestionDetails
 from terriscan_lib.model.errors import TerriScanError
-from terriscan_lib.model.fiches import Fiche, Haul, HuntBrief
+from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.journal import Execution, LotRecord, Outcome
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.notebook.execution import Job, execute
@@ -80,10 +81,10 @@ def executed(
         yield folder
 
 
-def read_haul(folder: Path, order: str) -> Haul:
-    if not (folder / layout.HAUL).exists():
+def read_haul(folder: Path, order: str) -> HuntResult:
+    if not (folder / layout.HUNT_RESULT).exists():
         raise Defect("the notebook ended without a result record; its last step is hunt.finish()")
-    haul = parse(Haul, (folder / layout.HAUL).read_bytes(), layout.HAUL)
+    haul = parse(HuntResult, (folder / layout.HUNT_RESULT).read_bytes(), layout.HUNT_RESULT)
     if haul.parameters != {"order": order} or haul.dismissals:
         raise Defect("the notebook's result record is not that of this hunt")
     return haul
@@ -229,7 +230,7 @@ def _record_tries(candidate: Candidate, fiches: list[Fiche]) -> None:
 
 
 def _keep_documents(
-    candidate: Candidate, root: Path, folder: Path, read: list[Source], haul: Haul
+    candidate: Candidate, root: Path, folder: Path, read: list[Source], haul: HuntResult
 ) -> None:
     """Register what the hunt read. Only pages from the web and consultations enter git."""
     consulted = {one.source for one in haul.consultations}
@@ -247,7 +248,9 @@ def _keep_documents(
             candidate.describe([source])
 
 
-def _as_committed(candidate: Candidate, root: Path, haul: Haul, brief: HuntBrief) -> Haul:
+def _as_committed(
+    candidate: Candidate, root: Path, haul: HuntResult, brief: HuntBrief
+) -> HuntResult:
     """The hunt's result, fiche for fiche, without the words of documents that are outside git."""
     if candidate.private:
         fiches = [acceptance.fiche(root, one, brief.documents) for one in haul.fiches]
@@ -261,7 +264,7 @@ def _as_committed(candidate: Candidate, root: Path, haul: Haul, brief: HuntBrief
     return haul
 
 
-def _file(candidate: Candidate, root: Path, folder: Path, brief: HuntBrief) -> Haul:
+def _file(candidate: Candidate, root: Path, folder: Path, brief: HuntBrief) -> HuntResult:
     haul = read_haul(folder, candidate.order.id)
     ordered = set(pairs(candidate.order.cells))
     if any(key not in ordered for one in haul.fiches for key in pairs(one.cells)):
@@ -279,13 +282,15 @@ def _file(candidate: Candidate, root: Path, folder: Path, brief: HuntBrief) -> H
     # Code may have read a row otherwise than the notebook did.
     rows = (row for one in candidate.questions for row in one.fiches if row.withheld)
     more = [row for row in rows if row not in public.fiches]
-    candidate.evidence[layout.HAUL] = public.replace(fiches=(*public.fiches, *more)).to_bytes()
+    candidate.evidence[layout.HUNT_RESULT] = public.replace(
+        fiches=(*public.fiches, *more)
+    ).to_bytes()
     return haul
 
 
 def run(
     writer: Writer, name: str, brief: HuntBrief, files: Mapping[str, bytes], work: str = ""
-) -> tuple[LotRecord, Haul]:
+) -> tuple[LotRecord, HuntResult]:
     """One hunt as one lot. The study is not locked while its notebook runs."""
     if name == "web_hunt":
         # It reads only the web, so its evidence can be committed whole.
@@ -317,4 +322,4 @@ def run(
     except TerriScanError as error:
         with writer.turn(scan=False):
             refused: Outcome = "isolated" if isinstance(error, Defect) else "failed"
-            return acceptance.close(writer, rebuilt(), refused, [str(error)]), Haul()
+            return acceptance.close(writer, rebuilt(), refused, [str(error)]), HuntResult()

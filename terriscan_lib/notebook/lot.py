@@ -14,11 +14,12 @@ from terriscan_lib.exports.receipts import number
 from terriscan_lib.measure import primitives
 from terriscan_lib.measure.primitives import Layer, Reading, Row, Site
 from terriscan_lib.model import formulas
-from terriscan_lib.model.briefs import CRASHED, Brief, Cut, Miss, Proposal, Result, pairs
+from terriscan_lib.model.briefs import CRASHED, Cut, MethodBrief, MethodResult, Miss, Proposal
 from terriscan_lib.model.cells import Call, Measurement
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput, NotMeasurable, TerriScanError
 from terriscan_lib.model.indicators import Definition, RawSpec
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source, Window
 from terriscan_lib.store import layout
@@ -34,7 +35,7 @@ class Lot:
     """One run of a method. It can propose cells; only the runner can accept them."""
 
     def __init__(
-        self, brief: Brief, root: Path, folder: Path, parameters: dict[str, JsonValue]
+        self, brief: MethodBrief, root: Path, folder: Path, parameters: dict[str, JsonValue]
     ) -> None:
         self._brief, self._root, self._folder, self._parameters = brief, root, folder, parameters
         self._definitions = {entry.name: entry for entry in brief.definitions}
@@ -49,7 +50,7 @@ class Lot:
         self._scratch: object = None
         earlier = folder / layout.REPLAY
         self._replay = (
-            Result.model_validate_json(earlier.read_bytes()) if earlier.exists() else None
+            MethodResult.model_validate_json(earlier.read_bytes()) if earlier.exists() else None
         )
 
     @classmethod
@@ -67,7 +68,7 @@ class Lot:
         scratch = None if run_folder else tempfile.TemporaryDirectory(prefix="terriscan-")
         folder = Path(scratch.name if scratch else run_folder)
         if order:
-            brief = Brief.model_validate_json((folder / layout.BRIEF).read_bytes())
+            brief = MethodBrief.model_validate_json((folder / layout.BRIEF).read_bytes())
             if list(cities) != [city.code for city in brief.cities]:
                 raise BadInput(
                     "the notebook must pass its `cities` parameter to Lot.open unchanged"
@@ -315,7 +316,7 @@ class Lot:
         answers = [self._answers[key] for key in pairs(self._brief.targets) if key in self._answers]
         proposals = tuple(answer for answer in answers if isinstance(answer, Proposal))
         used = {found.row for proposal in proposals for found in proposal.values.values()}
-        result = Result(
+        result = MethodResult(
             parameters=self._parameters,
             proposals=proposals,
             misses=tuple(answer for answer in answers if isinstance(answer, Miss)),

@@ -11,9 +11,9 @@ from terriscan_lib.exports.receipts import obstacle
 from terriscan_lib.exports.tables import zonal_table
 from terriscan_lib.gates.lot_rules import authority_fault
 from terriscan_lib.lots.candidate import Candidate, engrave
-from terriscan_lib.model.briefs import Brief, Miss, Proposal, Result, Targets, pairs
+from terriscan_lib.model.briefs import MethodBrief, MethodResult, Miss, Proposal
 from terriscan_lib.model.errors import Interrupted, TerriScanError, explain
-from terriscan_lib.model.orders import Method, Methods
+from terriscan_lib.model.orders import Method, Methods, Targets, pairs
 from terriscan_lib.model.sources import Source
 from terriscan_lib.notebook.execution import Job, execute, sparing_pictures
 from terriscan_lib.store import drafts, history, layout, starter
@@ -47,7 +47,7 @@ def _as_fixed(matrix: Matrix, method: str, sources: list[Source]) -> list[Source
     return sources
 
 
-def brief(matrix: Matrix, targets: Targets, method: str) -> Brief:
+def brief(matrix: Matrix, targets: Targets, method: str) -> MethodBrief:
     wanted = [(city, matrix.indicators[code]) for city, code in pairs(targets)]
     read = {city: set[str]() for city in targets}
     for city, entry in wanted:
@@ -60,7 +60,7 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> Brief:
         own = (None, matrix.cities[city].country)
         held = _as_fixed(matrix, method, [one for one in in_order if one.key in read[city]])
         offered[city] = tuple(one.key for one in sorted(held, key=lambda s: s.country not in own))
-    return Brief(
+    return MethodBrief(
         targets=targets,
         cities=tuple(matrix.cities[city] for city in targets),
         definitions=tuple(e.meaning() for e in matrix.indicators.values() if e.method == method),
@@ -71,7 +71,7 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> Brief:
     )
 
 
-def brief_for_exploring(root: Path, names: Sequence[str], cities: Sequence[str]) -> Brief:
+def brief_for_exploring(root: Path, names: Sequence[str], cities: Sequence[str]) -> MethodBrief:
     """For a notebook that the runner did not start: every city that has the inputs.
 
     It reads the registry as the researcher has it now, so a method can be tried before `adopt`.
@@ -97,11 +97,11 @@ class Defect(TerriScanError):
     """What the graver handed back cannot be used. Its lot is isolated."""
 
 
-def _read_result(candidate: Candidate, folder: Path) -> Result:
+def _read_result(candidate: Candidate, folder: Path) -> MethodResult:
     assert candidate.execution
     if not (folder / layout.RESULT).exists():
         raise Defect("the notebook ended without a result record; its last step is lot.finish()")
-    result = parse(Result, (folder / layout.RESULT).read_bytes(), layout.RESULT)
+    result = parse(MethodResult, (folder / layout.RESULT).read_bytes(), layout.RESULT)
     given = {name: candidate.execution.parameters.get(name) for name in ("order", "cities")}
     if result.parameters != given:
         raise Defect(f"the notebook ran with {result.parameters}, and was given {given}")
@@ -110,7 +110,7 @@ def _read_result(candidate: Candidate, folder: Path) -> Result:
     return result
 
 
-def _pin_windows(candidate: Candidate, folder: Path, result: Result) -> None:
+def _pin_windows(candidate: Candidate, folder: Path, result: MethodResult) -> None:
     windows = [window for call in result.calls.values() for window in call.all_windows]
     if any(call.primitive is None for call in result.calls.values()):
         windows += [cut.window for cut in result.cuts]  # it will be run again, and may read any
@@ -122,7 +122,7 @@ def _pin_windows(candidate: Candidate, folder: Path, result: Result) -> None:
         candidate.pin((folder / layout.WINDOWS / name).read_bytes(), suffix)
 
 
-def _answer(candidate: Candidate, answer: Proposal | Miss, result: Result) -> None:
+def _answer(candidate: Candidate, answer: Proposal | Miss, result: MethodResult) -> None:
     city, code = answer.city, answer.indicator
     if isinstance(answer, Miss):
         outcome = "barrier" if answer.barriers else "not_found"
@@ -161,7 +161,7 @@ def harvest(candidate: Candidate, folder: Path) -> None:
             raise Defect(f"{answer.city}/{answer.indicator}: {explain(error)}") from None
 
 
-def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> Result:
+def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> MethodResult:
     """`consented` is for a user who has just asked that this notebook be run."""
     record = ledger.record(lot)
     if record.execution is None:
@@ -178,8 +178,10 @@ def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> 
         folder = Path(scratch)
         layout.write_atomically(folder / layout.BRIEF, ledger.file(layout.lot(lot, layout.BRIEF)))
         # It is told which windows were cut, and nothing of the answers.
-        cuts = parse(Result, result, layout.lot(lot, layout.RESULT)).cuts
-        layout.write_atomically(folder / layout.REPLAY, Result(parameters={}, cuts=cuts).to_bytes())
+        cuts = parse(MethodResult, result, layout.lot(lot, layout.RESULT)).cuts
+        layout.write_atomically(
+            folder / layout.REPLAY, MethodResult(parameters={}, cuts=cuts).to_bytes()
+        )
         for window in (cut.window for cut in cuts):
             data = ledger.checked(layout.pinned(window.sha256, window.suffix), window.sha256)
             layout.write_atomically(folder / layout.WINDOWS / (window.sha256 + window.suffix), data)
@@ -191,4 +193,4 @@ def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> 
         if run.status != "finished" or not (folder / layout.RESULT).exists():
             failure = TerriScanError if run.status in ("finished", "raised") else Interrupted
             raise failure(f"the notebook of lot {lot} did not finish again: {run.message}")
-        return parse(Result, (folder / layout.RESULT).read_bytes(), layout.RESULT)
+        return parse(MethodResult, (folder / layout.RESULT).read_bytes(), layout.RESULT)

@@ -11,11 +11,12 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from terriscan_lib.model import revisions
+from terriscan_lib.model.briefs import HuntResult
 from terriscan_lib.model.cells import Absence, Cell, Citation
 from terriscan_lib.model.cities import Envelope, EnvelopeRegister, Panel
-from terriscan_lib.model.decisions import Decision, Question
+from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
-from terriscan_lib.model.fiches import Consultation, Dismissal, Haul
+from terriscan_lib.model.fiches import Consultation, Dismissal
 from terriscan_lib.model.fiches import item as item
 from terriscan_lib.model.indicators import Definition, Registry
 from terriscan_lib.model.journal import Entry, LotRecord, Report, Sentinels
@@ -214,10 +215,12 @@ class Ledger:
             raise Unreadable(path, str(error).removeprefix(f"{path}: ")) from None
 
     @cached_property
-    def hauls(self) -> dict[str, Haul]:
+    def hauls(self) -> dict[str, HuntResult]:
         """What each accepted hunt, consultation and dismissal recorded, by lot."""
         lots = (e.lot for e in self.journal if e.outcome == "accepted" and e.action in HAULING)
-        by_lot = {lot: self.optional(Haul, layout.lot(lot, layout.HAUL)) for lot in lots}
+        by_lot = {
+            lot: self.optional(HuntResult, layout.lot(lot, layout.HUNT_RESULT)) for lot in lots
+        }
         return {lot: haul for lot, haul in by_lot.items() if haul}
 
     def decision(self, name: str) -> Decision | None:
@@ -246,12 +249,12 @@ class Ledger:
         if question.kind != "unsupported":
             return False
         cell = self.cell(*question.cell)
-        return cell is None or question.scopes[0] not in cell.claims
+        return cell is None or question.claim not in cell.claims
 
     @cached_property
     def unsupported(self) -> set[str]:
         """The `Cell.claim` ids of the citations and absences that a corrected reader rejected."""
-        return {one.scopes[0] for one, _ in self.questions if one.kind == "unsupported"}
+        return {one.claim for one, _ in self.questions if one.kind == "unsupported"}
 
     def predates_reader(self, lot: str) -> bool:
         """Whether an earlier revision of the reader judged what this lot accepted."""
@@ -290,10 +293,10 @@ class Ledger:
         reports = (self.optional(Report, layout.lot(lot, layout.REPORT_OF_AGENT)) for lot in lots)
         return {report.question: report for report in reports if report and report.question}
 
-    def grant(self, scope: str) -> Decision | None:
+    def grant(self, permission: Permission) -> Decision | None:
         """The answer from the queue that allows exactly this, if there is one."""
         answers = (decision for _, decision in self.questions if decision)
-        return next((decision for decision in answers if decision.grants(scope)), None)
+        return next((decision for decision in answers if decision.grants(permission)), None)
 
 
 def consultation_item(consultation: Consultation) -> str:

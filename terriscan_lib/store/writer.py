@@ -14,7 +14,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from terriscan_lib.model.briefs import Result
+from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.journal import Entry, LotRecord
@@ -24,7 +24,7 @@ from terriscan_lib.store.git import CommitTree, EmptyTree, Git, GitFailed, blob_
 from terriscan_lib.store.ledger import Ledger
 
 Progress = Callable[[str], None]
-Replay = Callable[[Path, Ledger, str], Result]
+Replay = Callable[[Path, Ledger, str], MethodResult]
 """Runs a lot's pinned method notebook again, given the study's folder, a ledger and the lot."""
 LOTS_PER_PACK = 100
 HOOKS = {

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from terriscan_lib.exports.replies import Reply, listed
-from terriscan_lib.model.audits import RESULT, Filing
+from terriscan_lib.model.audits import Filing
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import layout
 from terriscan_lib.study.governing import Governing
@@ -121,7 +121,7 @@ class Auditing(Governing):
 
     @wraps(Governing.run)
     def run(self, *arguments: Any, **options: Any) -> Reply:
-        if not any((self.path / layout.RUNS).glob(f"*/{RESULT}")):
+        if not any((self.path / layout.RUNS).glob(f"*/{layout.AUDIT_RESULT}")):
             return super().run(*arguments, **options)
         from terriscan_lib.notebook import audit_lots
 

@@ -32,7 +32,7 @@ class Governing(Hunting):
         from terriscan_lib.commands import hunts
         from terriscan_lib.commands.campaign import Campaign
         from terriscan_lib.commands.run import Night, run_reply
-        from terriscan_lib.lots.model_roles import Crew
+        from terriscan_lib.lots.model_roles import ModelRoles
         from terriscan_lib.notebook.cluster import ClusterExecutor
         from terriscan_lib.notebook.execution import LocalExecutor
 
@@ -40,12 +40,12 @@ class Governing(Hunting):
         executor = ClusterExecutor(scheduler, jobs) if scheduler else LocalExecutor(jobs)
         if nights := hunts.usable(self._ledger, self.path, night=True) if live else []:
             name, go = nights[0][0].removeprefix("go:"), nights[0][1]
-            campaign = Campaign(writer, executor, Crew(self.path, name, go), retry)
+            campaign = Campaign(writer, executor, ModelRoles(self.path, name, go), retry)
             morning = Night(campaign, name, go).run()
             campaign.lots.append(morning)
         else:
             hunted = self._hunt_under_go() if live else []
-            campaign = Campaign(writer, executor, Crew(self.path), retry, lots=hunted)
+            campaign = Campaign(writer, executor, ModelRoles(self.path), retry, lots=hunted)
             with campaign.alone():
                 campaign.work()
         return run_reply(campaign, morning)

@@ -11,7 +11,7 @@ from terriscan_lib.audit import archives
 from terriscan_lib.audit.evaluation import Evaluation
 from terriscan_lib.commands import hunts
 from terriscan_lib.lots import acceptance, decisions
-from terriscan_lib.lots.model_roles import Crew
+from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.model.records import sha256
 from terriscan_lib.notebook import methods
 from terriscan_lib.store.git import Git
@@ -39,7 +39,7 @@ def archive(study, server, *verdicts):
     writer = Writer(Git(study.path), lambda text: None, methods.replay)
     for number in range(len(verdicts)):
         with writer.turn() as ledger:
-            crew = Crew(study.path, name, hunts.usable(ledger, study.path)[0][1])
+            crew = ModelRoles(study.path, name, hunts.usable(ledger, study.path)[0][1])
             candidate = decisions.begin(writer, "note", f"Piece of work {number}")
             lots.append(acceptance.settle(writer, candidate, crew.reviewer).lot)
     server.requests.clear()

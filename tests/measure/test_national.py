@@ -10,7 +10,7 @@ from support.servers import world_bank_reply
 
 from terriscan_lib.measure import national
 from terriscan_lib.measure.primitives import Layer, Site
-from terriscan_lib.model.briefs import Brief, Result
+from terriscan_lib.model.briefs import MethodBrief, MethodResult
 from terriscan_lib.model.cities import City, Place
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.indicators import Group
@@ -214,7 +214,7 @@ def test_the_notebook_takes_the_table_that_reaches_furthest(tmp_path, monkeypatc
     (tmp_path / layout.PARENTS).mkdir(parents=True)
     for path, source in sources.items():
         shutil.copy(path, tmp_path / layout.parent(source))
-    brief = Brief(
+    brief = MethodBrief(
         targets={code: [entry.code for entry in GROUP.indicators] for code in codes},
         cities=[City(code=code, country="CI", lon=-5, lat=7.7, names=["Bouaké"]) for code in codes],
         definitions=[entry.meaning() for entry in GROUP.indicators],
@@ -227,7 +227,7 @@ def test_the_notebook_takes_the_table_that_reaches_furthest(tmp_path, monkeypatc
     for cell in nbformat.read(ROOT / "notebooks/telemetry/national_context.ipynb", 4).cells:
         if cell.cell_type == "code" and "tags" not in cell.metadata:
             exec(cell.source, names)
-    result = Result.model_validate_json((tmp_path / layout.RESULT).read_bytes())
+    result = MethodResult.model_validate_json((tmp_path / layout.RESULT).read_bytes())
     found = [(one.indicator, one.values["figure"]) for one in result.proposals]
     assert [(code, raw.value, raw.years, raw.tier, raw.limitations) for code, raw in found] == [
         ("RA-NC4", 41.25, (2020,), "national", ())

@@ -12,7 +12,7 @@ from pytest import approx
 from support.grids import METRES, box_site, registered, source_of, write_grid
 
 from terriscan_lib.model import formulas
-from terriscan_lib.model.briefs import Brief, Result
+from terriscan_lib.model.briefs import MethodBrief, MethodResult
 from terriscan_lib.model.cities import City, Envelope
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store import layout
@@ -90,7 +90,7 @@ def run(method, root, monkeypatch, *, with_town=True, west=0):
     layout.write_atomically(root / envelope.path, SITE.geojson)
     entries = tuple(registered(name).meaning() for name in EXPECTED[method])
     cities = (City(**SITE.place.model_dump(), names=("Synthetic $town",)),) * with_town
-    brief = Brief(
+    brief = MethodBrief(
         targets={city.code: tuple(entry.code for entry in entries) for city in cities},
         cities=cities,
         definitions=entries,
@@ -111,7 +111,7 @@ def run(method, root, monkeypatch, *, with_town=True, west=0):
                 study=str(root), run_folder=str(folder), order="0001", cities=list(brief.targets)
             )
     assert scope["PRODUCES"] == {entry.name: entry.unit for entry in entries}
-    return Result.model_validate_json((folder / layout.RESULT).read_bytes())
+    return MethodResult.model_validate_json((folder / layout.RESULT).read_bytes())
 
 
 @pytest.mark.parametrize("method", EXPECTED)

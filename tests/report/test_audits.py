@@ -7,7 +7,7 @@ from terriscan_lib.audit import run_index
 from terriscan_lib.exports.site import pages
 from terriscan_lib.exports.site.wording import LANGUAGES, Words
 from terriscan_lib.lots import acceptance, decisions
-from terriscan_lib.model.audits import RESULT, AuditResult
+from terriscan_lib.model.briefs import AuditResult
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.store import layout
 
@@ -26,7 +26,7 @@ def add_lot(study, action, outcome="accepted", evidence=None, agents=(), **subje
 def add_run(study, name, **result):
     found = AuditResult(name=name, commit="0" * 40, summary=HOSTILE, **result)
     notebook = b'{"cells": [{"cell_type": "markdown", "source": "The method."}]}'
-    files = {RESULT: found.to_bytes(), layout.NOTEBOOK: notebook}
+    files = {layout.AUDIT_RESULT: found.to_bytes(), layout.NOTEBOOK: notebook}
     return add_lot(study, "audit", evidence=files, name=name)
 
 

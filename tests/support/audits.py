@@ -5,7 +5,7 @@ from pathlib import Path
 
 import nbformat
 
-from terriscan_lib.model.audits import BRIEF, RESULT, AuditBrief, AuditResult
+from terriscan_lib.model.briefs import AuditBrief, AuditResult
 from terriscan_lib.notebook import audit_lots
 from terriscan_lib.notebook.execution import Run
 from terriscan_lib.store import history, layout
@@ -20,14 +20,14 @@ def run_cells(name, root, folder, go=None, names=None, **parameters):
     if go:
         brief = AuditBrief(name=name, commit=history.accepted(Git(root)).id, go=go)
         folder.mkdir(exist_ok=True)
-        (folder / BRIEF).write_bytes(brief.to_bytes())
+        (folder / layout.AUDIT_BRIEF).write_bytes(brief.to_bytes())
         given["order"] = "9999"
     names = {} if names is None else names
     for cell in nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4).cells:
         if cell.cell_type == "code":
             exec(cell.source, names)
             names |= given if "parameters" in cell.metadata.get("tags", ()) else {}
-    return AuditResult.model_validate_json((folder / RESULT).read_bytes())
+    return AuditResult.model_validate_json((folder / layout.AUDIT_RESULT).read_bytes())
 
 
 def as_if_run(job):

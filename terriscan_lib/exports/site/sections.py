@@ -8,7 +8,7 @@ from typing import Any
 
 from terriscan_lib.exports import gauges, tables
 from terriscan_lib.exports.gauges import CLOSED, Gauge
-from terriscan_lib.model.audits import RESULT, AuditResult
+from terriscan_lib.model.briefs import AuditResult
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.journal import Entry
 from terriscan_lib.store import layout, ledger
@@ -43,9 +43,15 @@ def runs(ledger: Ledger) -> dict[str, Run]:
     withdrawn = {str(subject["run"]): str(subject["reason"]) for subject in subjects}
     found = {}
     for entry in (one for one in ledger.journal if one.action == "audit"):
-        record, path, result = ledger.record(entry.lot), layout.lot(entry.lot, RESULT), None
-        if entry.outcome == "accepted" and RESULT in record.files:
-            result = parse(AuditResult, ledger.checked(path, record.files[RESULT]), path)
+        record, path, result = (
+            ledger.record(entry.lot),
+            layout.lot(entry.lot, layout.AUDIT_RESULT),
+            None,
+        )
+        if entry.outcome == "accepted" and layout.AUDIT_RESULT in record.files:
+            result = parse(
+                AuditResult, ledger.checked(path, record.files[layout.AUDIT_RESULT]), path
+            )
         name = str(ledger.order(entry.lot).subject.get("name"))
         summary = result.summary if result else "; ".join(record.reasons)
         found[entry.lot] = Run(entry, name, result, summary, withdrawn.get(entry.lot, ""))
