@@ -5,7 +5,7 @@ BIN := .venv/bin
 # Each kernel and command would otherwise compile the library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: start test test-long lint
+.PHONY: start test test-long lint docs
 
 start: .venv/installed
 	$(BIN)/terriscan start $(STUDY)
@@ -23,6 +23,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The manual, as a site that opens from site/index.html. A broken link or reference fails it.
+docs: .venv/installed-dev
+	$(BIN)/mkdocs build --strict
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -31,5 +35,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[cluster,dev,models]"
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[cluster,dev,docs,models]"
 	touch $@ .venv/installed

@@ -1,23 +1,13 @@
 """docs/api.md and the code agree, so that a removal or a new name is never an accident."""
 
-import re
 from importlib import import_module
 
 import pytest
 from support import surface
+from support.surface import PAGE, table
 
 import terriscan_lib
 from terriscan_lib import Audit, Hunt, Lot, Study
-
-PAGE = (surface.ROOT / "docs/api.md").read_text("utf-8")
-
-
-def table(heading):
-    """What stands in backticks in a table's first column, and in its second."""
-    rows = PAGE.partition(f"\n| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
-    cells = [[re.findall("`(.+?)`", cell) for cell in row.split("|")[1:3]] for row in rows]
-    assert cells
-    return {first[0]: second for first, second in cells}
 
 
 def test_the_package_offers_what_the_page_imports():

@@ -13,6 +13,15 @@ import typer
 from terriscan_lib.cli.app import app
 
 ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs/api.md").read_text("utf-8")
+
+
+def table(heading):
+    """What stands in backticks in the first column of a table of docs/api.md, and in its second."""
+    rows = PAGE.partition(f"\n| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
+    cells = [[re.findall("`(.+?)`", cell) for cell in row.split("|")[1:3]] for row in rows]
+    assert cells
+    return {first[0]: second for first, second in cells}
 
 
 def commands(group=None, words=()):
@@ -83,9 +92,14 @@ def parameters():
 
 def helpers():
     """The names that the shipped notebooks, other than audits, take from each module."""
+    paths = [path for path in ROOT.glob("notebooks/*/*.ipynb") if path.parent.name != "audits"]
+    return imported([tree for _, tree in _code(path)] for path in paths)
+
+
+def imported(programs):
+    """The names that programs, each a list of syntax trees, take from each module."""
     found = defaultdict(set)
-    for path in ROOT.glob("notebooks/*/*.ipynb"):
-        trees = [] if path.parent.name == "audits" else [tree for _, tree in _code(path)]
+    for trees in programs:
         nodes, modules = [node for tree in trees for node in ast.walk(tree)], {}
         for node in nodes:
             if isinstance(node, ast.ImportFrom) and node.module.startswith("terriscan_lib."):

@@ -1,0 +1,101 @@
+site_name: TerriScan
+site_description: Urban indicators that a stranger can recalculate
+copyright: MIT licence. Town data from GeoNames, under CC BY 4.0.
+
+# The site opens from disk and asks nothing of the network: no web fonts, and no repo_url, whose
+# badge would call the host's API.
+use_directory_urls: false
+theme:
+  name: material
+  font: false
+  palette:
+    primary: teal
+    accent: deep orange
+  icon:
+    logo: material/city-variant-outline
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+
+hooks:
+  - docs/mkdocs_hooks.py
+exclude_docs: |
+  *.py
+  __pycache__/
+watch: [README.md, CHANGELOG.md, CONTRIBUTING.md, terriscan_lib]
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+markdown_extensions:
+  - tables
+  - toc: {permalink: true}
+  - pymdownx.highlight
+  - pymdownx.superfences
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
+
+nav:
+  - Start:
+      - index.md
+      - Install: install.md
+      - study.md
+      - workbench.md
+      - glossary.md
+  - Measure:
+      - envelopes.md
+      - datasets.md
+      - Rasters: rasters.md
+      - OpenStreetMap: streets.md
+  - Use publications:
+      - hunts.md
+      - Finding and checking figures: documents.md
+      - absence.md
+      - web.md
+      - models.md
+  - Make it your own:
+      - Tutorial: tutorial.md
+      - registry.md
+      - importing.md
+  - Share results:
+      - report.md
+      - exports.md
+  - Look after a study:
+      - maintenance.md
+      - scale.md
+      - limits.md
+      - changelog.md
+  - Governance:
+      - governance.md
+      - agents.md
+      - audits.md
+      - faults.md
+      - evaluations.md
+  - Reference:
+      - api.md
+      - reference/study.md
+      - reference/lot.md
+      - reference/hunt.md
+      - reference/audit.md
+      - reference/helpers.md
+  - Develop:
+      - contributing.md
+      - architecture.md
