@@ -7,8 +7,7 @@ from support.audits import kept, run_cells
 from support.mixed import build_mixed
 from support.studies import git, head
 
-from terriscan_lib.audit.mutation import mutations
-from terriscan_lib.audit.operators import LIMITS, OPERATORS, named
+from terriscan_lib.audit.companions import mutations
 from terriscan_lib.gates import scope, validators
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import history
@@ -18,13 +17,13 @@ from terriscan_lib.store.git import Git
 @pytest.fixture(scope="module")
 def copies(measured):
     repository = Git(measured)
-    with mutations(repository, history.accepted(repository).id) as found:
+    with mutations.open_copy(repository, history.accepted(repository).id) as found:
         yield found
 
 
-def corrupt(copies, measured, name):
-    [operator] = named([name])
-    target = list(operator.targets(history.open_ledger(Git(measured))))[-1]
+def corrupt(copies, name):
+    [operator] = mutations.operators([name])
+    target = copies.targets(operator)[-1]
     return copies.corrupted(operator, target, Random(0))
 
 
@@ -41,21 +40,21 @@ def corrupt(copies, measured, name):
         ("lot_counted_twice", ["V9"], "has 2 entries"),
     ],
 )
-def test_a_resealed_forgery_is_caught_for_its_meaning(copies, measured, name, objectors, cause):
-    check = corrupt(copies, measured, name)
+def test_a_resealed_forgery_is_caught_for_its_meaning(copies, name, objectors, cause):
+    check = corrupt(copies, name)
     assert (check.outcome, check.objectors) == ("caught", objectors)
     assert cause in check.said
 
 
-def test_a_repeated_corruption_is_not_counted(copies, measured):
-    assert corrupt(copies, measured, "unit_changed").outcome == "caught"
-    assert corrupt(copies, measured, "unit_changed") is None
+def test_a_repeated_corruption_is_not_counted(copies):
+    assert corrupt(copies, "unit_changed").outcome == "caught"
+    assert corrupt(copies, "unit_changed") is None
 
 
-def test_a_crash_is_no_catch(copies, measured, monkeypatch):
+def test_a_crash_is_no_catch(copies, monkeypatch):
     broken = ("V3", scope.values, lambda scope, cell: [1 / 0])
     monkeypatch.setattr(validators, "RULES", [*scope.RULES, broken])
-    check = corrupt(copies, measured, "formula_changed")
+    check = corrupt(copies, "formula_changed")
     assert ("V13" in check.objectors, check.outcome) == (True, "crashed")
 
 
@@ -88,8 +87,8 @@ def test_every_operator_is_caught_on_a_study_with_every_kind_of_cell(
     result = run_cells("mutation", mixed, tmp_path, count=1)
     cases = kept(tmp_path, "cases.csv")
     assert [case for case in cases if case["outcome"] != "caught"] == []
-    assert {case["operator"] for case in cases} == {one.name for one in OPERATORS}
+    assert {case["operator"] for case in cases} == {one.name for one in mutations.operators()}
     assert result.passed
     assert result.figures["resealed"] > len(cases) / 2
     # That these verify shows that resealing leaves no hash behind to give a forgery away.
-    assert result.figures["limits"] == {one.name: "silent" for one in LIMITS}
+    assert result.figures["limits"] == {one.name: "silent" for one in mutations.limits()}

@@ -1,15 +1,12 @@
 """Corrupting a scratch copy of a study, and seeing what `terriscan verify` makes of it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import Any, Literal
 
-from terriscan_lib.audit.forgery import Forgery
-from terriscan_lib.audit.operators import Operator
-from terriscan_lib.audit.resealing import reseal
 from terriscan_lib.audit.scratch import Scratch, copy_of
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.lot_rules import authority_fault
@@ -22,8 +19,25 @@ from terriscan_lib.model.journal import Verdict
 from terriscan_lib.model.records import sha256
 from terriscan_lib.notebook.methods import replay
 from terriscan_lib.store import history, layout
-from terriscan_lib.store.git import Git
+from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
+
+# These register their operators. A seed's draws depend on the order in which they do.
+from . import cell_faults, lot_faults, source_faults  # noqa: F401
+from .forgery import LIMITS, OPERATORS, Forgery, Operator
+from .resealing import reseal
+
+
+def operators(names: Collection[str] = ()) -> list[Operator]:
+    """Return the fault operators of these names, or with no names all of them."""
+    if unknown := {*names} - {operator.name for operator in OPERATORS}:
+        raise BadInput(f"{min(unknown)} is not an operator; a run's operators.csv lists them")
+    return [operator for operator in OPERATORS if not names or operator.name in names]
+
+
+def limits() -> list[Operator]:
+    """Return the operators whose changes no check inside a study can see."""
+    return list(LIMITS)
 
 
 @dataclass(frozen=True)
@@ -35,25 +49,30 @@ class Check:
     """An error that no validator contained."""
     keeps_its_head: bool = False
     """Whether the journal still passes through the hash that the study's head had."""
+    skipped: frozenset[str] = frozenset()
+    """The cells, as CITY/INDICATOR, that verification reports as not re-checked."""
 
     @property
     def objectors(self) -> list[str]:
+        """The validators that named a fault."""
         return [one.validator for one in self.verdicts if one.findings]
 
     @property
     def outcome(self) -> Literal["caught", "crashed", "silent"]:
-        """One crash spoils a catch by another validator."""
+        """How the corruption fared. Any crash counts as one, even beside a catch."""
         if self.crash or any(one.crashed for one in self.verdicts):
             return "crashed"
         return "caught" if self.objectors else "silent"
 
     @property
     def said(self) -> str:
+        """The first crash, or else the first finding."""
         lines = [line for verdict in self.verdicts for line in verdict.lines]
         return self.crash or min(lines, key=lambda line: "crashed" not in line, default="")
 
 
 def label(target: Any) -> str:
+    """Return a short name for an operator's target."""
     if isinstance(target, tuple):
         return label(target[0])
     names = ("key",) if isinstance(target, Cell) else ("file", "path", "sha256")
@@ -61,13 +80,14 @@ def label(target: Any) -> str:
 
 
 class Mutations:
-    """One scratch copy, corrupted afresh for each check. Open it with `mutations`."""
+    """One scratch copy, corrupted afresh for each check. Open it with `open_copy`."""
 
     def __init__(self, scratch: Scratch, commit: str, off: Iterable[str]) -> None:
         names = {name.strip().upper() for name in off}
         if unknown := names - validators.TITLES.keys():
             raise BadInput(f"off: {min(unknown)} is not a validator; they are V1 to V15")
-        self.validators = [name for name in validators.TITLES if name not in names]
+        self.validators = {n: title for n, title in validators.TITLES.items() if n not in names}
+        """The title of each validator that is on, by its name."""
         self._scratch, self._commit = scratch, commit
         self._ledger = history.open_ledger(scratch.git, commit)
         self._tried: set[tuple[str, str]] = set()
@@ -81,21 +101,34 @@ class Mutations:
     def _forgery(self) -> Forgery:
         return Forgery(self._scratch, self._ledger, self._commits)
 
+    @cached_property
     def untouched(self) -> Check:
+        """What verifying the copy gives as it is."""
         return self._check(self._commit, {})
 
+    @cached_property
+    def _checked(self) -> Ledger:
+        skipped = {layout.cell(*key.split("/")): None for key in self.untouched.skipped}
+        return Ledger(Overlay(self._ledger.tree, skipped))
+
+    def targets(self, operator: Operator) -> list[Any]:
+        """Return what an operator can corrupt, apart from the cells that are not re-checked.
+
+        `verify` says that it skips those, such as the stale values of a primitive that was revised
+        since. A fault in one would be reported as an escape from checks that were never made.
+        """
+        return list(operator.targets(self._checked))
+
     def resealed(self) -> Check:
-        """The whole history written again, with no corruption."""
+        """Verify the copy with its whole history written again, and no corruption."""
         return self._check(reseal(self._forgery(), first=0), {})
 
     def corrupted(self, operator: Operator, target: Any, rng: Random) -> Check | None:
-        """None where this very corruption has been tried, or is none."""
+        """Corrupt the copy and verify it. None if that changes nothing, or was tried before."""
         forgery = self._forgery()
         operator.apply(forgery, target, rng)
-        if (fingerprint := forgery.fingerprint) is None or (
-            operator.name,
-            fingerprint,
-        ) in self._tried:
+        fingerprint = forgery.fingerprint
+        if fingerprint is None or (operator.name, fingerprint) in self._tried:
             return None
         self._tried.add((operator.name, fingerprint))
         if operator.sealing == "resealed":
@@ -112,29 +145,31 @@ class Mutations:
             scope = whole_scope(self._scratch.git, replay)
             self._share_work(scope, edits)
             verdicts = validators.validate(scope, self.validators)
-            head_hash = self._ledger.journal[-1].digest()
-            found = Check(verdicts, keeps_its_head=not lodged(scope.ledger, head_hash).findings)
+            keeps_its_head = not lodged(scope.ledger, self._ledger.journal[-1].digest()).findings
         except Exception as error:
             return Check(crash=f"{type(error).__name__}: {error}")
         finally:
             for path in (one for one in edits if not layout.in_ledger(one)):
                 self._scratch.write(path, None)  # the next reset links it again
-        self._hashes |= {p: scope.memo[p] for p in self._parents(edits) if p in scope.memo}
-        return found
+        self._hashes |= {p: scope.memo[p] for p in self._large_sources(edits) if p in scope.memo}
+        return Check(verdicts, keeps_its_head=keeps_its_head, skipped=frozenset(scope.skipped))
 
-    def _parents(self, edits: Iterable[str]) -> set[Any]:
+    def _large_sources(self, edits: Iterable[str]) -> set[Any]:
+        """Return the paths of the sources outside git that these edits leave alone."""
         large = (layout.parent(one) for one in self._ledger.sources.sources if not one.in_git)
         return {self._scratch.root / path for path in large if path not in edits}
 
     def _share_work(self, scope: Scope, edits: Iterable[str]) -> None:
-        """What is a pure function of the same bytes is worked out once for all the copies."""
+        """Let a check reuse what earlier ones worked out from the same bytes."""
         scope.derived = self._derived
-        scope.memo |= {p: self._hashes[p] for p in self._parents(edits) if p in self._hashes}
+        scope.memo |= {p: self._hashes[p] for p in self._large_sources(edits) if p in self._hashes}
         scope.replay = self._once(scope.replay)
 
     def _once(
         self, replay: Callable[[Ledger, str], MethodResult]
     ) -> Callable[[Ledger, str], MethodResult]:
+        """Wrap a notebook's replay, so that it is run once for the same inputs."""
+
         def remembered(ledger: Ledger, lot: str) -> MethodResult:
             run, order = ledger.record(lot).execution, ledger.order(lot)
             result = ledger.optional(MethodResult, layout.lot(lot, layout.RESULT))
@@ -159,7 +194,7 @@ class Mutations:
 
 
 @contextmanager
-def mutations(git: Git, commit: str, *, off: Iterable[str] = ()) -> Iterator[Mutations]:
-    """`off` names validators that are left out when a copy is verified."""
+def open_copy(git: Git, commit: str, *, off: Iterable[str] = ()) -> Iterator[Mutations]:
+    """Give a scratch copy of a study, to be verified without the validators named in `off`."""
     with copy_of(git, commit) as scratch:
         yield Mutations(scratch, commit, off)
