@@ -1,4 +1,7 @@
-"""The ways a call to a model can fail, and the checks of its context and budget."""
+"""The ways in which a call to a model can fail, and the checks that foresee them.
+
+Every failure is a `ModelFailure`. None is evidence about a city.
+"""
 
 import re
 
@@ -7,7 +10,7 @@ from terriscan_lib.model.errors import TerriScanError
 
 
 class ModelFailure(TerriScanError):
-    """The call gave no answer."""
+    """A call to a model gave no answer."""
 
 
 class NotStored(ModelFailure):
@@ -47,7 +50,7 @@ class Refused(UnreadableReply):
 
 
 BYTES_PER_TOKEN = 4
-"""About right for English, and generous for anything else: the server has the last word."""
+"""About right for English, and too many for other languages, so no prompt is refused unduly."""
 FRAMING_TOKENS = 1000
 """Room for what a provider adds to a request, such as its own instructions for tools."""
 THINKING_TOKENS = 16_000
@@ -57,7 +60,10 @@ _SMALLEST_CONTEXT = 2048
 
 
 def with_room_to_think(settings: ModelSettings, left: Budget) -> ModelSettings:
-    """An unstated output limit takes up to a quarter of the context, and of the budget left."""
+    """Settings with an output limit that lets a hosted model think, unless one is stated.
+
+    The limit takes up to a quarter of the context, and of the budget that is left.
+    """
     if settings.max_output_tokens or settings.provider == "local" or settings.headless:
         return settings
     shares = [THINKING_TOKENS, settings.context_tokens // 4]
@@ -83,6 +89,7 @@ def was_cut(text: str, read: int) -> bool:
 
 
 def too_long(settings: ModelSettings, tokens: int) -> PromptTooLong:
+    """The failure for a prompt of this many tokens, which leaves no room for the reply."""
     return PromptTooLong(
         f"a prompt of about {tokens} tokens and a reply of {settings.output_limit} "
         f"do not fit a context of {settings.context_tokens}; choose a larger context"
@@ -96,7 +103,10 @@ def _spent(why: str) -> BudgetSpent:
 
 
 def admit(settings: ModelSettings, left: Budget, sent: str) -> Try:
-    """The try for a request that may be sent. Raises a ModelFailure for one that may not."""
+    """Check a request against the context and the budget, and return the record of its try.
+
+    Raises PromptTooLong or BudgetSpent if it may not be sent.
+    """
     size, most_output = len(sent.encode()), settings.output_limit
     # No token is shorter than a byte.
     most_tokens = size + FRAMING_TOKENS + most_output

@@ -37,10 +37,11 @@ _NO_CREDIT = re.compile(r"credit|quota|billing|usage limit|hit your limit", re.I
 
 
 def program(settings: ModelSettings) -> str:
+    """The path of the command-line agent for these settings. Raises BadInput if it is missing."""
     name = settings.provider.removesuffix("-cli")
-    if (found := shutil.which(name)) is None:
+    if (path := shutil.which(name)) is None:
         raise BadInput(f"the program {name} is not on the PATH; install it and log in")
-    return found
+    return path
 
 
 def _strict(schema: Any) -> Any:
@@ -50,8 +51,8 @@ def _strict(schema: Any) -> Any:
     if not isinstance(schema, dict):
         return schema
     closed = {"required": list(schema.get("properties", ())), "additionalProperties": False}
-    found = {key: _strict(part) for key, part in schema.items()}
-    return found | closed if schema.get("type") == "object" else found
+    converted = {key: _strict(part) for key, part in schema.items()}
+    return converted | closed if schema.get("type") == "object" else converted
 
 
 def _failure(text: str) -> failures.ModelFailure:
@@ -62,15 +63,16 @@ def _failure(text: str) -> failures.ModelFailure:
 
 
 class Headless:
-    """One run of the program is one try, and one call of the budget."""
+    """One question to a command-line agent. Its one run is one try, and one call of the budget."""
 
     def __init__(self, settings: ModelSettings, budget: Budget) -> None:
         self.settings, self.budget, self._program = settings, budget, program(settings)
         self.tries: list[Try] = []
 
-    def hold(
+    def ask(
         self, instructions: str, prompt: str, output_type: type[BaseModel], tools: Sequence[Tool]
     ) -> BaseModel:
+        """Run the program, and return its answer. Raises a ModelFailure."""
         if tools:
             raise BadInput(f"{self.settings.provider} is run with no tools")
         sent = f"{instructions}\n\n{prompt}"
@@ -132,6 +134,7 @@ class Headless:
                 raise failures.TimedOut("no reply in time; try again, or raise timeout_s") from None
 
     def _claude(self, output: str) -> str:
+        """The answer in Claude's output, as JSON text. Its usage is noted on the try."""
         result = json.loads(output)
         if isinstance(result, list):
             # In verbose mode, which the researcher's settings can switch on, it lists every event.
@@ -155,6 +158,7 @@ class Headless:
         return json.dumps(result["structured_output"])
 
     def _codex(self, output: str) -> str:
+        """The answer in Codex's output, as JSON text. Its usage is noted on the try."""
         events = [json.loads(line) for line in output.split("\n") if line.strip()]
         last = {event["type"]: event for event in events}
         if "turn.failed" in last:

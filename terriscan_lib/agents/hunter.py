@@ -32,18 +32,27 @@ Otherwise the kind is "not_found". A figure for a larger area or a namesake is n
 
 
 class HuntQuestion(Record):
+    """The statistic that a hunter looks for in a document.
+
+    Attributes:
+        about: What is counted, in the indicator's wording, such as "Population".
+        unit: Its unit, in words.
+        places: The spellings of one place.
+        year: The year wanted, or None for any.
+        tier: The tier wanted, or None for any.
+        terms: Groups of synonyms for the search. The model is not shown them.
+    """
+
     about: Text
-    """The indicator's wording."""
     unit: str = ""
     places: tuple[Text, ...] = Field(min_length=1)
-    """Spellings of one place."""
     year: int | None = None
     tier: Tier | None = None
     terms: tuple[tuple[str, ...], ...] = ()
-    """Groups of synonyms for the search, which the model is not shown."""
 
 
-# Flat, with every field required, as small models' servers need. A docstring would be sent.
+# The model's answer. It is flat, with every field required, as small models' servers need.
+# It has no docstring, which would be sent to the model and stop stored replies from matching.
 class Answer(BaseModel):
     kind: Kind
     passage: int = Field(ge=0, le=PASSAGES)
@@ -58,7 +67,7 @@ class Proposal(Record):
     kind: Kind
     document_sha256: Sha256
     request_sha256: Sha256 | None = None
-    """Finds the call. None where the search left nothing to show, so that no model was asked."""
+    """Identifies the stored call. None if the search found no passage, so no model was asked."""
     locator: Locator | None = None
     printed: str = ""
     """As the model gave it. The document's own number is in the verdict's excerpt."""
@@ -93,7 +102,23 @@ def hunt(
     title: str = "",
     charter: Charter | None = None,
 ) -> Proposal:
-    """Ask one question of one document. The model has no tools. Raises a ModelFailure."""
+    """Look for one statistic in one document, and check the figure that the model picks.
+
+    Code searches the document, and the model, which has no tools, chooses among the best passages.
+
+    Args:
+        model: The model that plays the hunter.
+        question: The statistic, its place and its year.
+        document: From `read.documents.open_document`.
+        title: The document's title, which may be all that states the place or the year.
+        charter: A charter to add to the model's instructions.
+
+    Returns:
+        A value with its verdict, a lead, or "not_found". `supported` is the figure if it holds.
+
+    Raises:
+        ModelFailure: The model gave no answer.
+    """
     candidates = find(
         document,
         places=question.places,

@@ -17,18 +17,21 @@ USUAL_VARIABLES = {
 # git names its settings GIT_CONFIG_KEY_n, and fails if one of them is missing.
 SECRET = re.compile(r"(?<!GIT_CONFIG_)KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 """The names of the variables that no notebook or program is handed."""
-# A shorter key could not be struck from a reply without striking ordinary words and numbers,
+# A shorter key could not be removed from a reply without removing ordinary words and numbers,
 # and these characters are spelt the same in JSON and in a header.
 _KEY = re.compile(r"[A-Za-z0-9._~+/=:-]{8,}")
 
 
 def variable_of(settings: ModelSettings) -> str | None:
-    """The name of the one secret that this model may be given."""
+    """The name of the environment variable that holds this model's key, if it has one."""
     return settings.key_variable or USUAL_VARIABLES.get(settings.provider)
 
 
 class Key:
-    """A secret that does not show when printed. A local server may need none."""
+    """A model's API key, read from the environment. It does not show when printed.
+
+    Raises BadInput if the key is missing or malformed. A local server may need none.
+    """
 
     def __init__(self, settings: ModelSettings) -> None:
         variable = variable_of(settings)
@@ -41,14 +44,13 @@ class Key:
                 "dashes, with no spaces or quotes"
             )
 
-    def struck_from(self, value: Any) -> Any:
-        """The same JSON value without the key, which servers quote in their errors."""
+    def redact(self, value: Any) -> Any:
+        """A JSON value with the key replaced by "[key]", since servers quote it in errors."""
         if isinstance(value, dict):
-            return {self.struck_from(name): self.struck_from(part) for name, part in value.items()}
+            return {self.redact(name): self.redact(part) for name, part in value.items()}
         if isinstance(value, list):
-            return [self.struck_from(part) for part in value]
+            return [self.redact(part) for part in value]
         if isinstance(value, str) and self.secret:
-            return value.replace(self.secret, "[key]").replace(
-                self.secret.replace("/", r"\/"), "[key]"
-            )
+            escaped = self.secret.replace("/", r"\/")
+            return value.replace(self.secret, "[key]").replace(escaped, "[key]")
         return value

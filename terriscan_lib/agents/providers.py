@@ -1,4 +1,4 @@
-"""Live calls to a provider: its client, and each request, admitted by the budget and kept."""
+"""Live calls to a provider's API, with each request checked against the budget and recorded."""
 
 import functools
 import json
@@ -20,22 +20,29 @@ from pydantic_ai.models.wrapper import WrapperModel
 
 from terriscan_lib.agents import failures
 from terriscan_lib.agents.keys import Key
-from terriscan_lib.agents.tools import Tool, use
+from terriscan_lib.agents.tools import Tool, use_tool
 from terriscan_lib.model.calls import Budget, ModelSettings, Try
+
+pydantic_ai.BANNER_ENABLED = False
 
 Connect = Callable[[ModelSettings, str, httpx2.AsyncClient], Model]
 
+PAUSES_S = (2, 10)
+"""The wait before each further try at a busy server, unless the server names its own."""
+LONGEST_PAUSE_S = 60
+MOST_TURNS = 50
 FINISHED = {"stop", "tool_calls", "completed", "end_turn", "tool_use", "STOP"}
-"""Any other ending is a failure, one that a provider adds later included."""
+"""The finish reasons of a complete reply. Any other, even an unknown one, is a failure."""
 # Ollama gives this error no type of its own.
 _TOO_LONG = re.compile(r"(?:longer than|exceeds) the (?:\w+ )?context")
 
 
-def connector(provider: str) -> Connect:
-    """Import one provider's library only, as each takes seconds.
+def _connector(provider: str) -> Connect:
+    """The function that builds a provider's client. Only that provider's library is imported.
 
-    Addresses are always given, so that no environment variable sends a key elsewhere. The
-    libraries' own retries are off, so that every request is a recorded try.
+    Each library takes seconds to import. Addresses are always given, so that no environment
+    variable sends a key elsewhere. The libraries' own retries are off, so that every request is a
+    recorded try.
     """
     return {"anthropic": _anthropic, "google": _google}.get(provider, _openai)()
 
@@ -103,7 +110,7 @@ def _openai() -> Connect:
     return connect
 
 
-def is_passing(error: Exception) -> bool:
+def _is_transient(error: Exception) -> bool:
     return not _TOO_LONG.search(str(error)) and isinstance(
         error,
         exceptions.ModelRateLimitError
@@ -112,7 +119,7 @@ def is_passing(error: Exception) -> bool:
     )
 
 
-def failure_of(error: Exception) -> failures.ModelFailure:
+def _as_failure(error: Exception) -> failures.ModelFailure:
     match error:
         case exceptions.ModelTimeoutError() | TimeoutError():
             return failures.TimedOut("no reply in time; try again, or raise timeout_s")
@@ -140,25 +147,20 @@ def failure_of(error: Exception) -> failures.ModelFailure:
     return failures.UnreadableReply(f"the reply cannot be read ({error})")
 
 
-pydantic_ai.BANNER_ENABLED = False
-
-PAUSES_S = (2, 10)
-"""Before each further try at a busy server, unless it asks for a pause of its own."""
-LONGEST_PAUSE_S = 60
-MOST_TURNS = 50
-
-
 class Conversation:
+    """One question to a provider. `tries` records each request that it takes."""
+
     def __init__(self, settings: ModelSettings, key: Key, budget: Budget) -> None:
         self.settings, self.key, self.budget = settings, key, budget
         self.tries: list[Try] = []
-        self._connect = connector(settings.provider)
-        self._withheld: failures.ModelFailure | None = None
+        self._connect = _connector(settings.provider)
+        self._refusal: failures.ModelFailure | None = None
         self._asked = ""
 
-    def hold(
+    def ask(
         self, instructions: str, prompt: str, output_type: type[BaseModel], tools: Sequence[Tool]
     ) -> BaseModel:
+        """Ask until the model gives a valid answer, and return it. Raises a ModelFailure."""
         self._asked = f"{instructions}\n{prompt}"
         # A thread with a loop of its own, since a notebook's loop is already running.
         with start_blocking_portal() as portal:
@@ -169,10 +171,10 @@ class Conversation:
     ) -> BaseModel:
         async with httpx2.AsyncClient(
             timeout=self.settings.timeout_s,
-            event_hooks={"request": [self._admit], "response": [self._keep]},
+            event_hooks={"request": [self._admit], "response": [self._record_reply]},
         ) as http:
-            model = _Watched(self._connect(self.settings, self.key.secret, http), self)
-            ask = functools.partial(self._ask, model)
+            model = _RecordedModel(self._connect(self.settings, self.key.secret, http), self)
+            ask = functools.partial(self._run_agent, model)
             if self.settings.provider != "local":
                 return cast(BaseModel, (await ask(instructions, prompt, output_type, tools)).output)
             # A local server holds a reply to a schema only when it offers no tools, and Ollama
@@ -189,7 +191,7 @@ class Conversation:
             held = pydantic_ai.NativeOutput(output_type, template="Reply in JSON: {schema}")
             return cast(BaseModel, (await ask(instructions, prompt, held, (), earlier)).output)
 
-    async def _ask(
+    async def _run_agent(
         self,
         model: Model,
         instructions: str,
@@ -214,16 +216,16 @@ class Conversation:
             limits = pydantic_ai.UsageLimits(request_limit=MOST_TURNS)
             return await agent.run(prompt, message_history=earlier, usage_limits=limits)
         except pydantic_ai.AgentRunError as error:
-            failure = failure_of(error)
+            failure = _as_failure(error)
             self._note(problem=str(failure))
             raise failure from None
 
     def _recorded(self, tool: Tool) -> Tool:
         @functools.wraps(tool)
         def recorded(**arguments: Any) -> Any:
-            used = use(tool, arguments)
+            used = use_tool(tool, arguments)
             self._note(tool_uses=(*self.tries[-1].tool_uses, used))
-            return self.key.struck_from(used.result)
+            return self.key.redact(used.result)
 
         return recorded
 
@@ -236,10 +238,10 @@ class Conversation:
         try:
             self.tries.append(failures.admit(self.settings, self.budget.less(self.tries), sent))
         except failures.ModelFailure as failure:
-            self._withheld = failure  # the provider's library wraps whatever is raised here
+            self._refusal = failure  # the provider's library wraps whatever is raised here
             raise
 
-    async def _keep(self, response: httpx2.Response) -> None:
+    async def _record_reply(self, response: httpx2.Response) -> None:
         await response.aread()
         self._note(reply=response.text, status=response.status_code)
 
@@ -257,21 +259,21 @@ class Conversation:
                     response = await model.request(messages, *options)
             # The providers' libraries raise errors of any type on a body they do not expect.
             except Exception as error:
-                failure = self._withheld or failure_of(error)
+                failure = self._refusal or _as_failure(error)
                 if len(self.tries) > before:
                     self._note(problem=str(failure), seconds=round(time.monotonic() - began, 3))
-                if not (pauses and is_passing(error)):
+                if not (pauses and _is_transient(error)):
                     raise failure from None
                 usual, asked = pauses.pop(0), getattr(error, "retry_after", None)
                 await anyio.sleep(usual if asked is None else min(asked, LONGEST_PAUSE_S))
                 continue
-            self._measure(response, time.monotonic() - began)
-            if fault := self._fault(response):
+            self._record_usage(response, time.monotonic() - began)
+            if fault := self._failure_in(response):
                 self._note(problem=str(fault))
                 raise fault
             return response
 
-    def _measure(self, response: ModelResponse, seconds: float) -> None:
+    def _record_usage(self, response: ModelResponse, seconds: float) -> None:
         usage = response.usage
         # The library gives zeros where the server gave no count.
         used = (usage.input_tokens, usage.output_tokens) if usage.input_tokens else (None, None)
@@ -285,7 +287,7 @@ class Conversation:
             seconds=round(seconds, 3),
         )
 
-    def _fault(self, response: ModelResponse) -> failures.ModelFailure | None:
+    def _failure_in(self, response: ModelResponse) -> failures.ModelFailure | None:
         last, settings = self.tries[-1], self.settings
         if response.finish_reason == "length":
             return failures.Truncated("the reply was cut short; raise max_output_tokens")
@@ -305,20 +307,24 @@ class Conversation:
         return None
 
     def _was_cut(self, read: int) -> bool:
-        """Some servers cut a long prompt without a word. Their count of it gives them away."""
-        results = (use.result for one in self.tries for use in one.tool_uses)
-        told = [json.dumps(one, ensure_ascii=False, separators=(",", ":")) for one in results]
+        """Whether the server's count of tokens shows that it silently cut the prompt."""
+        results = (use.result for try_ in self.tries for use in try_.tool_uses)
+        texts = [
+            json.dumps(result, ensure_ascii=False, separators=(",", ":")) for result in results
+        ]
         # A conversation only grows, unless its first messages are dropped or its tools withdrawn.
-        same_tools = (one for one in self.tries if _tools(one) == _tools(self.tries[-1]))
-        shrank = read < max(one.input_tokens or 0 for one in same_tools)
-        return shrank or failures.was_cut("\n".join([self._asked, *told]), read)
+        same_tools = (try_ for try_ in self.tries if _tools(try_) == _tools(self.tries[-1]))
+        shrank = read < max(try_.input_tokens or 0 for try_ in same_tools)
+        return shrank or failures.was_cut("\n".join([self._asked, *texts]), read)
 
 
-def _tools(one: Try) -> Any:
-    return json.loads(one.sent).get("tools")
+def _tools(try_: Try) -> Any:
+    return json.loads(try_.sent).get("tools")
 
 
-class _Watched(WrapperModel):
+class _RecordedModel(WrapperModel):
+    """A pydantic-ai model whose requests all pass through `Conversation.exchange`."""
+
     def __init__(self, model: Model, conversation: Conversation) -> None:
         super().__init__(model)
         self._conversation = conversation

@@ -14,7 +14,8 @@ Tool = Callable[..., Any]
 """A function with typed parameters and a docstring, which returns text, JSON or a record."""
 
 
-def describe(tool: Tool) -> dict[str, JsonValue]:
+def describe_tool(tool: Tool) -> dict[str, JsonValue]:
+    """A tool's name, docstring and parameters, as a call's record keeps them."""
     return {
         "name": tool.__name__,
         "description": inspect.getdoc(tool),
@@ -22,8 +23,8 @@ def describe(tool: Tool) -> dict[str, JsonValue]:
     }
 
 
-def use(tool: Tool, arguments: dict[str, Any]) -> ToolUse:
-    """Run a tool. Its refusal goes back to the model as the result."""
+def use_tool(tool: Tool, arguments: dict[str, Any]) -> ToolUse:
+    """Run a tool for a model. A TerriScanError goes back to the model as the result."""
     given = to_jsonable_python(arguments)
     try:
         result = to_jsonable_python(validate_call(tool)(**given), inf_nan_mode="strings")
@@ -32,11 +33,14 @@ def use(tool: Tool, arguments: dict[str, Any]) -> ToolUse:
     return ToolUse(tool=tool.__name__, arguments=given, result=result)
 
 
-def give_the_same_results(tools: Sequence[Tool], call: ModelCall) -> bool:
-    """Use the tools again as the call did: an answer about another state is no answer."""
+def tools_agree(tools: Sequence[Tool], call: ModelCall) -> bool:
+    """Whether the tools still return what they returned in a stored call.
+
+    If not, the study has changed, and the stored answer is about another state of it.
+    """
     by_name = {tool.__name__: tool for tool in tools}
     return all(
-        use(by_name[earlier.tool], earlier.arguments) == earlier
-        for one in call.tries
-        for earlier in one.tool_uses
+        use_tool(by_name[earlier.tool], earlier.arguments) == earlier
+        for try_ in call.tries
+        for earlier in try_.tool_uses
     )

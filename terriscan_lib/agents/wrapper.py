@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from terriscan_lib.agents.failures import ModelFailure, NotStored, with_room_to_think
 from terriscan_lib.agents.headless import Headless
 from terriscan_lib.agents.keys import Key
-from terriscan_lib.agents.tools import Tool, describe, give_the_same_results
+from terriscan_lib.agents.tools import Tool, describe_tool, tools_agree
 from terriscan_lib.model.calls import Budget, ModelCall, ModelSettings
 from terriscan_lib.model.errors import BadInput, explain
 from terriscan_lib.store.layout import write_atomically
@@ -23,6 +23,7 @@ Output = TypeVar("Output", bound=BaseModel)
 
 
 def read_call(path: Path) -> ModelCall:
+    """Read the stored record of a model call. Raises BadInput if the file is not one."""
     try:
         return ModelCall.model_validate_json(path.read_bytes())
     except ValidationError as error:
@@ -32,11 +33,22 @@ def read_call(path: Path) -> ModelCall:
 
 
 class Model:
-    """The model that plays one role.
+    """The language model that plays one role. Every call is recorded, and can be replayed.
 
-    The budget covers every call in `folder`, whatever its role, so a run that is resumed or
-    shared between roles has one allowance. Calls in the `earlier` folders are replayed but not
-    counted. `calls` lists what this object has asked or replayed, in order.
+    Args:
+        role: The name under which its calls are recorded, such as "hunter".
+        settings: Which model it is, and how to reach it.
+        folder: Where each call is stored, as a JSON file.
+        budget: The ceiling for every call in `folder`, whatever its role, so that a run which is
+            resumed or shared between roles has one allowance.
+        live: Whether it may call the provider. If not, it only replays stored replies.
+        earlier: Folders of earlier calls, which are replayed and not counted in the budget.
+
+    Attributes:
+        calls: The calls that this object has made or replayed, in order.
+
+    Raises:
+        BadInput: A live budget limits cost, and `settings` states no prices.
     """
 
     def __init__(
@@ -57,13 +69,25 @@ class Model:
         self.role, self.settings, self.budget, self.live = role, settings, budget, live
         self.folder = Path(folder)
         self.calls: list[ModelCall] = []
-        self._earlier = [Path(one) for one in earlier]
+        self._earlier = [Path(path) for path in earlier]
         self._read: dict[Path, ModelCall] = {}
 
     def ask(
         self, instructions: str, prompt: str, output_type: type[Output], tools: Sequence[Tool] = ()
     ) -> Output:
-        """The model's answer, from a stored reply where there is one. Raises a ModelFailure."""
+        """Ask the model, and return its answer. A stored reply is used where there is one.
+
+        Args:
+            instructions: The task, sent as the system prompt.
+            prompt: The question and its data.
+            output_type: The pydantic class of the answer.
+            tools: Functions that the model may call, with typed parameters and a docstring. A
+                stored reply is used only if they still return what they returned then.
+
+        Raises:
+            ModelFailure: There is no answer. The subclass, in `agents.failures`, says why.
+            BadInput: A live call lacks its key, program or packages, or the prompt holds the key.
+        """
         request = ModelCall(
             role=self.role,
             provider=self.settings.provider,
@@ -71,7 +95,7 @@ class Model:
             instructions=instructions,
             prompt=prompt,
             output_schema=output_type.model_json_schema(),
-            tools=tuple(describe(tool) for tool in tools),
+            tools=tuple(describe_tool(tool) for tool in tools),
             started=datetime.now(UTC).isoformat(timespec="microseconds"),
         )
         for call in self._stored(request):
@@ -79,7 +103,7 @@ class Model:
                 output = output_type.model_validate_json(json.dumps(call.answer))
             except ValidationError:
                 continue
-            if give_the_same_results(tools, call):
+            if tools_agree(tools, call):
                 self.calls.append(call)
                 return output
         if not self.live:
@@ -91,8 +115,9 @@ class Model:
         return output_type.model_validate_json(json.dumps(self.calls[-1].answer))
 
     def left(self) -> Budget:
+        """What is left of the budget, after every call that is stored in the folder."""
         calls = self._calls_in(self.folder, "*.json")
-        return self.budget.less(one for call in calls for one in call.tries)
+        return self.budget.less(try_ for call in calls for try_ in call.tries)
 
     def _calls_in(self, folder: Path, pattern: str) -> list[ModelCall]:
         paths = list(folder.glob(pattern))
@@ -100,6 +125,7 @@ class Model:
         return [self._read[path] for path in paths]
 
     def _stored(self, request: ModelCall) -> list[ModelCall]:
+        """The stored calls that answered this same request, oldest first."""
         wanted = request.request_sha256
         answered = (
             call
@@ -129,7 +155,7 @@ class Model:
         self, request: ModelCall, output_type: type[BaseModel], tools: Sequence[Tool]
     ) -> None:
         key = Key(self.settings)
-        if key.struck_from(request.plain()) != request.plain():
+        if key.redact(request.plain()) != request.plain():
             raise BadInput(f"the prompt of the {self.role} contains the key; take it out")
         conversation = self._connect(key)
         # Find out that the record cannot be kept before paying for it.
@@ -137,15 +163,15 @@ class Model:
         failure = None
         ending: dict[str, object] = {"failure": "interrupted, or stopped by an error in a tool"}
         try:
-            output = conversation.hold(request.instructions, request.prompt, output_type, tools)
+            output = conversation.ask(request.instructions, request.prompt, output_type, tools)
             answer = output.model_dump(mode="json", by_alias=True)
             ending = {"accepted": len(conversation.tries) - 1, "answer": answer}
         except ModelFailure as error:
-            failure = type(error)(key.struck_from(f"{self.role}, {self.settings.model}: {error}"))
+            failure = type(error)(key.redact(f"{self.role}, {self.settings.model}: {error}"))
             ending = {"failure": f"{type(error).__name__}: {error}"}
         finally:
             call = request.replace(tries=conversation.tries, **ending)
-            call = ModelCall.model_validate(key.struck_from(call.plain()))
+            call = ModelCall.model_validate(key.redact(call.plain()))
             write_atomically(self.folder / call.file, call.to_bytes())
             self.calls.append(call)
         # Raised out here so that it carries no chain of the provider's errors, which quote keys.

@@ -31,7 +31,7 @@ UNREADABLE = (ArithmeticError, AttributeError, LookupError, OSError, RuntimeErro
 
 
 def evaluate(formula: str, values: dict[str, float]) -> float:
-    """Arithmetic only. `year` is one year, which gives a yearly rate its unit."""
+    """A formula's value. Only arithmetic is run. `year` is 1, and gives a yearly rate its unit."""
 
     def value(node: ast.expr) -> float:
         if isinstance(node, ast.Constant) and isinstance(node.value, (int, float)):
@@ -52,11 +52,13 @@ def evaluate(formula: str, values: dict[str, float]) -> float:
 
 
 def listed(root: Path) -> dict[str, str]:
+    """The hash of each file that the manifest lists, by path."""
     lines = (root / MANIFEST).read_text(encoding="utf-8", errors="replace").splitlines()
     return {line[66:]: line[:64] for line in lines}
 
 
 def file_faults(root: Path) -> Iterator[str]:
+    """A line for each file that is missing or changed, and for each cell that was added."""
     hashes = listed(root)
     files = {file.relative_to(root).as_posix(): file for file in root.rglob("*") if file.is_file()}
     for name, digest in hashes.items():
@@ -83,12 +85,12 @@ def pinned_for(cell: dict[str, Any]) -> list[str]:
     records = [basis["definition"], basis["place"], *(raw.get("cell") for raw in raws)]
     records += [absence.get(name) for name in ("city", "indicator", "producers")]
     files = [(digest, ".json") for digest in records] + [(basis.get("method"), ".ipynb")]
-    for quote in (one for raw in raws for one in raw.get("quotes", ())):
+    for quote in (quote for raw in raws for quote in raw.get("quotes", ())):
         files.append((quote.get("attestation", {}).get("image"), ".png"))
     stored = [source for source in cell.get("sources", ()) if source.get("in_git")]
     for call in cell.get("calls", {}).values():
-        stored += [window for some in call.get("windows", {}).values() for window in some]
-    files += [(one["sha256"], one["suffix"]) for one in stored]
+        stored += [window for windows in call.get("windows", {}).values() for window in windows]
+    files += [(file["sha256"], file["suffix"]) for file in stored]
     return [f"outputs/pinned/{digest[:2]}/{digest}{suffix}" for digest, suffix in files if digest]
 
 
@@ -102,6 +104,7 @@ def rests_on(cell: dict[str, Any]) -> list[str]:
 
 
 def cell_faults(root: Path, cell: dict[str, Any]) -> Iterator[str]:
+    """A line for each way in which a cell's value does not follow from its raw values."""
     again = evaluate(cell["formula"], {name: raw["value"] for name, raw in cell["raw"].items()})
     if not math.isclose(again, cell["value"], rel_tol=1e-6, abs_tol=1e-9):
         yield f"the value is {cell['value']}, and {cell['formula']} gives {again}"
@@ -113,7 +116,7 @@ def cell_faults(root: Path, cell: dict[str, Any]) -> Iterator[str]:
 
 
 def check(root: Path) -> tuple[list[str], int]:
-    """What is wrong, and how many values were worked out."""
+    """Check the bundle in a folder. Returns the faults, and how many values were worked out."""
     if not (root / MANIFEST).is_file():
         return [f"{root} is not a bundle: it has no {MANIFEST}"], 0
     faults, values = list(file_faults(root)), {}
@@ -143,9 +146,9 @@ def check(root: Path) -> tuple[list[str], int]:
 
 
 if __name__ == "__main__":
-    found, count = check(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)
-    for line in found or [
-        f"Every file has its hash, and {count} values follow from their formulas."
-    ]:
-        print(ascii(line)[1:-1])
-    sys.exit(1 if found else 0)
+    problems, count = check(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)
+    for problem in problems:
+        print(ascii(problem)[1:-1])
+    if problems:
+        sys.exit(1)
+    print(f"Every file has its hash, and {count} values follow from their formulas.")

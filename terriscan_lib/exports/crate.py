@@ -35,10 +35,10 @@ def _lot_of(name: str) -> str:
     return name.partition("-")[0]
 
 
-def _attesting(cell: Cell) -> set[str]:
-    """Who put their name to a cell's figures or to its absence."""
+def _attesters(cell: Cell) -> set[str]:
+    """The names of those who attested a cell's figures or its absence."""
     signed = (quote.attestation for raw in cell.citations.values() for quote in raw.quotes)
-    return {one.by for one in (*signed, cell.absence) if one}
+    return {signature.by for signature in (*signed, cell.absence) if signature}
 
 
 class Selection:
@@ -73,45 +73,47 @@ class Selection:
         ]
 
     @cached_property
-    def _unquoted(self) -> set[str]:
+    def _withheld_documents(self) -> set[str]:
         """The keys and hashes of the documents that are left out."""
         documents = (source for source in self.left_out if source.kind.is_cited)
         return {name for source in documents for name in (source.key, source.sha256)}
 
-    def _mentions_one(self, path: str) -> bool:
-        return any(
-            name.decode() in self._unquoted for name in _NAME.findall(self.ledger.file(path))
-        )
+    def _names_withheld(self, path: str) -> bool:
+        """Whether a file of the ledger names a document that is left out."""
+        names = _NAME.findall(self.ledger.file(path))
+        return any(name.decode() in self._withheld_documents for name in names)
 
     @cached_property
-    def _shown_in(self) -> set[str]:
+    def _citing_lots(self) -> set[str]:
+        """The lots whose notebooks show the figures that cells cite."""
         return {raw.found_in for cell in self._cells for raw in cell.citations.values()}
 
     @cached_property
     def _trail_lots(self) -> set[str]:
         """The lots whose consultations, dismissals and questions an absence is judged by."""
-        found = set()
+        lots = set()
         for lot, haul in self.ledger.hauls.items():
-            keys = {key for one in haul.consultations for key in pairs(one.cells)}
-            if self._absent & {*keys, *((one.city, one.indicator) for one in haul.dismissals)}:
-                found.add(lot)
+            keys = {key for visit in haul.consultations for key in pairs(visit.cells)}
+            keys |= {(dismissal.city, dismissal.indicator) for dismissal in haul.dismissals}
+            if self._absent & keys:
+                lots.add(lot)
         asked = (q for q, _ in self.ledger.questions if any(q.is_about(*k) for k in self._absent))
-        return found | {_lot_of(question.id) for question in asked}
+        return lots | {_lot_of(question.id) for question in asked}
 
     @cached_property
-    def _evidenced(self) -> set[str]:
+    def _evidence_lots(self) -> set[str]:
         """The lots that made or tried today's cells."""
-        found = {*self._shown_in, *self._trail_lots}
+        lots = {*self._citing_lots, *self._trail_lots}
         for cell in self._cells:
-            found |= {cell.lot, *(one.lot for one in cell.tries)}
-            found |= {one.lot for one in cell.qualifications}
-        return found
+            lots |= {cell.lot, *(try_.lot for try_ in cell.tries)}
+            lots |= {qualification.lot for qualification in cell.qualifications}
+        return lots
 
     @cached_property
     def _lots(self) -> set[str]:
         """The lots whose order, record and decisions the bundle holds."""
         kept = {lot for lot, action in self._actions.items() if action not in _QUOTING}
-        kept |= self._evidenced
+        kept |= self._evidence_lots
         kept |= {_lot_of(raw.decision) for c in self._cells for raw in c.citations.values()}
         waiting = list(kept)
         while waiting:
@@ -123,15 +125,15 @@ class Selection:
         return kept
 
     @cached_property
-    def _clean(self) -> set[str]:
+    def _whole_lots(self) -> set[str]:
         """The lots whose evidence is published whole."""
         return {
             lot
-            for lot in self._evidenced
+            for lot in self._evidence_lots
             # A model that rules on a candidate table is shown every row of it.
             if (self._actions[lot] != "cite" or self.ledger.record(lot).execution)
             and not any(
-                self._mentions_one(layout.lot(lot, name))
+                self._names_withheld(layout.lot(lot, name))
                 for name in self.ledger.record(lot).files
                 if name.endswith(".json")
             )
@@ -140,15 +142,15 @@ class Selection:
     @cached_property
     def _pinned(self) -> set[str]:
         """The pinned files that cells name, and the windows of methods that are run again."""
-        found = {layout.parent(source) for source in self.sources}
-        found |= {path for cell in self._cells for path in check_bundle.pinned_for(cell.plain())}
+        paths = {layout.parent(source) for source in self.sources}
+        paths |= {path for cell in self._cells for path in check_bundle.pinned_for(cell.plain())}
         own_code = {
-            c.lot for c in self._cells if any(not one.primitive for one in c.calls.values())
+            c.lot for c in self._cells if any(not call.primitive for call in c.calls.values())
         }
         for path in (layout.lot(lot, layout.RESULT) for lot in own_code):
             cuts = parse(MethodResult, self.ledger.file(path), path).cuts
-            found |= {layout.pinned(cut.window.sha256, cut.window.suffix) for cut in cuts}
-        return found
+            paths |= {layout.pinned(cut.window.sha256, cut.window.suffix) for cut in cuts}
+        return paths
 
     @cached_property
     def _left_out_paths(self) -> set[str]:
@@ -159,15 +161,17 @@ class Selection:
             return True
         # Definitions, methods and earlier values are small, and say how the study came to be.
         is_record = path.endswith((".json", ".ipynb")) and path not in self._left_out_paths
-        return is_record and not self._mentions_one(path)
+        return is_record and not self._names_withheld(path)
 
     def _fiche(self, fiche: Fiche) -> Fiche:
         if fiche.quote:
-            return stand_ins.figure(fiche) if fiche.quote.source in self._unquoted else fiche
+            return (
+                stand_ins.figure(fiche) if fiche.quote.source in self._withheld_documents else fiche
+            )
         return fiche if fiche.url or fiche.withheld else fiche.replace(text=NOTE)
 
     def _question(self, question: Question) -> Question:
-        if _lot_of(question.id) in self._clean:
+        if _lot_of(question.id) in self._whole_lots:
             return question
         fiches = tuple(map(self._fiche, question.fiches))
         same = fiches == question.fiches
@@ -175,19 +179,18 @@ class Selection:
 
     def _decision(self, decision: Decision) -> Decision:
         question, reason = self._question(decision.question), decision.reason
-        on_a_table = question.fiches or any(one.kind == "cite" for one in question.scopes)
-        if decision.role == "arbiter" and on_a_table and self._unquoted:
+        on_a_table = question.fiches or any(scope.kind == "cite" for scope in question.scopes)
+        if decision.role == "arbiter" and on_a_table and self._withheld_documents:
             reason = NOTE
         return decision.replace(question=question, question_sha256=question.digest(), reason=reason)
 
     def _haul(self, lot: str, haul: HuntResult) -> HuntResult:
         dismissals = []
-        for one in haul.dismissals:
-            read = {
-                seen.source for seen in ledger.trail(self.ledger, one.city, one.indicator).every
-            }
-            dismissals.append(one.replace(what=NOTE) if read & self._unquoted else one)
-        if lot in self._clean:
+        for dismissal in haul.dismissals:
+            visits = ledger.trail(self.ledger, dismissal.city, dismissal.indicator).every
+            may_quote = any(visit.source in self._withheld_documents for visit in visits)
+            dismissals.append(dismissal.replace(what=NOTE) if may_quote else dismissal)
+        if lot in self._whole_lots:
             return haul.replace(dismissals=dismissals)
         return haul.replace(
             fiches=[*map(self._fiche, haul.fiches)], dismissals=dismissals, notes=()
@@ -196,15 +199,18 @@ class Selection:
     def _lot_file(self, lot: str, name: str, data: bytes) -> bytes | None:
         if name in (layout.ORDER, layout.RECORD):
             return data if lot in self._lots else None
-        if name == layout.HUNT_RESULT and lot in self._evidenced:
+        if name == layout.HUNT_RESULT and lot in self._evidence_lots:
             return self._haul(lot, parse(HuntResult, data, name)).to_bytes()
-        if lot in self._clean or (lot in self._evidenced and self._actions[lot] == "measure"):
+        if lot in self._whole_lots or (
+            lot in self._evidence_lots and self._actions[lot] == "measure"
+        ):
             return data
-        if name == layout.NOTEBOOK and lot in self._shown_in:
+        if name == layout.NOTEBOOK and lot in self._citing_lots:
             return stand_ins.notebook(data, NOTE)
         return None
 
     def _published(self, path: str, data: bytes) -> bytes | None:
+        """The bytes to publish for a file: its own, a stand-in's, or None to leave it out."""
         name = PurePosixPath(path).stem
         if path.startswith(f"{layout.PINNED}/"):
             return data if self._holds_pinned(path) else None
@@ -225,20 +231,21 @@ class Selection:
             data = self.ledger.file(path)
             published = self._published(path, data)
             yield path, published, None if published == data else sha256(data)
-        for source in (one for one in self.left_out if not one.in_git):
-            yield layout.parent(source), None, source.sha256
+        for source in self.left_out:
+            if not source.in_git:
+                yield layout.parent(source), None, source.sha256
 
     def people(self) -> list[str]:
         """The personal names and contact addresses that the published records state."""
-        found = {entry.by for entry in self.ledger.journal}
-        found |= {name for cell in self._cells for name in _attesting(cell)}
-        for lot in self._clean:
+        names = {entry.by for entry in self.ledger.journal}
+        names |= {name for cell in self._cells for name in _attesters(cell)}
+        for lot in self._whole_lots:
             brief = self.ledger.optional(HuntBrief, layout.lot(lot, layout.HUNT_BRIEF))
-            found |= {brief.settings.contact} if brief else set()
+            names |= {brief.settings.contact} if brief else set()
         for path in (layout.pinned(old.cell) for cell in self._cells for old in cell.earlier):
             if self._holds_pinned(path):
-                found |= _attesting(parse(Cell, self.ledger.file(path), path))
-        return sorted(found - {""})
+                names |= _attesters(parse(Cell, self.ledger.file(path), path))
+        return sorted(names - {""})
 
 
 METADATA = "ro-crate-metadata.json"
@@ -315,13 +322,14 @@ def _source(source: Source) -> dict[str, Any]:
 
 def _origins(matrix: Matrix, sources: list[Source]) -> dict[str, list[dict[str, str]]]:
     """The sources that each cell, window and pinned document is based on."""
-    keys = {layout.parent(one): {one.key} for one in sources}
+    keys = {layout.parent(source): {source.key} for source in sources}
     for cell in matrix.ledger.cells():
-        keys[layout.cell(cell.city, cell.indicator)] = {one.key for one in cell.sources}
-        for window in (one for call in cell.calls.values() for one in call.all_windows):
+        keys[layout.cell(cell.city, cell.indicator)] = {source.key for source in cell.sources}
+        for window in (window for call in cell.calls.values() for window in call.all_windows):
             keys.setdefault(layout.pinned(window.sha256, window.suffix), set()).add(window.source)
     return {
-        path: [{"@id": f"#source-{key}"} for key in sorted(found)] for path, found in keys.items()
+        path: [{"@id": f"#source-{key}"} for key in sorted(based_on)]
+        for path, based_on in keys.items()
     }
 
 
@@ -332,6 +340,7 @@ def _graph(
     root: dict[str, Any],
     author: str,
 ) -> Iterator[dict[str, Any]]:
+    """The entities of the RO-Crate. `files` gives each path's hash and its size in bytes."""
     origins = _origins(matrix, sources)
     yield {
         "@id": METADATA,
@@ -363,7 +372,7 @@ def _graph(
 def write(
     folder: Path, selection: Selection, commit: str, decision: Decision, *, title: str, licence: str
 ) -> str:
-    """Fill an empty folder, and give the hash of its manifest."""
+    """Write a bundle into an empty folder, and return the hash of its manifest."""
     ledger, matrix, licence = selection.ledger, Matrix(selection.ledger), licence or NO_LICENCE
     files: dict[str, tuple[str, int]] = {}
 
@@ -379,10 +388,13 @@ def write(
         if digest:
             withheld[path] = digest
     add(check_bundle.WITHHELD, canonical(withheld))
-    told = {"title": title, "by": decision.by, "day": decision.at[:10], "licence": licence}
+    fields = {"title": title, "by": decision.by, "day": decision.at[:10], "licence": licence}
     notices = dict.fromkeys(source.notice for source in selection.sources if source.notice)
-    told["notices"] = "".join(f"\n{notice}\n" for notice in notices)
-    add("README.md", _README.format(**told, commit=commit, charter=ledger.charter.version).encode())
+    fields["notices"] = "".join(f"\n{notice}\n" for notice in notices)
+    add(
+        "README.md",
+        _README.format(**fields, commit=commit, charter=ledger.charter.version).encode(),
+    )
     add("matrix.csv", formats.csv(formats.table(matrix, "matrix")))
     add("sources.bib", formats.bibliography(formats.used_sources(matrix)))
     add(SCRIPT, resources.files("terriscan_lib.exports").joinpath(SCRIPT).read_bytes())

@@ -3,6 +3,7 @@
 No clock is read, so one version always gives the same bytes.
 """
 
+import codecs
 import io
 import json
 import re
@@ -17,15 +18,24 @@ from urllib.parse import quote
 from terriscan_lib.exports import tables as exports_tables
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.exports.tables import LOCAL, to_csv
-from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State
-from terriscan_lib.model.cities import City, Panel
+from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State, period_of
+from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Definition, Indicator, Registry
+from terriscan_lib.model.indicators import Definition, Indicator
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import yaml_files
 from terriscan_lib.store.matrix import Matrix
 
-DesignRow = dict[str, Any]
+Row = dict[str, Any]
+
+
+class Table(NamedTuple):
+    """A table to export. A row may lack some of the columns."""
+
+    columns: Sequence[str]
+    rows: list[Row]
+
+
 RANGES = ("bounds", "band")
 LISTS = ("names", "geonames", "languages", "needs", "uses", "tiers")
 BY_LANGUAGE = {"labels": "label", "terms": "terms"}
@@ -34,12 +44,13 @@ _FIRST = ("code", "names", "name", "labels", "definition", "unit", "kind", *RANG
 
 
 def _listed(items: list[Any]) -> str:
+    """A list as "a; b", or as JSON where that would be ambiguous."""
     texts = [str(item) for item in items]
     plain = texts and not any(mark in text for text in texts for mark in ";[\n")
     return "; ".join(texts) if plain else json.dumps(items, ensure_ascii=False)
 
 
-def _number(value: float | None) -> float | str | None:
+def _exact(value: float | None) -> float | str | None:
     # A spreadsheet keeps fifteen digits of a number, and all of a text.
     return value if value is None or float(f"{value:.15g}") == value else repr(value)
 
@@ -52,14 +63,14 @@ def _nested(value: Any) -> str:
     return "[" + ",\n".join(flow if flow[0] == "{" else full for flow, full in items) + "]"
 
 
-def flatten(record: City | Indicator) -> DesignRow:
-    """A record's columns. What has no flat form is written as YAML, as in the study's files."""
+def flatten(record: City | Indicator) -> Row:
+    """A city or an indicator as a spreadsheet row. Nested fields are written as YAML."""
     fields, stated = record.model_dump(mode="json"), record.plain()
-    row: DesignRow = {}
+    row: Row = {}
     for name in dict.fromkeys(name for name in (*_FIRST, *fields) if name in fields):
         value = fields[name]
         if name in RANGES:
-            row |= {f"{name}_min": _number(value[0]), f"{name}_max": _number(value[1])}
+            row |= {f"{name}_min": _exact(value[0]), f"{name}_max": _exact(value[1])}
         elif name in BY_LANGUAGE:
             for language, words in value.items():
                 text = words if isinstance(words, str) else _listed(words)
@@ -69,41 +80,35 @@ def flatten(record: City | Indicator) -> DesignRow:
         elif isinstance(value, dict | list):
             row[name] = _nested(stated[name]) if name in stated else None
         else:
-            row[name] = _number(value) if isinstance(value, float) else value
+            row[name] = _exact(value) if isinstance(value, float) else value
     return row
 
 
-def _columns(rows: list[DesignRow]) -> list[str]:
+def _columns(rows: list[Row]) -> list[str]:
     """Every column that any row has. A new language goes beside the column before it."""
-    found: list[str] = []
+    columns: list[str] = []
     for row in rows:
         for before, name in zip([None, *row], row, strict=False):
-            if name not in found:
-                found.insert(found.index(before) + 1 if before else 0, name)
-    return found
+            if name not in columns:
+                columns.insert(columns.index(before) + 1 if before else 0, name)
+    return columns
 
 
-def registry_table(registry: Registry) -> tuple[list[str], list[DesignRow]]:
+def _registry(matrix: Matrix) -> Table:
     rows = [
         flatten(entry) | {f"{GROUP_LABEL}_{key}": text for key, text in group.labels.items()}
-        for group in registry.groups
+        for group in matrix.ledger.registry.groups
         for entry in group.indicators
     ]
-    return _columns(rows), rows
+    return Table(_columns(rows), rows)
 
 
-def panel_table(panel: Panel) -> tuple[list[str], list[DesignRow]]:
-    rows = [flatten(city) for city in panel.cities]
-    return _columns(rows) or list(City.model_fields), rows
+def _panel(matrix: Matrix) -> Table:
+    rows = [flatten(city) for city in matrix.ledger.panel.cities]
+    return Table(_columns(rows) or list(City.model_fields), rows)
 
 
-Row = dict[str, Any]
 _CARRIED = ("unit", "period", "product", "tier", "perimeter")
-
-
-class Table(NamedTuple):
-    columns: Sequence[str]
-    rows: list[Row]
 
 
 def _matrix(matrix: Matrix) -> Table:
@@ -111,7 +116,7 @@ def _matrix(matrix: Matrix) -> Table:
 
 
 def _scoring(matrix: Matrix) -> Table:
-    """`score_value` is empty wherever a cell may not score, so a mean over it cannot go wrong."""
+    """The long table for scoring. `score_value` is empty wherever a cell may not score."""
     columns = ("city", "indicator", "name", "role", "scores", "score_value", *_CARRIED)
     rows = [
         row | {"scores": scores, "score_value": row["value"] if scores else None}
@@ -142,12 +147,12 @@ def _raw_row(cell: Cell, entry: Definition, name: str, raw: Raw) -> Row:
         "about": entry.specs[name].about,
         "value": raw.value,
         "unit": entry.specs[name].unit,
-        "period": "–".join(str(year) for year in sorted({*years[:1], *years[-1:]})),
-        "product": "; ".join(sorted({one.product or one.producer for one in sources})),
+        "period": period_of(years),
+        "product": "; ".join(sorted({source.product or source.producer for source in sources})),
         "tier": raw.tier,
         "perimeter": exports_tables.perimeter(cell, [raw]),
         "limitations": " ".join(limit.text for limit in raw.limitations),
-        "sources": " ".join(one.sha256 for one in sources),
+        "sources": " ".join(source.sha256 for source in sources),
     }
 
 
@@ -201,15 +206,17 @@ def _context(matrix: Matrix) -> Table:
 
 
 def used_sources(matrix: Matrix, codes: Sequence[str] = ()) -> list[Source]:
-    """The sources that cells rest on, and not those that were only added."""
+    """The sources that cells rest on, for these indicators or for all."""
     cells = (cell for _, entry, cell in matrix.walk() if not codes or entry.code in codes)
-    found = {source.key: source for cell in cells if cell for source in cell.sources}
-    return sorted(found.values(), key=lambda one: (one.producer, one.product, one.year or 0))
+    by_key = {source.key: source for cell in cells if cell for source in cell.sources}
+    return sorted(
+        by_key.values(), key=lambda source: (source.producer, source.product, source.year or 0)
+    )
 
 
 def _sources(matrix: Matrix, codes: Sequence[str]) -> Table:
     columns = ("producer", "product", "year", "role", "file", "licence", "url", "retrieved")
-    rows = [dict(one) | {"notice": one.notice} for one in used_sources(matrix, codes)]
+    rows = [dict(source) | {"notice": source.notice} for source in used_sources(matrix, codes)]
     return Table((*columns, "sha256", "notice"), rows)
 
 
@@ -218,14 +225,14 @@ _BUILDERS: dict[str, Callable[[Matrix], Table]] = {
     "scoring": _scoring,
     "context": _context,
     "epochs": _epochs,
-    "registry": lambda matrix: Table(*registry_table(matrix.ledger.registry)),
-    "panel": lambda matrix: Table(*panel_table(matrix.ledger.panel)),
+    "registry": _registry,
+    "panel": _panel,
 }
 NAMES = (*_BUILDERS, "sources")
 
 
 def table(matrix: Matrix, name: str, codes: Sequence[str] = ()) -> Table:
-    """One of NAMES, for these indicators or for all."""
+    """The table with one of NAMES, for these indicators or for all. Raises BadInput otherwise."""
     if name not in NAMES:
         raise BadInput(f"There is no table called {name}; --table takes {', '.join(NAMES)}")
     if name == "sources":
@@ -241,9 +248,9 @@ MAX_CELL_TEXT = 32_767
 
 
 def csv(table: Table, *, marked: bool = False) -> bytes:
-    """`marked` adds the byte-order mark by which Excel knows UTF-8."""
+    """A table as CSV. `marked` adds the byte-order mark by which Excel recognises UTF-8."""
     lines = ([row.get(name) for name in table.columns] for row in table.rows)
-    return "\ufeff".encode() * marked + to_csv(table.columns, lines)
+    return (codecs.BOM_UTF8 if marked else b"") + to_csv(table.columns, lines)
 
 
 def _fill(sheet: Any, table: Table, text: Any) -> None:
@@ -258,10 +265,11 @@ def _fill(sheet: Any, table: Table, text: Any) -> None:
                 raise BadInput(f"Row {r + 1}, {name}: the text is too long for XLSX; use .csv")
             elif value:
                 # XlsxWriter would copy <r>…</r> into the file as markup.
-                sheet.write_string(r, c, value + " " * value.startswith("<r>"), text)
+                sheet.write_string(r, c, f"{value} " if value.startswith("<r>") else value, text)
 
 
 def xlsx(sheets: Mapping[str, Table], when: datetime) -> bytes:
+    """A workbook with a sheet for each table, dated `when`. Raises BadInput if one cannot fit."""
     from xlsxwriter import Workbook  # type: ignore[import-untyped, unused-ignore]
 
     stream = io.BytesIO()
@@ -286,13 +294,14 @@ def xlsx(sheets: Mapping[str, Table], when: datetime) -> bytes:
 
 
 def parquet(table: Table) -> bytes:
+    """A table as a Parquet file."""
     from terriscan_lib.exports import frames
 
     return frames.dataframe(*table).to_parquet(index=False)
 
 
 def _city_layer(matrix: Matrix, codes: Sequence[str]) -> Any:
-    """A feature for each city, ready to be mapped. A stale value may be of another outline."""
+    """A feature for each city. Stale values are left out, as they may be of another outline."""
     import geopandas as gpd
     import pandas as pd
 
@@ -309,7 +318,7 @@ def _city_layer(matrix: Matrix, codes: Sequence[str]) -> Any:
         "city": list(rows),
         "city_name": [city.name for city in cities],
         "country": [city.country for city in cities],
-        "envelope": [one and f"{one.status} {one.kind}" for one in envelopes],
+        "envelope": [envelope and f"{envelope.status} {envelope.kind}" for envelope in envelopes],
     }
     values = pd.DataFrame(list(rows.values()), dtype=float)
     frame = pd.concat([pd.DataFrame(about, dtype="string"), values], axis="columns")
@@ -320,6 +329,7 @@ def _city_layer(matrix: Matrix, codes: Sequence[str]) -> Any:
 def geopackage(
     matrix: Matrix, codes: Sequence[str], layers: Mapping[str, Table], when: datetime
 ) -> bytes:
+    """A GeoPackage dated `when`, with the cities' envelopes and values, and these tables."""
     import pyogrio
 
     from terriscan_lib.exports import frames
@@ -342,6 +352,7 @@ def geopackage(
 
 
 def netcdf(matrix: Matrix, codes: Sequence[str]) -> bytes:
+    """The matrix as a NetCDF file, for these indicators or for all."""
     from terriscan_lib.exports import frames
 
     return bytes(frames.dataset(matrix, codes).to_netcdf(engine="scipy"))
@@ -362,17 +373,18 @@ _SHAPE = r"@{}>{\raggedright\arraybackslash}p{0.3\linewidth}rlll@{}"
 
 
 def escape(text: str) -> str:
+    """Text on one line that LaTeX prints as it is."""
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()).translate(_SPECIAL)
 
 
-def _figure(value: float | None) -> str:
+def _latex_number(value: float | None) -> str:
     if value is None:
         return "--"
     digits, _, power = number(value).replace(",", "{,}").partition("e")
     return f"${digits}" + (rf"\times 10^{{{int(power)}}}$" if power else "$")
 
 
-def _table(rows: list[Row]) -> Iterator[str]:
+def _longtable(rows: list[Row]) -> Iterator[str]:
     first = rows[0]
     unit = next((row["unit"] for row in rows if not row["stale"]), first["unit"])
     caption = [f"{first['label']} [{unit}]."]
@@ -384,9 +396,11 @@ def _table(rows: list[Row]) -> Iterator[str]:
         yield rf"\toprule {_HEAD} \midrule {ending}"
     notes: dict[str, int] = {}
     for row in rows:
-        state = State(row["state"]).shown + ", stale" * row["stale"]
-        value = _figure(row["value"]) + f" {escape(row['unit'])}" * (row["unit"] != unit)
-        period = row["period"] or "undated" * (row["value"] is not None)
+        state = State(row["state"]).shown + (", stale" if row["stale"] else "")
+        value = _latex_number(row["value"])
+        if row["unit"] != unit:
+            value += f" {escape(row['unit'])}"
+        period = row["period"] or ("undated" if row["value"] is not None else "")
         basis = (f"{name.title()}: {row[name]}." for name in _BASIS if row[name])
         texts = filter(None, [" ".join(basis), row["limitations"]])
         marks = ", ".join(str(notes.setdefault(text, len(notes) + 1)) for text in texts)
@@ -399,7 +413,7 @@ def _table(rows: list[Row]) -> Iterator[str]:
 
 
 def tables(rows: Iterable[Row], commit: str) -> bytes:
-    """A table for each indicator in these rows of the long table."""
+    """LaTeX source with a table for each indicator in these rows of the long table."""
     listed = list(rows)
     order = {code: n for n, code in enumerate(dict.fromkeys(row["indicator"] for row in listed))}
     listed.sort(key=lambda row: order[row["indicator"]])
@@ -409,12 +423,12 @@ def tables(rows: Iterable[Row], commit: str) -> bytes:
         r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}",
     ]
     for _, group in groupby(listed, key=lambda row: row["indicator"]):
-        lines += ["", *_table(list(group))]
+        lines += ["", *_longtable(list(group))]
     return "\n".join([*lines, "", r"\endgroup", ""]).encode()
 
 
 def bibliography(sources: Iterable[Source]) -> bytes:
-    """An entry for each file. Its key comes from its hash, so a citation outlives new sources."""
+    """BibTeX with an entry for each source file. A key ends in the file's hash, so it is stable."""
     entries = {}
     for source in sources:
         name = re.sub(r"[^a-z0-9]", "", source.producer.lower())[:20] or "source"

@@ -25,28 +25,29 @@ _BY_CELL = ("state", "unit", "period", "product", "tier", "perimeter", "role", "
 
 
 def dataframe(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    """A column has the same type whether or not it holds anything."""
+    """Rows as a DataFrame whose columns have fixed types, even when they are empty."""
     frame = pd.DataFrame(list(rows), columns=list(columns), dtype=object)
     return frame.astype({name: _TYPES.get(name, "string") for name in columns})
 
 
 def outlines(matrix: Matrix, keys: Iterable[tuple[str, str | None]]) -> list[Any]:
-    """The envelope that each cell was measured on, or else the one that its city has now."""
+    """The outline that each cell was measured on, or else its city's present one, or None."""
     import shapely
 
     @cache
     def shape(path: str, digest: str) -> Any:
         return shapely.from_geojson(matrix.ledger.checked(path, digest))
 
-    found = []
+    shapes = []
     for city, code in keys:
         cell = matrix.cell(city, code) if code else None
         envelope = (cell.envelope if cell else None) or matrix.ledger.envelope(city)
-        found.append(shape(envelope.path, envelope.sha256) if envelope else None)
-    return found
+        shapes.append(shape(envelope.path, envelope.sha256) if envelope else None)
+    return shapes
 
 
 def geodataframe(matrix: Matrix) -> "gpd.GeoDataFrame":
+    """The long table, with each cell's envelope in longitude and latitude."""
     import geopandas as gpd
 
     frame = pd.DataFrame(tables.rows(matrix), columns=list(tables.COLUMNS))
@@ -56,6 +57,7 @@ def geodataframe(matrix: Matrix) -> "gpd.GeoDataFrame":
 
 
 def dataset(matrix: Matrix, codes: Sequence[str] = ()) -> "xr.Dataset":
+    """The matrix as an xarray Dataset over city and indicator, for these indicators or all."""
     import xarray as xr
 
     cities = list(matrix.cities.values())

@@ -13,12 +13,15 @@ CLOSED = (State.GRAVE, State.QUALIFIE, State.PUBLIC_NOT_FOUND)
 
 @dataclass(frozen=True)
 class Gauge:
+    """A count of cells by state, and of the stale ones among them, under a charter's version."""
+
     states: Counter[State]
     stale: Counter[State]
     charter: str
 
     @property
     def cells(self) -> int:
+        """How many cells were counted, which is the denominator of both rates."""
         return self.states.total()
 
     def _rate(self, *states: State) -> float | None:
@@ -27,13 +30,16 @@ class Gauge:
 
     @property
     def provenance_complete(self) -> float | None:
+        """The share of cells, from 0 to 1, that are GRAVE and not stale. None with no cells."""
         return self._rate(State.GRAVE)
 
     @property
     def terminal_closure(self) -> float | None:
+        """The share of cells, from 0 to 1, that are CLOSED and not stale. None with no cells."""
         return self._rate(*CLOSED)
 
     def plain(self) -> dict[str, Any]:
+        """The counts and rates as JSON values."""
         return {
             "cells": self.cells,
             "states": {state.value: self.states[state] for state in State},
@@ -45,10 +51,10 @@ class Gauge:
 
 
 def gauge(matrix: Matrix, cells: Iterable[Cell | None] | None = None) -> Gauge:
-    """Count the whole matrix, or these of its cells. Stale cells leave both rates."""
-    found = Gauge(Counter(), Counter(), matrix.ledger.charter.version)
+    """Count the cells of the whole matrix, or these cells, where None is an open one."""
+    counted = Gauge(Counter(), Counter(), matrix.ledger.charter.version)
     for cell in (cell for _, _, cell in matrix.walk()) if cells is None else cells:
-        found.states[cell.state if cell else State.A_FAIRE] += 1
+        counted.states[cell.state if cell else State.A_FAIRE] += 1
         if cell and matrix.stale(cell):
-            found.stale[cell.state] += 1
-    return found
+            counted.stale[cell.state] += 1
+    return counted

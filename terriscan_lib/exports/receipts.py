@@ -1,4 +1,4 @@
-"""One cell, set out so that a reader can follow its value back to the bytes."""
+"""A cell's receipt: all that a reader needs to follow its value back to the source's bytes."""
 
 import textwrap
 from typing import Any
@@ -12,7 +12,7 @@ from terriscan_lib.store.matrix import Matrix
 
 
 def number(value: float) -> str:
-    """A value for reading: one decimal for large numbers, four figures for small."""
+    """A value as text: one decimal from 1,000 upwards, and four significant figures below."""
     if abs(value) >= 1000 or value == int(value):
         return f"{value:,.1f}".removesuffix(".0")
     return f"{value:.4g}"
@@ -33,8 +33,9 @@ def obstacle(matrix: Matrix, city: str, entry: Definition) -> str | None:
 
 
 def quote_line(quote: Quote) -> str:
-    """A printed figure with its row and headers, which is what shows a wrong mapping."""
+    """A cited figure on one line, with the row and headers that show what it counts."""
     excerpt = quote.excerpt
+    attested = ", attested by the title" if quote.period == "attested" else ""
     parts = {
         "row": " > ".join(excerpt.row_labels),
         "column": " > ".join(excerpt.column_headers),
@@ -43,7 +44,7 @@ def quote_line(quote: Quote) -> str:
         "scale": f"× {quote.scale or excerpt.scale:g}" if quote.scale or excerpt.scale != 1 else "",
         "covers": quote.statistical_unit,
         "place": "attested by the title" if quote.place == "attested" else "",
-        "year": f"{quote.year or ''}{', attested by the title' * (quote.period == 'attested')}",
+        "year": f"{quote.year or ''}{attested}",
     }
     said = (f"{name}: {text}" for name, text in parts.items() if text)
     return "; ".join([f"“{excerpt.printed}” at {excerpt.locator}", *said])
@@ -52,15 +53,15 @@ def quote_line(quote: Quote) -> str:
 def _quoted(quote: Quote, cell: Cell) -> dict[str, Any]:
     source = next(source for source in cell.sources if source.key == quote.source)
     where = {"title": source.title, "file": source.file, "sha256": source.sha256}
-    told = quote.model_dump(mode="json", exclude={"excerpt", "title", "scale"})
+    fields = quote.model_dump(mode="json", exclude={"excerpt", "title", "scale"})
     excerpt = quote.excerpt.model_dump(mode="json") | {"locator": quote.excerpt.locator.plain()}
-    return told | excerpt | where | {"line": quote_line(quote)}
+    return fields | excerpt | where | {"line": quote_line(quote)}
 
 
 def _trail(matrix: Matrix, cell: Cell) -> list[dict[str, Any]]:
-    found = ledger.trail(matrix.ledger, cell.city, cell.indicator, before=cell.lot)
+    trail = ledger.trail(matrix.ledger, cell.city, cell.indicator, before=cell.lot)
     shown = {"url", "at", "by", "queries", "second_pass", "barrier"}
-    return [one.model_dump(mode="json", include=shown) for one in found.counted]
+    return [visit.model_dump(mode="json", include=shown) for visit in trail.counted]
 
 
 def _raw(matrix: Matrix, name: str, raw: Raw, cell: Cell, entry: Definition) -> dict[str, Any]:
@@ -84,9 +85,10 @@ def _raw(matrix: Matrix, name: str, raw: Raw, cell: Cell, entry: Definition) -> 
 
 
 def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
+    """A cell's value, state and provenance as JSON values, as `terriscan show` gives them."""
     entry, cell = matrix.indicators[code], matrix.cell(city, code)
     state, stale = cell.state if cell else State.A_FAIRE, matrix.stale(cell)
-    found: dict[str, Any] = {
+    fields: dict[str, Any] = {
         "city": city,
         "city_name": matrix.cities[city].name,
         "indicator": code,
@@ -102,18 +104,18 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
         "waiting_for": None if state.has_value and not stale else obstacle(matrix, city, entry),
     }
     if cell is None:
-        return found
+        return fields
     pinned = matrix.ledger.pinned(Definition, cell.basis.definition)
     shown_in = next((raw.found_in for raw in cell.citations.values()), cell.lot)
     files = matrix.ledger.record(shown_in).files
     notebook = {"path": layout.lot(shown_in, layout.NOTEBOOK), "sha256": files.get(layout.NOTEBOOK)}
     if cell.state is State.EN_ATTENTE_G2:
         absent = (spec.cell or (name,) for name, spec in pinned.raw.items() if name not in cell.raw)
-        found["waiting_for"] = " and ".join(map(" or ".join, absent))
+        fields["waiting_for"] = " and ".join(map(" or ".join, absent))
     if cell.absence:
         trail = {"consultations": _trail(matrix, cell)}
-        found |= {"absence": cell.absence.plain() | trail, "waiting_for": None}
-    return found | {
+        fields |= {"absence": cell.absence.plain() | trail, "waiting_for": None}
+    return fields | {
         "value": cell.value,
         "unit": pinned.unit,
         "formula": pinned.formula,
@@ -142,71 +144,71 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
     }
 
 
-def sections(found: dict[str, Any]) -> list[tuple[str, list[str]]]:
+def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
     """A receipt as headed lines of plain text, for a terminal or a page."""
 
     def values(kind: str) -> list[str]:
         return [
             f"{name} = {number(raw['value'])} {raw['unit']}  "
             f"({'; '.join(filter(None, [raw['about'], raw['origin']]))})"
-            for name, raw in found.get(kind, {}).items()
+            for name, raw in receipt.get(kind, {}).items()
         ]
 
-    def one(value: Any, text: str = "{}") -> list[str]:
+    def if_any(value: Any, text: str = "{}") -> list[str]:
         return [text.format(value)] if value else []
 
-    valued, envelope = found["value"] is not None, found.get("envelope")
-    absence = found.get("absence")
+    valued, envelope = receipt["value"] is not None, receipt.get("envelope")
+    absence = receipt.get("absence")
     tries = [
-        "; ".join([f"lot {one['lot']}: {one['reason']}", *one["leads"], *one["barriers"]])
-        for one in found.get("tries", [])
+        "; ".join([f"lot {try_['lot']}: {try_['reason']}", *try_["leads"], *try_["barriers"]])
+        for try_ in receipt.get("tries", [])
     ]
     parts = {
-        "Value": [f"{number(found['value'])} {found['unit']}"] if valued else [],
-        "Period": one(found.get("period")),
-        "State": [f"{found['state']} ({State(found['state']).shown})"],
-        "Stale": one(found["stale"]),
-        "Limitations": [limit["text"] for limit in found.get("limitations", [])],
-        "Notes": found.get("notes", []),
-        "Justified": one(found.get("justification"), "{0[text]}"),
-        "Definition": [found["definition"]],
-        "Formula": [found["formula"]],
+        "Value": [f"{number(receipt['value'])} {receipt['unit']}"] if valued else [],
+        "Period": if_any(receipt.get("period")),
+        "State": [f"{receipt['state']} ({State(receipt['state']).shown})"],
+        "Stale": if_any(receipt["stale"]),
+        "Limitations": [limit["text"] for limit in receipt.get("limitations", [])],
+        "Notes": receipt.get("notes", []),
+        "Justified": if_any(receipt.get("justification"), "{0[text]}"),
+        "Definition": [receipt["definition"]],
+        "Formula": [receipt["formula"]],
         "Raw values": values("raw"),
         "Cited": [
             f"{quote['file']}: {quote['line']}"
             for kind in ("raw", "context")
-            for raw in found.get(kind, {}).values()
+            for raw in receipt.get(kind, {}).values()
             for quote in raw.get("citations", [])
         ],
-        "Absence": one(
+        "Absence": if_any(
             absence, "not published at the {0[tier]} tier; attested by {0[by]}, {0[at]}"
         ),
         "Consulted": [
-            f"{seen['url']} on {seen['at'][:10]} by {seen['by']}"
-            f"{' (second pass)' * seen['second_pass']}: "
-            + ", ".join(f"“{query['text']}”" for query in seen["queries"])
-            for seen in (absence["consultations"] if absence else [])
+            f"{visit['url']} on {visit['at'][:10]} by {visit['by']}"
+            f"{' (second pass)' if visit['second_pass'] else ''}: "
+            + ", ".join(f"“{query['text']}”" for query in visit["queries"])
+            for visit in (absence["consultations"] if absence else [])
         ],
         "Beside it": values("context"),
         "Sources": [
             f"{source['title']}: {source['file']}, sha256 {source['sha256']}"
             + (f". {source['notice']}" if "notice" in source else "")
-            for source in found["sources"]
+            for source in receipt["sources"]
         ],
         "Perimeter": [
-            f"{found['perimeter']}, {number(envelope['area_km2'])} km²: {envelope['origin']}",
+            f"{receipt['perimeter']}, {number(envelope['area_km2'])} km²: {envelope['origin']}",
             f"{envelope['path']}, sha256 {envelope['sha256']}",
         ]
         if envelope
-        else one(found.get("perimeter")),
-        "Lot": one(found.get("lot")),
-        "Notebook": one(found.get("notebook"), "{0[path]}, sha256 {0[sha256]}"),
+        else if_any(receipt.get("perimeter")),
+        "Lot": if_any(receipt.get("lot")),
+        "Notebook": if_any(receipt.get("notebook"), "{0[path]}, sha256 {0[sha256]}"),
         "Tried": tries,
         "Earlier": [
             f"{number(old['value']) if 'value' in old else old['state']} in lot {old['lot']}, "
             f"until {old['reason']}"
-            for old in found.get("earlier", [])
+            for old in receipt.get("earlier", [])
         ],
-        "Waiting for": one(found["waiting_for"]),
+        "Waiting for": if_any(receipt["waiting_for"]),
     }
     return [(heading, lines) for heading, lines in parts.items() if lines]

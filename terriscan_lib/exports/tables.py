@@ -24,7 +24,7 @@ ROLES = {
 
 
 def floors_of(registry: Registry) -> frozenset[str]:
-    """The codes of the checks that have one limit. One with two limits is a cross-check."""
+    """The codes of the registry's floors, which are the checks that have only one limit."""
     checks = (check for entry in registry.indicators.values() for check in entry.checks)
     return frozenset(check.code for check in checks if None in check.range)
 
@@ -72,17 +72,18 @@ COLUMNS = (
 _UNIT = "statistical unit"
 
 
-def inert(value: Any) -> Any:
+def _inert(value: Any) -> Any:
     """Keep a spreadsheet from running text as a formula."""
     risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if risky else value
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    """A header and rows as UTF-8 CSV, in which no text can be taken for a formula."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(header)
-    writer.writerows(map(inert, row) for row in rows)
+    writer.writerows(map(_inert, row) for row in rows)
     return text.getvalue().encode()
 
 
@@ -97,12 +98,13 @@ def _perimeter_kinds(cell: Cell, raws: Iterable[Raw]) -> list[str]:
             kinds.append(f"{cell.envelope.status} {cell.envelope.kind} envelope")
         elif isinstance(raw, Measurement):
             kinds.append("reference point")
-    # Only other cells, which name no unit: the tier is all that is known.
-    return sorted({*kinds}) or [f"{cell.tier} tier"] * bool(cell.raw)
+    if cell.raw and not kinds:
+        return [f"{cell.tier} tier"]  # made of other cells only, so nothing more is known
+    return sorted(set(kinds))
 
 
 def perimeter(cell: Cell, raws: Iterable[Raw] | None = None) -> str:
-    """What a cell covers, or these of its raw values. Statistical units are named."""
+    """The area that a cell covers, or that these of its raw values do, in words."""
     raws = list(cell.raw.values() if raws is None else raws)
     units = "; ".join(sorted({" + ".join(raw.units) for raw in raws if raw.units}))
     kinds = _perimeter_kinds(cell, raws)
@@ -110,7 +112,7 @@ def perimeter(cell: Cell, raws: Iterable[Raw] | None = None) -> str:
 
 
 def facts(cell: Cell) -> dict[str, Any]:
-    """What must travel with a value."""
+    """The columns that go with a value wherever it is exported: its unit, period and so on."""
     return {
         "value": cell.value,
         "unit": cell.unit,
@@ -133,14 +135,14 @@ def mixtures(matrix: Matrix) -> dict[str, str]:
     aspects = ("periods", "products", "tiers", "perimeters")
     return {
         code: ", ".join(
-            aspect for n, aspect in enumerate(aspects) if len({one[n] for one in found}) > 1
+            aspect for n, aspect in enumerate(aspects) if len({mix[n] for mix in mixes}) > 1
         )
-        for code, found in seen.items()
+        for code, mixes in seen.items()
     }
 
 
 def rows(matrix: Matrix) -> Iterator[dict[str, Any]]:
-    """A row for every cell. An open cell has no value, never a zero."""
+    """The long table: a row of COLUMNS for every cell. An open cell's value is None, never 0."""
     mixed, floors = mixtures(matrix), floors_of(matrix.ledger.registry)
     for city, entry, cell in matrix.walk():
         stale = bool(matrix.stale(cell))
@@ -169,6 +171,7 @@ def rows(matrix: Matrix) -> Iterator[dict[str, Any]]:
 
 
 def zonal_table(result: MethodResult) -> bytes:
+    """A lot's table.csv: each measurement that the lot's proposals use."""
     used = {(m.row, m.column): m.value for p in result.proposals for m in p.values.values()}
     rows = (
         (result.calls[row].city, row, result.calls[row].primitive, column, value)

@@ -137,7 +137,7 @@ def _apply(candidate: Candidate, edit: roles.Edit) -> None:
 
 def carry_out(writer: Writer, candidate: Candidate, crew: ModelRoles) -> LotRecord | None:
     """None where it must wait for a GO. Call it within a turn."""
-    bench, model = roles.Bench(candidate.matrix, candidate.order), crew.model("graver")
+    bench, model = roles.GraverTools(candidate.matrix, candidate.order), crew.model("graver")
     writer.heartbeat(candidate.order.id, "graver")
     try:
         done = roles.grave(model, bench)

@@ -50,14 +50,15 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table")
 
 
 def _own_address(tag: str, attribute: str, value: str) -> str | None:
+    """An attribute's value, or None if it would lead or fetch outside the report."""
     pattern = {"href": _PAGE, "src": _PICTURE}.get(attribute)
     if attribute in ("fill", "stroke") and not re.fullmatch(r"#?\w+", value):
-        return None  # a paint can be an address too
+        return None  # url(...) is a valid fill or stroke
     return value if pattern is None or pattern.fullmatch(value) else None
 
 
 def clean(html: str, *, linked: bool = False) -> Markup:
-    """Keep text, tables and drawings. `linked` also keeps links to the report's own pages."""
+    """HTML reduced to text, tables and drawings. `linked` keeps links to the report's pages."""
     attributes = {"*": {"dir", "title"}, "img": {"src", "alt"}, **_TABLE, **_DRAWING}
     safe = nh3.clean(
         html,
@@ -106,15 +107,17 @@ def notebook_blocks(executed: bytes, *, linked: bool = False) -> Iterator[tuple[
 
 @dataclass(frozen=True)
 class Figure:
+    """A figure that the report's notebook drew."""
+
     html: Markup
     counts: dict[str, int]
     """The totals of the table that it was drawn from, to be checked against the ledger."""
 
 
 def notebook_figures(executed: bytes) -> dict[str, Figure]:
-    """The outputs that a report notebook named."""
-    outputs = (one for cell in json.loads(executed)["cells"] for one in cell.get("outputs", []))
-    marked = ((one, one.get("metadata", {}).get(MARK)) for one in outputs)
+    """The figures among a report notebook's outputs, by the name that it gave them."""
+    outputs = (out for cell in json.loads(executed)["cells"] for out in cell.get("outputs", []))
+    marked = ((output, output.get("metadata", {}).get(MARK)) for output in outputs)
     return {
         mark["name"]: Figure(_output(output, True, mark["about"]), mark["counts"])
         for output, mark in marked
@@ -138,11 +141,13 @@ CHAPTERS = (
 
 
 def _commands(text: object) -> Markup:
-    """Messages put commands between backticks."""
+    """A message as HTML, with its `terriscan` commands set as code."""
     return Markup(re.sub(r"`(terriscan [^`]*)`", r"<code>\1</code>", str(escape(text))))
 
 
 class Templates:
+    """The page templates in one language. `shared` holds the values that every page can use."""
+
     def __init__(self, words: Words, **shared: Any) -> None:
         self._environment = Environment(
             loader=PackageLoader(__package__),
@@ -167,6 +172,7 @@ class Templates:
         }
 
     def page(self, template: str, path: str = "", **values: Any) -> Page:
+        """Render a template, as the page at `path` or else at the template's own name."""
         path = path or f"{template}.html"
         root = "../" * path.count("/")
         html = self._environment.get_template(f"{template}.html").render(root=root, **values)
@@ -178,18 +184,21 @@ def _style() -> Page:
 
 
 def refusal(words: Words, problems: list[str]) -> list[Page]:
-    """All that is shown when the gauges do not agree."""
+    """The pages that stand in for the report when its counts disagree with the ledger."""
     return [_style(), Templates(words).page("refusal", INDEX, problems=problems)]
 
 
 class Site:
-    """Only the overview and the appendix name the commit, so a lot leaves most pages unchanged."""
+    """The report of one version of a study. `stopped` is a warning for the top of each page.
+
+    Only the overview and the appendix name the commit, so a lot leaves most pages unchanged.
+    """
 
     def __init__(self, matrix: Matrix, words: Words, stopped: str | None) -> None:
         self.matrix, self.ledger = matrix, matrix.ledger
         self.rows = sections.comparisons(matrix)
-        self.audits = sections.runs(self.ledger)
-        tried = {f"{city}/{code}" for code, found in self.rows.items() for city in found.rows}
+        self.audits = sections.audit_runs(self.ledger)
+        tried = {f"{city}/{code}" for code, ranked in self.rows.items() for city in ranked.rows}
         self.page = Templates(
             words,
             stopped=stopped,
@@ -202,7 +211,10 @@ class Site:
         ).page
 
     def pages(self, commit: str, executed: bytes) -> Iterator[Page]:
-        """`executed` is the report's notebook. The entry comes last, after all it links to."""
+        """Every page, with the index last, so that it never links to a page not yet written.
+
+        `executed` is the report's executed notebook, which holds the figures.
+        """
         yield _style()
         yield from self._cells()
         yield from self._cities()
@@ -227,36 +239,36 @@ class Site:
         )
 
     def _cells(self) -> Iterator[Page]:
-        """A page for each cell that was tried, then the frontier that their gaps draw."""
-        gaps = Frontier(self.matrix)
+        """A page for each cell that was tried, and then the frontier, which lists the gaps."""
+        frontier = Frontier(self.matrix)
         for city, entry, cell in self.matrix.walk():
             if cell is None:
                 continue
-            found = receipts.receipt(self.matrix, city.code, entry.code)
-            gaps.add(found)
-            notebook = found["notebook"]
+            receipt = receipts.receipt(self.matrix, city.code, entry.code)
+            frontier.add(receipt)
+            notebook = receipt["notebook"]
             yield self.page(
                 "cell",
                 f"cells/{cell.key}.html",
-                found=found,
-                sections=dict(receipts.sections(found)),
+                receipt=receipt,
+                sections=dict(receipts.sections(receipt)),
                 row=self.rows[entry.code].rows[city.code],
                 shown_in=notebook and PurePosixPath(notebook["path"]).parent.name,
             )
-        yield self.page("frontier", frontier=gaps)
+        yield self.page("frontier", frontier=frontier)
 
     def _cities(self) -> Iterator[Page]:
-        found = sections.by(self.matrix, "city")
+        by_city = sections.by(self.matrix, "city")
         for code, city in self.matrix.cities.items():
             yield self.page(
                 "city",
                 f"cities/{code}.html",
                 city=city,
-                gauge=found[code,],
+                gauge=by_city[code,],
                 envelope=self.ledger.envelope(code),
-                codes=[one for one, compared in self.rows.items() if code in compared.rows],
+                codes=[key for key, compared in self.rows.items() if code in compared.rows],
             )
-        yield self.page("cities", gauges=found)
+        yield self.page("cities", gauges=by_city)
 
     def _indicators(self) -> Iterator[Page]:
         for code, entry in self.matrix.indicators.items():

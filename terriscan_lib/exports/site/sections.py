@@ -17,10 +17,12 @@ from terriscan_lib.store.matrix import Matrix
 
 
 @dataclass(frozen=True)
-class Run:
+class AuditRun:
+    """One run of an audit, as the report lists it."""
+
     entry: Entry
     name: str
-    found: AuditResult | None
+    findings: AuditResult | None
     """None for a run that did not reach its end."""
     summary: str
     withdrawn: str
@@ -28,21 +30,23 @@ class Run:
 
     @property
     def result(self) -> str:
-        return self.found.result if self.found else "unfinished"
+        """The audit's result, or "unfinished"."""
+        return self.findings.result if self.findings else "unfinished"
 
     @property
     def disposition(self) -> str:
-        stated = self.found.figures.get("disposition") if self.found else None
+        """What an evaluation concluded, or "withdrawn"; empty if the run states nothing."""
+        stated = self.findings.figures.get("disposition") if self.findings else None
         return "withdrawn" if self.withdrawn else str(stated or "")
 
 
-def runs(ledger: Ledger) -> dict[str, Run]:
-    """By lot, oldest first."""
+def audit_runs(ledger: Ledger) -> dict[str, AuditRun]:
+    """Every run of an audit, by lot, oldest first."""
     lots = (e.lot for e in ledger.journal if (e.action, e.outcome) == ("withdraw_run", "accepted"))
     subjects = (ledger.order(lot).subject for lot in lots)
     withdrawn = {str(subject["run"]): str(subject["reason"]) for subject in subjects}
-    found = {}
-    for entry in (one for one in ledger.journal if one.action == "audit"):
+    runs = {}
+    for entry in (e for e in ledger.journal if e.action == "audit"):
         record, path, result = (
             ledger.record(entry.lot),
             layout.lot(entry.lot, layout.AUDIT_RESULT),
@@ -54,12 +58,14 @@ def runs(ledger: Ledger) -> dict[str, Run]:
             )
         name = str(ledger.order(entry.lot).subject.get("name"))
         summary = result.summary if result else "; ".join(record.reasons)
-        found[entry.lot] = Run(entry, name, result, summary, withdrawn.get(entry.lot, ""))
-    return found
+        runs[entry.lot] = AuditRun(entry, name, result, summary, withdrawn.get(entry.lot, ""))
+    return runs
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """The cities compared on one indicator. `mixed` names what differs, such as "periods"."""
+
     rows: dict[str, dict[str, Any]]
     """By city, the highest value first: each tried cell's row of the long table."""
     ranks: dict[str, int]
@@ -68,14 +74,16 @@ class Comparison:
 
     @property
     def largest(self) -> float:
+        """The largest absolute value that is ranked, which sets the scale of the bars."""
         return max((abs(self.rows[city]["value"]) for city in self.ranks), default=0.0)
 
 
 def compare(rows: list[dict[str, Any]]) -> Comparison:
+    """Rank one indicator's rows of the long table. Stale and incomparable values get no rank."""
     valued = [row for row in rows if row["value"] is not None]
     ranked = {row["city"]: row["value"] for row in valued if row["comparable"] and not row["stale"]}
     values = sorted(ranked.values())
-    ranks = {city: len(values) - bisect_right(values, one) + 1 for city, one in ranked.items()}
+    ranks = {city: len(values) - bisect_right(values, value) + 1 for city, value in ranked.items()}
     ranks = ranks if len(ranks) > 1 else {}
     mixed = rows[0]["mixed"].split(", ") if rows and rows[0]["mixed"] else []
     last = len(rows) + 1
@@ -84,6 +92,7 @@ def compare(rows: list[dict[str, Any]]) -> Comparison:
 
 
 def comparisons(matrix: Matrix) -> dict[str, Comparison]:
+    """The comparison of each indicator's tried cells, by code."""
     tried = defaultdict(list)
     for row in tables.rows(matrix):
         if row["state"] != State.A_FAIRE:
@@ -95,7 +104,7 @@ PARTS = ("city", "country", "axis", "group", "indicator")
 
 
 class Settled(Matrix):
-    """An accepted version cannot change, so each cell's staleness is worked out once."""
+    """A matrix that works out each cell's staleness once, for a version that cannot change."""
 
     def __init__(self, ledger: Ledger) -> None:
         super().__init__(ledger)
@@ -144,7 +153,7 @@ class Step:
 
 
 def steps(ledger: Ledger) -> Iterator[Step]:
-    """Replay every lot's named diff. Staleness is no movement, so stale cells stay counted."""
+    """The counts after each lot of the journal. Stale cells stay counted, as no lot moved them."""
     states: dict[str, State] = {}
     held = Counter[State]()
     for entry in ledger.journal:
@@ -156,15 +165,15 @@ def steps(ledger: Ledger) -> Iterator[Step]:
 
 
 def unjournalled(ledger: Ledger) -> Iterator[str]:
-    """The cells whose state is not the one in which the journal's lots left them."""
-    told = {
+    """A line for each cell whose state is not the one in which the journal's lots left it."""
+    journal_states = {
         key: move.after
         for entry in ledger.journal
         for key, move in ledger.record(entry.lot).moves.items()
     }
     ledger_states = {cell.key: cell.state for cell in ledger.cells()}
-    for key in sorted(told.keys() | ledger_states.keys()):
-        held, left = ledger_states.get(key, State.A_FAIRE), told.get(key, State.A_FAIRE)
+    for key in sorted(journal_states.keys() | ledger_states.keys()):
+        held, left = ledger_states.get(key, State.A_FAIRE), journal_states.get(key, State.A_FAIRE)
         if held is not left:
             yield f"{key}: the cell is {held}, and the journal left it {left}"
 
@@ -175,6 +184,12 @@ Notes = dict[Key, dict[str, str | None]]
 
 
 class Frontier:
+    """What is known of the cells that have no value, by city and indicator.
+
+    `absences` holds the receipts of proven absences, and `annex` those of cells that have only a
+    proxy. `barriers` and `leads` say what stopped each search, and where to look next.
+    """
+
     def __init__(self, matrix: Matrix) -> None:
         self.absences: dict[Key, dict[str, Any]] = {}
         self.annex: dict[Key, dict[str, Any]] = {}
@@ -184,9 +199,9 @@ class Frontier:
         barred = {
             (city, code)
             for haul in matrix.ledger.hauls.values()
-            for seen in haul.consultations
-            if seen.barrier
-            for city, codes in seen.cells.items()
+            for visit in haul.consultations
+            if visit.barrier
+            for city, codes in visit.cells.items()
             for code in codes
             if city in matrix.cities and code in matrix.indicators
         }
@@ -194,22 +209,26 @@ class Frontier:
             cell = matrix.cell(*key)
             if cell and (cell.state.has_value or cell.absence):
                 continue
-            told = [text for one in (cell.tries if cell else ()) for text in one.barriers]
-            for seen in ledger.trail(matrix.ledger, *key).counted:
-                if seen.barrier and not any(seen.url in text for text in told):
-                    self.barriers[key][f"{seen.url}: {seen.barrier.reason} ({seen.at[:10]})"] = None
+            known = [text for try_ in (cell.tries if cell else ()) for text in try_.barriers]
+            for visit in ledger.trail(matrix.ledger, *key).counted:
+                if visit.barrier and not any(visit.url in text for text in known):
+                    note = f"{visit.url}: {visit.barrier.reason} ({visit.at[:10]})"
+                    self.barriers[key][note] = None
 
     def add(self, receipt: dict[str, Any]) -> None:
+        """Take in one cell's receipt."""
         key = receipt["city"], receipt["indicator"]
         if receipt["state"] == State.PUBLIC_NOT_FOUND:
             self.absences[key] = receipt
         elif receipt["value"] is None:
             if receipt["state"] == State.NFE and receipt["context"]:
                 self.annex[key] = receipt
-            for one in receipt["tries"]:
+            for try_ in receipt["tries"]:
                 for notes, texts, outcomes in (
-                    (self.barriers, one["barriers"], ("barrier",)),
-                    (self.leads, one["leads"], ("lead", "candidates")),
+                    (self.barriers, try_["barriers"], ("barrier",)),
+                    (self.leads, try_["leads"], ("lead", "candidates")),
                 ):
-                    for text in texts or [one["reason"]] * (one["outcome"] in outcomes):
-                        notes[key][text] = one["lot"]
+                    if not texts and try_["outcome"] in outcomes:
+                        texts = [try_["reason"]]
+                    for text in texts:
+                        notes[key][text] = try_["lot"]

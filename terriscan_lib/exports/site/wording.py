@@ -17,10 +17,13 @@ _FRENCH_DIGITS = str.maketrans({",": "\u202f", ".": ","})
 
 @cache
 def catalogue(name: str) -> Any:
+    """The contents of one of this package's YAML files of wording."""
     return yaml_files.load((resources.files(__package__) / name).read_bytes(), name)
 
 
 class Words:
+    """The wording of one language. Call it with a key of phrases.yaml to get that phrase."""
+
     def __init__(self, language: str) -> None:
         self.language = language.strip().lower()
         if self.language not in LANGUAGES:
@@ -38,19 +41,23 @@ class Words:
         return phrase.format(**values)
 
     def term(self, english: str) -> str:
-        """A word of the record, such as a unit. One that has no translation is quoted."""
+        """The translation of a stored English word, such as a unit, or else the word itself."""
         return self._terms.get(english, english)
 
     def terms(self, english: list[str]) -> str:
-        return format_list([self.term(one) for one in english], locale=self._locale)
+        """Several terms, translated and joined as a list in a sentence."""
+        return format_list([self.term(word) for word in english], locale=self._locale)
 
     def label(self, labels: dict[str, str]) -> str:
+        """The label in this language, or else in English, or else in any."""
         return labels.get(self.language) or labels.get("en") or next(iter(labels.values()), "")
 
     def state(self, standing: str) -> str:
+        """The name of a cell's state, or of "stale"."""
         return self(f"state_{standing}")
 
     def axis(self, code: str) -> str:
+        """The name of an axis, or its code if it has none."""
         return self(f"axis_{code}") if f"axis_{code}" in self._phrases else code
 
     def figure(self, name: str) -> str:
@@ -58,25 +65,29 @@ class Words:
         return self(f"figure_{name}") if f"figure_{name}" in self._phrases else name
 
     def audit(self, name: str) -> str:
-        """What a standard audit shows."""
+        """A sentence on what a standard audit shows; empty for any other audit."""
         return self(f"about_{name}") if f"about_{name}" in self._phrases else ""
 
     def country(self, code: str) -> str:
+        """The name of the country with this two-letter code."""
         return str(self._locale.territories.get(code, code))
 
     def _digits(self, text: str) -> str:
         return text.translate(_FRENCH_DIGITS) if self._french else text
 
     def number(self, value: float) -> str:
+        """A value with this language's separators."""
         return self._digits(receipts.number(value))
 
     def percent(self, rate: float | None, decimals: int = 1) -> str:
-        """Rounding never makes a little look like none, or most look like all."""
+        """A rate from 0 to 1 as a percentage. Only 0 and 1 themselves show as 0% and 100%."""
         if rate is None:
             return "–"
         step = 10.0**-decimals
         shown = min(max(100 * rate, step), 100 - step) if 0 < rate < 1 else 100 * rate
-        sign = (
-            "<" if 0 < 100 * rate < step / 2 else ">" if 100 - step / 2 < 100 * rate < 100 else ""
-        )
+        sign = ""
+        if 0 < 100 * rate < step / 2:
+            sign = "<"
+        elif 100 - step / 2 < 100 * rate < 100:
+            sign = ">"
         return sign + self._digits(f"{shown:.{decimals}f}") + ("\u202f%" if self._french else "%")
