@@ -15,8 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from terriscan_lib.agents import failures
 from terriscan_lib.agents.keys import SECRET, variable_of
-from terriscan_lib.agents.tools import Tool
-from terriscan_lib.model.calls import Budget, ModelSettings, Try
+from terriscan_lib.model.calls import Budget, ModelSettings, Tool, Try
 from terriscan_lib.model.errors import BadInput, explain
 
 _CLAUDE = (

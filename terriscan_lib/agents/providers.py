@@ -20,8 +20,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 
 from terriscan_lib.agents import failures
 from terriscan_lib.agents.keys import Key
-from terriscan_lib.agents.tools import Tool, use_tool
-from terriscan_lib.model.calls import Budget, ModelSettings, Try
+from terriscan_lib.model.calls import Budget, ModelSettings, Tool, Try, use_tool
 
 pydantic_ai.BANNER_ENABLED = False
 

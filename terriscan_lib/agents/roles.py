@@ -14,10 +14,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from terriscan_lib.agents.tools import Tool
 from terriscan_lib.agents.wrapper import Model
 from terriscan_lib.exports.receipts import quote_line
-from terriscan_lib.model.calls import Agent
+from terriscan_lib.model.calls import Agent, Tool
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.decisions import Decision, Question
 from terriscan_lib.model.errors import BadInput

@@ -11,8 +11,14 @@ from pydantic import BaseModel, ValidationError
 from terriscan_lib.agents.failures import ModelFailure, NotStored, with_room_to_think
 from terriscan_lib.agents.headless import Headless
 from terriscan_lib.agents.keys import Key
-from terriscan_lib.agents.tools import Tool, describe_tool, tools_agree
-from terriscan_lib.model.calls import Budget, ModelCall, ModelSettings
+from terriscan_lib.model.calls import (
+    Budget,
+    ModelCall,
+    ModelSettings,
+    Tool,
+    describe_tool,
+    tools_agree,
+)
 from terriscan_lib.model.errors import BadInput, explain
 from terriscan_lib.store.layout import write_atomically
 

@@ -9,8 +9,8 @@ from typing import Any, Generic, TypeVar, get_origin
 
 from pydantic import ValidationError
 
-from terriscan_lib.exports import formats
 from terriscan_lib.exports.replies import listed
+from terriscan_lib.exports.tables import BY_LANGUAGE, GROUP_LABEL, LISTS, RANGES, flatten
 from terriscan_lib.model import delimited, numbers
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
@@ -161,7 +161,7 @@ def read(path: Path) -> list[Sheet]:
 
 
 R = TypeVar("R", City, Indicator)
-_ENDS = [f"{name}_{end}" for name in formats.RANGES for end in ("min", "max")]
+_ENDS = [f"{name}_{end}" for name in RANGES for end in ("min", "max")]
 _NUMBERS = ("lon", "lat", "year", *_ENDS)
 _LOWER = ("name", "kind", "method", "perimeter", "needs", "uses", "tiers")
 _TRUTH = {"vrai": True, "oui": True, "faux": False, "non": False}
@@ -183,7 +183,7 @@ def column_name(kind: type[R], cell: Cell) -> str:
 
 def _known(kind: type[R]) -> list[str]:
     plain: list[str] = [
-        name for name in kind.model_fields if name not in {*formats.RANGES, "labels", "terms"}
+        name for name in kind.model_fields if name not in {*RANGES, "labels", "terms"}
     ]
     return plain if kind is City else [*plain, *_ENDS, "label_en", "label_fr"]
 
@@ -208,7 +208,7 @@ def _decoded(kind: type[R], column: str, cell: Cell, mark: str) -> Any:
         text = tidy(text)  # a no-break space would hide the word "per"
     if column == "geonames":  # a spreadsheet shows the id 2290956 as 2,290,956
         text = _GROUPED.sub(lambda found: re.sub(r"\D", "", found[0]), text)
-    listing = column in formats.LISTS or column.startswith("terms_")
+    listing = column in LISTS or column.startswith("terms_")
     spec = kind.model_fields.get(column)
     if listing and not text.startswith("["):
         wording = column == "names" or column.startswith("terms_")
@@ -284,8 +284,8 @@ class Records(Generic[R]):
         for problem in error.errors():
             path: list[str] = [str(part) for part in problem["loc"]]
             name = next(iter(path), "")
-            if name in formats.BY_LANGUAGE:
-                name = f"{formats.BY_LANGUAGE[name]}_{[*path, 'en'][1]}"
+            if name in BY_LANGUAGE:
+                name = f"{BY_LANGUAGE[name]}_{[*path, 'en'][1]}"
             text = problem["msg"].removeprefix("Value error, ")
             if problem["type"] == "missing" and len(path) == 1:
                 if name not in columns:
@@ -296,18 +296,18 @@ class Records(Generic[R]):
                 example = "BOUA" if self.kind is City else "RA-GT1"
                 form = {"code": example, "country": "CI"}.get(name, "road_length")
                 text = f"{problem['input']!r} is not of the form {form}"
-            elif len(path) > 1 and name not in formats.LISTS:
+            elif len(path) > 1 and name not in LISTS:
                 text = f"{'.'.join(path[1:])}: {text}"
             yield f"{sheet.at(r, columns.get(name))}: {text}"
 
     def _record(self, sheet: Sheet, r: int, columns: dict[str, int], mark: str) -> R | None:
         code = shown(sheet.rows[r][columns["code"]]).upper()
         old = self.known.get(code)
-        fields, exported = (old.plain(), formats.flatten(old)) if old else ({}, {})
+        fields, exported = (old.plain(), flatten(old)) if old else ({}, {})
         before = len(self.problems)
         for name, c in columns.items():
             cell = code if name == "code" else sheet.rows[r][c]
-            if name.startswith(formats.GROUP_LABEL):
+            if name.startswith(GROUP_LABEL):
                 if cell != "":
                     self._group_label(code, name.rpartition("_")[2], shown(cell), sheet.at(r, c))
             # A cell left as it was exported changes nothing, not even a space at its end.

@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from terriscan_lib.fetch import dataset_plans, datasets
-from terriscan_lib.fetch.datasets import Barrier, Download, Fetched, Line, Sea, Size
-from terriscan_lib.fetch.downloads import gunzip, unzip_raster
+from terriscan_lib.fetch import datasets
+from terriscan_lib.fetch.datasets import Download, Fetched, Sea, Size
+from terriscan_lib.fetch.downloads import Connection, gunzip, unzip_raster
 from terriscan_lib.gates.recalculation import towns_of
 from terriscan_lib.lots import decisions
 from terriscan_lib.measure import borders, grids, national, rasters
@@ -17,6 +17,7 @@ from terriscan_lib.measure.primitives import Site, find_cutter
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.fiches import Barrier
 from terriscan_lib.model.source_kinds import ROLES, kind_of
 from terriscan_lib.model.sources import Catalogue, Source, SourceRegister, suffix_of
 from terriscan_lib.store import drafts, layout, private
@@ -77,7 +78,7 @@ def published_polygon(extract: Path, file: str | Path | None) -> str:
     beside = (extract.with_name(f"{name}.poly") for name in (region, region.rpartition("-")[0]))
     path = existing(file) if file else next((one for one in beside if one.is_file()), None)
     try:
-        return dataset_plans.wkt(dataset_plans.read_poly(path.read_bytes())) if path else ""
+        return datasets.wkt(datasets.read_poly(path.read_bytes())) if path else ""
     except ValueError as error:
         raise BadInput(f"{path}: it is not a .poly file ({error})") from None
 
@@ -250,7 +251,7 @@ def _neighbours(ledger: Ledger, city: City) -> list[str]:
 
 
 def plan(
-    matrix: Matrix, root: Path, cities: Iterable[str], keys: Sequence[str], line: Line
+    matrix: Matrix, root: Path, cities: Iterable[str], keys: Sequence[str], connection: Connection
 ) -> list[Download]:
     ledger, places, neighbours = matrix.ledger, [], {}
     for city in [ledger.panel.find(name) for name in cities] or ledger.panel.cities:
@@ -261,7 +262,7 @@ def plan(
     wanted = datasets.plan(catalogue, places, datasets=keys, neighbours=neighbours)
     # A clone has the register without the large files.
     held = [one for one in ledger.sources.active if (root / layout.parent(one)).exists()]
-    return datasets.resolve(line, wanted, held)
+    return datasets.resolve(connection, wanted, held)
 
 
 def size_in_words(size: Size | Sea | Barrier) -> str:
@@ -286,11 +287,11 @@ def _reporter(name: str, progress: Progress) -> Callable[[int, int | None], None
     return report
 
 
-def download(writer: Writer, item: Download, line: Line) -> Fetched | Sea | Barrier:
+def download(writer: Writer, item: Download, connection: Connection) -> Fetched | Sea | Barrier:
     """Fetch one file and pin it. A file that arrives unusable is a barrier too."""
     writer.progress(f"Downloading {item.url}")
     got = datasets.download(
-        item, writer.root / DOWNLOADS, _reporter(item.file, writer.progress), line=line
+        item, writer.root / DOWNLOADS, _reporter(item.file, writer.progress), connection=connection
     )
     if isinstance(got, Fetched):
         try:

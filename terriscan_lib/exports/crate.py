@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
-from terriscan_lib.exports import check_bundle, formats, stand_ins
+from terriscan_lib.exports import check_bundle, formats, stand_ins, tables
 from terriscan_lib.model.briefs import HuntBrief, HuntResult, MethodResult
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.decisions import Decision, Question
@@ -395,8 +395,8 @@ def write(
         "README.md",
         _README.format(**fields, commit=commit, charter=ledger.charter.version).encode(),
     )
-    add("matrix.csv", formats.csv(formats.table(matrix, "matrix")))
-    add("sources.bib", formats.bibliography(formats.used_sources(matrix)))
+    add("matrix.csv", formats.csv(tables.table(matrix, "matrix")))
+    add("sources.bib", formats.bibliography(tables.used_sources(matrix)))
     add(SCRIPT, resources.files("terriscan_lib.exports").joinpath(SCRIPT).read_bytes())
     release = metadata.version("terriscan")
     root = {

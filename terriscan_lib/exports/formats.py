@@ -1,250 +1,114 @@
-"""The tables that can be exported, and their bytes in each file format.
+"""The matrix as DataFrames and Datasets, and tables as the bytes of each file format.
 
-No clock is read, so one version always gives the same bytes.
+No clock is read, so one version of a study always gives the same bytes.
 """
 
 import codecs
 import io
-import json
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from terriscan_lib.exports import tables as exports_tables
+from terriscan_lib.exports import tables
 from terriscan_lib.exports.receipts import number
-from terriscan_lib.exports.tables import LOCAL, to_csv
-from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State, period_of
-from terriscan_lib.model.cities import City
+from terriscan_lib.exports.tables import Row, Table, to_csv
+from terriscan_lib.model.cells import State
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Definition, Indicator
 from terriscan_lib.model.sources import Source
-from terriscan_lib.store import yaml_files
 from terriscan_lib.store.matrix import Matrix
 
-Row = dict[str, Any]
-
-
-class Table(NamedTuple):
-    """A table to export. A row may lack some of the columns."""
-
-    columns: Sequence[str]
-    rows: list[Row]
-
-
-RANGES = ("bounds", "band")
-LISTS = ("names", "geonames", "languages", "needs", "uses", "tiers")
-BY_LANGUAGE = {"labels": "label", "terms": "terms"}
-GROUP_LABEL = "group_label"
-_FIRST = ("code", "names", "name", "labels", "definition", "unit", "kind", *RANGES, "tiers")
-
-
-def _listed(items: list[Any]) -> str:
-    """A list as "a; b", or as JSON where that would be ambiguous."""
-    texts = [str(item) for item in items]
-    plain = texts and not any(mark in text for text in texts for mark in ";[\n")
-    return "; ".join(texts) if plain else json.dumps(items, ensure_ascii=False)
-
-
-def _exact(value: float | None) -> float | str | None:
-    # A spreadsheet keeps fifteen digits of a number, and all of a text.
-    return value if value is None or float(f"{value:.15g}") == value else repr(value)
-
-
-def _nested(value: Any) -> str:
-    if not isinstance(value, list):
-        return yaml_files.dump(value).decode().strip()
-    # In brackets, since a spreadsheet takes the hyphen that begins a YAML list for a formula.
-    items = [(_nested(item), json.dumps(item, ensure_ascii=False)) for item in value]
-    return "[" + ",\n".join(flow if flow[0] == "{" else full for flow, full in items) + "]"
-
-
-def flatten(record: City | Indicator) -> Row:
-    """A city or an indicator as a spreadsheet row. Nested fields are written as YAML."""
-    fields, stated = record.model_dump(mode="json"), record.plain()
-    row: Row = {}
-    for name in dict.fromkeys(name for name in (*_FIRST, *fields) if name in fields):
-        value = fields[name]
-        if name in RANGES:
-            row |= {f"{name}_min": _exact(value[0]), f"{name}_max": _exact(value[1])}
-        elif name in BY_LANGUAGE:
-            for language, words in value.items():
-                text = words if isinstance(words, str) else _listed(words)
-                row[f"{BY_LANGUAGE[name]}_{language}"] = text
-        elif name in LISTS:
-            row[name] = _listed(value) if value or name in stated else None
-        elif isinstance(value, dict | list):
-            row[name] = _nested(stated[name]) if name in stated else None
-        else:
-            row[name] = _exact(value) if isinstance(value, float) else value
-    return row
-
-
-def _columns(rows: list[Row]) -> list[str]:
-    """Every column that any row has. A new language goes beside the column before it."""
-    columns: list[str] = []
-    for row in rows:
-        for before, name in zip([None, *row], row, strict=False):
-            if name not in columns:
-                columns.insert(columns.index(before) + 1 if before else 0, name)
-    return columns
-
-
-def _registry(matrix: Matrix) -> Table:
-    rows = [
-        flatten(entry) | {f"{GROUP_LABEL}_{key}": text for key, text in group.labels.items()}
-        for group in matrix.ledger.registry.groups
-        for entry in group.indicators
-    ]
-    return Table(_columns(rows), rows)
-
-
-def _panel(matrix: Matrix) -> Table:
-    rows = [flatten(city) for city in matrix.ledger.panel.cities]
-    return Table(_columns(rows) or list(City.model_fields), rows)
-
-
-_CARRIED = ("unit", "period", "product", "tier", "perimeter")
-
-
-def _matrix(matrix: Matrix) -> Table:
-    return Table(exports_tables.COLUMNS, list(exports_tables.rows(matrix)))
-
-
-def _scoring(matrix: Matrix) -> Table:
-    """The long table for scoring. `score_value` is empty wherever a cell may not score."""
-    columns = ("city", "indicator", "name", "role", "scores", "score_value", *_CARRIED)
-    rows = [
-        row | {"scores": scores, "score_value": row["value"] if scores else None}
-        for row in exports_tables.rows(matrix)
-        for scores in [row["role"] == LOCAL]
-    ]
-    return Table((*columns, "mixed", "state", "limitations", "lot", "charter"), rows)
-
-
-def _origin(cell: Cell, raw: Raw) -> tuple[list[Source], list[int]]:
-    """The sources and years of one raw value."""
-    read = {quote.source for quote in raw.quotes} if isinstance(raw, Citation) else set()
-    epoch = None
-    if isinstance(raw, Measurement):
-        # A change reads two epochs, and a column named after one of them is of that one alone.
-        call = cell.calls[raw.row]
-        epoch = call.windows.get(raw.column)
-        read = {window.source for window in epoch or call.all_windows}
-    sources = [source for source in cell.sources if source.key in read]
-    years = {source.year for source in sources if epoch and source.year} or {*raw.years}
-    return sources, sorted(years)
-
-
-def _raw_row(cell: Cell, entry: Definition, name: str, raw: Raw) -> Row:
-    sources, years = _origin(cell, raw)
-    return {
-        "quantity": name,
-        "about": entry.specs[name].about,
-        "value": raw.value,
-        "unit": entry.specs[name].unit,
-        "period": period_of(years),
-        "product": "; ".join(sorted({source.product or source.producer for source in sources})),
-        "tier": raw.tier,
-        "perimeter": exports_tables.perimeter(cell, [raw]),
-        "limitations": " ".join(limit.text for limit in raw.limitations),
-        "sources": " ".join(source.sha256 for source in sources),
-    }
-
-
-def _raws(matrix: Matrix, cell: Cell) -> Iterator[tuple[str, Row]]:
-    """The cell's own raw values. Those that are other cells have rows of their own."""
-    entry = matrix.ledger.pinned(Definition, cell.basis.definition)
-    for kind, values in {"raw": cell.raw, "context": cell.context}.items():
-        for name, raw in values.items():
-            if not isinstance(raw, CellValue):
-                yield kind, _raw_row(cell, entry, name, raw)
-
-
-def _epochs(matrix: Matrix) -> Table:
-    """Every value that a cell holds or once held, each with the dated measurements behind it."""
-    rows = []
-    for city, entry, cell in matrix.walk():
-        if cell is None:
-            continue
-        versions = [(matrix.ledger.pinned(Cell, old.cell), old.reason) for old in cell.earlier]
-        for version, reason in [*versions, (cell, None)]:
-            standing = "earlier" if reason else "stale" if matrix.stale(cell) else "current"
-            shared = {"city": city.code, "indicator": entry.code, "name": entry.name}
-            shared |= {"standing": standing, "lot": version.lot, "replaced_because": reason or ""}
-            if version.state.has_value:
-                own = {"kind": "value", "quantity": entry.name, "about": entry.label}
-                rows.append(shared | own | exports_tables.facts(version))
-            dated = ((kind, row) for kind, row in _raws(matrix, version) if row["period"])
-            rows += [shared | {"kind": kind} | row for kind, row in dated]
-    first = ("city", "indicator", "name", "standing", "kind", "quantity", "about", "value")
-    return Table((*first, *_CARRIED, "limitations", "sources", "lot", "replaced_because"), rows)
-
-
-def _context(matrix: Matrix) -> Table:
-    """Figures for a wider area than the city: proxies, and indicators that are national."""
-    rows = []
-    for city, entry, cell in matrix.walk():
-        if cell is None:
-            continue
-        shared: Row = {"city": city.code, "indicator": entry.code, "name": entry.name}
-        shared |= {"stale": bool(matrix.stale(cell)), "lot": cell.lot}
-        if cell.state.has_value and "national" in cell.tier:
-            own = {"kind": "national_indicator", "quantity": entry.name, "about": entry.label}
-            rows.append(shared | own | exports_tables.facts(cell))
-        rows += [
-            shared | {"kind": "proxy"} | row
-            for kind, row in (_raws(matrix, cell) if cell.context else ())
-            if kind == "context" and row["tier"] not in (*entry.tiers, "city")
-        ]
-    first = ("city", "indicator", "name", "kind", "quantity", "about", "value")
-    return Table((*first, *_CARRIED, "stale", "limitations", "sources", "lot"), rows)
-
-
-def used_sources(matrix: Matrix, codes: Sequence[str] = ()) -> list[Source]:
-    """The sources that cells rest on, for these indicators or for all."""
-    cells = (cell for _, entry, cell in matrix.walk() if not codes or entry.code in codes)
-    by_key = {source.key: source for cell in cells if cell for source in cell.sources}
-    return sorted(
-        by_key.values(), key=lambda source: (source.producer, source.product, source.year or 0)
-    )
-
-
-def _sources(matrix: Matrix, codes: Sequence[str]) -> Table:
-    columns = ("producer", "product", "year", "role", "file", "licence", "url", "retrieved")
-    rows = [dict(source) | {"notice": source.notice} for source in used_sources(matrix, codes)]
-    return Table((*columns, "sha256", "notice"), rows)
-
-
-_BUILDERS: dict[str, Callable[[Matrix], Table]] = {
-    "matrix": _matrix,
-    "scoring": _scoring,
-    "context": _context,
-    "epochs": _epochs,
-    "registry": _registry,
-    "panel": _panel,
-}
-NAMES = (*_BUILDERS, "sources")
-
-
-def table(matrix: Matrix, name: str, codes: Sequence[str] = ()) -> Table:
-    """The table with one of NAMES, for these indicators or for all. Raises BadInput otherwise."""
-    if name not in NAMES:
-        raise BadInput(f"There is no table called {name}; --table takes {', '.join(NAMES)}")
-    if name == "sources":
-        return _sources(matrix, codes)
-    columns, rows = _BUILDERS[name](matrix)
-    if codes and name != "panel":
-        rows = [row for row in rows if row["code" if name == "registry" else "indicator"] in codes]
-    return Table(columns, rows)
-
+if TYPE_CHECKING:
+    import geopandas as gpd
+    import pandas as pd
+    import xarray as xr
 
 MAX_SHEET_ROWS = 1_048_575
 MAX_CELL_TEXT = 32_767
+_TYPES = {
+    "value": "float64",
+    "score_value": "float64",
+    "year": "Int64",
+    "stale": "bool",
+    "comparable": "bool",
+    "scores": "bool",
+}
+_BY_CELL = ("state", "unit", "period", "product", "tier", "perimeter", "role", "lot")
+
+
+def _dataframe(columns: Sequence[str], rows: Iterable[Row]) -> "pd.DataFrame":
+    """Rows as a DataFrame whose columns have fixed types, even when they are empty."""
+    import pandas as pd
+
+    frame = pd.DataFrame(list(rows), columns=list(columns), dtype=object)
+    return frame.astype({name: _TYPES.get(name, "string") for name in columns})
+
+
+def _outlines(matrix: Matrix, keys: Iterable[tuple[str, str | None]]) -> list[Any]:
+    """The outline that each cell was measured on, or else its city's present one, or None."""
+    import shapely
+
+    @cache
+    def shape(path: str, digest: str) -> Any:
+        return shapely.from_geojson(matrix.ledger.checked(path, digest))
+
+    shapes = []
+    for city, code in keys:
+        cell = matrix.cell(city, code) if code else None
+        envelope = (cell.envelope if cell else None) or matrix.ledger.envelope(city)
+        shapes.append(shape(envelope.path, envelope.sha256) if envelope else None)
+    return shapes
+
+
+def geodataframe(matrix: Matrix) -> "gpd.GeoDataFrame":
+    """The long table, with each cell's envelope in longitude and latitude."""
+    import geopandas as gpd
+    import pandas as pd
+
+    frame = pd.DataFrame(tables.rows(matrix), columns=list(tables.COLUMNS))
+    shapes = _outlines(matrix, zip(frame["city"], frame["indicator"], strict=True))
+    typed = frame.astype({"value": float, "stale": bool})
+    return gpd.GeoDataFrame(typed, geometry=gpd.GeoSeries(shapes), crs="EPSG:4326")
+
+
+def dataset(matrix: Matrix, codes: Sequence[str] = ()) -> "xr.Dataset":
+    """The matrix as an xarray Dataset over city and indicator, for these indicators or all."""
+    import xarray as xr
+
+    cities = list(matrix.cities.values())
+    entries = [entry for code, entry in matrix.indicators.items() if not codes or code in codes]
+    rows = (row for row in tables.rows(matrix) if not codes or row["indicator"] in codes)
+    frame, mixed = _dataframe(("value", "stale", *_BY_CELL), rows), tables.mixtures(matrix)
+    shape = (len(cities), len(entries))
+
+    def grid(name: str) -> tuple[tuple[str, str], Any]:
+        column = frame[name].fillna("").astype(object) if name in _BY_CELL else frame[name]
+        return ("city", "indicator"), column.to_numpy().reshape(shape)
+
+    return xr.Dataset(
+        {name: grid(name) for name in frame.columns},
+        coords={
+            "city": [city.code for city in cities],
+            "city_name": ("city", [city.name for city in cities]),
+            "country": ("city", [city.country for city in cities]),
+            "lon": ("city", [city.lon for city in cities], {"units": "degrees_east"}),
+            "lat": ("city", [city.lat for city in cities], {"units": "degrees_north"}),
+            "indicator": [entry.code for entry in entries],
+            "name": ("indicator", [entry.name for entry in entries]),
+            "label": ("indicator", [entry.label for entry in entries]),
+            "comparable": ("indicator", [entry.comparable for entry in entries]),
+            "mixed": ("indicator", [mixed[entry.code] for entry in entries]),
+        },
+        attrs={"title": "TerriScan matrix", "charter": matrix.ledger.charter.version},
+    )
+
+
+# Files
 
 
 def csv(table: Table, *, marked: bool = False) -> bytes:
@@ -295,17 +159,13 @@ def xlsx(sheets: Mapping[str, Table], when: datetime) -> bytes:
 
 def parquet(table: Table) -> bytes:
     """A table as a Parquet file."""
-    from terriscan_lib.exports import frames
-
-    return frames.dataframe(*table).to_parquet(index=False)
+    return _dataframe(*table).to_parquet(index=False)
 
 
 def _city_layer(matrix: Matrix, codes: Sequence[str]) -> Any:
     """A feature for each city. Stale values are left out, as they may be of another outline."""
     import geopandas as gpd
     import pandas as pd
-
-    from terriscan_lib.exports import frames
 
     cities = matrix.cities.values()
     rows: dict[str, dict[str, Any]] = {city.code: {} for city in cities}
@@ -322,7 +182,7 @@ def _city_layer(matrix: Matrix, codes: Sequence[str]) -> Any:
     }
     values = pd.DataFrame(list(rows.values()), dtype=float)
     frame = pd.concat([pd.DataFrame(about, dtype="string"), values], axis="columns")
-    shapes = gpd.GeoSeries(frames.outlines(matrix, ((code, None) for code in rows)))
+    shapes = gpd.GeoSeries(_outlines(matrix, ((code, None) for code in rows)))
     return gpd.GeoDataFrame(frame, geometry=shapes, crs="EPSG:4326")
 
 
@@ -331,8 +191,6 @@ def geopackage(
 ) -> bytes:
     """A GeoPackage dated `when`, with the cities' envelopes and values, and these tables."""
     import pyogrio
-
-    from terriscan_lib.exports import frames
 
     before = pyogrio.get_gdal_config_option("OGR_CURRENT_DATE")
     pyogrio.set_gdal_config_options({"OGR_CURRENT_DATE": f"{when:%Y-%m-%dT%H:%M:%S}.000Z"})
@@ -345,7 +203,7 @@ def geopackage(
                 _city_layer(matrix, codes), path, layer="cities", promote_to_multi=True, **options
             )
             for name, table in layers.items():
-                pyogrio.write_dataframe(frames.dataframe(*table), path, layer=name)
+                pyogrio.write_dataframe(_dataframe(*table), path, layer=name)
             return path.read_bytes()
     finally:
         pyogrio.set_gdal_config_options({"OGR_CURRENT_DATE": before})
@@ -353,10 +211,10 @@ def geopackage(
 
 def netcdf(matrix: Matrix, codes: Sequence[str]) -> bytes:
     """The matrix as a NetCDF file, for these indicators or for all."""
-    from terriscan_lib.exports import frames
+    return bytes(dataset(matrix, codes).to_netcdf(engine="scipy"))
 
-    return bytes(frames.dataset(matrix, codes).to_netcdf(engine="scipy"))
 
+# LaTeX and BibTeX
 
 _SPECIAL = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_"}
@@ -412,7 +270,7 @@ def _longtable(rows: list[Row]) -> Iterator[str]:
     yield r"\end{longtable}"
 
 
-def tables(rows: Iterable[Row], commit: str) -> bytes:
+def latex(rows: Iterable[Row], commit: str) -> bytes:
     """LaTeX source with a table for each indicator in these rows of the long table."""
     listed = list(rows)
     order = {code: n for n, code in enumerate(dict.fromkeys(row["indicator"] for row in listed))}

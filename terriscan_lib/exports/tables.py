@@ -1,13 +1,17 @@
-"""The matrix as a long table, with the part that each cell may play in a score."""
+"""The matrix as a long table, each cell's role in a score, and the other tables of a study."""
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from terriscan_lib.model.briefs import MethodResult
-from terriscan_lib.model.cells import Cell, Citation, Measurement, Raw, State
-from terriscan_lib.model.indicators import Definition, Registry
+from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State, period_of
+from terriscan_lib.model.cities import City
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.indicators import Definition, Indicator, Registry
+from terriscan_lib.model.sources import Source
 from terriscan_lib.store.matrix import Matrix
 
 LOCAL = "local"
@@ -21,31 +25,6 @@ ROLES = {
     "below_floor": "It misses a completeness floor.",
     "floor_unchecked": "The study lacks what is needed to test its floor.",
 }
-
-
-def floors_of(registry: Registry) -> frozenset[str]:
-    """The codes of the registry's floors, which are the checks that have only one limit."""
-    checks = (check for entry in registry.indicators.values() for check in entry.checks)
-    return frozenset(check.code for check in checks if None in check.range)
-
-
-def role(entry: Definition, cell: Cell | None, floors: frozenset[str], *, stale: bool) -> str:
-    """The first reason that keeps a cell out of local scores, or else "local"."""
-    if cell is None or not (cell.state.has_value or cell.state is State.PUBLIC_NOT_FOUND):
-        return "missing"
-    # A cell inherits the limitations of the cells it uses, and so their missed floors.
-    limits = {limit.code for limit in cell.limitations}
-    reasons = {
-        "stale": stale,
-        "absence": cell.state is State.PUBLIC_NOT_FOUND,
-        "national_context": any(raw.tier == "national" for raw in cell.raw.values()),
-        "not_comparable": not entry.comparable,
-        "below_floor": bool(limits & floors),
-        "floor_unchecked": "unchecked" in limits,
-    }
-    return next((name for name, holds in reasons.items() if holds), LOCAL)
-
-
 COLUMNS = (
     "city",
     "indicator",
@@ -70,6 +49,37 @@ COLUMNS = (
     "mixed",
 )
 _UNIT = "statistical unit"
+Row = dict[str, Any]
+
+
+class Table(NamedTuple):
+    """A table to export. A row may lack some of the columns."""
+
+    columns: Sequence[str]
+    rows: list[Row]
+
+
+def floors_of(registry: Registry) -> frozenset[str]:
+    """The codes of the registry's floors, which are the checks that have only one limit."""
+    checks = (check for entry in registry.indicators.values() for check in entry.checks)
+    return frozenset(check.code for check in checks if None in check.range)
+
+
+def role(entry: Definition, cell: Cell | None, floors: frozenset[str], *, stale: bool) -> str:
+    """The first reason that keeps a cell out of local scores, or else "local"."""
+    if cell is None or not (cell.state.has_value or cell.state is State.PUBLIC_NOT_FOUND):
+        return "missing"
+    # A cell inherits the limitations of the cells it uses, and so their missed floors.
+    limits = {limit.code for limit in cell.limitations}
+    reasons = {
+        "stale": stale,
+        "absence": cell.state is State.PUBLIC_NOT_FOUND,
+        "national_context": any(raw.tier == "national" for raw in cell.raw.values()),
+        "not_comparable": not entry.comparable,
+        "below_floor": bool(limits & floors),
+        "floor_unchecked": "unchecked" in limits,
+    }
+    return next((name for name, holds in reasons.items() if holds), LOCAL)
 
 
 def _inert(value: Any) -> Any:
@@ -141,7 +151,7 @@ def mixtures(matrix: Matrix) -> dict[str, str]:
     }
 
 
-def rows(matrix: Matrix) -> Iterator[dict[str, Any]]:
+def rows(matrix: Matrix) -> Iterator[Row]:
     """The long table: a row of COLUMNS for every cell. An open cell's value is None, never 0."""
     mixed, floors = mixtures(matrix), floors_of(matrix.ledger.registry)
     for city, entry, cell in matrix.walk():
@@ -184,3 +194,215 @@ def city_table(cells: Iterable[Cell]) -> bytes:
     """The table that the ledger keeps beside a city's cells, so that a lot's diff reads at once."""
     lines = ((c.city, c.indicator, c.state, c.value, c.unit, c.period, c.lot) for c in cells)
     return to_csv(("city", "indicator", "state", "value", "unit", "period", "lot"), lines)
+
+
+# The tables for analysis
+
+_CARRIED = ("unit", "period", "product", "tier", "perimeter")
+
+
+def _matrix(matrix: Matrix) -> Table:
+    return Table(COLUMNS, list(rows(matrix)))
+
+
+def _scoring(matrix: Matrix) -> Table:
+    """The long table for scoring. `score_value` is empty wherever a cell may not score."""
+    columns = ("city", "indicator", "name", "role", "scores", "score_value", *_CARRIED)
+    scored = []
+    for row in rows(matrix):
+        scores = row["role"] == LOCAL
+        scored.append(row | {"scores": scores, "score_value": row["value"] if scores else None})
+    return Table((*columns, "mixed", "state", "limitations", "lot", "charter"), scored)
+
+
+def _origin(cell: Cell, raw: Raw) -> tuple[list[Source], list[int]]:
+    """The sources and years of one raw value."""
+    read = {quote.source for quote in raw.quotes} if isinstance(raw, Citation) else set()
+    epoch = None
+    if isinstance(raw, Measurement):
+        # A change reads two epochs, and a column named after one of them is of that one alone.
+        call = cell.calls[raw.row]
+        epoch = call.windows.get(raw.column)
+        read = {window.source for window in epoch or call.all_windows}
+    sources = [source for source in cell.sources if source.key in read]
+    years = {source.year for source in sources if epoch and source.year} or {*raw.years}
+    return sources, sorted(years)
+
+
+def _raw_row(cell: Cell, entry: Definition, name: str, raw: Raw) -> Row:
+    sources, years = _origin(cell, raw)
+    return {
+        "quantity": name,
+        "about": entry.specs[name].about,
+        "value": raw.value,
+        "unit": entry.specs[name].unit,
+        "period": period_of(years),
+        "product": "; ".join(sorted({source.product or source.producer for source in sources})),
+        "tier": raw.tier,
+        "perimeter": perimeter(cell, [raw]),
+        "limitations": " ".join(limit.text for limit in raw.limitations),
+        "sources": " ".join(source.sha256 for source in sources),
+    }
+
+
+def _raws(matrix: Matrix, cell: Cell) -> Iterator[tuple[str, Row]]:
+    """The cell's own raw values. Those that are other cells have rows of their own."""
+    entry = matrix.ledger.pinned(Definition, cell.basis.definition)
+    for kind, values in {"raw": cell.raw, "context": cell.context}.items():
+        for name, raw in values.items():
+            if not isinstance(raw, CellValue):
+                yield kind, _raw_row(cell, entry, name, raw)
+
+
+def _epochs(matrix: Matrix) -> Table:
+    """Every value that a cell holds or once held, each with the dated measurements behind it."""
+    rows = []
+    for city, entry, cell in matrix.walk():
+        if cell is None:
+            continue
+        versions = [(matrix.ledger.pinned(Cell, old.cell), old.reason) for old in cell.earlier]
+        for version, reason in [*versions, (cell, None)]:
+            standing = "earlier" if reason else "stale" if matrix.stale(cell) else "current"
+            shared = {"city": city.code, "indicator": entry.code, "name": entry.name}
+            shared |= {"standing": standing, "lot": version.lot, "replaced_because": reason or ""}
+            if version.state.has_value:
+                own = {"kind": "value", "quantity": entry.name, "about": entry.label}
+                rows.append(shared | own | facts(version))
+            dated = ((kind, row) for kind, row in _raws(matrix, version) if row["period"])
+            rows += [shared | {"kind": kind} | row for kind, row in dated]
+    first = ("city", "indicator", "name", "standing", "kind", "quantity", "about", "value")
+    return Table((*first, *_CARRIED, "limitations", "sources", "lot", "replaced_because"), rows)
+
+
+def _context(matrix: Matrix) -> Table:
+    """Figures for a wider area than the city: proxies, and indicators that are national."""
+    rows = []
+    for city, entry, cell in matrix.walk():
+        if cell is None:
+            continue
+        shared: Row = {"city": city.code, "indicator": entry.code, "name": entry.name}
+        shared |= {"stale": bool(matrix.stale(cell)), "lot": cell.lot}
+        if cell.state.has_value and "national" in cell.tier:
+            own = {"kind": "national_indicator", "quantity": entry.name, "about": entry.label}
+            rows.append(shared | own | facts(cell))
+        rows += [
+            shared | {"kind": "proxy"} | row
+            for kind, row in (_raws(matrix, cell) if cell.context else ())
+            if kind == "context" and row["tier"] not in (*entry.tiers, "city")
+        ]
+    first = ("city", "indicator", "name", "kind", "quantity", "about", "value")
+    return Table((*first, *_CARRIED, "stale", "limitations", "sources", "lot"), rows)
+
+
+def used_sources(matrix: Matrix, codes: Sequence[str] = ()) -> list[Source]:
+    """The sources that cells rest on, for these indicators or for all."""
+    cells = (cell for _, entry, cell in matrix.walk() if not codes or entry.code in codes)
+    by_key = {source.key: source for cell in cells if cell for source in cell.sources}
+    return sorted(
+        by_key.values(), key=lambda source: (source.producer, source.product, source.year or 0)
+    )
+
+
+def _sources(matrix: Matrix, codes: Sequence[str]) -> Table:
+    columns = ("producer", "product", "year", "role", "file", "licence", "url", "retrieved")
+    rows = [dict(source) | {"notice": source.notice} for source in used_sources(matrix, codes)]
+    return Table((*columns, "sha256", "notice"), rows)
+
+
+# The registry and the panel, as `terriscan import` reads them back
+
+RANGES = ("bounds", "band")
+LISTS = ("names", "geonames", "languages", "needs", "uses", "tiers")
+BY_LANGUAGE = {"labels": "label", "terms": "terms"}
+GROUP_LABEL = "group_label"
+_FIRST = ("code", "names", "name", "labels", "definition", "unit", "kind", *RANGES, "tiers")
+
+
+def _listed(items: list[Any]) -> str:
+    """A list as "a; b", or as JSON where that would be ambiguous."""
+    texts = [str(item) for item in items]
+    plain = texts and not any(mark in text for text in texts for mark in ";[\n")
+    return "; ".join(texts) if plain else json.dumps(items, ensure_ascii=False)
+
+
+def _exact(value: float | None) -> float | str | None:
+    # A spreadsheet keeps fifteen digits of a number, and all of a text.
+    return value if value is None or float(f"{value:.15g}") == value else repr(value)
+
+
+def _nested(value: Any) -> str:
+    from terriscan_lib.store import yaml_files
+
+    if not isinstance(value, list):
+        return yaml_files.dump(value).decode().strip()
+    # In brackets, since a spreadsheet takes the hyphen that begins a YAML list for a formula.
+    items = [(_nested(item), json.dumps(item, ensure_ascii=False)) for item in value]
+    return "[" + ",\n".join(flow if flow[0] == "{" else full for flow, full in items) + "]"
+
+
+def flatten(record: City | Indicator) -> Row:
+    """A city or an indicator as a spreadsheet row. Nested fields are written as YAML."""
+    fields, stated = record.model_dump(mode="json"), record.plain()
+    row: Row = {}
+    for name in dict.fromkeys(name for name in (*_FIRST, *fields) if name in fields):
+        value = fields[name]
+        if name in RANGES:
+            row |= {f"{name}_min": _exact(value[0]), f"{name}_max": _exact(value[1])}
+        elif name in BY_LANGUAGE:
+            for language, words in value.items():
+                text = words if isinstance(words, str) else _listed(words)
+                row[f"{BY_LANGUAGE[name]}_{language}"] = text
+        elif name in LISTS:
+            row[name] = _listed(value) if value or name in stated else None
+        elif isinstance(value, dict | list):
+            row[name] = _nested(stated[name]) if name in stated else None
+        else:
+            row[name] = _exact(value) if isinstance(value, float) else value
+    return row
+
+
+def _columns(rows: list[Row]) -> list[str]:
+    """Every column that any row has. A new language goes beside the column before it."""
+    columns: list[str] = []
+    for row in rows:
+        for before, name in zip([None, *row], row, strict=False):
+            if name not in columns:
+                columns.insert(columns.index(before) + 1 if before else 0, name)
+    return columns
+
+
+def _registry(matrix: Matrix) -> Table:
+    rows = [
+        flatten(entry) | {f"{GROUP_LABEL}_{key}": text for key, text in group.labels.items()}
+        for group in matrix.ledger.registry.groups
+        for entry in group.indicators
+    ]
+    return Table(_columns(rows), rows)
+
+
+def _panel(matrix: Matrix) -> Table:
+    rows = [flatten(city) for city in matrix.ledger.panel.cities]
+    return Table(_columns(rows) or list(City.model_fields), rows)
+
+
+_BUILDERS: dict[str, Callable[[Matrix], Table]] = {
+    "matrix": _matrix,
+    "scoring": _scoring,
+    "context": _context,
+    "epochs": _epochs,
+    "registry": _registry,
+    "panel": _panel,
+}
+NAMES = (*_BUILDERS, "sources")
+
+
+def table(matrix: Matrix, name: str, codes: Sequence[str] = ()) -> Table:
+    """The table with one of NAMES, for these indicators or for all. Raises BadInput otherwise."""
+    if name not in NAMES:
+        raise BadInput(f"There is no table called {name}; --table takes {', '.join(NAMES)}")
+    if name == "sources":
+        return _sources(matrix, codes)
+    columns, rows = _BUILDERS[name](matrix)
+    if codes and name != "panel":
+        rows = [row for row in rows if row["code" if name == "registry" else "indicator"] in codes]
+    return Table(columns, rows)

@@ -1,4 +1,4 @@
-"""Naming what went wrong with a request, and deciding whether to try again."""
+"""What every HTTP request shares: naming a failure as a barrier, size limits and retries."""
 
 import re
 import ssl
@@ -30,18 +30,19 @@ _Result = TypeVar("_Result")
 
 
 def user_agent(contact: str = "") -> str:
+    """The User-Agent header, which names TerriScan and the researcher's contact if given."""
     about = "; ".join(filter(None, ["urban indicators research", quote(contact, safe="@:/+ ")]))
     return f"TerriScan/{metadata.version('terriscan')} ({about})"
 
 
 @cache
-def trusted() -> ssl.SSLContext:
-    """The certificate authorities, which are slow to load."""
+def tls_context() -> ssl.SSLContext:
+    """The TLS settings with the usual certificate authorities, loaded once since that is slow."""
     return httpx.create_ssl_context()
 
 
 class Blocked(Exception):
-    """A barrier on its way to the caller. With `wait`, another try may work after those seconds."""
+    """A request met a barrier. If `wait` is set, another try may work after that many seconds."""
 
     def __init__(
         self,
@@ -69,6 +70,7 @@ def retry_after(value: str) -> float | None:
 
 
 def check_status(url: object, response: httpx.Response) -> None:
+    """Raise Blocked unless the response is a success."""
     status = response.status_code
     if response.is_success:
         return
@@ -84,18 +86,20 @@ def check_status(url: object, response: httpx.Response) -> None:
     raise Blocked(url, kind, reason, wait=wait, status=status)
 
 
-def refuse_beyond(url: object, size: int | None, limit: int) -> None:
+def check_size(url: object, size: int | None, limit: int) -> None:
+    """Raise Blocked if a size in bytes is known, and is over the limit."""
     if size is not None and size > limit:
         raise Blocked(url, "too_large", f"the file is over the limit of {limit:,} bytes")
 
 
-def length_of(response: httpx.Response) -> int | None:
+def content_length(response: httpx.Response) -> int | None:
+    """The size in bytes that a response announces, or None."""
     length = response.headers.get("Content-Length", "")
     return int(length) if re.fullmatch(r"[0-9]{1,18}", length) else None
 
 
 def _from_brotli(url: object, response: httpx.Response) -> Iterator[bytes]:
-    """A piece at a time, since a few bytes of Brotli can unpack to gigabytes."""
+    """Decompress a body in pieces, since a few bytes of Brotli can grow to gigabytes."""
     unpacker = brotli.Decompressor()
     with suppress(brotli.error):
         for packed in response.iter_raw():
@@ -108,8 +112,8 @@ def _from_brotli(url: object, response: httpx.Response) -> Iterator[bytes]:
     raise Blocked(url, "bad_reply", "the reply's Brotli packing is damaged or cut short")
 
 
-def limited(url: object, response: httpx.Response, limit: int, *, cut: bool = False) -> bytes:
-    """The body, unpacked. Past the limit it is refused or, with `cut`, cut short."""
+def read_body(url: object, response: httpx.Response, limit: int, *, cut: bool = False) -> bytes:
+    """A response's body, decompressed. Past `limit` bytes it is refused, or cut with `cut`."""
     # One layer of gzip grows a thousandfold at most, so the limit is seen in time.
     layers = re.findall(
         "gzip|deflate|br|zstd", response.headers.get("Content-Encoding", "").lower()
@@ -121,19 +125,20 @@ def limited(url: object, response: httpx.Response, limit: int, *, cut: bool = Fa
         data += chunk
         if cut and len(data) >= limit:
             return bytes(data[:limit])
-        refuse_beyond(url, len(data), limit)
+        check_size(url, len(data), limit)
     return bytes(data)
 
 
 def certificate_fault(error: BaseException | None) -> str | None:
+    """Why a certificate was not trusted, if that is what caused this error."""
     while error and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
     return error.verify_message if isinstance(error, ssl.SSLCertVerificationError) else None
 
 
 @contextmanager
-def named(url: object) -> Iterator[None]:
-    """Turn the failures of a request into barriers."""
+def as_barriers(url: object) -> Iterator[None]:
+    """Raise Blocked in place of any error that httpx raises for a request to this address."""
     try:
         yield
     except httpx.TimeoutException as error:
@@ -150,15 +155,19 @@ def named(url: object) -> Iterator[None]:
         raise Blocked(url, "bad_reply", f"the request failed ({error})") from None
 
 
-def patiently(action: Callable[[], _Result], *, pause_s: float) -> _Result:
-    """Try again after a passing failure. If asked to wait too long, give up and never go early."""
+def with_retries(action: Callable[[], _Result], *, pause_s: float) -> _Result:
+    """Run an action, up to TRIES times while it is blocked by something transient.
 
-    def passing(error: BaseException) -> bool:
+    Each wait is what the server asked for, and at least `pause_s` seconds for each try so far. If
+    the server asks for more than MAX_WAIT_S, there is no further try.
+    """
+
+    def transient(error: BaseException) -> bool:
         return isinstance(error, Blocked) and error.wait is not None and error.wait <= MAX_WAIT_S
 
     def wait(state: tenacity.RetryCallState) -> float:
         asked = getattr(state.outcome and state.outcome.exception(), "wait", 0)
         return max(asked, pause_s * state.attempt_number)
 
-    stop, retry = tenacity.stop_after_attempt(TRIES), tenacity.retry_if_exception(passing)
+    stop, retry = tenacity.stop_after_attempt(TRIES), tenacity.retry_if_exception(transient)
     return tenacity.Retrying(stop=stop, wait=wait, retry=retry, reraise=True)(action)

@@ -1,44 +1,388 @@
-"""Downloading the open datasets that a panel needs: plan, learn the sizes, then download."""
+"""The open datasets: which tiles and extracts a panel needs, their sizes, and their download."""
 
+import hashlib
+import json
+import math
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from functools import cache
+from itertools import product
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import rasterio
 import shapely
+from pyproj import Transformer
 from rasterio.errors import RasterioError
+from shapely.errors import ShapelyError
 
-from terriscan_lib.fetch import dataset_plans
-from terriscan_lib.fetch.barriers import Blocked, length_of
-from terriscan_lib.fetch.dataset_plans import Download, plan
-from terriscan_lib.fetch.downloads import Line, Progress, copy_window, transfer, unzip_raster
+from terriscan_lib.fetch.barriers import Blocked, content_length
+from terriscan_lib.fetch.downloads import Connection, Progress, copy_window, transfer, unzip_raster
+from terriscan_lib.measure.national import iso3_codes
 from terriscan_lib.measure.primitives import find_cutter
+from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Barrier
-from terriscan_lib.model.records import now
+from terriscan_lib.model.records import Bounds, now
 from terriscan_lib.model.source_kinds import kind_of
-from terriscan_lib.model.sources import Source
+from terriscan_lib.model.sources import Catalogue, Dataset, Layout, Source
 
-__all__ = [
-    "Barrier",
-    "Download",
-    "Fetched",
-    "Line",
-    "Sea",
-    "Size",
-    "download",
-    "plan",
-    "resolve",
-    "size",
-]
+DEGREES = {"worldcover": 3, "dem": 1}
+"""The side of a tile in degrees, for the layouts that are read by window."""
+WALK_KM = 2
+"""How far beyond an envelope its streets are needed."""
+INDEX = "index-v1.json"
+LATEST = "-latest.osm.pbf"
+
+
+# Tiles
+
+
+@cache
+def _to_mollweide() -> Transformer:
+    return Transformer.from_crs("EPSG:4326", "ESRI:54009", always_xy=True)
+
+
+def _steps(low: float, high: float, size: float) -> range:
+    # A box that ends on the line between two tiles does not reach the second.
+    first = math.floor(low / size)
+    return range(first, max(first + 1, math.ceil(high / size)))
+
+
+def _ghsl(variant: str, bounds: Bounds) -> list[str]:
+    """The GHSL tiles that a box reaches. A label means a different place on each of its grids."""
+    if variant.startswith("54009"):
+        west, south, east, north = _to_mollweide().transform_bounds(*bounds)
+        left, top, size = -18_041_000.0, 9_000_000.0, 1e6
+    else:
+        west, south, east, north = bounds
+        left, top, size = -180.0079167, 89.0995833, 10
+    rows = _steps(top - north, top - south, size)
+    # The last column is wider than the others.
+    columns = sorted({min(column, 35) for column in _steps(west - left, east - left, size)})
+    return [f"R{row + 1}_C{column + 1}" for row, column in product(rows, columns)]
+
+
+def _tile_shares(layout: str, bounds: Bounds) -> dict[str, float]:
+    """The tiles named for their south-west corner, each with the share of it that is in the box."""
+    west, south, east, north = bounds
+    size, shares = DEGREES[layout], {}
+    for row, column in product(_steps(south, north, size), _steps(west, east, size)):
+        lat, lon = row * size, column * size
+        y, x = f"{'SN'[lat >= 0]}{abs(lat):02}", f"{'WE'[lon >= 0]}{abs(lon):03}"
+        wide = min(east, lon + size) - max(west, lon)
+        tall = min(north, lat + size) - max(south, lat)
+        shares[f"{y}_00_{x}_00" if layout == "dem" else f"{y}{x}"] = wide * tall / size**2
+    return shares
+
+
+def tiles_in(layout: str, variant: str, bounds: Bounds) -> list[str]:
+    """The names of the tiles that a box reaches, in a layout of the catalogue."""
+    return _ghsl(variant, bounds) if layout == "ghsl" else list(_tile_shares(layout, bounds))
+
+
+def _with_margin(bounds: Bounds, km: float) -> Bounds:
+    """The box with a margin."""
+    west, south, east, north = bounds
+    tall = km / 110.5
+    wide = tall / math.cos(math.radians(min(max(-south, north), 85)))
+    return west - wide, south - tall, east + wide, north + tall
+
+
+def _rounded_margin(bounds: Bounds, km: float) -> Bounds:
+    """The box with a margin, out to whole twentieths of a degree so that small edits keep it."""
+    west, south, east, north = _with_margin(bounds, km)
+    return (
+        max(math.floor(west * 20) / 20, -180),
+        max(math.floor(south * 20) / 20, -90),
+        min(math.ceil(east * 20) / 20, 180),
+        min(math.ceil(north * 20) / 20, 90),
+    )
+
+
+# Geofabrik's extracts of OpenStreetMap
+
+
+class Region(NamedTuple):
+    """An extract in Geofabrik's index, with its polygon in longitude and latitude."""
+
+    url: str
+    polygon: Any
+
+
+def wkt(polygon: Any) -> str:
+    """A polygon as `Source.polygon` keeps it."""
+    return str(shapely.to_wkt(polygon, rounding_precision=7))
+
+
+def _area(shape: Any) -> Any:
+    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
+
+
+def read_poly(data: bytes) -> Any:
+    """The area of an Osmosis .poly file: a title, then named rings, of which `!` marks a hole."""
+    lines = [line.strip() for line in data.decode().splitlines()[1:] if line.strip()]
+    if lines[-2:] != ["END", "END"]:
+        raise ValueError("it does not end in two lines of END")
+    area, lines = shapely.Polygon(), lines[:-1]
+    while lines:
+        end = lines.index("END", 1)
+        points = [(float(lon), float(lat)) for lon, lat in map(str.split, lines[1:end])]
+        if not all(abs(lon) <= 181 and abs(lat) <= 90 for lon, lat in points):
+            raise ValueError("its points are not longitudes and latitudes")
+        ring = _area(shapely.Polygon(points))
+        area, lines = area - ring if lines[0].startswith("!") else area | ring, lines[end + 1 :]
+    if not area.area:
+        raise ValueError("it has no area")
+    return area
+
+
+def _published_polygon(connection: Connection, url: str) -> Any:
+    """The polygon that is published beside an extract."""
+    address = f"{url.removesuffix(LATEST)}.poly"
+    try:
+        return read_poly(connection.read(address))
+    except ValueError:
+        raise Blocked(address, "bad_reply", "the reply is not a .poly file") from None
+
+
+def _regions(connection: Connection, index_url: str) -> list[Region]:
+    """Every extract of the index that has a shape, smallest first."""
+    try:
+        listed = [
+            # The path is kept and the host is not, so that a mirror's index leads to the mirror.
+            Region(
+                index_url.rpartition("/")[0] + urlsplit(feature["properties"]["urls"]["pbf"]).path,
+                _area(shapely.geometry.shape(feature["geometry"])),
+            )
+            for feature in json.loads(connection.read(index_url))["features"]
+            if feature.get("geometry")
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ShapelyError):
+        raise Blocked(index_url, "bad_reply", "the reply is not Geofabrik's index") from None
+    return sorted(listed, key=lambda region: region.polygon.area)
+
+
+def _covering(listed: list[Region], area: Any) -> list[Region]:
+    """The smallest extracts that together hold as much of an area as any do.
+
+    They are chosen by shape, because the index's country codes are missing or wrong in places.
+    """
+    reached = [region for region in listed if region.polygon.intersects(area)]
+    # A continent is never taken for the sake of some sea that its countries leave out.
+    parents = {region.url.rpartition("/")[0] + LATEST for region in reached}
+    chosen, rest = [], area
+    for region in (r for r in reached if r.url not in parents):
+        if (rest & region.polygon).area:
+            chosen.append(region)
+            rest -= region.polygon
+    for region in list(chosen):
+        others = shapely.union_all([other.polygon for other in chosen if other is not region])
+        if (area & region.polygon).difference(others).area <= 1e-9 * area.area:
+            chosen.remove(region)
+    return chosen
+
+
+def _dated_extract(connection: Connection, url: str) -> tuple[str, str | None]:
+    """Where an extract is served from today, and its checksum if one is published."""
+    reply = connection.head(url)
+    # The checksum lies beside the dated file, or beside the step before a mirror.
+    for step in [reply, *reply.history[:0:-1]]:
+        try:
+            checksum = re.match(rb"\s*([0-9a-fA-F]{32})(\s|$)", connection.read(f"{step.url}.md5"))
+        except Blocked as blocked:
+            if blocked.barrier.kind == "not_found":
+                continue
+            raise
+        if not checksum:
+            raise Blocked(f"{step.url}.md5", "bad_reply", "the reply is not a checksum")
+        return str(reply.url), checksum[1].decode().lower()
+    return str(reply.url), None
+
+
+def _md5_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+
+
+# Planning
+
+
+@dataclass(frozen=True)
+class Download:
+    """One file that a panel needs from an open dataset, with the cities that need it."""
+
+    dataset: str
+    layout: Layout
+    url: str
+    file: str
+    """The name that it is saved under. An extract takes the dated name that it is served under."""
+    fields: dict[str, Any] = field(hash=False)
+    """What its `Source` must say, `country` included."""
+    cities: tuple[str, ...]
+    window: Bounds | None = None
+    """Only these cells of the tile are read."""
+    share: float = 1
+    """The part of the tile that the window covers."""
+    land: str = ""
+    """For a tile that holds no city's reference point, the address of one that does."""
+    area: Any = field(default=None, hash=False)
+    """For an extract, the ground that these cities need, in longitude and latitude."""
+    index: str = ""
+    """For an extract, the address of Geofabrik's index. It is also `url` until one is chosen."""
+    abroad: bool = False
+    """It is a neighbour's file, and no city's own country's."""
+
+    def is_among(self, sources: Iterable[Source]) -> bool:
+        """Whether a study has this already, fetched or added by hand. Any day's extract counts."""
+        same_product = [source for source in sources if source.product == self.fields["product"]]
+        if self.layout == "extract":
+            country, name = self.fields["country"], self.file.rpartition("-")[0]
+            return any(
+                source.file.rpartition("-")[0] == name or (country and source.country == country)
+                for source in same_product
+            )
+        names = {self.file, self.url.rpartition("/")[2]}
+        return any(source.file in names for source in same_product)
+
+
+def _downloads(
+    catalogue: Catalogue,
+    dataset: Dataset,
+    year: int | None,
+    place: Place,
+    bounds: Bounds,
+    country: str,
+) -> Iterator[Download]:
+    variant, iso3 = next(iter(dataset.variants)), iso3_codes()[country]
+    base = catalogue.services[dataset.service].base.rstrip("/")
+    extract = catalogue.extracts.get(iso3, "")
+
+    def filled(template: str, tile: str = "") -> str:
+        parts = {"year": year, "variant": variant, "iso": iso3.lower(), "ISO": iso3}
+        for name, part in {**parts, "extract": extract, "tile": tile}.items():
+            template = template.replace(f"{{{name}}}", str(part))
+        return template
+
+    def download(tile: str = "") -> Download:
+        path = filled(dataset.path, tile)
+        # The address of an API's reply does not end in a file's name.
+        file = filled(dataset.names[0]) if "?" in path and dataset.names else path
+        file = file.partition("?")[0].rpartition("/")[2]
+        release = (dataset.match(file) or ("", {}))[1].get("release", "")
+        fields = catalogue.fields(dataset, variant, year, release)
+        alone = dataset.layout == "extract" and list(catalogue.extracts.values()).count(extract) < 2
+        fields["country"] = country if dataset.layout == "country" or alone else None
+        if file.endswith(".zip") and dataset.per:
+            file = f"{file.removesuffix('.zip')}.tif"
+        return Download(dataset.key, dataset.layout, f"{base}/{path}", file, fields, (place.code,))
+
+    if dataset.layout == "extract":
+        index = f"{base}/{INDEX}"
+        item = replace(download(), area=shapely.box(*_with_margin(bounds, WALK_KM)), index=index)
+        yield (item if extract else replace(item, url=index, file=f"{iso3.lower()}{LATEST}"))
+    elif dataset.layout in ("country", "world"):
+        yield download()
+    else:
+        box = _rounded_margin(bounds, catalogue.margin_km)
+        [home] = tiles_in(dataset.layout, variant, (place.lon, place.lat) * 2)
+        for tile in tiles_in(dataset.layout, variant, box):
+            item = replace(download(tile), land="" if tile == home else download(home).url)
+            if dataset.layout in DEGREES:
+                corners = "_".join(f"{edge:.2f}" for edge in box)
+                file = f"{PurePosixPath(item.file).stem}_{corners}.tif"
+                share = _tile_shares(dataset.layout, box)[tile]
+                item = replace(item, file=file, window=box, share=share)
+            yield item
+
+
+def _with_neighbours(
+    catalogue: Catalogue,
+    dataset: Dataset,
+    year: int | None,
+    place: Place,
+    bounds: Bounds,
+    neighbours: Sequence[str],
+) -> Iterator[Download]:
+    yield from _downloads(catalogue, dataset, year, place, bounds, place.country)
+    # A country's table describes that country. Only maps continue across the border.
+    if dataset.layout == "extract" or (dataset.layout == "country" and dataset.per):
+        for country in (code for code in neighbours if code in iso3_codes()):
+            items = _downloads(catalogue, dataset, year, place, bounds, country)
+            yield from (replace(item, abroad=True) for item in items)
+
+
+def _chosen(catalogue: Catalogue, keys: Sequence[str]) -> list[Dataset]:
+    offered = {dataset.key: dataset for dataset in catalogue.datasets if dataset.path}
+    if unknown := [key for key in keys if key not in offered]:
+        raise BadInput(
+            f"data/catalogue.yaml has no dataset {unknown[0]!r} to download. "
+            f"It has {', '.join(offered)}."
+        )
+    return [
+        dataset for dataset in offered.values() if (dataset.key in keys if keys else dataset.fetch)
+    ]
+
+
+def plan(
+    catalogue: Catalogue,
+    cities: Sequence[tuple[Place, Bounds]],
+    *,
+    datasets: Sequence[str] = (),
+    neighbours: Mapping[str, Sequence[str]] | None = None,
+) -> list[Download]:
+    """The files that these cities need, each listed once. No request is made.
+
+    Args:
+        catalogue: The datasets and their addresses.
+        cities: Each city, with the bounds of its envelope in degrees.
+        datasets: The keys of the datasets wanted, or none for the catalogue's default ones.
+        neighbours: By city, the other countries that its envelope may reach into.
+
+    Raises:
+        BadInput: A dataset or a country is unknown, or an envelope spans more than 10°.
+    """
+    for place, (west, south, east, north) in cities:
+        if place.country not in iso3_codes():
+            raise BadInput(
+                f"{place.country}, the country of {place.code}, is not an ISO 3166 code. "
+                "Correct it in data/panel.yaml and run `terriscan adopt`."
+            )
+        if not (0 <= east - west <= 10 and 0 <= north - south <= 10):
+            raise BadInput(
+                f"The envelope of {place.code} spans more than 10° or crosses the 180th meridian. "
+                "Replace it with `terriscan envelope add`."
+            )
+    planned: dict[tuple[str, str], Download] = {}
+    for dataset in _chosen(catalogue, datasets):
+        for year in dataset.epochs or (None,):
+            for place, bounds in cities:
+                for item in _with_neighbours(
+                    catalogue, dataset, year, place, bounds, (neighbours or {}).get(place.code, ())
+                ):
+                    if same := planned.get((item.url, item.file)):
+                        item = replace(
+                            same,
+                            cities=tuple(dict.fromkeys(same.cities + item.cities)),
+                            land=item.land and same.land,
+                            area=item.area and item.area | same.area,
+                            abroad=item.abroad and same.abroad,
+                        )
+                    planned[item.url, item.file] = item
+    return list(planned.values())
+
+
+# Downloading
 
 
 @dataclass(frozen=True)
 class Fetched:
+    """A file that was downloaded and checked, with the fields of its `Source`."""
+
     path: Path
     url: str
     """Where the bytes came from, after any redirects."""
@@ -57,99 +401,101 @@ class Sea:
 
 @dataclass(frozen=True)
 class Size:
+    """How many bytes a download would move. A window's size is estimated from its share."""
+
     bytes: int | None
     """None where the server does not say."""
     estimated: bool = False
 
 
-def _listed(line: Line, item: Download, area: Any) -> list[Download]:
+def _listed(connection: Connection, item: Download, area: Any) -> list[Download]:
     """The extracts of Geofabrik's index that hold an area. They belong to no one country."""
-    found = []
-    for url, polygon in dataset_plans.covering(dataset_plans.regions(line, item.index), area):
-        fields = item.fields | {"country": None, "polygon": dataset_plans.wkt(polygon)}
-        found.append(replace(item, url=url, file=url.rpartition("/")[2], fields=fields))
-    return found
+    items = []
+    for url, polygon in _covering(_regions(connection, item.index), area):
+        fields = item.fields | {"country": None, "polygon": wkt(polygon)}
+        items.append(replace(item, url=url, file=url.rpartition("/")[2], fields=fields))
+    return items
 
 
-def _with_polygon(line: Line, item: Download) -> Download:
+def _with_polygon(connection: Connection, item: Download) -> Download:
     """A named extract with its polygon. Without one, only foreign towns show a border."""
     polygon = None
     with suppress(Blocked):
-        polygon = dataset_plans.polygon_of(line, item.url)
+        polygon = _published_polygon(connection, item.url)
     with suppress(Blocked):
-        listed = [] if polygon else dataset_plans.regions(line, item.index)
-        polygon = next((one.polygon for one in listed if one.url == item.url), polygon)
-    return (
-        replace(item, fields=item.fields | {"polygon": dataset_plans.wkt(polygon)})
-        if polygon
-        else item
-    )
+        listed = [] if polygon else _regions(connection, item.index)
+        polygon = next((region.polygon for region in listed if region.url == item.url), polygon)
+    if not polygon:
+        return item
+    return replace(item, fields=item.fields | {"polygon": wkt(polygon)})
 
 
-def resolve(line: Line, items: Sequence[Download], held: Sequence[Source]) -> list[Download]:
+def resolve(
+    connection: Connection, items: Sequence[Download], held: Sequence[Source]
+) -> list[Download]:
     """The downloads that a study lacks, with extracts chosen so that they cover each envelope."""
     wanted = [item for item in items if item.layout != "extract" and not item.is_among(held)]
     extracts = sorted((item for item in items if item.layout == "extract"), key=lambda i: i.abroad)
-    covered = shapely.union_all([shapely.from_wkt(one.polygon) for one in held if one.polygon])
-    vague = [one for one in held if not one.polygon]
-    unsure = []
+    covered = shapely.union_all([shapely.from_wkt(s.polygon) for s in held if s.polygon])
+    without_polygon = [source for source in held if not source.polygon]
+    may_leave_gaps = []
     for item in extracts:
-        if item.is_among(vague) or (item.abroad and covered.covers(item.area)):
+        if item.is_among(without_polygon) or (item.abroad and covered.covers(item.area)):
             continue
         if item.url != item.index and not item.is_among(held):
-            wanted.append(item := _with_polygon(line, item))
+            wanted.append(item := _with_polygon(connection, item))
             if "polygon" not in item.fields:
                 continue
             covered |= shapely.from_wkt(item.fields["polygon"])
-        unsure.append(item)
-    for item in unsure:
+        may_leave_gaps.append(item)
+    for item in may_leave_gaps:
         if (gap := item.area - covered).is_empty:
             continue
         try:
-            found = _listed(line, item, gap)
+            fillers = _listed(connection, item, gap)
         except Blocked:
-            found = None
-        if found is None or not (found or covered.intersects(item.area)):
+            fillers = None
+        if fillers is None or not (fillers or covered.intersects(item.area)):
             wanted.append(replace(item, url=item.index, area=gap))  # it will report the barrier
-        for one in found or ():
-            covered |= shapely.from_wkt(one.fields["polygon"])
-            if not one.is_among(held) and one.url not in {other.url for other in wanted}:
-                wanted.append(one)
+        for extract in fillers or ():
+            covered |= shapely.from_wkt(extract.fields["polygon"])
+            if not extract.is_among(held) and extract.url not in {other.url for other in wanted}:
+                wanted.append(extract)
     return wanted
 
 
-def _located(line: Line, item: Download) -> Download:
+def _located(connection: Connection, item: Download) -> Download:
     """The download itself, or for one that is still the index, the first extract that it gives."""
     if item.url != item.index:
         return item
-    if found := _listed(line, item, item.area):
-        return found[0]
+    if extracts := _listed(connection, item, item.area):
+        return extracts[0]
     reason = f"no extract covers {', '.join(item.cities)}; name one under extracts in the catalogue"
     raise Blocked(item.url, "not_found", reason)
 
 
-def _outcome(line: Line, item: Download, blocked: Blocked) -> Sea | Barrier:
-    """A missing tile is sea only if the city's own tile is there; else the dataset has moved."""
+def _outcome(connection: Connection, item: Download, blocked: Blocked) -> Sea | Barrier:
+    """The barrier of a failed download, or Sea for a missing tile if the city's own is there."""
     barrier = blocked.barrier
     if blocked.status == 404 and item.land:
         with suppress(Blocked):
-            if "html" not in line.head(item.land).headers.get("Content-Type", ""):
+            if "html" not in connection.head(item.land).headers.get("Content-Type", ""):
                 return Sea(item.url)
     if blocked.status == 404 and item.layout == "extract" and barrier.url != item.url:
         return barrier.replace(reason=f"{barrier.reason}; a new extract can take a while to appear")
     return barrier
 
 
-def size(item: Download, *, line: Line | None = None) -> Size | Sea | Barrier:
+def size(item: Download, *, connection: Connection | None = None) -> Size | Sea | Barrier:
     """How much a download would move, from the server's headers alone."""
-    with nullcontext(line) if line else Line() as line:
+    with nullcontext(connection) if connection else Connection() as connection:
         if "?" in item.url:
             # An API makes its reply on request, and the World Bank's refuses rapid calls.
             return Size(None)
         try:
-            whole = length_of(line.head(_located(line, item).url))
+            whole = content_length(connection.head(_located(connection, item).url))
         except Blocked as blocked:
-            return _outcome(line, item, blocked)
+            return _outcome(connection, item, blocked)
     return Size(whole and round(whole * item.share), estimated=item.window is not None)
 
 
@@ -165,20 +511,20 @@ def _check_extract(path: Path, published: str | None) -> None:
     with path.open("rb") as stream:
         if b"OSMHeader" not in stream.read(32):
             raise BadInput("the reply is not an OpenStreetMap PBF file")
-    if published and (found := dataset_plans.md5_of(path)) != published:
-        raise BadInput(f"the published MD5 is {published}, but the file's is {found}")
+    if published and (actual := _md5_of(path)) != published:
+        raise BadInput(f"the published MD5 is {published}, but the file's is {actual}")
 
 
-def _download(line: Line, item: Download, folder: Path, progress: Progress) -> Fetched:
-    item = _located(line, item)
+def _download(connection: Connection, item: Download, folder: Path, progress: Progress) -> Fetched:
+    item = _located(connection, item)
     url, target, fields = item.url, folder / item.file, dict(item.fields)
     part, md5 = folder / f"{item.file}.part", None
     if item.layout == "extract":
-        url, md5 = dataset_plans.dated(line, url)
+        url, md5 = _dated_extract(connection, url)
     if item.window:
-        final = copy_window(line, url, item.window, part, progress)
+        final = copy_window(connection, url, item.window, part, progress)
     else:
-        final = transfer(line, url, part, progress)
+        final = transfer(connection, url, part, progress)
     try:
         if item.layout == "extract":
             _check_extract(part, md5)
@@ -198,18 +544,22 @@ def _download(line: Line, item: Download, folder: Path, progress: Progress) -> F
 
 
 def download(
-    item: Download, folder: Path, progress: Progress | None = None, *, line: Line | None = None
+    item: Download,
+    folder: Path,
+    progress: Progress | None = None,
+    *,
+    connection: Connection | None = None,
 ) -> Fetched | Sea | Barrier:
     """Download into a folder, resuming what an earlier call left there.
 
     A file takes its name only once it is whole and checked. Pass one `line` for a whole batch.
     """
-    with nullcontext(line) if line else Line() as line:
+    with nullcontext(connection) if connection else Connection() as connection:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            return _download(line, item, folder, progress or (lambda done, total: None))
+            return _download(connection, item, folder, progress or (lambda done, total: None))
         except Blocked as blocked:
-            return _outcome(line, item, blocked)
+            return _outcome(connection, item, blocked)
         except OSError as error:
             raise BadInput(
                 f"{item.file} cannot be written in {folder}: {error.strerror or error}. "

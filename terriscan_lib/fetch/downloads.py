@@ -16,19 +16,19 @@ import httpx
 import rasterio
 from rasterio.enums import MaskFlags
 from rasterio.errors import RasterioError, WindowError
-from rasterio.windows import Window as Block
+from rasterio.windows import Window
 
 from terriscan_lib.fetch.barriers import (
     MAX_WAIT_S,
     Blocked,
+    as_barriers,
+    check_size,
     check_status,
-    length_of,
-    limited,
-    named,
-    patiently,
-    refuse_beyond,
-    trusted,
+    content_length,
+    read_body,
+    tls_context,
     user_agent,
+    with_retries,
 )
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
 from terriscan_lib.model.records import Bounds
@@ -36,10 +36,18 @@ from terriscan_lib.model.records import Bounds
 Progress = Callable[[int, int | None], object]
 """Called with the bytes received so far, and the total if it is known."""
 MAX_BYTES = 20 * 10**9
+MAX_UNPACKED_BYTES = 4 * 10**9
+BLOCK = 2**17
+"""The bytes asked for at a time when a window is read from a remote raster."""
+_NAME = "remote.tif"
 
 
-class Line:
-    """A connection for a batch of downloads. A host that is down is tried only once."""
+class Connection:
+    """The HTTP client for a batch of downloads. A host that is down is tried only once.
+
+    `timeout_s` limits each read and `pause_s` spaces retries, both in seconds. A request that fails
+    raises Blocked.
+    """
 
     def __init__(self, *, timeout_s: float = 60, pause_s: float = 2, contact: str = "") -> None:
         self.pause_s = pause_s
@@ -49,7 +57,7 @@ class Line:
             headers={"User-Agent": user_agent(contact), "Accept-Encoding": "identity"},
             timeout=httpx.Timeout(timeout_s, connect=min(timeout_s, 15)),
             follow_redirects=True,
-            verify=trusted(),
+            verify=tls_context(),
         )
 
     def __enter__(self) -> Self:
@@ -62,13 +70,13 @@ class Line:
     def open(
         self, url: str, headers: dict[str, str] | None = None, method: str = "GET"
     ) -> Iterator[httpx.Response]:
-        """A successful reply whose body is not yet read."""
-        with named(url):
+        """Yield a successful response whose body is not yet read."""
+        with as_barriers(url):
             host = httpx.URL(url).netloc
         if known := self._down.get(host):
             raise Blocked(url, known.barrier.kind, known.barrier.reason)
         try:
-            with named(url), self._client.stream(method, url, headers=headers) as response:
+            with as_barriers(url), self._client.stream(method, url, headers=headers) as response:
                 check_status(response.url, response)
                 yield response
         except Blocked as blocked:
@@ -78,115 +86,114 @@ class Line:
             raise
 
     def head(self, url: str) -> httpx.Response:
+        """The response to a HEAD request, or to an unread GET where the server refuses HEAD."""
+
         def ask(method: str) -> httpx.Response:
             with self.open(url, method=method) as response:
                 return response
 
         try:
-            return patiently(lambda: ask("HEAD"), pause_s=self.pause_s)
+            return with_retries(lambda: ask("HEAD"), pause_s=self.pause_s)
         except Blocked as blocked:
             if blocked.status not in (403, 405, 501):
                 raise
         return ask("GET")
 
     def read(self, url: str) -> bytes:
-        """A small file, such as an index or a checksum, asked for once."""
+        """The bytes of a small file, such as an index or a checksum, which is fetched only once."""
 
         def ask() -> bytes:
             with self.open(url) as response:
-                return limited(url, response, 20 * 10**6)
+                return read_body(url, response, 20 * 10**6)
 
         if url not in self._small:
-            self._small[url] = patiently(ask, pause_s=self.pause_s)
+            self._small[url] = with_retries(ask, pause_s=self.pause_s)
         return self._small[url]
 
 
-def range_of(response: httpx.Response) -> tuple[int, int] | None:
+def _range_of(response: httpx.Response) -> tuple[int, int] | None:
     """Where a partial reply starts, and the size of the whole. None for any other reply."""
     header = response.headers.get("Content-Range", "")
-    found = re.fullmatch(r"bytes (\d{1,18})-\d+/(\d{1,18})", header)
-    return (int(found[1]), int(found[2])) if found and response.status_code == 206 else None
+    match = re.fullmatch(r"bytes (\d{1,18})-\d+/(\d{1,18})", header)
+    return (int(match[1]), int(match[2])) if match and response.status_code == 206 else None
 
 
-def version_of(response: httpx.Response) -> str:
+def _version_of(response: httpx.Response) -> str:
     """What tells this state of a file from the next, in a form that If-Range takes."""
     etag: str = response.headers.get("ETag", "")
     strong = etag if etag.startswith('"') else response.headers.get("Last-Modified", "")
     return strong if strong.isascii() and "Content-Encoding" not in response.headers else ""
 
 
-def _note(part: Path) -> Path:
+def _resume_file(part: Path) -> Path:
+    """Where the address and version of a partial download are noted."""
     return part.with_name(f"{part.name}.json")
 
 
-def _continue(line: Line, url: str, part: Path, progress: Progress) -> str:
+def _resume(connection: Connection, url: str, part: Path, progress: Progress) -> str:
     held, earlier = 0, {}
     with suppress(OSError, ValueError):
-        earlier = json.loads(_note(part).read_bytes())
+        earlier = json.loads(_resume_file(part).read_bytes())
         held = part.stat().st_size if earlier["version"] else 0
     headers = {"Range": f"bytes={held}-", "If-Range": earlier["version"]} if held else {}
-    with line.open(url, headers) as response:
-        piece = range_of(response)
-        total = piece[1] if piece else length_of(response)
-        current = {"url": str(response.url), "version": version_of(response), "total": total}
+    with connection.open(url, headers) as response:
+        piece = _range_of(response)
+        total = piece[1] if piece else content_length(response)
+        current = {"url": str(response.url), "version": _version_of(response), "total": total}
         if response.status_code != 206:
             # WorldPop announces ranges and then sends the whole file, which must not be appended.
             held = 0
         elif piece != (held, total) or (held and current != earlier):
-            _note(part).unlink(missing_ok=True)
+            _resume_file(part).unlink(missing_ok=True)
             raise Blocked(url, "bad_reply", "the server sent the wrong part of the file", wait=0)
-        refuse_beyond(url, total, MAX_BYTES)
+        check_size(url, total, MAX_BYTES)
         with part.open("ab" if held else "wb") as stream:
-            _note(part).write_text(json.dumps(current), encoding="utf-8")
+            _resume_file(part).write_text(json.dumps(current), encoding="utf-8")
             for chunk in response.iter_bytes():
                 held += stream.write(chunk)
-                refuse_beyond(url, held, MAX_BYTES)
+                check_size(url, held, MAX_BYTES)
                 progress(held, total)
         if piece and held != total:
             raise Blocked(url, "bad_reply", "the server sent only part of the file", wait=0)
         return str(response.url)
 
 
-def transfer(line: Line, url: str, part: Path, progress: Progress) -> str:
-    """Complete `part` from where an earlier try left it, and give the address it came from."""
+def transfer(connection: Connection, url: str, part: Path, progress: Progress) -> str:
+    """Download to `part`, resuming an earlier try, and return the address after redirects."""
 
     def once() -> str:
         try:
-            return _continue(line, url, part, progress)
+            return _resume(connection, url, part, progress)
         except Blocked as blocked:
             if blocked.status != 416:
                 raise
-        _note(part).unlink(missing_ok=True)
-        return _continue(line, url, part, progress)
+        _resume_file(part).unlink(missing_ok=True)
+        return _resume(connection, url, part, progress)
 
-    final = patiently(once, pause_s=line.pause_s)
-    _note(part).unlink()
+    final = with_retries(once, pause_s=connection.pause_s)
+    _resume_file(part).unlink()
     return final
-
-
-BLOCK = 2**17
-_NAME = "remote.tif"
 
 
 class _Remote:
     """A file read by range requests, so that GDAL's reads meet the same barriers as any other."""
 
-    def __init__(self, line: Line, url: str, progress: Progress) -> None:
-        self._line, self._progress = line, progress
+    def __init__(self, connection: Connection, url: str, progress: Progress) -> None:
+        self._connection, self._progress = connection, progress
         self._blocks: dict[int, bytes] = {}
         self.failure: BaseException | None = None
-        with line.open(url, {"Range": f"bytes=0-{BLOCK - 1}"}) as response:
-            self.url, self._version = str(response.url), version_of(response)
-            piece = range_of(response)
+        with connection.open(url, {"Range": f"bytes=0-{BLOCK - 1}"}) as response:
+            self.url, self._version = str(response.url), _version_of(response)
+            piece = _range_of(response)
             self.size = piece[1] if piece else 0
             if piece:
-                self._keep(response, 0)
+                self._store_block(response, 0)
 
-    def _keep(self, response: Any, index: int) -> None:
+    def _store_block(self, response: Any, index: int) -> None:
         start = index * BLOCK
-        if (range_of(response), version_of(response)) != ((start, self.size), self._version):
+        if (_range_of(response), _version_of(response)) != ((start, self.size), self._version):
             raise Blocked(self.url, "bad_reply", "the file changed while it was being read")
-        data = limited(self.url, response, BLOCK)
+        data = read_body(self.url, response, BLOCK)
         if len(data) != min(BLOCK, self.size - start):
             raise Blocked(self.url, "bad_reply", "the server sent too few bytes", wait=0)
         self._blocks[index] = data
@@ -195,11 +202,11 @@ class _Remote:
     def block(self, index: int) -> bytes:
         def ask() -> None:
             span = f"bytes={index * BLOCK}-{(index + 1) * BLOCK - 1}"
-            with self._line.open(self.url, {"Range": span}) as response:
-                self._keep(response, index)
+            with self._connection.open(self.url, {"Range": span}) as response:
+                self._store_block(response, index)
 
         if index not in self._blocks:
-            patiently(ask, pause_s=self._line.pause_s)
+            with_retries(ask, pause_s=self._connection.pause_s)
         return self._blocks[index]
 
     def open(self, path: str, mode: str = "rb") -> "_Reader":
@@ -209,6 +216,8 @@ class _Remote:
 
 
 class _Reader(io.RawIOBase):
+    """The file object through which GDAL reads a `_Remote`."""
+
     def __init__(self, remote: _Remote) -> None:
         self._remote, self._at = remote, 0
 
@@ -234,24 +243,26 @@ class _Reader(io.RawIOBase):
 def _copy(tile: Any, bounds: Bounds, target: Path) -> None:
     (top, bottom), (left, right) = tile.window(*bounds).toranges()
     left, top = math.floor(left), math.floor(top)
-    block = Block(left, top, math.ceil(right) - left, math.ceil(bottom) - top)
-    block = block.intersection(Block(0, 0, tile.width, tile.height))
-    placed = {"crs": tile.crs, "transform": tile.window_transform(block), "nodata": tile.nodata}
-    shape = {"count": 1, "width": block.width, "height": block.height, "dtype": tile.dtypes[0]}
-    cells = tile.read(1, window=block)
+    window = Window(left, top, math.ceil(right) - left, math.ceil(bottom) - top)
+    window = window.intersection(Window(0, 0, tile.width, tile.height))
+    placed = {"crs": tile.crs, "transform": tile.window_transform(window), "nodata": tile.nodata}
+    shape = {"count": 1, "width": window.width, "height": window.height, "dtype": tile.dtypes[0]}
+    cells = tile.read(1, window=window)
     with rasterio.open(target, "w", driver="GTiff", compress="deflate", **placed, **shape) as copy:
         copy.write(cells, 1)
         copy.scales, copy.offsets, copy.units = tile.scales[:1], tile.offsets[:1], tile.units[:1]
         if MaskFlags.per_dataset in tile.mask_flag_enums[0]:
-            copy.write_mask(tile.read_masks(1, window=block))
+            copy.write_mask(tile.read_masks(1, window=window))
 
 
-def copy_window(line: Line, url: str, bounds: Bounds, target: Path, progress: Progress) -> str:
-    """Write the tile's own cells within the bounds, and give the address that they came from."""
-    remote = patiently(lambda: _Remote(line, url, progress), pause_s=line.pause_s)
+def copy_window(
+    connection: Connection, url: str, bounds: Bounds, target: Path, progress: Progress
+) -> str:
+    """Write a remote GeoTIFF's cells within these bounds, and return its final address."""
+    remote = with_retries(lambda: _Remote(connection, url, progress), pause_s=connection.pause_s)
     whole = target.with_suffix(".whole")
     # A server that ignores ranges leaves no choice but the whole tile.
-    final = remote.url if remote.size else transfer(line, url, whole, progress)
+    final = remote.url if remote.size else transfer(connection, url, whole, progress)
     path, opener = (_NAME, remote.open) if remote.size else (whole, None)
     try:
         with (
@@ -269,24 +280,16 @@ def copy_window(line: Line, url: str, bounds: Bounds, target: Path, progress: Pr
     return final
 
 
-MAX_UNPACKED_BYTES = 4 * 10**9
-
-
 def unzip_raster(archive: Path, target: Path, name: str = "") -> None:
-    """Write the named file, or the one GeoTIFF, to `target`. Its name is never used as a path."""
+    """Unpack a zip's only GeoTIFF, or its member `name`, to `target`, or raise BadInput."""
     partial = target.with_name(f"{target.name}.unzipping")
     try:
         with zipfile.ZipFile(archive) as held:
-            rasters = [
-                member
-                for member in held.infolist()
-                if (
-                    member.filename == name
-                    if name
-                    else member.filename.lower().endswith((".tif", ".tiff"))
-                )
-                and not member.filename.startswith("__MACOSX/")
-            ]
+            members = [m for m in held.infolist() if not m.filename.startswith("__MACOSX/")]
+            if name:
+                rasters = [m for m in members if m.filename == name]
+            else:
+                rasters = [m for m in members if m.filename.lower().endswith((".tif", ".tiff"))]
             if len(rasters) != 1:
                 raise BadInput(f"{archive.name} holds {len(rasters)} GeoTIFF files, not one")
             # zipfile stops at the size that a member declares, and then checks its CRC.
@@ -304,6 +307,7 @@ def unzip_raster(archive: Path, target: Path, name: str = "") -> None:
 
 
 def gunzip(archive: Path, target: Path) -> None:
+    """Unpack a gzip file to `target`. Raises BadInput if it is damaged or too large."""
     try:
         with gzip.open(archive) as packed, target.open("wb") as unpacked:
             while piece := packed.read(2**20):

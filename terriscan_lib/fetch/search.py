@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 from terriscan_lib.fetch.web import Web, failed
 from terriscan_lib.model.fiches import Barrier, Hit, Search, could_match
 
-Searched = tuple[Search, bytes | None]
+SearchResult = tuple[Search, bytes | None]
 """A search, with the bytes of the reply if there was one."""
 
 
@@ -16,7 +16,9 @@ def _hit(url: str, title: object, snippet: object) -> Hit:
     return Hit(url=url, title=str(title or "")[:300], snippet=str(snippet or "")[:500])
 
 
-def _ask(web: Web, url: str, query: str, read: Callable[[Any], tuple[list[Hit], str]]) -> Searched:
+def _ask(
+    web: Web, url: str, query: str, read: Callable[[Any], tuple[list[Hit], str]]
+) -> SearchResult:
     attempt, data, _ = web.call(url)
     if data is not None:
         try:
@@ -29,11 +31,25 @@ def _ask(web: Web, url: str, query: str, read: Callable[[Any], tuple[list[Hit], 
     return Search(query=query, attempt=attempt, barrier=attempt.barrier), None
 
 
-def searxng(web: Web, base: str, query: str, *, language: str = "all", page: int = 1) -> Searched:
-    """One page of results. With none, an engine that gave no answer is a barrier."""
+def searxng(
+    web: Web, base: str, query: str, *, language: str = "all", page: int = 1
+) -> SearchResult:
+    """Search the web through a SearXNG instance.
+
+    Args:
+        web: The client that makes the request.
+        base: The instance's address. Its settings must allow the JSON format.
+        query: The words to search for.
+        language: A language code such as "fr", or "all".
+        page: Which page of results, from 1.
+
+    Returns:
+        The search with its `hits`, and the bytes of the reply or None. A failure raises nothing,
+            and sets the search's `barrier`. So does an empty page where an engine gave no answer.
+    """
 
     def read(reply: Any) -> tuple[list[Hit], str]:
-        hits = [_hit(one["url"], one.get("title"), one.get("content")) for one in reply["results"]]
+        hits = [_hit(hit["url"], hit.get("title"), hit.get("content")) for hit in reply["results"]]
         silent = [f"{name} ({why})" for name, why, *_ in reply.get("unresponsive_engines", ())]
         # Some engine is nearly always suspended. Hits show that another one answered.
         return hits, f"no answer from {', '.join(silent)}" if silent and not hits else ""
@@ -46,10 +62,19 @@ def searxng(web: Web, base: str, query: str, *, language: str = "all", page: int
     return search, data
 
 
-def ckan(web: Web, base: str, query: str, *, rows: int = 20) -> Searched:
-    """The files of the best `rows` datasets, or the page of a dataset that has none.
+def ckan(web: Web, base: str, query: str, *, rows: int = 20) -> SearchResult:
+    """Search a CKAN open-data portal.
 
-    An empty reply to a query that could not match has a `no_content` barrier.
+    Args:
+        web: The client that makes the request.
+        base: The portal's address, without /api.
+        query: A few words in one script.
+        rows: The most datasets to list.
+
+    Returns:
+        The search, and the bytes of the reply or None. Its `hits` are the datasets' files, or the
+            page of a dataset that has none. A failure raises nothing, and sets the search's
+            `barrier`. So does an empty reply to a query that could not have matched.
     """
     base = base.rstrip("/")
 
@@ -58,7 +83,7 @@ def ckan(web: Web, base: str, query: str, *, rows: int = 20) -> Searched:
             raise ValueError("the portal reports a failure")
         hits = []
         for dataset in reply["result"]["results"]:
-            files = [one for one in dataset.get("resources") or () if one.get("url")]
+            files = [file for file in dataset.get("resources") or () if file.get("url")]
             for file in files or [{"url": f"{base}/dataset/{quote(dataset['name'])}"}]:
                 title = ": ".join(filter(None, [dataset.get("title"), file.get("name")]))
                 hits.append(_hit(file["url"], title, dataset.get("notes")))

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlencode
 
 import httpx
 
-from terriscan_lib.fetch.web import Got, Web, failed, screened
+from terriscan_lib.fetch.web import FetchResult, Web, failed, screened
 from terriscan_lib.model.fiches import Attempt
 
 BASE = "https://web.archive.org"
@@ -16,15 +16,15 @@ BASE = "https://web.archive.org"
 CAPTURES_TRIED = 3
 # The Archive asks for at most 24 calls a minute to its index.
 INDEX_SPACING = 2.5
-_NOT_GONE_ROUND = ("address_refused", "robots_rule", "paywall", "too_large")
+_NEVER_BYPASSED = ("address_refused", "robots_rule", "paywall", "too_large")
 
 
 def worth_trying(attempt: Attempt) -> bool:
     """Whether a barrier calls for the archive. A private address or an owner's terms do not."""
-    return attempt.barrier is not None and attempt.barrier.kind not in _NOT_GONE_ROUND
+    return attempt.barrier is not None and attempt.barrier.kind not in _NEVER_BYPASSED
 
 
-def _page(url: str) -> str:
+def _comparable(url: str) -> str:
     """An address as the archive compares them."""
     return re.sub(r"^https?://(www\.)?|:(80|443)(?=/|$)|/?(#.*)?$", "", unquote(url).lower())
 
@@ -32,17 +32,17 @@ def _page(url: str) -> str:
 def _captures(data: bytes) -> list[tuple[str, str]]:
     """The time and address of each capture that succeeded or repeats another, newest first."""
     header, *rows = json.loads(data) or [[]]
-    found = [dict(zip(header, row, strict=True)) for row in rows]
-    good = [row for row in found if row["statuscode"] in ("200", "-")]
+    records = [dict(zip(header, row, strict=True)) for row in rows]
+    good = [row for row in records if row["statuscode"] in ("200", "-")]
     return sorted(((f"{int(row['timestamp'])}", row["original"]) for row in good), reverse=True)
 
 
-def _play(web: Web, base: str, stamp: str, original: str) -> Got:
+def _fetch_capture(web: Web, base: str, stamp: str, original: str) -> FetchResult:
     host = [httpx.URL(base).host]
     attempt, data, headers = web.call(f"{base}/web/{stamp}id_/{original}", within=host)
     if data is None:
         return attempt, None
-    if _page(attempt.final_url.partition("id_/")[2]) != _page(original):
+    if _comparable(attempt.final_url.partition("id_/")[2]) != _comparable(original):
         return failed(attempt, "not_found", "the capture is a redirect to another page"), None
     try:
         # The archive may serve another capture than the one asked for; only this header dates it.
@@ -54,8 +54,13 @@ def _play(web: Web, base: str, stamp: str, original: str) -> Got:
     return screened(attempt.replace(archived=captured.replace(tzinfo=UTC).isoformat()), data)
 
 
-def archived(web: Web, url: str, *, base: str) -> Got:
-    """The newest readable capture. The attempt's `url` is the original, `final_url` the copy."""
+def archived(web: Web, url: str, *, base: str) -> FetchResult:
+    """Fetch the newest readable capture of a page from the archive at `base`.
+
+    Returns:
+        The attempt and the bytes, as `Web.get` does. The attempt's `url` is the original address,
+            `final_url` is the copy's, and `archived` is the time of the capture.
+    """
     base = base.rstrip("/")
     query = {"url": url, "output": "json", "fl": "timestamp,original,statuscode", "limit": -25}
     query["filter"] = "statuscode:(200|-)"
@@ -68,13 +73,22 @@ def archived(web: Web, url: str, *, base: str) -> Got:
             captures = []
             attempt = failed(attempt, "bad_reply", "the reply is not the archive's index")
         for stamp, original in captures[:CAPTURES_TRIED]:
-            attempt, copy = _play(web, base, stamp, original)
+            attempt, copy = _fetch_capture(web, base, stamp, original)
             if copy is not None:
                 return attempt.replace(url=url), copy
     return attempt.replace(url=url), None
 
 
-def get(web: Web, url: str, *, base: str) -> list[Got]:
-    """The try at a page and, after a barrier, the try at its copy. The last is the best."""
+def get(web: Web, url: str, *, base: str) -> list[FetchResult]:
+    """Fetch a page, and its archived copy if the page meets a barrier.
+
+    Args:
+        web: The client that makes the requests.
+        url: The page's address.
+        base: The archive's address, such as `BASE`.
+
+    Returns:
+        One or two pairs of an attempt and its bytes, as `Web.get` gives. The last is the best.
+    """
     live = web.get(url)
     return [live, archived(web, url, base=base)] if worth_trying(live[0]) else [live]

@@ -17,16 +17,16 @@ from protego import Protego
 from terriscan_lib.fetch.barriers import (
     MAX_WAIT_S,
     Blocked,
+    as_barriers,
     certificate_fault,
+    check_size,
     check_status,
-    length_of,
-    limited,
-    named,
-    patiently,
-    refuse_beyond,
+    content_length,
+    read_body,
     retry_after,
-    trusted,
+    tls_context,
     user_agent,
+    with_retries,
 )
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Attempt, Barrier, BarrierKind
@@ -35,6 +35,16 @@ from terriscan_lib.model.text import decode
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.read.screening import screen
 
+FetchResult = tuple[Attempt, bytes | None]
+"""An attempt, with the bytes of its snapshot unless it met a barrier."""
+
+ROBOT = "TerriScan"
+MAX_REDIRECTS = 10
+ROBOTS_BYTES = 512 * 1024
+ROBOTS_FRESH_S = 24 * 3600
+ROBOTS_RETRY_S = 600
+# A larger file is screened only by the absence gate, to spare a hunt reading it twice.
+SCREENED_BYTES = 2_000_000
 _GLOBAL_V6 = ipaddress.ip_network("2000::/3")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 # Older releases of Python call part of this block global.
@@ -51,8 +61,8 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast and ip not in _PROTOCOL_V4
 
 
-def parsed(url: str, base: httpx.URL | None = None) -> httpx.URL:
-    """An http or https address, without its fragment."""
+def parse_address(url: str, base: httpx.URL | None = None) -> httpx.URL:
+    """An http or https address without its fragment, relative to `base`. Raises Blocked if not."""
     try:
         address = base.join(url.strip()) if base else httpx.URL(url.strip())
         if address.scheme not in ("http", "https") or not address.host:
@@ -77,13 +87,16 @@ def is_within(url: httpx.URL, hosts: Iterable[str]) -> bool:
     return any(f".{name}".endswith(f".{host.lower()}") for host in hosts for name in _names(url))
 
 
-def checked(url: httpx.URL, allowed: Collection[str]) -> list[str]:
-    """The IP addresses to connect to. The name is not looked up again, so it cannot change."""
+def resolve_host(url: httpx.URL, allowed: Collection[str]) -> list[str]:
+    """The IP addresses of a URL's host. Raises Blocked for a private one, unless it is allowed.
+
+    The connection is made to these addresses, so the name cannot change after it has been checked.
+    """
     try:
-        found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+        entries = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
         raise Blocked(url, "unreachable", f"the name {url.host} was not found ({error})") from None
-    ips = list(dict.fromkeys(str(entry[4][0]) for entry in found))
+    ips = list(dict.fromkeys(str(entry[4][0]) for entry in entries))
     private = [ip for ip in ips if not is_public(ip)]
     if private and not _names(url) & {host.lower() for host in allowed}:
         raise Blocked(
@@ -95,38 +108,26 @@ def checked(url: httpx.URL, allowed: Collection[str]) -> list[str]:
     return sorted(ips, key=lambda ip: ":" in ip)
 
 
-Got = tuple[Attempt, bytes | None]
-"""An attempt, with the bytes of its snapshot unless it met a barrier."""
-
-ROBOT = "TerriScan"
-MAX_REDIRECTS = 10
-ROBOTS_BYTES = 512 * 1024
-ROBOTS_FRESH_S = 24 * 3600
-ROBOTS_RETRY_S = 600
-# A larger file is screened only by the absence gate, to spare a hunt reading it twice.
-SCREENED_BYTES = 2_000_000
-
-
 def failed(attempt: Attempt, kind: BarrierKind, reason: str) -> Attempt:
-    """The same attempt, once its reply has turned out to be no snapshot."""
+    """An attempt with a barrier in place of its snapshot, for a reply that proved useless."""
     barrier = Barrier(url=attempt.final_url, kind=kind, reason=reason)
     return attempt.replace(sha256=None, barrier=barrier)
 
 
-def screened(attempt: Attempt, data: bytes | None) -> Got:
-    """The snapshot, unless it is a barrier that was served as a success."""
+def screened(attempt: Attempt, data: bytes | None) -> FetchResult:
+    """The attempt and its bytes, or a barrier if the page is a login, an error page or the like."""
     if data is not None and len(data) <= SCREENED_BYTES:
         # What cannot be opened is kept, and is flagged when it is searched.
         with suppress(BadInput):
             document = open_document(data, attempt.final_url, content_type=attempt.content_type)
-            found = screen(document, attempt.url)
-            if found.barrier and not found.of_use:
-                return failed(attempt, found.barrier, found.reason), None
+            screening = screen(document, attempt.url)
+            if screening.barrier and not screening.of_use:
+                return failed(attempt, screening.barrier, screening.reason), None
     return attempt, data
 
 
 @dataclass
-class _Trail:
+class _Exchange:
     """What is known of a request so far, which is kept even if it ends in a barrier."""
 
     redirects: list[str] = field(default_factory=list)
@@ -169,10 +170,17 @@ def _deadline(url: httpx.URL, seconds: float) -> Iterator[Any]:
 
 
 class Web:
-    """One hunt's way onto the web. It makes one request at a time, so use it from one thread.
+    """A polite HTTP client that records every attempt. Use it from one thread.
 
-    `allow_hosts` names the hosts, with or without a port, that may be at a private address.
-    `interval_s` is the least time between two requests to a host, and `timeout_s` the most for one.
+    A failed request raises nothing: it gives an attempt whose `barrier` says what happened.
+
+    Args:
+        allow_hosts: Hosts, with or without a port, that may be at a private address.
+        contact: An e-mail or web address, which is sent in the User-Agent header.
+        interval_s: The least time between two requests to one host, in seconds.
+        timeout_s: The longest that one request may take, in seconds.
+        max_bytes: The largest reply that is accepted, once decompressed.
+        tls: The certificate authorities to trust, in place of the usual ones.
     """
 
     def __init__(
@@ -194,10 +202,19 @@ class Web:
         # Connections are made to IP addresses, so one that was kept could serve the wrong name.
         # With no client around it, there is no proxy or stored password either.
         once = httpx.Limits(max_keepalive_connections=0)
-        self._transport = httpx.HTTPTransport(verify=tls or trusted(), limits=once)
+        self._transport = httpx.HTTPTransport(verify=tls or tls_context(), limits=once)
 
-    def get(self, url: str, *, within: Collection[str] | None = None) -> Got:
-        """Fetch a page or document, if robots.txt allows. `within` confines it to these hosts."""
+    def get(self, url: str, *, within: Collection[str] | None = None) -> FetchResult:
+        """Fetch a page or a document, if robots.txt allows it.
+
+        Args:
+            url: An http or https address.
+            within: If given, the hosts that the request and its redirects must stay on. Their
+                subdomains count too.
+
+        Returns:
+            The attempt, and the bytes, which are None if `attempt.barrier` is set.
+        """
         attempt, data, _ = self._attempt(url, within, robots=True, spacing=1)
         return screened(attempt, data)
 
@@ -214,36 +231,36 @@ class Web:
     def _attempt(
         self, url: str, within: Collection[str] | None, *, robots: bool, spacing: float
     ) -> tuple[Attempt, bytes | None, httpx.Headers]:
-        began, start, trail = now(), time.monotonic(), _Trail()
+        began, start, exchange = now(), time.monotonic(), _Exchange()
         url = url.encode(errors="replace").decode()
         data = barrier = None
         try:
-            body = self._follow(url, trail, within=within, robots=robots, spacing=spacing)
-            if trail.status not in (200, 203):
-                reason = f"the server answered {trail.status}, which is not a whole page"
-                raise Blocked([url, *trail.redirects][-1], "bad_reply", reason)
+            body = self._follow(url, exchange, within=within, robots=robots, spacing=spacing)
+            if exchange.status not in (200, 203):
+                reason = f"the server answered {exchange.status}, which is not a whole page"
+                raise Blocked([url, *exchange.redirects][-1], "bad_reply", reason)
             if not body.strip():
-                raise Blocked([url, *trail.redirects][-1], "bad_reply", "the reply is empty")
+                raise Blocked([url, *exchange.redirects][-1], "bad_reply", "the reply is empty")
             data = body
         except Blocked as blocked:
             barrier = blocked.barrier
         attempt = Attempt(
             url=url,
-            final_url=[url, *trail.redirects][-1],
-            redirects=tuple(trail.redirects),
-            status=trail.status,
+            final_url=[url, *exchange.redirects][-1],
+            redirects=tuple(exchange.redirects),
+            status=exchange.status,
             time=began,
             duration_s=round(time.monotonic() - start, 3),
             sha256=None if data is None else sha256(data),
-            content_type=trail.headers.get("Content-Type", ""),
+            content_type=exchange.headers.get("Content-Type", ""),
             barrier=barrier,
         )
-        return attempt, data, trail.headers
+        return attempt, data, exchange.headers
 
     def _follow(
         self,
         url: str,
-        trail: _Trail,
+        exchange: _Exchange,
         *,
         within: Collection[str] | None = None,
         robots: bool = False,
@@ -251,12 +268,12 @@ class Web:
         first_bytes: int | None = None,
     ) -> bytes:
         """The body at the end of the redirects. Each step is checked as the first one is."""
-        address, ips, interval = parsed(url), list[str](), 0.0
+        address, ips, interval = parse_address(url), list[str](), 0.0
 
         def ask() -> bytes | None:
             self._wait_for_turn(address, interval)
             try:
-                return self._request(address, ips, trail, first_bytes)
+                return self._request(address, ips, exchange, first_bytes)
             finally:
                 self._last[address.host] = time.monotonic()
 
@@ -264,14 +281,14 @@ class Web:
             if within is not None and not is_within(address, within):
                 reason = f"{address.host} is outside {', '.join(within)}"
                 raise Blocked(address, "address_refused", reason)
-            ips = checked(address, self._allowed)
-            interval = max(self._interval_s * spacing, self._obey(address) if robots else 0)
-            if (body := patiently(ask, pause_s=self._interval_s)) is not None:
+            ips = resolve_host(address, self._allowed)
+            interval = max(self._interval_s * spacing, self._check_robots(address) if robots else 0)
+            if (body := with_retries(ask, pause_s=self._interval_s)) is not None:
                 return body
-            if len(trail.redirects) == MAX_REDIRECTS:
+            if len(exchange.redirects) == MAX_REDIRECTS:
                 raise Blocked(address, "bad_reply", f"it redirects over {MAX_REDIRECTS} times")
-            address = parsed(trail.headers["Location"], address)
-            trail.redirects.append(str(address))
+            address = parse_address(exchange.headers["Location"], address)
+            exchange.redirects.append(str(address))
 
     def _wait_for_turn(self, url: httpx.URL, interval: float) -> None:
         turn = self._last.get(url.host, -math.inf) + interval
@@ -281,20 +298,20 @@ class Web:
         time.sleep(max(wait, 0))
 
     def _request(
-        self, url: httpx.URL, ips: list[str], trail: _Trail, first_bytes: int | None
+        self, url: httpx.URL, ips: list[str], exchange: _Exchange, first_bytes: int | None
     ) -> bytes | None:
         """One request to a checked address: its body, or None for a redirect."""
-        trail.status, trail.headers = None, httpx.Headers()
-        jar = trail.cookies.setdefault(url.netloc, httpx.Cookies())
+        exchange.status, exchange.headers = None, httpx.Headers()
+        jar = exchange.cookies.setdefault(url.netloc, httpx.Cookies())
         by_name = httpx.Request("GET", url, headers={"Accept": "*/*", **self._headers}, cookies=jar)
         with (
             _deadline(url, self._timeout_s) as trace,
-            named(url),
+            as_barriers(url),
             closing(self._connect(by_name, ips, trace)) as response,
         ):
             response.request = by_name
             jar.extract_cookies(response)
-            trail.status, trail.headers = response.status_code, response.headers
+            exchange.status, exchange.headers = response.status_code, response.headers
             asked = retry_after(response.headers.get("Retry-After", ""))
             if asked and not response.is_success:
                 self._not_before[url.host] = time.monotonic() + asked
@@ -302,8 +319,8 @@ class Web:
                 return None
             check_status(url, response)
             if first_bytes is None:
-                refuse_beyond(url, length_of(response), self._max_bytes)
-            return limited(url, response, first_bytes or self._max_bytes, cut=bool(first_bytes))
+                check_size(url, content_length(response), self._max_bytes)
+            return read_body(url, response, first_bytes or self._max_bytes, cut=bool(first_bytes))
 
     def _connect(self, by_name: httpx.Request, ips: list[str], trace: Any) -> httpx.Response:
         url = by_name.url
@@ -331,12 +348,12 @@ class Web:
                     raise
         return send(last)
 
-    def _obey(self, url: httpx.URL) -> float:
+    def _check_robots(self, url: httpx.URL) -> float:
         """Raise unless robots.txt allows the address, and give the delay that it asks for."""
         place = url.copy_with(raw_path=b"/robots.txt")
         expiry, rules = self._robots.get(place, (-math.inf, None))
         if rules is None or expiry < time.monotonic():
-            rules = self._rules(place)
+            rules = self._read_robots(place)
             fresh = ROBOTS_RETRY_S if isinstance(rules, Blocked) else ROBOTS_FRESH_S
             self._robots[place] = time.monotonic() + fresh, rules
         if isinstance(rules, Blocked):
@@ -346,9 +363,9 @@ class Web:
             raise Blocked(url, "robots_rule", f"{place} does not allow it")
         return rules.crawl_delay(ROBOT) or 0
 
-    def _rules(self, place: httpx.URL) -> Protego | Blocked:
+    def _read_robots(self, place: httpx.URL) -> Protego | Blocked:
         try:
-            data = self._follow(str(place), _Trail(), first_bytes=ROBOTS_BYTES)
+            data = self._follow(str(place), _Exchange(), first_bytes=ROBOTS_BYTES)
         except Blocked as blocked:
             # RFC 9309: a 4xx means no rules, and any other failure forbids everything.
             if blocked.status not in set(range(400, 500)) - {429}:

@@ -1,12 +1,23 @@
-"""Which model plays a role, what it may spend, and the record of each call to it."""
+"""Which model plays a role, what it may spend, and the record of its calls and its tools."""
 
+import inspect
 import re
-from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, Literal, Self, cast
 from urllib.parse import urlsplit
 
-from pydantic import ConfigDict, Field, JsonValue, field_validator, model_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    JsonValue,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+    validate_call,
+)
+from pydantic_core import to_jsonable_python
 
+from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.records import Name, Record, Text, canonical, sha256
 
 Provider = Literal["anthropic", "openai", "google", "local", "claude-cli", "codex-cli"]
@@ -208,6 +219,42 @@ class ModelCall(Record):
         """The cost of all the tries, or None if that of any is unknown."""
         known = [try_.cost for try_ in self.tries if try_.cost is not None]
         return sum(known) if len(known) == len(self.tries) else None
+
+
+Tool = Callable[..., Any]
+"""A function with typed parameters and a docstring, which returns text, JSON or a record."""
+
+
+def describe_tool(tool: Tool) -> dict[str, JsonValue]:
+    """A tool's name, docstring and parameters, as a call's record keeps them."""
+    return {
+        "name": tool.__name__,
+        "description": inspect.getdoc(tool),
+        "parameters": TypeAdapter(cast(Any, tool)).json_schema(),
+    }
+
+
+def use_tool(tool: Tool, arguments: dict[str, Any]) -> ToolUse:
+    """Run a tool for a model. A TerriScanError goes back to the model as the result."""
+    given = to_jsonable_python(arguments)
+    try:
+        result = to_jsonable_python(validate_call(tool)(**given), inf_nan_mode="strings")
+    except TerriScanError as refusal:
+        result = {"refused": str(refusal)}
+    return ToolUse(tool=tool.__name__, arguments=given, result=result)
+
+
+def tools_agree(tools: Sequence[Tool], call: ModelCall) -> bool:
+    """Whether the tools still return what they returned in a stored call.
+
+    If not, the study has changed, and the stored answer is about another state of it.
+    """
+    by_name = {tool.__name__: tool for tool in tools}
+    return all(
+        use_tool(by_name[earlier.tool], earlier.arguments) == earlier
+        for try_ in call.tries
+        for earlier in try_.tool_uses
+    )
 
 
 class Agent(Record):

@@ -48,7 +48,8 @@ class Matrix:
         return self.ledger.registry.indicators
 
     @cached_property
-    def _questions(self) -> list[Question]:
+    def open_questions(self) -> list[Question]:
+        """The questions that wait for an answer, listed once."""
         return self.ledger.open_questions
 
     def cell(self, city: str, code: str) -> Cell | None:
@@ -131,7 +132,7 @@ class Matrix:
             return "its city or indicator has left the study"
         if cell.absence and cell.absence.expires < now():
             return "its consultations have outlived the charter's freshness window"
-        if cell.absence and any(q.is_about(cell.city, cell.indicator) for q in self._questions):
+        if cell.absence and any(q.is_about(cell.city, cell.indicator) for q in self.open_questions):
             return "a candidate or a lead has turned up"
         if any(claim in self.ledger.unsupported for claim in cell.claims):
             return "the corrected reader does not support it (see `terriscan inbox`)"

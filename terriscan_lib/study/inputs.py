@@ -144,12 +144,14 @@ class Inputs(Reading):
     ) -> Reply:
         """Download and pin the open datasets that the panel lacks. Sizes are shown first."""
         from terriscan_lib.commands import sources
-        from terriscan_lib.fetch.datasets import Barrier, Fetched, Line, Size, size
+        from terriscan_lib.fetch.datasets import Fetched, Size, size
+        from terriscan_lib.fetch.downloads import Connection
+        from terriscan_lib.model.fiches import Barrier
 
         writer = self._writer()
-        with Line() as line:
-            items = sources.plan(self._matrix, self.path, many(city), many(dataset), line)
-            sizes = [size(item, line=line) for item in items]
+        with Connection() as connection:
+            items = sources.plan(self._matrix, self.path, many(city), many(dataset), connection)
+            sizes = [size(item, connection=connection) for item in items]
             known = sum(one.bytes or 0 for one in sizes if isinstance(one, Size))
             lines = [
                 f"{i.file}: {sources.size_in_words(s)}" for i, s in zip(items, sizes, strict=True)
@@ -170,7 +172,7 @@ class Inputs(Reading):
                 return Reply({"downloads": plan, "pinned": [], "barriers": []}, lines)
             with writer.turn():
                 self._progress("\n".join(lines))
-            got = [sources.download(writer, item, line) for item in items]
+            got = [sources.download(writer, item, connection) for item in items]
         blocked = [(i, g) for i, g in zip(items, got, strict=True) if isinstance(g, Barrier)]
         with writer.turn(scan=False):
             sources.record_barriers(writer, blocked)

@@ -45,9 +45,9 @@ def _content(
     suffix: str, matrix: Matrix, commit: str, names: Sequence[str], codes: Sequence[str]
 ) -> tuple[bytes, dict[str, int]]:
     """A file's bytes, and the number of rows in each of its tables."""
-    from terriscan_lib.exports import formats
+    from terriscan_lib.exports import formats, tables
 
-    made = {name: formats.table(matrix, name, codes) for name in names}
+    made = {name: tables.table(matrix, name, codes) for name in names}
     first, last = made[names[0]], matrix.ledger.last_entry
     assert last
     if suffix == ".csv":
@@ -60,7 +60,7 @@ def _content(
     elif suffix == ".gpkg":
         data = formats.geopackage(matrix, codes, made, datetime.fromisoformat(last.at))
     elif suffix == ".bib":
-        data = formats.bibliography(formats.used_sources(matrix, codes))
+        data = formats.bibliography(tables.used_sources(matrix, codes))
     elif not first.rows:
         raise BadInput("The study has no cities yet; add one with `terriscan city add`")
     elif suffix == ".nc":
@@ -68,7 +68,7 @@ def _content(
     elif suffix == ".tex":
         valued = {*codes, *(row["indicator"] for row in first.rows if row["value"] is not None)}
         first.rows[:] = [row for row in first.rows if row["indicator"] in valued]
-        data = formats.tables(first.rows, commit)
+        data = formats.latex(first.rows, commit)
     else:
         import pandas as pd
 
@@ -86,15 +86,15 @@ def _content(
 class Publishing(Reading):
     def geodataframe(self) -> "gpd.GeoDataFrame":
         """The long table, with each cell's envelope as its geometry."""
-        from terriscan_lib.exports import frames
+        from terriscan_lib.exports import formats
 
-        return frames.geodataframe(self._matrix)
+        return formats.geodataframe(self._matrix)
 
     def dataset(self) -> "xr.Dataset":
         """The matrix over the dimensions city and indicator."""
-        from terriscan_lib.exports import frames
+        from terriscan_lib.exports import formats
 
-        return frames.dataset(self._matrix)
+        return formats.dataset(self._matrix)
 
     def _version(self, name: str) -> tuple[str, Matrix]:
         from terriscan_lib.exports import versions

@@ -33,18 +33,18 @@ from terriscan_lib.widgets.screen import (
 MAX_CITIES = 40
 MAX_NAMED = 12
 MAX_STEPS = 6
-Place = tuple[City, Indicator, Cell | None]
+Slot = tuple[City, Indicator, Cell | None]
 _SIGNS = {"NFE": "×", "EN_ATTENTE_G2": "…", "PUBLIC_NOT_FOUND": "∅", "A_FAIRE": "·"}
 
 
 def _step(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> str:
     """What comes next for a cell that is not closed."""
-    if any(q.kind == "candidates" and q.is_about(city, entry.code) for q in matrix._questions):
+    if any(q.kind == "candidates" and q.is_about(city, entry.code) for q in matrix.open_questions):
         return "Choose among the candidate figures in the inbox"
     if cell and cell.state is State.EN_ATTENTE_G2 and not matrix.stale(cell):
         return f"Cite {receipts.receipt(matrix, city, entry.code)['waiting_for']}"
     if entry.method == HUNT:
-        group = next(one for one in matrix.ledger.registry.groups if one.group == entry.group)
+        group = next(g for g in matrix.ledger.registry.groups if g.group == entry.group)
         return f"Find publications on “{Words('en').label(group.labels)}” (`terriscan hunt`)"
     held = {source.role for source in matrix.offered(city, entry)}
     if lacking := sorted(set(entry.needs) - held):
@@ -57,9 +57,9 @@ def _step(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> str
     return "Read why the last try failed, in the city explorer"
 
 
-def _next_steps(matrix: Matrix, places: list[Place]) -> Markup:
+def _next_steps(matrix: Matrix, slots: list[Slot]) -> Markup:
     steps = defaultdict(list)
-    for city, entry, cell in places:
+    for city, entry, cell in slots:
         if matrix.standing(city.code, entry.code) not in gauges.CLOSED:
             steps[_step(matrix, city.code, entry, cell)].append(city.code)
     if not steps:
@@ -70,10 +70,11 @@ def _next_steps(matrix: Matrix, places: list[Place]) -> Markup:
     return table(header, lines)
 
 
-def _square(matrix: Matrix, place: Place | None) -> Markup:
-    if place is None:
+def _square(matrix: Matrix, slot: Slot | None) -> Markup:
+    """One cell of the grid: its value, or a sign for its state."""
+    if slot is None:
         return Markup()
-    city, entry, cell = place
+    city, entry, cell = slot
     standing = matrix.standing(city.code, entry.code)
     value = cell.value if cell else None
     text = _SIGNS.get(standing, standing) if value is None else receipts.number(value)
@@ -83,16 +84,17 @@ def _square(matrix: Matrix, place: Place | None) -> Markup:
     return tag("div", text, css="ts-cell", style=style, title=hint)
 
 
-def _grid(matrix: Matrix, places: list[Place]) -> Markup:
-    by_key = {(place[0].code, place[1].code): place for place in places}
+def _grid(matrix: Matrix, slots: list[Slot]) -> Markup:
+    by_key = {(slot[0].code, slot[1].code): slot for slot in slots}
     cities = list(dict.fromkeys(city for city, _ in by_key))
     shown, mixed = cities[:MAX_CITIES], tables.mixtures(matrix)
     codes = {code for _, code in by_key}
-    valued = {entry.code for _, entry, cell in places if cell and cell.value is not None}
+    valued = {entry.code for _, entry, cell in slots if cell and cell.value is not None}
     lines = []
     for code, entry in sorted(matrix.indicators.items(), key=lambda item: item[0] not in valued):
         if code in codes:
-            remarks = [entry.unit, *[f"mixes {mixed[code]}"] * bool(mixed[code])]
+            remarks = [entry.unit]
+            remarks += [f"mixes {mixed[code]}"] if mixed[code] else []
             remarks += [] if entry.comparable else ["not comparable"]
             name = tag("span", entry.label, " ", title=f"{code} {entry.name}")
             name += tag("span", "; ".join(remarks), css="ts-aside")
@@ -110,7 +112,13 @@ def _grid(matrix: Matrix, places: list[Place]) -> Markup:
 
 
 class MatrixBrowser(Screen):
-    """Filter the matrix by axis, group, state and country. It only reads."""
+    """The matrix, filtered by axis, group, state and country, with the best next steps.
+
+    It changes nothing in the study.
+
+    Args:
+        study: The study to show.
+    """
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
@@ -121,12 +129,10 @@ class MatrixBrowser(Screen):
             "State": {str(state): screen.standing_in_words(state) for state in COLOURS},
             "Country": {c.country: words.country(c.country) for c in matrix.cities.values()},
         }
-        self._filters = [
-            field(
-                w.Dropdown, label, "215px", options=[("all", ""), *((v, k) for k, v in o.items())]
-            )
-            for label, o in choices.items()
-        ]
+        self._filters = []
+        for label, names in choices.items():
+            options = [("all", ""), *((name, code) for code, name in names.items())]
+            self._filters.append(field(w.Dropdown, label, "215px", options=options))
         self._result = w.HTML()
         refresh = self._button("Refresh", "Reading", self._draw)
         self._lay_out(row(*self._filters, refresh), self._status, self._result)
@@ -135,7 +141,7 @@ class MatrixBrowser(Screen):
     def _draw(self) -> None:
         self._result.value = ""
         matrix, (axis, group, state, country) = self._matrix, (f.value for f in self._filters)
-        places = [
+        slots = [
             (city, entry, cell)
             for city, entry, cell in matrix.walk()
             if axis in ("", entry.axis)
@@ -143,10 +149,10 @@ class MatrixBrowser(Screen):
             and country in ("", city.country)
             and (not state or state == matrix.standing(city.code, entry.code))
         ]
-        if not places:
+        if not slots:
             self._result.value = notice("No cell matches these filters.")
             return
-        gauge = gauges.gauge(matrix, (cell for _, _, cell in places))
+        gauge = gauges.gauge(matrix, (cell for _, _, cell in slots))
         rates = (
             f"{percent(gauge.provenance_complete)} provenance-complete, "
             f"{percent(gauge.terminal_closure)} terminal closure (charter {gauge.charter})"
@@ -154,7 +160,7 @@ class MatrixBrowser(Screen):
         self._result.value = tag(
             "div",
             tag("p", tag("span", f"{gauge.cells:,}", css="ts-value"), f"cells: {rates}"),
-            _next_steps(matrix, places),
+            _next_steps(matrix, slots),
             tag("h4", "The matrix"),
-            _grid(matrix, places),
+            _grid(matrix, slots),
         )

@@ -30,14 +30,18 @@ from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.widgets.screen import png_address, row, swatch, tag
 
+HEIGHT = 400
+"""The map's height, in pixels."""
 NEAREST_TOWNS = 25
-# Or the envelope editor's pen would jump to the nearest dot, and could move it.
+# Without these, the envelope editor's pen would snap to the nearest dot, and could move it.
 _INERT = {"interactive": False, "snapIgnore": True, "pmIgnore": True}
 _PLACES = {"Amenities": ("amenity=*", "#CC79A7"), "Shops": ("shop=*", "#E69F00")}
 
 
 @dataclass
 class Overlay:
+    """Map layers that one line of the legend switches on and off."""
+
     key: Markup
     """Its line in the legend."""
     layers: list[Any]
@@ -46,20 +50,21 @@ class Overlay:
 
 def windows(ledger: Ledger, cells: Iterable[Cell]) -> list[Layer]:
     """The windows of these cells, and of the cells that they rest on, checked by their hashes."""
-    found: dict[str, Layer] = {}
+    layers: dict[str, Layer] = {}
     for cell in cells:
         sources = {source.key: source for source in cell.sources}
-        for window in (one for call in cell.calls.values() for one in call.all_windows):
-            if window.sha256 not in found:
+        for window in (window for call in cell.calls.values() for window in call.all_windows):
+            if window.sha256 not in layers:
                 data = ledger.checked(layout.pinned(window.sha256, window.suffix), window.sha256)
-                found[window.sha256] = Layer(data, sources[window.source], window)
+                layers[window.sha256] = Layer(data, sources[window.source], window)
         below = [raw.cell for raw in cell.raw.values() if isinstance(raw, CellValue)]
         for layer in windows(ledger, (ledger.pinned(Cell, digest) for digest in below)):
-            found.setdefault(layer.window.sha256, layer)
-    return list(found.values())
+            layers.setdefault(layer.window.sha256, layer)
+    return list(layers.values())
 
 
 def shape_of(ledger: Ledger, envelope: Envelope) -> Any:
+    """An envelope's outline as a shapely geometry, in longitude and latitude."""
     return shapely.from_geojson(ledger.checked(envelope.path, envelope.sha256))
 
 
@@ -70,11 +75,13 @@ def _vector(shape: Any, **options: Any) -> Any:
 
 
 def outline(shape: Any, label: str, colour: str = maps.OUTLINE, *, dashed: bool = False) -> Overlay:
+    """An overlay that draws the edge of a shape."""
     style = {"color": colour, "weight": 2.5, "fill": False, "dashArray": "7 5" if dashed else None}
     return Overlay(swatch(colour) + label, [_vector(shape, style=style | _INERT)])
 
 
 def _warped(layer: Layer) -> Any:
+    """A grid's window in the map's projection, Web Mercator."""
     with MemoryFile(layer.data) as memory, memory.open(driver="GTiff") as dataset:
         opened: Any = rioxarray.open_rasterio(dataset, mask_and_scale=True)
         tile = opened.squeeze("band", drop=True).load()
@@ -151,7 +158,10 @@ def _towns(layer: Layer, city: City) -> Overlay:
 
 
 def overlays(layers: Sequence[Layer], city: City) -> list[Overlay]:
-    """One for each grid, of which the first kind's latest is shown; then streets, then towns."""
+    """The overlays for these windows: grids, then streets, then towns.
+
+    Of the grids, only the latest of the first kind is shown at first.
+    """
     grids: dict[tuple[str, str], list[Layer]] = {}
     for layer in layers:
         if layer.window.cutter == "grids.box":
@@ -162,21 +172,18 @@ def overlays(layers: Sequence[Layer], city: City) -> list[Overlay]:
     )
     # Windows of one source differ only in their buffer, so the largest holds the others.
     widest = (
-        {one.source.key: one for one in sorted(group, key=lambda one: len(one.data))}
+        {layer.source.key: layer for layer in sorted(group, key=lambda layer: len(layer.data))}
         for group in ordered
     )
-    found = [_grid(list(group.values()), at == 0) for at, group in enumerate(widest)]
+    drawn = [_grid(list(group.values()), at == 0) for at, group in enumerate(widest)]
     if extracts := [layer for layer in layers if layer.window.cutter == "osm.window"]:
-        found += _streets(extracts)
+        drawn += _streets(extracts)
     towns = [layer for layer in layers if layer.window.cutter == "gazetteer.country"]
-    return found + [_towns(layer, city) for layer in towns[:1]]
-
-
-HEIGHT = 400
+    return drawn + [_towns(layer, city) for layer in towns[:1]]
 
 
 class CityMap:
-    """It asks the network for nothing until the reader ticks the line for tiles."""
+    """A map with a legend. It uses no network unless the reader ticks the background tiles."""
 
     def __init__(self) -> None:
         self.map = leaflet.Map(
@@ -210,6 +217,7 @@ class CityMap:
         self.map.layers = tuple(layer for overlay in shown for layer in overlay.layers)
 
     def show(self, overlays: Sequence[Overlay]) -> None:
+        """Replace what is drawn with these overlays."""
         gone = [old for old, _ in self._lines if not any(old is new for new in overlays)]
         self._lines = [self._line(overlay) for overlay in overlays]
         self._legend.children = [line for _, line in (*self._lines, self._tiles)]
@@ -218,6 +226,7 @@ class CityMap:
             layer.close()  # or the kernel and the page would keep every city ever shown
 
     def frame(self, bounds: Bounds) -> None:
+        """Centre and zoom the map on these bounds, in degrees."""
         # Map.fit_bounds waits on the browser, which has no map yet when a screen is built.
         west, south, east, north = bounds
         middle = (south + north) / 2

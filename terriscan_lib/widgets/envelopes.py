@@ -45,6 +45,8 @@ _HOW = (
 
 @dataclass
 class _Candidate:
+    """An outline that was tried, with the value that each indicator would take on it."""
+
     shape: Any
     kind: str
     origin: str
@@ -53,22 +55,34 @@ class _Candidate:
 
 
 def _change(now: float, then: float | None) -> Markup:
+    """The value on a candidate outline, with its change from the present one."""
     if then is None:
         return figure("no value")
     shift = f" {then / now - 1:+.0%}" if now > 0 and then >= 0 else ""
     return figure(number(then) + tag("span", shift, css="ts-aside ts-shift"))
 
 
-def _measure(label: str, unit: str) -> Markup:
+def _row_label(label: str, unit: str) -> Markup:
     return tag("span", label, " ", tag("span", unit, css="ts-aside"))
 
 
-def _way(name: str, *controls: Any) -> Any:
+def _labelled_row(name: str, *controls: Any) -> Any:
     return row(w.Label(name).add_class("ts-step"), *controls)
 
 
 class EnvelopeEditor(Screen):
-    """Try outlines for a city and see what would change. Only Freeze and Run change the ledger."""
+    """Try outlines for a city, see which values would change, and freeze one as its envelope.
+
+    An outline is proposed from the population grid, read from a file or drawn. Only the Freeze and
+    Run buttons change the study.
+
+    Args:
+        study: The study to work on.
+        city: The code or name of the city shown first.
+
+    Raises:
+        BadInput: The study has no such city.
+    """
 
     def __init__(self, study: Study, city: str = "") -> None:
         super().__init__(study)
@@ -95,17 +109,17 @@ class EnvelopeEditor(Screen):
         self._decision = row(self._chosen, freeze)
         self._lay_out(
             row(self._city, self._button("Run what is authorised", "Running", self._run)),
-            _way(
+            _labelled_row(
                 "From the grid",
                 self._button("Propose the urban centre", trying, partial(self._propose, "centre")),
                 self._button("Propose the cluster", trying, partial(self._propose, "cluster")),
             ),
-            _way(
+            _labelled_row(
                 "From a file",
                 *(self._file, self._where, self._crs),
                 self._button("Try the file", trying, self._read),
             ),
-            _way(
+            _labelled_row(
                 "By hand",
                 self._button("Copy to the drawing", "Copying", self._copy),
                 self._button("Try the drawing", trying, self._try_drawing),
@@ -124,12 +138,14 @@ class EnvelopeEditor(Screen):
     def _open(self) -> None:
         ledger, place = self._matrix.ledger, self._place
         self._candidates: dict[str, _Candidate] = {}
-        self._ground: list[city_map.Overlay] = []
+        self._background: list[city_map.Overlay] = []
         self._now: list[dict[str, Any]] = []
         self._pen.clear()
         self._pen.data = []
         self._draw()
-        self._ground = city_map.overlays(city_map.windows(ledger, ledger.cells(place.code)), place)
+        self._background = city_map.overlays(
+            city_map.windows(ledger, ledger.cells(place.code)), place
+        )
         self._draw()
 
     def _draw(self) -> None:
@@ -137,24 +153,24 @@ class EnvelopeEditor(Screen):
         self._chosen.options = list(tried)
         self._chosen.value = next(reversed(tried), None)
         reveal(self._decision, bool(tried))
-        drawn = [city_map.outline(one.shape, name, one.colour) for name, one in tried.items()]
-        shapes = [one.shape for one in tried.values()]
+        drawn = [city_map.outline(c.shape, name, c.colour) for name, c in tried.items()]
+        shapes = [c.shape for c in tried.values()]
         if now := ledger.envelope(place.code):
             shapes.append(city_map.shape_of(ledger, now))
             label = f"Now: version {now.version}, {now.status} {now.kind}"
             drawn.insert(0, city_map.outline(shapes[-1], label, dashed=now.status != "frozen"))
-        self._map.show([*self._ground, *drawn])
+        self._map.show([*self._background, *drawn])
         around = shapes or [geometry.disc(place.lon, place.lat, cities.RADIUS_KM)]
         self._map.frame(tuple(shapely.total_bounds(around)))
 
         area = now.area_km2 if now else 0
-        areas = (_change(area, geometry.area_km2(one.shape)) for one in tried.values())
-        lines = [[_measure("Area", "km²"), figure(number(area) if now else "none"), *areas]]
+        areas = (_change(area, geometry.area_km2(c.shape)) for c in tried.values())
+        lines = [[_row_label("Area", "km²"), figure(number(area) if now else "none"), *areas]]
         for line in self._now:
-            label = _measure(ledger.registry.find(line["indicator"]).label, line["unit"])
+            label = _row_label(ledger.registry.find(line["indicator"]).label, line["unit"])
             then = (_change(line["now"], c.values.get(line["indicator"])) for c in tried.values())
             lines.append([label, figure(number(line["now"])), *then])
-        names = (figure(swatch(one.colour) + name) for name, one in tried.items())
+        names = (figure(swatch(c.colour) + name) for name, c in tried.items())
         self._table.value = tag(
             "div",
             tag("h4", "What would change"),
@@ -162,7 +178,7 @@ class EnvelopeEditor(Screen):
             aside("No value rests on this envelope yet.") if tried and not self._now else "",
             "" if tried else aside("Propose, read or draw an outline to compare it."),
             aside(f"Now: {now.origin}.") if now else "",
-            *(aside(f"{name}: {one.origin}.") for name, one in tried.items()),
+            *(aside(f"{name}: {c.origin}.") for name, c in tried.items()),
         )
 
     def _try(self, name: str, shape: Any, kind: str, origin: str) -> None:
@@ -189,8 +205,8 @@ class EnvelopeEditor(Screen):
             where.setdefault(name.strip(), []).append(value.strip())
         path = sources.existing(self._study.path / Path(typed).expanduser())
         crs, repair = self._crs.value.strip() or None, self._repair.value
-        found = outlines.read(path, self._place, where=where, crs=crs, repair=repair)
-        self._try("File", found.shape, "supplied", cities.origin_of(path, found))
+        outline = outlines.read(path, self._place, where=where, crs=crs, repair=repair)
+        self._try("File", outline.shape, "supplied", cities.origin_of(path, outline))
 
     def _copy(self) -> None:
         """The chosen candidate, or else the envelope, with few enough corners to move by hand."""
@@ -222,17 +238,17 @@ class EnvelopeEditor(Screen):
             collection = {"type": "FeatureCollection", "features": features}
             path.write_text(json.dumps(collection), encoding="utf-8")
             try:
-                found = outlines.read(path, self._place, where={}, repair=self._repair.value)
+                outline = outlines.read(path, self._place, where={}, repair=self._repair.value)
             except BadInput as error:
                 raise BadInput(str(error).replace(str(path), "The drawing")) from None
-        origin = "; ".join(filter(None, ["drawn by hand in the workbench", found.repair]))
-        self._try("Drawing", found.shape, "supplied", origin)
+        origin = "; ".join(filter(None, ["drawn by hand in the workbench", outline.repair]))
+        self._try("Drawing", outline.shape, "supplied", origin)
 
     def _freeze(self) -> None:
-        if (one := self._candidates.get(self._chosen.value)) is None:
+        if (chosen := self._candidates.get(self._chosen.value)) is None:
             raise BadInput("There is no candidate left to freeze.")
         reply = self._study._envelope(
-            self._place, one.shape, one.kind, one.origin, freeze=True, compare=True
+            self._place, chosen.shape, chosen.kind, chosen.origin, freeze=True, compare=True
         )
         self._open()
         text = f"Frozen as version {reply['version']}, {reply['area_km2']:,.1f} km². "

@@ -33,11 +33,11 @@ SURROUNDINGS_KM = 30
 _IN_HEADLINE = ("Value", "Stale", "Limitations", "Waiting for")
 
 
-def _renewal(matrix: Matrix, found: dict[str, Any]) -> str:
+def _renewal(matrix: Matrix, receipt: dict[str, Any]) -> str:
     """What would renew a stale cell. A run does not if it lacks an input, or has already failed."""
-    if found["waiting_for"]:
-        return f"It waits for {found['waiting_for']}."
-    city, code = found["city"], found["indicator"]
+    if receipt["waiting_for"]:
+        return f"It waits for {receipt['waiting_for']}."
+    city, code = receipt["city"], receipt["indicator"]
     # A proven absence waits for nothing, and yet no run renews it.
     if lacking := receipts.obstacle(matrix, city, matrix.indicators[code]):
         return f"It waits for {lacking}."
@@ -46,47 +46,49 @@ def _renewal(matrix: Matrix, found: dict[str, Any]) -> str:
     return "The last try to renew it failed: see “Tried”, below."
 
 
-def _headline(matrix: Matrix, found: dict[str, Any]) -> Markup:
-    valued = found["value"] is not None
-    unit = ", ".join(filter(None, [found["unit"], found.get("period")]))
+def _headline(matrix: Matrix, receipt: dict[str, Any]) -> Markup:
+    valued = receipt["value"] is not None
+    unit = ", ".join(filter(None, [receipt["unit"], receipt.get("period")]))
     value = (
-        [tag("span", number(found["value"]), css="ts-value"), tag("span", unit)] if valued else []
+        [tag("span", number(receipt["value"]), css="ts-value"), tag("span", unit)] if valued else []
     )
-    warnings = [limit["text"] for limit in found.get("limitations", [])]
-    if found["stale"]:
-        warnings.insert(0, f"Stale: {found['stale']}. {_renewal(matrix, found)}")
-    waits = found["waiting_for"] and not found["stale"]
+    warnings = [limit["text"] for limit in receipt.get("limitations", [])]
+    if receipt["stale"]:
+        warnings.insert(0, f"Stale: {receipt['stale']}. {_renewal(matrix, receipt)}")
+    waits = receipt["waiting_for"] and not receipt["stale"]
     return tag(
         "div",
-        tag("h3", f"{found['label']} in {found['city_name']}"),
-        tag("p", *value, badge("stale" if found["stale"] else found["state"])),
+        tag("h3", f"{receipt['label']} in {receipt['city_name']}"),
+        tag("p", *value, badge("stale" if receipt["stale"] else receipt["state"])),
         *(notice(text, "warning") for text in warnings),
-        notice(f"It waits for {found['waiting_for']}.") if waits else "",
+        notice(f"It waits for {receipt['waiting_for']}.") if waits else "",
     )
 
 
 def _ranking(rows: list[dict[str, Any]], city: str) -> Markup:
-    heading, found = tag("h4", "Against the other cities"), compare(rows)
+    heading, comparison = tag("h4", "Against the other cities"), compare(rows)
     if not rows[0]["comparable"]:
         return heading + notice("This indicator is not comparable between cities: none is ranked.")
     lines = []
-    for code, rank in found.ranks.items():
-        one = found.rows[code]
-        share = abs(one["value"]) / (found.largest or 1)
-        colour = COLOURS[one["state"]]
+    for code, rank in comparison.ranks.items():
+        entry = comparison.rows[code]
+        share = abs(entry["value"]) / (comparison.largest or 1)
+        colour = COLOURS[entry["state"]]
         bar = tag("div", css="ts-bar", style=f"width:{share:.1%};background:{colour}")
-        name = tag("b", one["city_name"]) if code == city else one["city_name"]
-        hint = f"{one['product']}; {one['perimeter']}"
-        period = tag("span", one["period"] or "undated", css="ts-aside", title=hint)
-        lines.append((rank, name, bar, figure(number(one["value"])), period))
+        name = tag("b", entry["city_name"]) if code == city else entry["city_name"]
+        hint = f"{entry['product']}; {entry['perimeter']}"
+        period = tag("span", entry["period"] or "undated", css="ts-aside", title=hint)
+        lines.append((rank, name, bar, figure(number(entry["value"])), period))
     lines.sort(key=lambda line: line[0])
-    stale = [one["city_name"] for one in rows if one["stale"]]
-    empty = sum(one["value"] is None and not one["stale"] for one in rows)
-    states = dict.fromkeys(found.rows[code]["state"] for code in found.ranks)
+    stale = [entry["city_name"] for entry in rows if entry["stale"]]
+    empty = sum(entry["value"] is None and not entry["stale"] for entry in rows)
+    states = dict.fromkeys(comparison.rows[code]["state"] for code in comparison.ranks)
     return tag(
         "div",
         heading,
-        notice(f"This row mixes {', '.join(found.mixed)}.", "warning") if found.mixed else "",
+        notice(f"This row mixes {', '.join(comparison.mixed)}.", "warning")
+        if comparison.mixed
+        else "",
         tag("div", table((), lines, "ts-ranks"), css="ts-scroll")
         if lines
         else aside("Fewer than two cities have a current value, so none is ranked."),
@@ -97,20 +99,31 @@ def _ranking(rows: list[dict[str, Any]], city: str) -> Markup:
 
 
 class CityExplorer(Screen):
-    """Choose a city and an indicator, by code or name. It only reads."""
+    """One cell, with its map, its rank among the cities and its provenance.
+
+    It changes nothing in the study.
+
+    Args:
+        study: The study to show.
+        city: The code or name of the city shown first.
+        indicator: The code or short name of the indicator shown first.
+
+    Raises:
+        BadInput: The study has no such city or indicator.
+    """
 
     def __init__(self, study: Study, city: str = "", indicator: str = "") -> None:
         super().__init__(study)
         self._city = self._cities(city)
         if not self._city.options:
             return
-        self._tabled: tuple[Matrix, list[dict[str, Any]]] | None = None
+        self._cached_rows: tuple[Matrix, list[dict[str, Any]]] | None = None
         ledger = self._matrix.ledger
         valued = dict.fromkeys(c.indicator for c in ledger.cells() if c.value is not None)
         entries = sorted(self._matrix.indicators.values(), key=lambda e: e.code not in valued)
         options = [
-            (f"{one.label} ({one.code}){'' if one.code in valued else ' – no value yet'}", one.code)
-            for one in entries
+            (f"{e.label} ({e.code}){'' if e.code in valued else ' – no value yet'}", e.code)
+            for e in entries
         ]
         self._indicator = field(w.Dropdown, "Indicator", "460px", options=options)
         if indicator:
@@ -131,13 +144,13 @@ class CityExplorer(Screen):
         self._headline.value = self._ranking.value = self._provenance.value = ""
         self._map.show([])
         matrix, city, code = self._matrix, self._city.value, self._indicator.value
-        found = self._study.show(city, code)
-        self._headline.value = _headline(matrix, found)
-        sections = (one for one in receipts.sections(found) if one[0] not in _IN_HEADLINE)
+        receipt = self._study.show(city, code)
+        self._headline.value = _headline(matrix, receipt)
+        sections = (part for part in receipts.sections(receipt) if part[0] not in _IN_HEADLINE)
         self._provenance.value = tag("h4", "Provenance") + facts(sections)
-        if self._tabled is None or self._tabled[0] is not matrix:
-            self._tabled = matrix, list(tables.rows(matrix))
-        rows = [one for one in self._tabled[1] if one["indicator"] == code]
+        if self._cached_rows is None or self._cached_rows[0] is not matrix:
+            self._cached_rows = matrix, list(tables.rows(matrix))
+        rows = [entry for entry in self._cached_rows[1] if entry["indicator"] == code]
         self._ranking.value = _ranking(rows, city)
         self._draw_map(matrix, city, code)
 

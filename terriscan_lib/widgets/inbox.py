@@ -43,12 +43,13 @@ from terriscan_lib.widgets.screen import (
 HEAD_ROWS = 5
 NEAR_ROWS = 3
 NEAR_COLUMNS = 3
+_ANSWERS = {"accept": "Accept", "reject": "Reject", "request-changes": "Request changes"}
 
 
 def _near(count: int, first: int, at: int, reach: int) -> list[int | None]:
     """The first few and those around `at`, with None where some are skipped."""
     kept = [n for n in range(count) if n < first or abs(n - at) <= reach]
-    return [one for n in kept for one in ([n] if n == 0 or n - 1 in kept else [None, n])]
+    return [shown for n in kept for shown in ([n] if n == 0 or n - 1 in kept else [None, n])]
 
 
 def _sheet(grid: sheets.Grid, row: int, column: int) -> Markup:
@@ -74,6 +75,7 @@ def _page(document: Document, excerpt: Excerpt) -> Markup:
 
 
 def source_view(document: Document, excerpt: Excerpt) -> Markup:
+    """A figure marked in its document: on its page, among its sheet's cells or in its sentence."""
     if document.paged:
         return _page(document, excerpt)
     with suppress(BadLocator):
@@ -84,13 +86,13 @@ def source_view(document: Document, excerpt: Excerpt) -> Markup:
     return tag("blockquote", before, tag("mark", printed), after, dir="auto")
 
 
-def lot_view(ledger: Ledger, lot: str) -> Markup:
-    """Premise, warnings, reservations and failed checks, none of them folded away."""
+def _lot_view(ledger: Ledger, lot: str) -> Markup:
+    """A lot's premise, warnings, reservations and failed checks, all in view."""
     record = ledger.record(lot)
     doubtful = record.premise in ("contradicted", "unresolved")
     reservations = [text for review in record.reviews for text in review.reservations]
     findings = [line for verdict in record.verdicts for line in verdict.lines]
-    reviews = [f"{one.verdict}, by {one.reviewer}" for one in record.reviews]
+    reviews = [f"{review.verdict}, by {review.reviewer}" for review in record.reviews]
     return tag(
         "div",
         tag("h4", f"Lot {lot} ({record.outcome}): {record.summary}"),
@@ -103,20 +105,18 @@ def lot_view(ledger: Ledger, lot: str) -> Markup:
     )
 
 
-_ANSWERS = {"accept": "Accept", "reject": "Reject", "request-changes": "Request changes"}
-
-
 def _proposal(fiche: Fiche, quote: Quote) -> Markup:
+    """What a candidate figure's labels say, and what is still in doubt."""
     excerpt = quote.excerpt
-    year = f"{quote.year or 'not stated'}{', from the title only' * (quote.period == 'attested')}"
+    year = str(quote.year or "not stated")
     lines = {
         "Row": " › ".join(excerpt.row_labels),
         "Column": " › ".join(excerpt.column_headers),
         "Under": excerpt.caption,
         "Sentence": "" if excerpt.row_labels else excerpt.text,
-        "Scale": f"× {excerpt.scale:,}" * (excerpt.scale != 1),
-        "Place": "from the title only" * (quote.place == "attested"),
-        "Year": year,
+        "Scale": f"× {excerpt.scale:,}" if excerpt.scale != 1 else "",
+        "Place": "from the title only" if quote.place == "attested" else "",
+        "Year": f"{year}, from the title only" if quote.period == "attested" else year,
         "Proposed tier": fiche.proposed_tier or "",
         "Remark": fiche.text,
     }
@@ -131,7 +131,13 @@ def _proposal(fiche: Fiche, quote: Quote) -> Markup:
 
 
 class Inbox(Screen):
-    """Accept, reject or request changes. Only those buttons and Run change the ledger."""
+    """The open questions beside their evidence, to accept, reject or request changes.
+
+    Only those three buttons and Run change the study.
+
+    Args:
+        study: The study whose questions are shown.
+    """
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
@@ -170,7 +176,7 @@ class Inbox(Screen):
 
     def _list(self) -> None:
         ledger = self._matrix.ledger
-        self._open = {one.id: private.whole(self._study.path, one) for one in ledger.open_questions}
+        self._open = {q.id: private.whole(self._study.path, q) for q in ledger.open_questions}
         self._listing, before = True, self._question.value
         self._question.options = [(f"{name}  {q.text}", name) for name, q in self._open.items()]
         self._question.value = before if before in self._open else next(iter(self._open), None)
@@ -203,7 +209,7 @@ class Inbox(Screen):
             aside(advice if table else question.recommendation),
             notice(f"The arbiter, a model, advises:\n{brief}") if brief else "",
         )
-        lots = (lot_view(self._matrix.ledger, lot) for lot in question.waiting)
+        lots = (_lot_view(self._matrix.ledger, lot) for lot in question.waiting)
         self._lots.value = Markup().join(lots)
         for answer, button in self._answers.items():
             reveal(button, answer in question.options)
@@ -244,7 +250,10 @@ class Inbox(Screen):
             "95%",
             placeholder="only for a value outside the plausible band",
         )
-        statuses = [("choose…", ""), *((one, one) for one in ("ceiling", "budget", "actual"))]
+        statuses = [
+            ("choose…", ""),
+            *((status, status) for status in ("ceiling", "budget", "actual")),
+        ]
         self._money = {
             "currency": field(w.Text, "Currency", "150px", placeholder="such as MAD"),
             "price_year": field(w.Text, "Price year", "150px"),
@@ -270,6 +279,7 @@ class Inbox(Screen):
         )
 
     def _ruled(self) -> dict[str, Any]:
+        """The arguments of `Study.decide` for the ticked figures."""
         chosen = [number for number, box in enumerate(self._rows, 1) if box.value]
         if not chosen:
             raise BadInput("Tick the figure that you accept.")
@@ -290,7 +300,7 @@ class Inbox(Screen):
         if not (reason := self._reason.value.strip()):
             raise BadInput("Give a reason. It is kept with the decision.")
         reply = self._study.decide(self._question.value, answer, reason=reason, **ruling)
-        self._report(_engraved(reply) if ruling else reply)
+        self._report(_acceptance(reply) if ruling else reply)
         self._list()
 
     def _run(self) -> None:
@@ -298,27 +308,38 @@ class Inbox(Screen):
         self._list()
 
 
-def _engraved(found: Reply) -> Reply:
-    value = "" if found["value"] is None else f"{receipts.number(found['value'])} {found['unit']}, "
-    state = State(found["state"]).shown
+def _acceptance(receipt: Reply) -> Reply:
+    """A reply that says what became of the cell whose figure was accepted."""
+    value = (
+        ""
+        if receipt["value"] is None
+        else f"{receipts.number(receipt['value'])} {receipt['unit']}, "
+    )
+    state = State(receipt["state"]).shown
     lines = [
-        f"Accepted. {found['label']} in {found['city_name']}: {value}{state}.",
-        *(limit["text"] for limit in found.get("limitations", [])),
+        f"Accepted. {receipt['label']} in {receipt['city_name']}: {value}{state}.",
+        *(limit["text"] for limit in receipt.get("limitations", [])),
     ]
-    if found["value"] is None and found["state"] == State.NFE:
-        lines.append(found["tries"][-1]["reason"])
-    elif found["waiting_for"]:
-        lines.append(f"It waits for {found['waiting_for']}.")
-    return Reply(found, lines)
+    if receipt["value"] is None and receipt["state"] == State.NFE:
+        lines.append(receipt["tries"][-1]["reason"])
+    elif receipt["waiting_for"]:
+        lines.append(f"It waits for {receipt['waiting_for']}.")
+    return Reply(receipt, lines)
 
 
 def _undated(plan: str) -> str:
-    """The expiry runs from the moment of the GO, so it alone may differ from what was shown."""
+    """A plan without its expiry, which runs from the moment of the GO and so always differs."""
     return re.sub(r"until \d{4}-\S+", "", plan, count=1)
 
 
 class GoForm(Screen):
-    """Show the plan of a live hunt or of a night, then give its GO. It starts no run."""
+    """A form that shows the plan of a live hunt or a night's work, and then gives its GO.
+
+    The GO is the recorded permission to use the web or a model. The form starts no run.
+
+    Args:
+        study: The study to authorise.
+    """
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)

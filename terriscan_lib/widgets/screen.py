@@ -19,10 +19,11 @@ from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
 
 Tone = Literal["note", "done", "warning", "error"]
+_STYLE = (resources.files(__package__) / "style.css").read_text(encoding="utf-8")
 
 
 def tag(name: str, *content: object, **attributes: object) -> Markup:
-    """`css` stands for the class attribute."""
+    """An HTML element. Content and attributes are escaped, and `css` is the class attribute."""
     written = Markup().join(
         Markup(' {}="{}"').format("class" if key == "css" else key, value)
         for key, value in attributes.items()
@@ -36,22 +37,25 @@ def prose(text: str) -> Markup:
 
 
 def notice(text: str, tone: Tone = "note") -> Markup:
+    """A message in a box, coloured by its tone."""
     role = "alert" if tone == "error" else "status"
     return tag("div", prose(text), css=f"ts-notice ts-{tone}", role=role)
 
 
 def aside(text: str) -> Markup:
+    """A remark in small print."""
     return tag("p", prose(text), css="ts-aside")
 
 
 def table(header: Sequence[object], rows: Iterable[Iterable[object]], css: str = "") -> Markup:
-    head = tag("thead", tag("tr", *(tag("th", one) for one in header))) if header else ""
-    lines = (tag("tr", *(tag("td", one, dir="auto") for one in row)) for row in rows)
+    """A table of text or markup. An empty header is left out."""
+    head = tag("thead", tag("tr", *(tag("th", cell) for cell in header))) if header else ""
+    lines = (tag("tr", *(tag("td", cell, dir="auto") for cell in row)) for row in rows)
     return tag("table", head, tag("tbody", *lines), css=f"ts-table {css}")
 
 
 def facts(sections: Iterable[tuple[str, Sequence[str]]]) -> Markup:
-    """Headed lines. A heading that has none is left out."""
+    """A table of headings, each beside its lines. A heading that has none is left out."""
     rows = (
         (heading, Markup().join(tag("div", line, dir="auto") for line in lines))
         for heading, lines in sections
@@ -61,49 +65,53 @@ def facts(sections: Iterable[tuple[str, Sequence[str]]]) -> Markup:
 
 
 def figure(text: str) -> Markup:
+    """A number, or its column's heading, aligned for reading down a column."""
     return tag("span", text, css="ts-figure")
 
 
 def swatch(background: str, css: str = "") -> Markup:
+    """A patch of colour for a legend. `background` is a CSS value."""
     return tag("span", css=f"ts-swatch {css}", style=f"background:{background}")
 
 
 def standing_in_words(standing: str) -> str:
+    """A cell's state in plain English, or "stale"."""
     return standing if standing == "stale" else State(standing).shown
 
 
 def badge(standing: str) -> Markup:
+    """A cell's state, or "stale", as its colour and its name."""
     return tag("span", swatch(COLOURS[standing]), standing_in_words(standing), css="ts-badge")
 
 
 def png_address(data: bytes) -> str:
+    """A PNG image as a data: URL."""
     return f"data:image/png;base64,{base64.b64encode(data).decode()}"
 
 
-_STYLE = (resources.files(__package__) / "style.css").read_text(encoding="utf-8")
-
-
 def field(kind: Any, label: str, width: str = "auto", **traits: Any) -> Any:
-    """A control whose label is never cut short."""
+    """A control of the ipywidgets class `kind`, whose label is never cut short."""
     style = {"description_width": "initial"}
     return kind(description=label, style=style, layout={"width": width}, **traits)
 
 
 def row(*children: Any, css: str = "ts-row") -> Any:
+    """Widgets in a row."""
     return w.HBox(children).add_class(css)
 
 
 def columns(*children: Any) -> Any:
-    """Side by side, or one under the other in a narrow window."""
+    """Widgets side by side, or one under the other in a narrow window."""
     return row(*children, css="ts-columns")
 
 
 def reveal(widget: Any, shown: bool) -> None:
+    """Show or hide a widget."""
     widget.layout.display = None if shown else "none"
 
 
 class Screen:
-    """Shown by leaving it as the last line of a notebook cell."""
+    """The base of the workbench's screens. One is shown by ending a notebook cell with it."""
 
     def __init__(self, study: Study) -> None:
         self._study = Study(study.path, at=study._at, progress=self._tell)
@@ -130,6 +138,7 @@ class Screen:
 
     @contextmanager
     def _working(self, text: str) -> Iterator[None]:
+        """Show progress while a block runs, and show any error on the screen."""
         self._message.value = ""
         self._tell(f"{text}…")
         try:
@@ -151,6 +160,7 @@ class Screen:
         return handle
 
     def _button(self, label: str, text: str, action: Callable[[], None], style: str = "") -> Any:
+        """A button that runs an action, showing `text` and staying disabled meanwhile."""
         button = w.Button(description=label, button_style=style, layout={"width": "auto"})
 
         def press(_: object) -> None:
@@ -163,7 +173,7 @@ class Screen:
         return button
 
     def _watch(self, controls: list[Any], text: str, action: Callable[[], None]) -> None:
-        """Do it now, and whenever one of the controls changes."""
+        """Run an action now, and again whenever one of the controls changes."""
         handle = self._handler(text, action)
         for control in controls:
             control.observe(handle, "value")

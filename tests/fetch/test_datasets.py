@@ -18,8 +18,9 @@ from support.servers import (
     world_bank_reply,
 )
 
-from terriscan_lib.fetch import dataset_plans, downloads
-from terriscan_lib.fetch.datasets import Fetched, Line, Sea, Size, download, plan, size
+from terriscan_lib.fetch import datasets, downloads
+from terriscan_lib.fetch.datasets import Fetched, Sea, Size, download, plan, size
+from terriscan_lib.fetch.downloads import Connection
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.sources import Catalogue, Source
@@ -66,19 +67,21 @@ def planned(base, dataset, where=KENITRA):
 
 
 @pytest.fixture
-def line():
-    with Line(pause_s=0) as opened:
+def connection():
+    with Connection(pause_s=0) as opened:
         yield opened
 
 
 @pytest.fixture
-def fetch(server, line, tmp_path):
+def fetch(server, connection, tmp_path):
     """Download a dataset's first file from the server, which gives `route` for any path."""
 
     def run(dataset, route=None, where=KENITRA, progress=None):
         if route is not None:
             server.routes["*"] = route
-        return download(planned(server.url, dataset, where)[0], tmp_path, progress, line=line)
+        return download(
+            planned(server.url, dataset, where)[0], tmp_path, progress, connection=connection
+        )
 
     return run
 
@@ -100,15 +103,15 @@ def fetch(server, line, tmp_path):
     ],
 )
 def test_each_ghsl_grid_has_its_own_labels(lon, lat, mollweide, wgs84):
-    assert dataset_plans.touched("ghsl", "54009_100", (lon, lat) * 2) == [mollweide]
-    assert dataset_plans.touched("ghsl", "4326_3ss", (lon, lat) * 2) == [wgs84]
+    assert datasets.tiles_in("ghsl", "54009_100", (lon, lat) * 2) == [mollweide]
+    assert datasets.tiles_in("ghsl", "4326_3ss", (lon, lat) * 2) == [wgs84]
 
 
 def test_a_box_over_a_tile_edge_needs_both_tiles():
-    assert dataset_plans.touched("ghsl", "4326_3ss", MANTA[1]) == ["R9_C10", "R10_C10"]
-    assert dataset_plans.touched("dem", "", MANTA[1]) == ["S02_00_W081_00", "S01_00_W081_00"]
-    assert dataset_plans.touched("worldcover", "", MANTA[1]) == ["S03W081"]
-    assert dataset_plans.touched("dem", "", (0.5, 0.5, 1, 1)) == ["N00_00_E000_00"]
+    assert datasets.tiles_in("ghsl", "4326_3ss", MANTA[1]) == ["R9_C10", "R10_C10"]
+    assert datasets.tiles_in("dem", "", MANTA[1]) == ["S02_00_W081_00", "S01_00_W081_00"]
+    assert datasets.tiles_in("worldcover", "", MANTA[1]) == ["S03W081"]
+    assert datasets.tiles_in("dem", "", (0.5, 0.5, 1, 1)) == ["N00_00_E000_00"]
 
 
 def test_the_plan_gives_the_published_addresses_and_each_file_once():
@@ -158,12 +161,14 @@ def test_a_plan_that_cannot_be_made_says_why(cities, datasets, cause):
         plan(CATALOGUE, cities, datasets=datasets)
 
 
-def test_sizes_are_learnt_without_downloading(server, line):
+def test_sizes_are_learnt_without_downloading(server, connection):
     server.routes["*"] = static_file(bytes(1_000_000))
-    assert size(planned(server.url, "worldpop")[0], line=line) == Size(1_000_000)
+    assert size(planned(server.url, "worldpop")[0], connection=connection) == Size(1_000_000)
     # With the margin of 5 km (0.055° by 0.045°), out to twentieths of a degree: from 6.7° W to
     # 6.45° W and from 34.15° N to 34.35° N, of a tile of one square degree.
-    assert size(planned(server.url, "copernicus_dem")[0], line=line) == Size(50_000, True)
+    assert size(planned(server.url, "copernicus_dem")[0], connection=connection) == Size(
+        50_000, True
+    )
     assert server.sent == 0
     server.routes["*"] = lambda request: Reply(status=405) if request.method == "HEAD" else b"abc"
     assert size(planned(server.url, "nd_gain")[0]) == Size(3)
@@ -248,14 +253,18 @@ def test_a_ghsl_tile_is_unzipped_within_the_folder_and_a_limit(fetch, tmp_path, 
     assert fetch("ghs_pop", archive).kind == "too_large"
 
 
-def test_a_missing_tile_is_sea_only_if_the_citys_own_tile_is_there(server, line, tmp_path):
+def test_a_missing_tile_is_sea_only_if_the_citys_own_tile_is_there(server, connection, tmp_path):
     other, home = planned(server.url, "copernicus_dem", MANTA)
-    assert download(other, tmp_path, line=line).kind == "not_found"
-    assert download(home, tmp_path, line=line).kind == "not_found"
+    assert download(other, tmp_path, connection=connection).kind == "not_found"
+    assert download(home, tmp_path, connection=connection).kind == "not_found"
     server.routes[home.url.removeprefix(server.url)] = GRID
-    assert download(other, tmp_path, line=line) == size(other, line=line) == Sea(other.url)
+    assert (
+        download(other, tmp_path, connection=connection)
+        == size(other, connection=connection)
+        == Sea(other.url)
+    )
     server.routes["*"] = Reply(status=403)
-    assert download(other, tmp_path, line=line).kind == "access_refused"
+    assert download(other, tmp_path, connection=connection).kind == "access_refused"
 
 
 @pytest.mark.parametrize("ranges", [True, False])

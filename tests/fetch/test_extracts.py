@@ -7,8 +7,9 @@ import shapely
 import yaml
 from support.servers import as_json
 
-from terriscan_lib.fetch import dataset_plans
-from terriscan_lib.fetch.datasets import Line, download, plan, resolve
+from terriscan_lib.fetch import datasets
+from terriscan_lib.fetch.datasets import download, plan, resolve
+from terriscan_lib.fetch.downloads import Connection
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.sources import Catalogue, Source
 
@@ -30,13 +31,13 @@ GHANA = b"ghana\n1\n -3 4\n 1.2E+00 4\n 1.2 11\n -3 11\nEND\nEND\n"
 
 
 @pytest.fixture
-def line():
-    with Line(pause_s=0) as opened:
+def connection():
+    with Connection(pause_s=0) as opened:
         yield opened
 
 
 @pytest.fixture
-def wanted(server, line):
+def wanted(server, connection):
     features = [
         {
             "geometry": shapely.box(*box).__geo_interface__,
@@ -55,7 +56,7 @@ def wanted(server, line):
         place = Place(code="AB", country=country, lon=lon, lat=lat)
         cities = [(place, (lon - 0.05, lat - 0.05, lon + 0.05, lat + 0.05))]
         items = plan(catalogue, cities, datasets=datasets, neighbours={"AB": neighbours})
-        return resolve(line, items, held)
+        return resolve(connection, items, held)
 
     return run
 
@@ -78,19 +79,19 @@ def test_extracts_are_chosen_by_their_shapes(wanted, city, extracts):
     assert names(wanted(*city)) == extracts
 
 
-def test_an_extract_keeps_its_polygon_and_is_fetched_once(wanted, server, line, tmp_path):
+def test_an_extract_keeps_its_polygon_and_is_fetched_once(wanted, server, connection, tmp_path):
     server.routes["/australia-oceania/vanuatu-latest.osm.pbf"] = PBF
     [item] = wanted("VU", 168.32, -17.73)
-    fetched = download(item, tmp_path, line=line)
+    fetched = download(item, tmp_path, connection=connection)
     assert shapely.from_wkt(fetched.fields["polygon"]).bounds == (166, -21, 171, -12)
     held = Source(sha256="0" * 64, size=1, file=fetched.path.name, suffix="", **fetched.fields)
     assert wanted("VU", 168.32, -17.73, held=[held]) == []
     assert server.asked.count("/index-v1.json") == 1
 
 
-def test_a_city_that_no_extract_covers_is_a_barrier(wanted, line, tmp_path):
+def test_a_city_that_no_extract_covers_is_a_barrier(wanted, connection, tmp_path):
     [item] = wanted("PE", -77, -12)
-    assert "no extract covers AB" in download(item, tmp_path, line=line).reason
+    assert "no extract covers AB" in download(item, tmp_path, connection=connection).reason
 
 
 def test_a_named_extract_is_completed_where_its_polygon_stops(wanted, server):
@@ -116,7 +117,7 @@ def test_a_neighbours_grids_are_fetched_and_its_national_tables_are_not(wanted):
 def test_a_poly_file_has_parts_and_holes():
     rings = {"a": (0, 4), "!b": (1, 2), "c": (5, 6)}
     text = "".join(f"{n}\n{a} {a}\n{b} {a}\n{b} {b}\n{a} {b}\nEND\n" for n, (a, b) in rings.items())
-    assert dataset_plans.read_poly(f"none\n{text}END\n".encode()).area == 16 - 1 + 1
+    assert datasets.read_poly(f"none\n{text}END\n".encode()).area == 16 - 1 + 1
     for damaged in (b"<html></html>", GHANA[:-8], GHANA.replace(b"-3 4", b"-3")):
         with pytest.raises(ValueError, match=r"END|unpack"):
-            dataset_plans.read_poly(damaged)
+            datasets.read_poly(damaged)
