@@ -16,12 +16,12 @@ def figure(fiche: Fiche) -> Fiche:
 
 
 def call(whole: ModelCall) -> ModelCall:
-    """A model call with only its account: the model, the tokens and the cost."""
-    silent = {"sent": "", "reply": None, "tool_uses": (), "problem": None}
+    """A model call without its text: only the model, the tokens and the cost are kept."""
+    wordless = {"sent": "", "reply": None, "tool_uses": (), "problem": None}
     return whole.replace(
         instructions="",
         prompt="",
-        tries=[one.replace(**silent) for one in whole.tries],
+        tries=[try_.replace(**wordless) for try_ in whole.tries],
         accepted=None,
         answer=None,
         failure=None,

@@ -282,7 +282,7 @@ class Cell(Record):
         """The decision behind each of the cell's citations and its absence, by `claim` id."""
         held: list[Citation | Absence] = [*self.citations.values()]
         held += [self.absence] if self.absence else []
-        return {self.claim(one): one.decision for one in held}
+        return {self.claim(what): what.decision for what in held}
 
     @property
     def period(self) -> str:

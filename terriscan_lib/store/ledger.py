@@ -254,7 +254,7 @@ class Ledger:
     @cached_property
     def unsupported(self) -> set[str]:
         """The `Cell.claim` ids of the citations and absences that a corrected reader rejected."""
-        return {one.claim for one, _ in self.questions if one.kind == "unsupported"}
+        return {asked.claim for asked, _ in self.questions if asked.kind == "unsupported"}
 
     def predates_reader(self, lot: str) -> bool:
         """Whether an earlier revision of the reader judged what this lot accepted."""

@@ -62,7 +62,7 @@ def test_no_verdict_stands_on_a_cut_prompt(tmp_path, context, cut, line):
     with ModelServer(then=ollama(context, cut)) as server:
         assert ask(server, tmp_path, line * (fitting * 3 // 4)).verdict == "CONCORDANT"
         # Only the size of the usual context gives away a cut of a prompt that nearly fits.
-        for lines in [fitting + 1] * (context == 4096) + [fitting * 2]:
+        for lines in [fitting + 1, fitting * 2] if context == 4096 else [fitting * 2]:
             with pytest.raises(failures.PromptTooLong):
                 ask(server, tmp_path, line * lines)
 

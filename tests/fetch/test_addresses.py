@@ -25,14 +25,14 @@ def test_these_are_public(address):
 def test_one_private_answer_refuses_a_name_unless_it_is_allowed(monkeypatch):
     answers = [(0, 0, 0, "", (ip, 0)) for ip in ("2c0f::1", "41.0.0.1", "10.0.0.1")]
     monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments, **options: answers)
-    url = web.parsed("https://WWW.Office.test/a")
+    url = web.parse_address("https://WWW.Office.test/a")
     for allowed in ([], ["office.test"], ["10.0.0.1"], ["www.office.test:80"]):
         with pytest.raises(Blocked, match="not a public address"):
-            web.checked(url, allowed)
+            web.resolve_host(url, allowed)
     for allowed in (["www.Office.test"], ["www.office.test:443"]):
-        assert web.checked(url, allowed) == ["41.0.0.1", "10.0.0.1", "2c0f::1"]
+        assert web.resolve_host(url, allowed) == ["41.0.0.1", "10.0.0.1", "2c0f::1"]
     answers.pop()
-    assert web.checked(url, []) == ["41.0.0.1", "2c0f::1"]
+    assert web.resolve_host(url, []) == ["41.0.0.1", "2c0f::1"]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_one_private_answer_refuses_a_name_unless_it_is_allowed(monkeypatch):
 )
 def test_only_plain_http_addresses_are_taken(url):
     with pytest.raises(Blocked) as refusal:
-        web.parsed(url)
+        web.parse_address(url)
     assert refusal.value.barrier.kind == "address_refused"
 
 
@@ -62,4 +62,4 @@ def test_only_plain_http_addresses_are_taken(url):
     [("ine.test", True), ("www.ine.test", True), ("mine.test", False), ("ine.test.x.test", False)],
 )
 def test_a_subdomain_belongs_to_its_host_and_a_lookalike_does_not(host, within):
-    assert web.is_within(web.parsed(f"http://{host}/"), ["ine.test"]) == within
+    assert web.is_within(web.parse_address(f"http://{host}/"), ["ine.test"]) == within

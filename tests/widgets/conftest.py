@@ -64,7 +64,8 @@ class Hand:
     def visible(self, kind, widget=None):
         widget = widget or self.screen._view
         if widget.layout.display != "none":
-            yield from [widget] * isinstance(widget, kind)
+            if isinstance(widget, kind):
+                yield widget
             for child in getattr(widget, "children", ()):
                 yield from self.visible(kind, child)
 
