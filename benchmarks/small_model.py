@@ -15,7 +15,8 @@ from pathlib import Path
 from statistics import median
 
 from terriscan_lib.agents.wrapper import Model
-from terriscan_lib.audit import questions, scoring
+from terriscan_lib.audit import questions
+from terriscan_lib.audit.companions import hunter_setups
 from terriscan_lib.model.calls import Budget, ModelSettings
 
 DOCUMENTS = Path(__file__).resolve().parents[2] / "shared/data/documents"
@@ -46,9 +47,9 @@ def sample(asked: list[questions.Asked], size: int) -> list[questions.Asked]:
     return [one for turn in zip_longest(*spaced) for one in turn if one][:size]
 
 
-def marks(attempt: scoring.Attempt, expected: questions.Expected) -> list[str]:
+def marks(attempt: hunter_setups.Attempt, expected: questions.Expected) -> list[str]:
     if attempt.step == "supported":
-        return ["proposed", "supported", scoring.outcome(attempt, expected)]
+        return ["proposed", "supported", hunter_setups.outcome(attempt, expected)]
     return ["proposed"] * (attempt.step in ("refuted", "undecidable")) + [attempt.step]
 
 
@@ -72,10 +73,10 @@ def main() -> None:
     labelled = replace(labelled, asked=sample(labelled.asked, options.questions))
     hunter, peer = Counter(), Counter()
     for asked, document in labelled.with_documents():
-        expected, attempt = labelled.key[asked.id], scoring.by_model(model, asked, document)
+        expected, attempt = labelled.key[asked.id], hunter_setups.by_model(model, asked, document)
         common = ["questions", *["with an answer"] * (expected.value is not None)]
         hunter.update(common + marks(attempt, expected))
-        peer.update(common + marks(scoring.by_search("search", asked, document), expected))
+        peer.update(common + marks(hunter_setups.by_search("search", asked, document), expected))
         print(asked.id, asked.language, f"label={expected.value}", end=" ")
         print(f"model={attempt.note!r}:", ", ".join(marks(attempt, expected)), flush=True)
 

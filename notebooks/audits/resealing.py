@@ -67,13 +67,11 @@ def _hashes_of_cell(cell: Cell, consent: bool) -> dict[str, str]:
     found = {"core": cell.core().digest(), "basis": cell.basis.digest(), "inputs": cell.inputs}
     if consent:
         for name, raw in cell.citations.items():
-            found[f"cite {name}"] = str(Permission.citation(cell.city, cell.indicator, name, raw))[
-                -64:
-            ]
+            permission = Permission.citation(cell.city, cell.indicator, name, raw)
+            found[f"cite {name}"] = permission.subject[-64:]
         if cell.absence:
-            found["absence"] = str(Permission.absence(cell.city, cell.indicator, cell.absence))[
-                -64:
-            ]
+            permission = Permission.absence(cell.city, cell.indicator, cell.absence)
+            found["absence"] = permission.subject[-64:]
     return found
 
 
@@ -99,9 +97,8 @@ def _hashes_of(path: str, data: bytes, *, consent: bool) -> dict[str, str]:
             versions = EnvelopeRegister.model_validate_json(data).versions
             found |= {f"version {one.version}": one.digest() for one in versions}
         elif consent and path.endswith(f"/{layout.ORDER}"):
-            found["scope"] = Permission.order(
-                Order.model_validate(yaml_files.load(data, path))
-            ).subject
+            order = Order.model_validate(yaml_files.load(data, path))
+            found["scope"] = Permission.order(order).subject
     return found
 
 

@@ -1,1 +1,4 @@
-"""Audits: running and sealing their notebooks, scratch copies, faults and statistics."""
+"""What the audit notebooks share with each other, and with the commands that serve them.
+
+Code that only one audit needs is in its notebook, or beside it: see `companions`.
+"""

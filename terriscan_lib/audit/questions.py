@@ -21,7 +21,7 @@ _FILE = attrgetter("file")
 
 
 class Asked(Record):
-    """All that a hunter may know. A label's other fields, such as `trap`, are dropped unread."""
+    """A question as a hunter may know it. A label's other fields are dropped unread."""
 
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
 
@@ -36,6 +36,8 @@ class Asked(Record):
 
 
 class Expected(Record):
+    """The right answer to a question: a value, or the reason why the document gives none."""
+
     model_config = ConfigDict(extra="ignore")
 
     expect: Literal["value", "not_in_document", "wrong_tier"]
@@ -51,25 +53,29 @@ class Expected(Record):
 
 @dataclass(frozen=True)
 class QuestionSet:
+    """Labelled questions, with the folder that holds their documents."""
+
     folder: Path
     asked: list[Asked]
     key: dict[str, Expected]
+    """The right answers, by the id of the question."""
     hashes: dict[str, str]
-    """Of each question with its document's bytes. A new id or file name does not make it new."""
+    """By id, the hash of each question with its document. Renaming either does not change it."""
 
     @property
     def seal(self) -> Seal:
+        """The set by its hashes, which show any later change to a question or an answer."""
         answers = {
-            self.hashes[name]: sha256(canonical([self.hashes[name], one.expect, one.value]))
-            for name, one in self.key.items()
+            self.hashes[name]: sha256(canonical([self.hashes[name], answer.expect, answer.value]))
+            for name, answer in self.key.items()
         }
         return Seal(answers=answers)
 
     def with_documents(self) -> Iterator[tuple[Asked, Document]]:
-        """Each question with its document, which is read once and then let go."""
+        """Yield each question with its document. Only one document is open at a time."""
         for name, asked in groupby(sorted(self.asked, key=_FILE), key=_FILE):
             document = open_document((self.folder / name).read_bytes(), Path(name).name)
-            yield from ((one, document) for one in asked)
+            yield from ((question, document) for question in asked)
 
 
 def _label(line: bytes, where: str) -> Any:
@@ -80,25 +86,25 @@ def _label(line: bytes, where: str) -> Any:
 
 
 def read(path: Path) -> QuestionSet:
-    """A JSON Lines file of labels, with the documents that they name beside or below it."""
+    """Read a JSON Lines file of labels, whose documents lie beside or below it."""
     if not path.is_file():
         raise BadInput(f"{path} is not a file. Give the path of a question set in JSON Lines.")
-    found, hashed = QuestionSet(path.resolve().parent, [], {}, {}), cache(file_hash)
+    labelled, hashed = QuestionSet(path.resolve().parent, [], {}, {}), cache(file_hash)
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         if not line.strip():
             continue
         label = _label(line, where := f"{path}, line {number}")
         asked, expected = Asked.checked(label, where), Expected.checked(label, where)
         # A set from elsewhere must not be able to send any file of this machine to a model.
-        document = found.folder / asked.file
-        if not (document.is_file() and document.resolve().is_relative_to(found.folder)):
-            raise BadInput(f"{where}: {asked.file} is not a file in {found.folder}")
+        document = labelled.folder / asked.file
+        if not (document.is_file() and document.resolve().is_relative_to(labelled.folder)):
+            raise BadInput(f"{where}: {asked.file} is not a file in {labelled.folder}")
         wording = asked.model_dump(mode="json", exclude={"id", "file", "language"})
         digest = sha256(canonical([hashed(document), wording]))
-        if asked.id in found.key or digest in found.hashes.values():
+        if asked.id in labelled.key or digest in labelled.hashes.values():
             raise BadInput(f"{where}: {asked.id} repeats an earlier id or question; keep one")
-        found.asked.append(asked)
-        found.key[asked.id], found.hashes[asked.id] = expected, digest
-    if not found.asked:
+        labelled.asked.append(asked)
+        labelled.key[asked.id], labelled.hashes[asked.id] = expected, digest
+    if not labelled.asked:
         raise BadInput(f"{path} holds no question")
-    return found
+    return labelled

@@ -12,19 +12,21 @@ from terriscan_lib.model.errors import BadInput
 
 CONFIDENCE = 0.95
 RESAMPLES = 10_000
+Verdict = Literal["better", "worse", "equivalent", "unresolved"]
 
 
 @dataclass(frozen=True)
 class Comparison:
     """A set-up's mean score less the baseline's, over the questions that both attempted."""
 
-    verdict: Literal["better", "worse", "equivalent", "unresolved"]
+    verdict: Verdict
     questions: int
     unpaired: int
     """Questions left out because only one of the two has an attempt."""
     difference: float | None
     low: float
     high: float
+    """With `low`, the 95% interval of the difference."""
     questions_needed: int
     """About how many questions like these would make the interval no wider than the margin."""
 
@@ -35,8 +37,9 @@ class Comparison:
             f"{self.verdict}, {self.difference:+.3f} ({self.low:+.3f} to {self.high:+.3f}) "
             f"over {self.questions} questions"
         )
-        needs = f"; about {self.questions_needed:,} would resolve it"
-        return text + needs * (self.verdict == "unresolved")
+        if self.verdict == "unresolved":
+            text += f"; about {self.questions_needed:,} would resolve it"
+        return text
 
 
 def _by_question(attempts: pd.DataFrame, statistic: str = "mean") -> pd.DataFrame:
@@ -53,7 +56,8 @@ def compare(
     """Compare two set-ups, given a row for each attempt: `question`, `setup` and `score`.
 
     The attempts at one question are averaged first, and whole questions are resampled, so
-    repeating a question never counts as asking another.
+    repeating a question never counts as asking another. Scores lie from 0 to 1, and the verdict is
+    unresolved while the 95% interval is wider than `margin`.
     """
     if not 0 < margin < 1:
         raise BadInput(f"The margin is a share between 0 and 1, such as 0.1, and not {margin}")
@@ -73,14 +77,12 @@ def compare(
     needed = max(fewest, math.ceil(n * ((upper - lower) / margin) ** 2))
     if high - low > margin:
         return Comparison("unresolved", n, len(means) - n, mean, low, high, max(needed, n + 1))
-    return Comparison(
-        "better" if low > 0 else "worse" if high < 0 else "equivalent",
-        *(n, len(means) - n, mean, low, high, min(needed, n)),
-    )
+    verdict: Verdict = "better" if low > 0 else "worse" if high < 0 else "equivalent"
+    return Comparison(verdict, n, len(means) - n, mean, low, high, min(needed, n))
 
 
 def variance_shares(attempts: pd.DataFrame) -> dict[str, float | None]:
-    """Where the variance of scores lies, over the questions that every set-up attempted.
+    """Return the shares of the scores' variance, over the questions that every set-up attempted.
 
     These are the sums of squares of a two-way analysis of variance, in which each question and
     set-up weighs the same. `noise` is between repeats. Without repeats it is None, and cannot be
@@ -103,7 +105,7 @@ def variance_shares(attempts: pd.DataFrame) -> dict[str, float | None]:
 
 
 def error_bound(errors: int, checked: int) -> float:
-    """The exact one-sided 95% upper limit of a rate (Clopper and Pearson).
+    """Return the exact one-sided 95% upper limit of an error rate (Clopper and Pearson, 1934).
 
     With no error it is 1 - 0.05 ** (1 / checked), so 59 checks bound the rate at 5%.
     """

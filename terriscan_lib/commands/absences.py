@@ -18,8 +18,6 @@ from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, consultation_item, trail
 from terriscan_lib.store.writer import Writer
 
-AFTER_EVERY_LOT = "9" * 12
-
 
 def _record(
     writer: Writer, action: str, summary: str, haul: HuntResult, sources: Mapping[Source, bytes]
@@ -52,7 +50,7 @@ def case(writer: Writer, ledger: Ledger, city: str, code: str, claim: Mapping[st
     }
     claimed = Absence.checked({**claim, **fields}, "The absence")
     read = cache(lambda source: citing.document(ledger, source, writer.root / layout.INDEX))
-    return Case(ledger, place, entry, ledger.producers, claimed, AFTER_EVERY_LOT, read)
+    return Case(ledger, place, entry, ledger.producers, claimed, absence.AFTER_EVERY_LOT, read)
 
 
 def dismiss(writer: Writer, found: Case, items: Sequence[str], reason: str) -> list[str]:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from terriscan_lib.read.documents import Document
     from terriscan_lib.read.screening import Screening
 
+AFTER_EVERY_LOT = "9" * 12
+"""A lot id later than any other, for a case that counts the whole trail."""
 MINIMUM = 3
 
 

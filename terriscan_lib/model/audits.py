@@ -1,4 +1,4 @@
-"""The records of audits, evaluations and incidents."""
+"""The records of evaluations and incidents."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -10,9 +10,11 @@ from pydantic import Field, JsonValue, model_validator
 from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text
 
 Evaluated = Literal["ablation", "hunters", "replay", "sample"]
+"""The audits that are evaluations, and so can be held to a protocol."""
 
 
 def _flat(figures: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each figure under its dotted name."""
     for name, figure in figures.items():
         if isinstance(figure, Mapping):
             yield from _flat(figure, f"{prefix}{name}.")
@@ -21,7 +23,7 @@ def _flat(figures: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 
 class Criterion(Record):
-    """A run fails if this figure of its result lies above or below a limit."""
+    """A limit on one figure of a result, beyond which the run fails."""
 
     figure: Text
     """Dots lead into a nested figure, as in `comparisons.hunter.low`."""
@@ -35,7 +37,7 @@ class Criterion(Record):
         return self
 
     def failure(self, figures: Mapping[str, Any]) -> str | None:
-        """Why these figures fail. One that was not measured cannot meet a criterion."""
+        """Return why these figures fail, if they do. A figure that was not measured fails."""
         found = dict(_flat(figures)).get(self.figure)
         if not isinstance(found, int | float) or math.isnan(found):
             return f"{self.figure} was not measured"
@@ -57,20 +59,21 @@ class Plan(Record):
 
 
 class Seal(Record):
-    """A question set by hash: of each question with its document, and of its answer."""
+    """A question set, as the hash of each answer by the hash of its question and document."""
 
     answers: dict[Sha256, Sha256] = Field(min_length=1)
 
     def overlaps(self, other: "Seal | None") -> bool:
+        """Whether two sets have a question in common."""
         return other is not None and not self.answers.keys().isdisjoint(other.answers)
 
     def corrections(self, later: "Seal") -> int:
-        """The answers that `later` changes or drops."""
+        """Return the number of answers that `later` changes or drops."""
         return sum(later.answers.get(asked) != answer for asked, answer in self.answers.items())
 
 
 class Protocol(Plan):
-    """A plan as committed, with every parameter filled in."""
+    """A plan as it is committed, with every parameter filled in."""
 
     apparatus: dict[str, str]
     """What decides a result beside the parameters: the notebook's source, and the models."""
@@ -78,7 +81,7 @@ class Protocol(Plan):
 
 
 class Trial(Record):
-    """What one run of an evaluation knew when it began."""
+    """The protocol, questions and seals under which one run of an evaluation was made."""
 
     protocol: Serial | None = None
     departures: tuple[str, ...] = ()
@@ -89,11 +92,8 @@ class Trial(Record):
     """The files that were fixed before the key was read."""
 
 
-FILE = "incident.json"
-
-
 class Filing(Record):
-    """One occurrence. An amendment states only what it changes."""
+    """An occurrence as a person files it. An amendment states only what it changes."""
 
     summary: Text
     defect_class: Name | None = None

@@ -95,7 +95,7 @@ class Auditing(Governing):
         amends: str | None = None,
     ) -> Reply:
         """Add an occurrence to the register of incidents, or amend one, as a lot."""
-        from terriscan_lib.audit import register
+        from terriscan_lib.audit import incidents
 
         fields = {
             "summary": summary,
@@ -115,7 +115,7 @@ class Auditing(Governing):
         if filing.day and (filing.day - datetime.now(UTC).date()).days > 1:
             raise BadInput(f"The incident: {filing.day} has not come yet")
         with writer.turn():
-            found = register.file(writer, filing)
+            found = incidents.file_incident(writer, filing)
         line = f"Occurrence {found.id} of incident {found.incident} is in the register."
         return Reply(asdict(found), line)
 

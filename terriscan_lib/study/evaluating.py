@@ -12,12 +12,15 @@ from terriscan_lib.study.reading import Reading
 class Evaluating(Reading):
     def protocol(self, file: str | Path) -> Reply:
         """Commit an evaluation's protocol before it is run, and seal its question set."""
-        from terriscan_lib.audit import protocols
+        from terriscan_lib.audit import evaluation
         from terriscan_lib.notebook import audit_lots
 
-        protocol, writer = protocols.read(self.path, Path(file).expanduser()), self._writer()
+        protocol, writer = (
+            evaluation.read_protocol(self.path, Path(file).expanduser()),
+            self._writer(),
+        )
         with writer.turn():
-            lot = protocols.commit(writer, protocol)
+            lot = evaluation.commit_protocol(writer, protocol)
         usual = audit_lots.defaults(audit_lots.notebook_source(self.path, protocol.audit))
         given = {key: one for key, one in protocol.configuration.items() if one != usual[key]}
         sealed = len(protocol.seal.answers) if protocol.seal else 0
@@ -32,15 +35,15 @@ class Evaluating(Reading):
 
     def evaluations(self, *, withdraw: str = "", reason: str = "") -> Reply:
         """Every run of an evaluation, with its disposition. `withdraw` names a run's lot."""
-        from terriscan_lib.audit import run_index
+        from terriscan_lib.audit import evaluation
 
         if withdraw:
             writer = self._writer()
             with writer.turn():
-                run_index.withdraw(writer, str(withdraw), reason)
+                evaluation.withdraw_run(writer, str(withdraw), reason)
         elif reason:
             raise BadInput("A reason goes with --withdraw LOT")
-        runs, lines = run_index.index(self._ledger), []
+        runs, lines = evaluation.runs(self._ledger), []
         for run in runs:
             why = "; ".join(filter(None, [run.withdrawn, *run.labels]))
             result = f", {run.result.result}" if run.result else ""

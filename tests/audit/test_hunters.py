@@ -6,7 +6,8 @@ from support.evaluations import TRAP, commit_protocol, no_kernel, write_question
 from support.model_server import ModelServer, Reply
 from support.publications import settle_settings
 
-from terriscan_lib.audit import questions, scoring
+from terriscan_lib.audit import questions
+from terriscan_lib.audit.companions import hunter_setups
 from terriscan_lib.model.errors import BadInput
 
 pytestmark = pytest.mark.usefixtures("no_kernel")
@@ -69,9 +70,10 @@ def test_an_outage_is_excluded_and_an_unreadable_reply_is_the_hunters_own(study,
 
 def test_a_figure_is_wrong_where_the_document_has_no_answer():
     absent = questions.Expected(expect="wrong_tier")
-    assert scoring.outcome(scoring.Attempt(step="refuted"), absent) == "rightly nothing"
+    assert hunter_setups.outcome(hunter_setups.Attempt(step="refuted"), absent) == "rightly nothing"
     assert (
-        scoring.outcome(scoring.Attempt(step="supported", value=0), absent) == "wrong but supported"
+        hunter_setups.outcome(hunter_setups.Attempt(step="supported", value=0), absent)
+        == "wrong but supported"
     )
 
 

@@ -5,7 +5,7 @@ from support import studies
 from support.audits import kept, run_cells
 from support.grids import METRES, box_site, layers_of, site_of, write_grid
 
-from terriscan_lib.audit import second_overlay
+from terriscan_lib.audit.companions import second_overlay
 from terriscan_lib.measure import built, cover, geometry, grids, lights, population, primitives
 
 # Whole cells in place of shares, on the one grid whose cells are 0.012 degrees wide.

@@ -7,7 +7,7 @@ from support.model_server import ModelServer, Reply
 from support.publications import settle_settings
 
 from terriscan_lib import Audit, TerriScanError
-from terriscan_lib.audit import archives
+from terriscan_lib.audit.companions import dossier_reviews
 from terriscan_lib.audit.evaluation import Evaluation
 from terriscan_lib.commands import hunts
 from terriscan_lib.lots import acceptance, decisions
@@ -63,12 +63,12 @@ def test_another_model_reviews_blind_and_what_it_cannot_answer_is_counted(
     assert run["differing"] == [lots[2]] and run["can_show_discrimination"] and not run.ok
     assert run["leniency"]["difference"] == -1 / 3 and "unresolved" in run["summary"]
     assert FIRST_WORDS not in json.dumps([request.body for request in server.requests])
-    sealed = study.path / "outputs/lots" / run["lot"] / archives.VERDICTS
+    sealed = study.path / "outputs/lots" / run["lot"] / dossier_reviews.VERDICTS
     assert run["seal"] == sha256(sealed.read_bytes()) and study.verify().ok
 
     evaluation = Evaluation.open(Audit.open("replay", study=str(study.path)), "replay", {})
     with pytest.raises(TerriScanError, match="before an archived verdict"):
-        archives.disclose(evaluation, lots[0])
+        dossier_reviews.disclose(evaluation, lots[0])
 
 
 def test_agreement_with_an_all_concordant_archive_shows_no_discrimination(

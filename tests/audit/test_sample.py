@@ -9,7 +9,7 @@ from support.evaluations import commit_protocol, no_kernel  # noqa: F401
 from support.publications import cite_census
 
 from terriscan_lib import Audit
-from terriscan_lib.audit import filled_sheets
+from terriscan_lib.audit.companions import sample_sheets
 from terriscan_lib.audit.statistics import error_bound
 from terriscan_lib.model.errors import BadInput
 
@@ -94,7 +94,7 @@ def test_sheets_as_people_save_them(study, tmp_path):
         return [row | {"found": one} for row, one in zip(blank, found, strict=True)]
 
     def read(file):
-        return list(filled_sheets.read(ledger, file).found.values())
+        return list(sample_sheets.read_sheet(ledger, file).found.values())
 
     expected = [1234.5, 2.645, None, "wrong"]
     french = filled("1\u00a0234,5", "2,645", "-", "Faux")[::-1]

@@ -1,13 +1,16 @@
+import random
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from support.audits import defined_in
 
-from terriscan_lib.audit.sampling import draw
 from terriscan_lib.audit.statistics import compare, error_bound, variance_shares
 from terriscan_lib.model.errors import BadInput
+
+draw = defined_in("sample", "draw", random=random)
 
 
 def attempts(**setups):

@@ -18,7 +18,7 @@ from support.grids import (
     write_grid,
 )
 
-from terriscan_lib.audit import second_overlay
+from terriscan_lib.audit.companions import second_overlay
 from terriscan_lib.measure import borders, epochs, gazetteer, geometry, population
 from terriscan_lib.measure.primitives import Reading
 from terriscan_lib.model.sources import covering

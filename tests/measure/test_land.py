@@ -18,7 +18,7 @@ from support.grids import (
 from support.osm import Town, osm_layers, square, to_lonlat
 
 from terriscan_lib import Study
-from terriscan_lib.audit import second_overlay
+from terriscan_lib.audit.companions import second_overlay
 from terriscan_lib.gates import sense
 from terriscan_lib.measure import geometry, grids, land
 

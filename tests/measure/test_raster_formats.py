@@ -19,7 +19,7 @@ from scipy.io import netcdf_file
 from support import servers
 from support.grids import METRES, box_site, layers_of, limitations_of, site_of, value_of
 
-from terriscan_lib.audit import second_overlay
+from terriscan_lib.audit.companions import second_overlay
 from terriscan_lib.commands import sources
 from terriscan_lib.figures import maps
 from terriscan_lib.measure import geometry, grids, urbanisation, zones

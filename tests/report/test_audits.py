@@ -3,7 +3,7 @@
 from report import reports
 from report.reports import HOSTILE, page, rows, text
 
-from terriscan_lib.audit import run_index
+from terriscan_lib.audit import evaluation
 from terriscan_lib.exports.site import pages
 from terriscan_lib.exports.site.wording import LANGUAGES, Words
 from terriscan_lib.lots import acceptance, decisions
@@ -50,7 +50,7 @@ def test_every_run_and_every_kind_of_lot_has_its_page(study):
             study, "sample", passed=False, examined=5, figures={"disposition": "exploratory"}
         )
     with (writer := study._writer()).turn():
-        run_index.withdraw(writer, last, "The wrong sheet.")
+        evaluation.withdraw_run(writer, last, "The wrong sheet.")
     agents = [Agent(role="graver", configured_model="asked", served_model=HOSTILE)]
     agents.append(Agent(role="reviewer", configured_model="unnamed"))
     empty = add_lot(study, "requalify", "empty", agents=agents)

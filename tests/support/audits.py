@@ -30,6 +30,13 @@ def run_cells(name, root, folder, go=None, names=None, **parameters):
     return AuditResult.model_validate_json((folder / layout.AUDIT_RESULT).read_bytes())
 
 
+def defined_in(notebook, function, **names):
+    """A function that has a cell of an audit notebook to itself. `names` are those that it uses."""
+    cells = nbformat.read(NOTEBOOKS / f"{notebook}.ipynb", as_version=4).cells
+    exec(next(cell.source for cell in cells if cell.source.startswith(f"def {function}(")), names)
+    return names[function]
+
+
 def as_if_run(job):
     """What an executor leaves and gives, for a test that starts no kernel."""
     executed = job.source.replace(b'"execution_count": null', b'"execution_count": 1')

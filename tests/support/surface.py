@@ -10,6 +10,7 @@ from pathlib import Path
 
 import typer
 
+from terriscan_lib.audit import companions
 from terriscan_lib.cli.app import app
 
 ROOT = Path(__file__).parents[2]
@@ -91,8 +92,8 @@ def parameters():
 
 
 def helpers():
-    """The names that the shipped notebooks, other than audits, take from each module."""
-    paths = [path for path in ROOT.glob("notebooks/*/*.ipynb") if path.parent.name != "audits"]
+    """The names that the shipped notebooks take from each module."""
+    paths = ROOT.glob("notebooks/*/*.ipynb")
     return imported([tree for _, tree in _code(path)] for path in paths)
 
 
@@ -106,6 +107,8 @@ def imported(programs):
                 package = import_module(node.module)
                 for alias in node.names:
                     folder = Path(package.__file__).parent
+                    if package is companions:
+                        continue  # a notebook's own code, which changes with it
                     if hasattr(package, "__path__") and (folder / f"{alias.name}.py").exists():
                         modules[alias.asname or alias.name] = f"{node.module}.{alias.name}"
                     else:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from terriscan_lib.lots import decisions
-from terriscan_lib.model.audits import FILE, Filing
+from terriscan_lib.model.audits import Filing
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Entry, LotRecord
 from terriscan_lib.model.orders import pairs
@@ -12,7 +12,10 @@ from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.writer import Writer
 
-# A changed file also fails what rests on it, so causes come before their consequences.
+FILING = "incident.json"
+
+# The class of defect that each validator finds. A changed file also fails what rests on it,
+# so causes come before their consequences.
 _CLASSES = {
     "V10": "changed_outside_a_lot",
     "V11": "unresolved_hash",
@@ -34,7 +37,7 @@ _CLASSES = {
 
 @dataclass(frozen=True)
 class Occurrence:
-    """One observed deviation, named after the lot that records it."""
+    """One observed deviation. Its id is that of the lot that records it."""
 
     id: str
     incident: str
@@ -52,7 +55,7 @@ class Occurrence:
 
 
 def _diagnosis(entry: Entry, record: LotRecord) -> tuple[str, str, str]:
-    """The class, origin and interceptor of a refusal, from how far its lot got."""
+    """Return the class, origin and interceptor of a refusal, from how far its lot got."""
     origin = "graver" if record.agents else "notebook" if record.execution else "order"
     named = {one.validator for one in record.verdicts if one.findings}
     if entry.outcome == "frozen":
@@ -81,21 +84,22 @@ def _diagnosis(entry: Entry, record: LotRecord) -> tuple[str, str, str]:
 
 
 def _repair(ledger: Ledger, entry: Entry, later: list[Entry]) -> tuple[str, str]:
-    """What made a refusal good: a thaw, or the same work accepted for every cell it was about."""
+    """Return what made a refusal good, and its lot: a thaw, or the same work accepted later."""
     order = ledger.order(entry.lot)
     left, action = set(pairs(order.cells)), "thaw" if entry.outcome == "frozen" else entry.action
-    for one in later:
-        if (one.action, one.outcome) == (action, "accepted"):
-            left -= set(pairs(ledger.order(one.lot).cells))
+    for attempt in later:
+        if (attempt.action, attempt.outcome) == (action, "accepted"):
+            left -= set(pairs(ledger.order(attempt.lot).cells))
             if action == "thaw":
-                decision = ledger.decision(one.lot)
-                return f"Thawed: {decision.reason if decision else ''}", one.lot
-            if not left and (order.cells or one.summary == entry.summary):
-                return f"Done again and accepted: {one.summary}", one.lot
+                decision = ledger.decision(attempt.lot)
+                return f"Thawed: {decision.reason if decision else ''}", attempt.lot
+            if not left and (order.cells or attempt.summary == entry.summary):
+                return f"Done again and accepted: {attempt.summary}", attempt.lot
     return "", ""
 
 
 def _filed(filing: Filing, entry: Entry, amended: Occurrence | None) -> Occurrence:
+    """Return the occurrence that a filing adds, or that results from its amendment."""
     blank = Occurrence(
         entry.lot, entry.lot, entry.at[:10], filing.summary, "", "", "", (), entry.by
     )
@@ -115,37 +119,42 @@ def _filed(filing: Filing, entry: Entry, amended: Occurrence | None) -> Occurren
 
 
 def occurrences(ledger: Ledger) -> list[Occurrence]:
-    """Every occurrence as last amended. Refusals of the same work are one incident."""
-    found: dict[str, Occurrence] = {}
+    """Return every occurrence, as last amended. Refusals of the same work are one incident."""
+    register: dict[str, Occurrence] = {}
     episodes: dict[str, str] = {}
     for number, entry in enumerate(ledger.journal):
         if entry.outcome in ("isolated", "frozen", "failed"):
             record = ledger.record(entry.lot)
             # Each freeze is an episode of its own, though all have the same order.
             work = entry.lot if entry.outcome == "frozen" else entry.work
-            found[entry.lot] = Occurrence(
-                entry.lot,
-                episodes.setdefault(work, entry.lot),
-                entry.at[:10],
-                f"{entry.summary}: {next(iter(record.reasons), '')}",
-                *_diagnosis(entry, record),
-                (entry.lot,),
-                "runner",
-                entry.outcome == "failed",
-                *_repair(ledger, entry, ledger.journal[number + 1 :]),
+            defect_class, origin, interceptor = _diagnosis(entry, record)
+            corrective, corrected_in = _repair(ledger, entry, ledger.journal[number + 1 :])
+            register[entry.lot] = Occurrence(
+                id=entry.lot,
+                incident=episodes.setdefault(work, entry.lot),
+                day=entry.at[:10],
+                summary=f"{entry.summary}: {next(iter(record.reasons), '')}",
+                defect_class=defect_class,
+                origin=origin,
+                interceptor=interceptor,
+                lots=(entry.lot,),
+                filed_by="runner",
+                operational=entry.outcome == "failed",
+                corrective=corrective,
+                corrected_in=corrected_in,
             )
         elif entry.outcome == "accepted":
             episodes.pop(entry.work, None)
             if entry.action == "incident":
-                path = layout.lot(entry.lot, FILE)
+                path = layout.lot(entry.lot, FILING)
                 filing = parse(Filing, ledger.file(path), path)
-                filed = _filed(filing, entry, found.get(filing.amends or ""))
-                found[filed.id] = filed
-    return list(found.values())
+                filed = _filed(filing, entry, register.get(filing.amends or ""))
+                register[filed.id] = filed
+    return list(register.values())
 
 
-def file(writer: Writer, filing: Filing) -> Occurrence:
-    """Add to the register, as a lot. Call it within a turn."""
+def file_incident(writer: Writer, filing: Filing) -> Occurrence:
+    """Add or amend an occurrence by a lot, within the writer's turn, and return it."""
     known = {one.id: one for one in occurrences(writer.ledger)}
     if unknown := set(filing.lots) - {entry.lot for entry in writer.ledger.journal}:
         raise BadInput(f"There is no lot {min(unknown)}; `terriscan log` lists them")
@@ -164,6 +173,6 @@ def file(writer: Writer, filing: Filing) -> Occurrence:
     candidate = decisions.begin(
         writer, "incident", f"{verb}: {filing.summary}", subject={"filing": filing.digest()}
     )
-    candidate.evidence[FILE] = filing.to_bytes()
+    candidate.evidence[FILING] = filing.to_bytes()
     name = decisions.apply(writer, candidate).lot
     return next(one for one in occurrences(writer.ledger) if one.id == (filing.amends or name))

@@ -1,4 +1,4 @@
-"""Archived dossiers, kept apart from the verdicts that they were given."""
+"""Having archived dossiers reviewed again, without sight of the verdicts that they were given."""
 
 from terriscan_lib.agents import roles
 from terriscan_lib.agents.failures import ModelFailure, NotStored, UnreadableReply
@@ -22,13 +22,13 @@ class Replayed(Record):
 
 
 def dossiers(ledger: Ledger) -> dict[str, Dossier]:
-    """By lot. A dossier was frozen before its review, and holds no verdict."""
+    """Return the archived dossiers by lot. Each was frozen before its review, so has no verdict."""
     paths = {entry.lot: layout.lot(entry.lot, layout.DOSSIER) for entry in ledger.journal}
     return {lot: one for lot, path in paths.items() if (one := ledger.optional(Dossier, path))}
 
 
 def review_again(model: Model, ledger: Ledger, lot: str, dossier: Dossier) -> Review | str:
-    """Another model's verdict, or the reason for an exclusion."""
+    """Return another model's review of a dossier, or the reason for which it is excluded."""
     first = [one for one in ledger.record(lot).agents if one.role == "reviewer"]
     if model.settings.model in (one.configured_model for one in first):
         return "same model"
@@ -49,7 +49,7 @@ def review_again(model: Model, ledger: Ledger, lot: str, dossier: Dossier) -> Re
 
 
 def disclose(evaluation: Evaluation, lot: str) -> Review | None:
-    """The archived model's verdict, if it gave one. The new verdicts must be sealed first."""
+    """Return the archived model's review, if there is one, once the new verdicts are sealed."""
     if VERDICTS not in evaluation.trial.sealed:
         raise TerriScanError(f"Seal {VERDICTS} before an archived verdict is disclosed")
     reviews = evaluation.audit.ledger.record(lot).reviews
