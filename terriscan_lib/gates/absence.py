@@ -14,7 +14,7 @@ from terriscan_lib.model.cells import Absence, Cell
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Barrier, Consultation
+from terriscan_lib.model.fiches import Barrier, Consultation, item
 from terriscan_lib.model.indicators import HUNT, Indicator
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Producer, Producers, Source
@@ -138,7 +138,7 @@ class Case:
                     ):
                         years = quote.excerpt.years
                         if not years or any(first <= year <= last for year in years):
-                            found[ledger.item(quote.spot)] = f"{one.url}: {quote_line(quote)}"
+                            found[item(quote.spot)] = f"{one.url}: {quote_line(quote)}"
         return {
             key: text
             for key, text in found.items()
@@ -150,9 +150,7 @@ class Case:
         """Leads that no question carries, such as an imported value or a proxy, by item."""
         cell = self.ledger.cell(self.city.code, self.entry.code)
         tries = [one for one in (cell.tries if cell else ()) if one.outcome in ("lead", "proxy")]
-        found = {
-            ledger.item(one.digest()): one.reason for one in tries if int(one.lot) < int(self.lot)
-        }
+        found = {item(one.digest()): one.reason for one in tries if int(one.lot) < int(self.lot)}
         return {key: text for key, text in found.items() if key not in self.trail.dismissals}
 
 

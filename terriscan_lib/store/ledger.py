@@ -16,8 +16,7 @@ from terriscan_lib.model.cells import Absence, Cell, Citation
 from terriscan_lib.model.cities import Envelope, EnvelopeRegister, Panel
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
-from terriscan_lib.model.fiches import Consultation, Dismissal
-from terriscan_lib.model.fiches import item as item
+from terriscan_lib.model.fiches import Consultation, Dismissal, item
 from terriscan_lib.model.indicators import Definition, Registry
 from terriscan_lib.model.journal import Entry, LotRecord, Report, Sentinels
 from terriscan_lib.model.orders import Charter, Methods, Order
