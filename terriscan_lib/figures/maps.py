@@ -1,4 +1,4 @@
-"""Small maps for method notebooks."""
+"""Small maps of grids for method notebooks, in longitude and latitude."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +9,8 @@ import numpy as np
 import shapely
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm, to_rgba_array
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from terriscan_lib.measure import geometry
@@ -17,11 +18,17 @@ from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.cities import City
 
 if TYPE_CHECKING:
+    import xarray as xr
+
     from terriscan_lib.measure.grids import Grid
 
 MAX_PANELS = 12
 MAX_PIXELS = 1000
 OUTLINE = "#D55E00"
+WATER = "#0B3C6F"
+GREYED = "#BBBBBB"
+FAINTEST = 0.3
+"""The opacity of the least amount in a class, at which it can still be seen."""
 LAND_COVER = {
     10: "#1B6B3A",
     20: "#8A9A3B",
@@ -38,7 +45,7 @@ LAND_COVER = {
 
 
 def literal(text: str) -> str:
-    """Keep matplotlib from reading a name as mathematics."""
+    """The text with its dollar signs escaped, which matplotlib would read as mathematics."""
     return text.replace("$", r"\$")
 
 
@@ -63,8 +70,30 @@ def panels(cities: Sequence[City], title: str) -> Iterator[tuple[City, Axes]]:
     plt.show()
 
 
+def legend_below(axes: Axes, **options: Any) -> None:
+    """Put a panel's legend under it."""
+    below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "frameon": False}
+    axes.legend(ncols=2, fontsize=8, **below, **options)
+
+
+def fill(axes: Axes, shapes: Any, **style: Any) -> None:
+    """Fill the polygons of a shape, or of several, leaving the panel's limits as they are."""
+    rings = shapely.get_rings(shapely.orient_polygons(geometry.polygons(shapes)))
+    if len(rings):
+        path = Path.make_compound_path(*(Path(shapely.get_coordinates(ring)) for ring in rings))
+        axes.add_artist(PathPatch(path, linewidth=0, **style)).set_in_layout(False)
+
+
+def draw_water(axes: Axes, water: Any) -> None:
+    """Hatch the water that a measure over land leaves out."""
+    fill(axes, water, facecolor="none", edgecolor=WATER, hatch="////", zorder=1.6)
+
+
 def draw_outline(axes: Axes, shape: Any) -> None:
-    """Draw an envelope that is already in the panel's coordinates."""
+    """Draw an envelope, and fade what lies beyond it, since that is not counted."""
+    frame = shapely.box(*(shape.bounds + np.array([-1, -1, 1, 1])))
+    beyond = frame.difference(shapely.make_valid(shape))
+    fill(axes, beyond, facecolor="white", alpha=0.6, zorder=1.7)
     for ring in shapely.get_parts(shape.boundary):
         axes.plot(*ring.xy, color=OUTLINE, linewidth=1.2)
 
@@ -104,36 +133,76 @@ def _show(axes: Axes, picture: Any, transform: Any, crs: str, **style: Any) -> A
     return image
 
 
+def _show_numbers(
+    axes: Axes,
+    values: Any,
+    transform: Any,
+    crs: str,
+    label: str,
+    *,
+    greyed: tuple[Any, str] | None = None,
+    **style: Any,
+) -> None:
+    """Colour cells by their numbers, with a colour bar."""
+    style = {"cmap": "YlGnBu", "norm": _scale(values), **style}
+    image = _show(axes, values, transform, crs, **style)
+    axes.figure.colorbar(image, ax=axes, shrink=0.7, label=literal(label))
+    if greyed:
+        cells, meaning = greyed
+        _show_classes(axes, {meaning: (np.asarray(cells), GREYED)}, transform, crs)
+
+
+def _show_classes(
+    axes: Axes, classes: Mapping[str, tuple[Any, str]], transform: Any, crs: str
+) -> None:
+    size = next(iter(classes.values()))[0].shape
+    picture, legend = np.zeros((*size, 4), dtype="uint8"), []
+    for label, (cells, colour) in classes.items():
+        if (drawn := cells > 0).any():
+            picture[drawn] = to_rgba_array(colour) * 255
+            if cells.dtype != bool:
+                picture[drawn, 3] = 255 * (FAINTEST + (1 - FAINTEST) * cells[drawn] / cells.max())
+            legend.append(Patch(color=colour, label=literal(label)))
+    _show(axes, picture, transform, crs, interpolation="nearest")
+    legend_below(axes, handles=legend)
+
+
 def draw_grid(axes: Axes, layers: Sequence[Layer], outline: Any, label: str, **style: Any) -> None:
     """Draw a grid's windows, joined as they are measured, under the envelope. Nodata is blank."""
     from terriscan_lib.measure import grids
 
     cells, _ = grids.join(outline, [(layer.data, layer.source) for layer in layers])
-    style = {"cmap": "YlGnBu", "norm": _scale(cells.values), **style}
-    image = _show(axes, cells.values, cells.transform, cells.crs, **style)
-    axes.figure.colorbar(image, ax=axes, shrink=0.7, label=literal(label))
     draw_outline(axes, outline)
+    _show_numbers(axes, cells.values, cells.transform, cells.crs, label, **style)
 
 
-def _draw(axes: Axes, grid: "Grid", picture: Any, **style: Any) -> Any:
+def draw_array(axes: Axes, array: "xr.DataArray", outline: Any, label: str, **style: Any) -> None:
+    """Draw an array from `lot.grid`, or one worked out from it, under the envelope. NaN is blank.
+
+    `greyed=(cells, label)` draws some cells in grey, such as those under a threshold.
+    """
+    draw_outline(axes, outline)
+    _show_numbers(axes, array.values, array.rio.transform(), array.rio.crs.to_wkt(), label, **style)
+
+
+def _draw_envelope(axes: Axes, grid: "Grid") -> None:
     draw_outline(axes, geometry.reproject(grid.shape, grid.crs, geometry.LONLAT))
-    return _show(axes, picture, grid.transform, grid.crs, **style)
 
 
 def draw_field(axes: Axes, grid: "Grid", values: Any, label: str, **style: Any) -> None:
-    """Draw a number worked out for each cell of a grid. Unknown cells stay blank."""
+    """Draw a number worked out for each cell of a grid. Unknown cells stay blank.
+
+    It takes `greyed` as `draw_array` does.
+    """
+    _draw_envelope(axes, grid)
     shown = np.where(grid.known, values, np.nan)
-    image = _draw(axes, grid, shown, **{"cmap": "YlGnBu", "norm": _scale(shown), **style})
-    axes.figure.colorbar(image, ax=axes, shrink=0.7, label=literal(label))
+    _show_numbers(axes, shown, grid.transform, grid.crs, label, **style)
 
 
 def draw_classes(axes: Axes, grid: "Grid", classes: Mapping[str, tuple[Any, str]]) -> None:
-    """Draw `{label: (cells, colour)}`, later classes on top, with a legend of those present."""
-    picture, legend = np.zeros((*grid.values.shape, 4), dtype="uint8"), []
-    for label, (cells, colour) in classes.items():
-        if cells.any():
-            picture[cells] = to_rgba_array(colour) * 255
-            legend.append(Patch(color=colour, label=literal(label)))
-    _draw(axes, grid, picture, interpolation="nearest")
-    below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "frameon": False}
-    axes.legend(handles=legend, ncols=2, fontsize=8, **below)
+    """Draw `{label: (cells, colour)}`, later classes on top, with a legend of those present.
+
+    `cells` is a mask, or an amount for each cell, and then more is darker.
+    """
+    _draw_envelope(axes, grid)
+    _show_classes(axes, classes, grid.transform, grid.crs)

@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import BoundaryNorm
-from matplotlib.patches import Circle, PathPatch, Wedge
-from matplotlib.path import Path
+from matplotlib.patches import Circle, Wedge
 
 from terriscan_lib.figures import maps
 from terriscan_lib.measure.networks import Network
@@ -24,9 +22,16 @@ def _dot_size(count: int) -> float:
 
 
 def draw_streets(axes: Axes, network: Network, outline: Any) -> None:
-    """The streets and the envelope, as the ground for anything else."""
-    segments: Any = network.lonlat[network.ends]
-    axes.add_collection(LineCollection(segments, colors="#888888", linewidths=0.4, zorder=1.5))
+    """Draw a network's streets and the envelope, as the ground for anything else."""
+    draw_segments(axes, network.lonlat[network.ends], outline)
+
+
+def draw_segments(axes: Axes, segments: Any, outline: Any) -> None:
+    """As `draw_streets`, from the longitude and latitude of both ends of each segment."""
+    # A few long lines, broken by NaN, are drawn much faster than one line for each segment.
+    broken = np.pad(segments, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+    lines = [part.reshape(-1, 2) for part in np.array_split(broken, 1 + len(broken) // 5000)]
+    axes.add_collection(LineCollection(lines, colors="#888888", linewidths=0.4, zorder=1.5))
     maps.draw_outline(axes, outline)
     west, south, east, north = outline.bounds
     margin = 0.08 * max(east - west, north - south)
@@ -43,8 +48,7 @@ def draw_points(axes: Axes, classes: Mapping[str, Any]) -> None:
         colour, text = COLOURS[number % len(COLOURS)], f"{maps.literal(label)} ({len(points):,})"
         lon, lat = points.T
         axes.scatter(lon, lat, s=size, color=colour, linewidths=0, label=text, zorder=2)
-    below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "frameon": False}
-    axes.legend(ncols=2, fontsize=8, markerscale=math.sqrt(25 / size), **below)
+    maps.legend_below(axes, markerscale=math.sqrt(25 / size))
 
 
 def draw_counts(axes: Axes, lonlat: Any, counts: Any, most: int, label: str) -> None:
@@ -56,14 +60,12 @@ def draw_counts(axes: Axes, lonlat: Any, counts: Any, most: int, label: str) -> 
 
 
 def draw_areas(axes: Axes, shapes: Any) -> None:
-    for part in shapely.get_parts(shapely.orient_polygons(shapes)):
-        if part.area:
-            rings = [Path(shapely.get_coordinates(ring)) for ring in shapely.get_rings(part)]
-            axes.add_patch(PathPatch(Path.make_compound_path(*rings), color="#C9B3E0", lw=0))
+    """Shade the polygons among these shapes."""
+    maps.fill(axes, shapes, facecolor="#C9B3E0")
 
 
 def draw_rose(axes: Axes, counts: Any) -> None:
-    """Counts by compass direction, clockwise from north, as wedges of proportional area."""
+    """Draw counts by compass direction, clockwise from north, as wedges of proportional area."""
     step = 360 / len(counts)
     for number, radius in enumerate(np.sqrt(counts / max(counts.max(), 1))):
         middle = 90 - number * step

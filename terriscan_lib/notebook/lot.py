@@ -1,34 +1,56 @@
-"""What a method notebook works with: read-only inputs, and its own run folder."""
+"""`Lot`, the object through which a method's notebook reads its inputs and proposes cells.
+
+A value goes through four steps. `cut`, `grid` or `features` takes a city's window out of a source.
+`measure` or `record` makes a row of numbers from windows. `propose` offers the row for an
+indicator. `finish` writes the result record, which the runner then checks.
+"""
 
 import tempfile
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from pydantic import JsonValue
 
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.measure import primitives
-from terriscan_lib.measure.primitives import Layer, Reading, Row, Site
+from terriscan_lib.measure.primitives import EVERY_COLUMN, Layer, Reading, Row, Site
 from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import CRASHED, Cut, MethodBrief, MethodResult, Miss, Proposal
-from terriscan_lib.model.cells import Call, Measurement
+from terriscan_lib.model.cells import Call, Limitation, Measurement
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput, NotMeasurable, TerriScanError
 from terriscan_lib.model.indicators import Definition, RawSpec
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import sha256
+from terriscan_lib.model.source_kinds import KINDS
 from terriscan_lib.model.sources import Source, Window
+from terriscan_lib.notebook import method_source
 from terriscan_lib.store import layout
 
 if TYPE_CHECKING:
+    import geopandas as gpd
     import pandas as pd
+    import xarray as xr
+
+    from terriscan_lib.notebook.geodata import Years
 
 
 Names = str | Iterable[str]
+"""The short name of an indicator, or several."""
+_ORIGIN = "terriscan_origin"
+"""The key in the `attrs` of a grid or of features by which `record` finds their origin."""
+
+
+class _Origin(NamedTuple):
+    """The windows behind a grid or features, and the limitations of any value made from them."""
+
+    layers: Sequence[Layer]
+    limitations: Sequence[Limitation]
 
 
 class Lot:
@@ -46,6 +68,7 @@ class Lot:
         self._answers: dict[tuple[str, str], Proposal | Miss] = {}
         self._cuts: dict[tuple[str, str], Cut] = {}
         self._uncut: dict[str, str] = {}
+        self._origins: dict[str, dict[str, _Origin]] = {}
         self._warnings: list[str] = []
         self._scratch: object = None
         earlier = folder / layout.REPLAY
@@ -63,7 +86,11 @@ class Lot:
         order: str = "",
         cities: Sequence[str] = (),
     ) -> Self:
-        """Start a run. With no run folder it only explores, and leaves nothing behind."""
+        """Start a run of the method that gives the indicators in `produces`, `{name: unit}`.
+
+        Pass the notebook's four parameters on unchanged. With no run folder it only explores, and
+        leaves nothing behind.
+        """
         root = layout.find_root(Path(study) if study else None)
         scratch = None if run_folder else tempfile.TemporaryDirectory(prefix="terriscan-")
         folder = Path(scratch.name if scratch else run_folder)
@@ -87,14 +114,18 @@ class Lot:
 
     @property
     def cities(self) -> tuple[City, ...]:
+        """The cities to measure, each with its `code`, `name`, `country`, `lon` and `lat`."""
         return self._brief.cities
 
     def site(self, city: City) -> Site:
-        """The city's reference point and, as `.outline`, its envelope."""
+        """The city's reference point and, as `.outline`, its envelope in degrees."""
         if city.code not in self._sites:
-            envelope = self._brief.envelopes.get(city.code)
-            data = envelope and layout.read_checked(self._root, envelope.path, envelope.sha256)
-            self._sites[city.code] = Site(city.place(), data or None, self._towns)
+            geojson = None
+            if envelope := self._brief.envelopes.get(city.code):
+                # A preview leaves its trial envelope in the run folder.
+                home = self._folder if (self._folder / envelope.path).exists() else self._root
+                geojson = layout.read_checked(home, envelope.path, envelope.sha256)
+            self._sites[city.code] = Site(city.place(), geojson, self._towns)
         return self._sites[city.code]
 
     @cached_property
@@ -111,11 +142,11 @@ class Lot:
     def settings(self, primitive: Callable[..., Reading]) -> list[dict[str, Any]]:
         """Each distinct set of parameters with which the registry calls a primitive."""
         prefix = f"{primitives.name_of(primitive)}."
-        found: list[dict[str, Any]] = []
+        settings: list[dict[str, Any]] = []
         for spec in (spec for entry in self._brief.definitions for spec in entry.specs.values()):
-            if (spec.measure or "").startswith(prefix) and spec.parameters not in found:
-                found.append(spec.parameters)
-        return found
+            if (spec.measure or "").startswith(prefix) and spec.parameters not in settings:
+                settings.append(spec.parameters)
+        return settings
 
     def sources(self, city: City, role: str) -> list[Source]:
         """The pinned sources of one kind that may cover the city, in the order they were added."""
@@ -144,7 +175,10 @@ class Lot:
         sources: Sequence[Source],
         **parameters: JsonValue,
     ) -> list[Layer]:
-        """The city's window of each source that reaches it."""
+        """The city's window of each source that reaches it, pinned with any value that uses it.
+
+        Raises NotMeasurable if none does.
+        """
         name, layers, reasons = primitives.name_of(cutter), [], []
         for source in sources:
             self._cut(name, source, [city], parameters)
@@ -163,6 +197,7 @@ class Lot:
     def _cut(
         self, name: str, source: Source, cities: list[City], parameters: dict[str, JsonValue]
     ) -> None:
+        """Cut the windows that are not cut yet. A replay takes those that its lot pinned."""
         requests = {city.code: _request(city.code, name, source.key, parameters) for city in cities}
         todo = {
             code: request
@@ -201,14 +236,143 @@ class Lot:
             self._parents[source.key] = layout.checked_parent(self._root, source)
         return self._parents[source.key]
 
+    def _reference(self, role: str) -> tuple[int | None, str | None]:
+        """The year and product that the registry fixes for a role, where it does."""
+        readers = [entry for entry in self._brief.definitions if role in entry.needs]
+        return (
+            next((entry.year for entry in readers if entry.year), None),
+            next((entry.product for entry in readers if entry.product), None),
+        )
+
+    def _offered(self, city: City, role: str) -> list[Source]:
+        """As `sources`, with an error that says what to do where there is none."""
+        if not any(role in (*entry.needs, *entry.uses) for entry in self._brief.definitions):
+            raise BadInput(f"The notebook reads {role}: list it under `needs` in data/registry")
+        if not (sources := self.sources(city, role)):
+            raise NotMeasurable(
+                f"no source of {role} covers the city; add one with `terriscan source add`"
+            )
+        return sources
+
+    def _note_origin(self, city: City, data: Any, layers: Sequence[Layer], doubts: Reading) -> None:
+        origin = _Origin(layers, doubts.limitations.get(EVERY_COLUMN, []))
+        key = sha256(repr((city.code, origin)).encode())[:12]
+        self._origins.setdefault(city.code, {})[key] = origin
+        data.attrs[_ORIGIN] = key
+
+    def grid(
+        self,
+        city: City,
+        role: str | Sequence[Layer],
+        *,
+        year: "Years | None" = None,
+        product: str | None = None,
+        buffer_m: float = 0,
+    ) -> "xr.DataArray":
+        """The cells of a raster around the city's envelope, in the raster's own CRS.
+
+        Nodata is NaN. The accessor `rio` gives the CRS and transform, and `attrs` the `units`,
+        `year` and `source`. Population is in people per cell and built surface in m² per cell,
+        whatever the file holds. Three coordinates describe each cell:
+
+        - `coverage`: the share of it inside the envelope, from 0 to 1;
+        - `area_km2`: its whole area;
+        - `known`: whether it has a number or, in a constrained grid, is known to be empty.
+
+        So a total is `(grid * grid.coverage).sum()`. Give the array to `record`.
+
+        Args:
+            city: One of `cities`.
+            role: A kind of source, such as "population"; or windows that `cut` gave.
+            year: By default the registry's reference year, or else the latest that is not a
+                projection. A list of years, or "all", adds a dimension `year`.
+            product: By default the registry's, or else the one with the latest observation.
+            buffer_m: How far beyond the envelope the cells reach, in metres.
+        """
+        from terriscan_lib.measure import grids
+        from terriscan_lib.notebook import geodata
+
+        windows = [role] if not isinstance(role, str) else []
+        if isinstance(role, str):
+            sources, (reference, fixed) = self._offered(city, role), self._reference(role)
+            if not all(source.kind.is_grid for source in sources):
+                raise BadInput(f"{role} is not a grid: read it with lot.features or lot.cut")
+            margin = {"buffer_m": buffer_m} if buffer_m else {}
+            chosen = geodata.tiles_by_year(
+                sources, year, product=product or fixed, reference=reference
+            )
+            windows = [self.cut(grids.box, city, tiles, **margin) for tiles in chosen]
+        array, doubts = geodata.data_array(
+            self.site(city), windows, buffer_m=buffer_m, stacked=isinstance(year, Iterable)
+        )
+        self._note_origin(city, array, [layer for epoch in windows for layer in epoch], doubts)
+        return array
+
+    def features(
+        self,
+        city: City,
+        role: str,
+        *,
+        tags: Sequence[str] = (),
+        distinct: bool = False,
+        year: int | None = None,
+        buffer_m: float = 0,
+    ) -> "gpd.GeoDataFrame":
+        """The features of a vector source, in longitude and latitude. Give them to `record`.
+
+        - "osm": the features in service that reach the envelope, whole. The columns are `name`,
+          each key in `tags` ("" where a feature lacks it), all the `tags` as a dict, and
+          `coverage`, the share of the feature inside the envelope.
+        - "gazetteer": each town of the country once, without districts, with its `name`,
+          `population`, `capital`, `distance_km`, and `own`, which marks the city's own.
+        - A role of your own, in GeoJSON, GeoPackage or a zipped shapefile: the features that reach
+          the envelope, with the file's columns and `coverage`; with no envelope, all of them.
+
+        Args:
+            city: One of `cities`.
+            role: A kind of source.
+            tags: For OpenStreetMap, what to take, as in `["amenity=school", "shop=*"]`. By
+                default, every feature that a window keeps.
+            distinct: For OpenStreetMap, give one point for each place, however it is drawn.
+            year: By default the registry's reference year, or else the latest.
+            buffer_m: How far beyond the envelope to take features, in metres.
+        """
+        from terriscan_lib.notebook import geodata
+
+        sources, site = self._offered(city, role), self.site(city)
+        kind, (reference, _) = sources[0].kind, self._reference(role)
+        if kind.is_grid or (role in KINDS and not (kind.is_extract or kind.is_packaged)):
+            raise BadInput(f"{role} holds no features: read it with lot.grid or lot.cut")
+        if (tags or distinct) and not kind.is_extract:
+            raise BadInput(f"`tags` and `distinct` are for OpenStreetMap, and not for {role}")
+        if year and not (sources := [source for source in sources if source.year == year]):
+            raise NotMeasurable(f"no source of {role} is of {year}")
+        cutter = primitives.find_cutter(kind.cutter).function
+        if kind.is_extract:
+            from terriscan_lib.measure import osm
+
+            wanted = [tags] if isinstance(tags, str) else tags or [f"{key}=*" for key in osm.KEYS]
+            options = geodata.osm_options(wanted, buffer_m)
+            self.cut_together(cutter, role, **options)
+            layers = osm.latest(site, self.cut(cutter, city, sources, **options), year=reference)
+            frame, doubts = geodata.osm_frame(
+                site, layers, wanted, buffer_m=buffer_m, distinct=distinct
+            )
+        elif kind.is_packaged:
+            layers = self.cut(cutter, city, sources[-1:])
+            frame, doubts = geodata.towns_frame(site, layers)
+        else:
+            [files] = geodata.tiles_by_year(sources, None, product=None, reference=reference)
+            layers = self.cut(cutter, city, files)
+            frame, doubts = geodata.file_frame(site, layers, buffer_m=buffer_m)
+        self._note_origin(city, frame, layers, doubts)
+        return frame
+
     def _call(
         self, city: City, primitive: str | None, arguments: Mapping[str, Any]
     ) -> tuple[Call, dict[str, list[Layer]]]:
-        layers = {
-            name: value
-            for name, value in arguments.items()
-            if isinstance(value, list) and all(isinstance(item, Layer) for item in value)
-        }
+        """The record of a measurement, and those of its arguments that are windows."""
+        layers = {name: value for name, value in arguments.items() if _is_windows(value)}
         envelope = self._brief.envelopes.get(city.code)
         call = Call(
             city=city.code,
@@ -221,18 +385,53 @@ class Lot:
 
     def measure(self, primitive: Callable[..., Reading], city: City, **arguments: Any) -> Row:
         """Run a library primitive on windows from `cut`, and add its row to the zonal table."""
+        if any(hasattr(value, "attrs") for value in arguments.values()):
+            raise BadInput(
+                "lot.measure takes windows from lot.cut. Work on a grid or on features in the "
+                "notebook, and give the numbers to lot.record"
+            )
         call, layers = self._call(city, primitives.name_of(primitive), arguments)
         self._rows[call.row] = primitives.perform(call, self.site(city), layers)
         return self._rows[call.row]
 
-    def record(self, city: City, values: Mapping[str, float], **arguments: Any) -> Row:
-        """Add numbers that the notebook worked out itself, naming the windows that it read.
+    def _origins_of(self, city: City, arguments: Mapping[str, Any]) -> dict[str, _Origin]:
+        """The origin of each grid or features among the arguments; with no input, of all given."""
+        given, named = self._origins.get(city.code, {}), {}
+        for name, value in arguments.items():
+            if hasattr(value, "attrs"):
+                if value.attrs.get(_ORIGIN) not in given:
+                    raise BadInput(
+                        f"lot.record cannot tell where `{name}` comes from; pass it as lot.grid or "
+                        f"lot.features gave it for {city.code}"
+                    )
+                named[name] = given[value.attrs[_ORIGIN]]
+        if named or any(_is_windows(value) and value for value in arguments.values()):
+            return named
+        return {f"input_{number}": origin for number, origin in enumerate(given.values(), 1)}
 
-        They are verified by running the adopted notebook again.
+    def record(self, city: City, values: Mapping[str, float] | Reading, **arguments: Any) -> Row:
+        """Add a row of numbers that the notebook worked out itself to the zonal table.
+
+        The row takes the sources, years and limitations of its inputs. It is verified by running
+        the adopted notebook again, which must therefore give the same numbers every time.
+
+        Args:
+            city: One of `cities`.
+            values: `{column: number}`, where NaN is a gap. Give a `Reading` instead to say why a
+                column is `missing`, to `qualify` it, or to state its `years` or `tier`.
+            **arguments: The inputs, under any names: what `grid`, `features` or `cut` gave. With
+                none, the row rests on all that `grid` and `features` have given for this city.
+                Any other argument is kept as a parameter, and must be JSON.
         """
-        call, layers = self._call(city, None, {**arguments, "columns": ", ".join(values)})
+        reading = deepcopy(values) if isinstance(values, Reading) else Reading(dict(values))
+        origins = self._origins_of(city, arguments)
+        for origin in origins.values():
+            reading.limitations.setdefault(EVERY_COLUMN, []).extend(origin.limitations)
+        arguments |= {name: list(origin.layers) for name, origin in origins.items()}
+        columns = ", ".join({**reading.values, **reading.missing})
+        call, layers = self._call(city, None, {**arguments, "columns": columns})
         sources = [layer.source for group in layers.values() for layer in group]
-        self._rows[call.row] = primitives.tabulate(call, Reading(dict(values)), sources)
+        self._rows[call.row] = primitives.tabulate(call, reading, sources)
         return self._rows[call.row]
 
     def propose(
@@ -268,7 +467,10 @@ class Lot:
         leads: Iterable[str] = (),
         barriers: Iterable[str] = (),
     ) -> None:
-        """Say why these indicators have no value for this city."""
+        """Say why these indicators have no value for this city.
+
+        `leads` are where to look next, and `barriers` what stood in the way.
+        """
         for code in (self.definition(name).code for name in self.wanted(city, names)):
             self._answers[city.code, code] = Miss(
                 city=city.code,
@@ -298,7 +500,7 @@ class Lot:
                 self.not_found(city, name, reason, barriers=barriers)
 
     def warn(self, text: str) -> None:
-        """Hold the lot until a person has read this."""
+        """Hold the lot back from acceptance until a person has read this text."""
         self._warnings.append(text)
 
     def table(self) -> "pd.DataFrame":
@@ -310,12 +512,15 @@ class Lot:
         return pd.DataFrame([row.values for row in rows], index=index)
 
     def finish(self) -> "pd.DataFrame":
-        """Write the result record, and show what is proposed."""
+        """Write the result record, and return a table of what is proposed.
+
+        In a notebook it first shows the formulas and the source of the primitives that were used.
+        """
         import pandas as pd
 
         answers = [self._answers[key] for key in pairs(self._brief.targets) if key in self._answers]
         proposals = tuple(answer for answer in answers if isinstance(answer, Proposal))
-        used = {found.row for proposal in proposals for found in proposal.values.values()}
+        used = {raw.row for proposal in proposals for raw in proposal.values.values()}
         result = MethodResult(
             parameters=self._parameters,
             proposals=proposals,
@@ -326,16 +531,34 @@ class Lot:
         )
         layout.write_atomically(self._folder / layout.RESULT, result.to_bytes())
         by_code = {entry.code: entry for entry in self._brief.definitions}
-        lines = [_preview(answer, by_code[answer.indicator]) for answer in answers]
+        proposed = dict.fromkeys(proposal.indicator for proposal in proposals)
+        _show_method([by_code[code] for code in proposed], result)
+        lines = [_summary(answer, by_code[answer.indicator]) for answer in answers]
         columns = ["city", "indicator", "value", "unit", "remark"]
         return pd.DataFrame(lines, columns=columns).set_index(["city", "indicator"])
 
 
+def _show_method(definitions: Sequence[Definition], result: MethodResult) -> None:
+    """Put the method's source among the notebook's outputs, if this is a notebook."""
+    from IPython.core.interactiveshell import InteractiveShell
+    from IPython.display import display_markdown
+
+    if definitions and InteractiveShell.initialized():
+        text = method_source.markdown(definitions, result.calls.values())
+        display_markdown(text, raw=True)  # type: ignore[no-untyped-call]
+
+
+def _is_windows(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, Layer) for item in value)
+
+
 def _request(city: str, cutter: str, source: str, parameters: Mapping[str, JsonValue]) -> str:
+    """A key that is the same for two requests for the same window."""
     return repr((city, cutter, source, sorted(parameters.items())))
 
 
 def _pick(name: str, spec: RawSpec, rows: Sequence[Row]) -> Measurement:
+    """The measurement that the registry names for a raw value, from the first row that has it."""
     primitive, _, column = (spec.measure or name).rpartition(".")
     for row in rows:
         called = (row.call.primitive, row.call.parameters) == (primitive, spec.parameters)
@@ -344,7 +567,8 @@ def _pick(name: str, spec: RawSpec, rows: Sequence[Row]) -> Measurement:
     raise NotMeasurable(f"the notebook measured nothing for the raw value {name!r}")
 
 
-def _preview(answer: Proposal | Miss, entry: Definition) -> tuple[object, ...]:
+def _summary(answer: Proposal | Miss, entry: Definition) -> tuple[object, ...]:
+    """A line of the table that `finish` returns."""
     value, remark = "none", ""
     if isinstance(answer, Miss):
         remark = answer.reason
@@ -352,7 +576,7 @@ def _preview(answer: Proposal | Miss, entry: Definition) -> tuple[object, ...]:
         value, remark = entry.formula, f"{', '.join(sorted(later))} is filled in from the ledger"
     else:
         try:
-            numbers = {name: found.value for name, found in answer.values.items()}
+            numbers = {name: raw.value for name, raw in answer.values.items()}
             value = number(formulas.evaluate(entry.formula, numbers))
         except ArithmeticError as error:
             remark = str(error)

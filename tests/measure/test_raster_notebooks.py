@@ -1,24 +1,15 @@
 """The raster notebooks' own cells, run in this process on a synthetic town."""
 
 import math
-from pathlib import Path
 
-import matplotlib
-import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pytest
 from pytest import approx
-from support.grids import METRES, box_site, registered, source_of, write_grid
+from support import notebooks
+from support.grids import registered
 
 from terriscan_lib.model import formulas
-from terriscan_lib.model.briefs import MethodBrief, MethodResult
-from terriscan_lib.model.cities import City, Envelope
-from terriscan_lib.model.records import sha256
-from terriscan_lib.store import layout
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks" / "telemetry"
-SITE = box_site(1000, -3000, 3000, -1000)
 PEOPLE = 4000
 # In an envelope of 4 km², a square km goes from 40% to 80% built in twenty years.
 EXPECTED = {
@@ -70,53 +61,14 @@ def town_grids():
     ]
 
 
-def run(method, root, monkeypatch, *, with_town=True, west=0):
-    folder, sources = root / "run", []
-    layout.write_atomically(root / layout.MARKER, b"{}")
-    for role, per, year, values in town_grids():
-        path = write_grid(root / "a.tif", values, west=west, north=0, cell=100, crs=METRES)
-        sources.append(source_of(path, role, per, year=year))
-        layout.write_atomically(root / layout.parent(sources[-1]), path.read_bytes())
-    envelope = Envelope(
-        city="XX",
-        version=1,
-        sha256=sha256(SITE.geojson),
-        status="frozen",
-        kind="supplied",
-        origin="drawn for the test",
-        area_km2=4,
-        bounds=SITE.outline.bounds,
-    )
-    layout.write_atomically(root / envelope.path, SITE.geojson)
-    entries = tuple(registered(name).meaning() for name in EXPECTED[method])
-    cities = (City(**SITE.place.model_dump(), names=("Synthetic $town",)),) * with_town
-    brief = MethodBrief(
-        targets={city.code: tuple(entry.code for entry in entries) for city in cities},
-        cities=cities,
-        definitions=entries,
-        envelopes={"XX": envelope},
-        sources=tuple(sources),
-        offered={"XX": tuple(source.key for source in sources)},
-    )
-    layout.write_atomically(folder / layout.BRIEF, brief.to_bytes())
-
-    matplotlib.use("agg")
-    monkeypatch.setattr(plt, "show", lambda: (plt.gcf().canvas.draw(), plt.close()))
-    scope = {}
-    for cell in nbformat.read(NOTEBOOKS / f"{method}.ipynb", 4).cells:
-        if cell.cell_type == "code":
-            exec(cell.source, scope)
-        if "parameters" in cell.metadata.get("tags", ()):
-            scope.update(
-                study=str(root), run_folder=str(folder), order="0001", cities=list(brief.targets)
-            )
-    assert scope["PRODUCES"] == {entry.name: entry.unit for entry in entries}
-    return MethodResult.model_validate_json((folder / layout.RESULT).read_bytes())
+def run(method, root, *, cities=(notebooks.CITY,), west=0):
+    sources = [notebooks.add_grid(root, *grid, west=west) for grid in town_grids()]
+    return notebooks.run(method, root, sources, cities).result
 
 
 @pytest.mark.parametrize("method", EXPECTED)
-def test_a_notebook_proposes_what_was_worked_by_hand(method, tmp_path, monkeypatch):
-    proposals = {one.indicator: one for one in run(method, tmp_path, monkeypatch).proposals}
+def test_a_notebook_proposes_what_was_worked_by_hand(method, tmp_path):
+    proposals = {one.indicator: one for one in run(method, tmp_path).proposals}
     for name, expected in EXPECTED[method].items():
         entry = registered(name)
         raw = {key: found.value for key, found in proposals[entry.code].values.items()}
@@ -125,8 +77,8 @@ def test_a_notebook_proposes_what_was_worked_by_hand(method, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("method", EXPECTED)
-def test_a_city_that_no_grid_reaches_gets_a_reason_for_each_cell(method, tmp_path, monkeypatch):
-    result = run(method, tmp_path, monkeypatch, west=50_000)
+def test_a_city_that_no_grid_reaches_gets_a_reason_for_each_cell(method, tmp_path):
+    result = run(method, tmp_path, west=50_000)
     assert not result.proposals
     assert ["does not reach" in miss.reason for miss in result.misses] == [True] * len(
         EXPECTED[method]
@@ -134,6 +86,6 @@ def test_a_city_that_no_grid_reaches_gets_a_reason_for_each_cell(method, tmp_pat
 
 
 @pytest.mark.parametrize("method", EXPECTED)
-def test_a_notebook_runs_with_no_city(method, tmp_path, monkeypatch):
-    result = run(method, tmp_path, monkeypatch, with_town=False)
+def test_a_notebook_runs_with_no_city(method, tmp_path):
+    result = run(method, tmp_path, cities=())
     assert (result.proposals, result.misses) == ((), ())
