@@ -22,17 +22,22 @@ from terriscan_lib.measure.rasters import Raster, filled
 from terriscan_lib.model.sources import Source
 
 CODE = "across_border"
+"""The code of the limitation that this module declares."""
 BORDER_REACH_KM = 25
 """A foreign town that is further from an envelope says nothing of it without a grid's cells."""
 TOWN_RADIUS_KM = 3
-SURVEY_REACH_KM, SURVEY_TOWNS = 150, 30
-LONE_TOWN_KM, SEVERAL_TOWNS = 100, 3
+SURVEY_REACH_KM = 150
+SURVEY_TOWNS = 30
+LONE_TOWN_KM = 100
+SEVERAL_TOWNS = 3
 
 
 class Nearby(NamedTuple):
+    """A town, and its distance from a shape."""
+
     town: Town
     km: float
-    """From the shape, and 0 inside it."""
+    """0 for a town inside the shape."""
 
 
 @lru_cache(maxsize=1)
@@ -40,14 +45,14 @@ def _positions(table: bytes) -> NDArray[np.float64]:
     return np.array([(town.lon, town.lat) for town in gazetteer.towns_of(table)]).reshape(-1, 2)
 
 
-def flat(site: Site, shape: Any) -> Any:
+def _in_metres(site: Site, shape: Any) -> Any:
     """A shape in longitude and latitude, moved to metres east and north of the city's point."""
     crs = geometry.local_crs(site.place.lon, site.place.lat)
     return geometry.reproject(shape, geometry.LONLAT, crs)
 
 
 def towns_near(site: Site, zone: Any, km: float) -> list[Nearby]:
-    """The towns of any country within a distance of a shape, nearest first."""
+    """The towns of any country within `km` of a shape in longitude and latitude, nearest first."""
     if not site.towns:
         return []
     towns, points = gazetteer.towns_of(site.towns), _positions(site.towns)
@@ -58,12 +63,16 @@ def towns_near(site: Site, zone: Any, km: float) -> list[Nearby]:
     boxed = np.flatnonzero(across & (points[:, 1] >= south - rise) & (points[:, 1] <= north + rise))
     if not len(boxed):
         return []
-    metres = shapely.distance(flat(site, zone), flat(site, shapely.points(points[boxed])))
-    found = [
-        Nearby(towns[at], round(far / 1000, 3))
-        for at, far in zip(boxed.tolist(), metres, strict=True)
+    metres = shapely.distance(
+        _in_metres(site, zone), _in_metres(site, shapely.points(points[boxed]))
+    )
+    near = [
+        Nearby(towns[index], round(distance / 1000, 3))
+        for index, distance in zip(boxed.tolist(), metres, strict=True)
     ]
-    return sorted((one for one in found if one.km <= km), key=lambda one: (one.km, one.town.id))
+    return sorted(
+        (item for item in near if item.km <= km), key=lambda item: (item.km, item.town.id)
+    )
 
 
 def foreign_towns(site: Site, zone: Any = None) -> list[Town]:
@@ -74,21 +83,21 @@ def foreign_towns(site: Site, zone: Any = None) -> list[Town]:
     """
     zone = site.outline if zone is None else zone
     near, place = towns_near(site, zone, BORDER_REACH_KM), site.place
-    abroad = [one for one in near if one.town.country != place.country]
+    abroad = [item for item in near if item.town.country != place.country]
     if not abroad:
         return []
     at_home = [(town.lon, town.lat) for town, _ in near if town.country == place.country]
-    home = flat(site, shapely.MultiPoint([(place.lon, place.lat), *at_home]))
-    shape, found = flat(site, zone), []
+    home = _in_metres(site, shapely.MultiPoint([(place.lon, place.lat), *at_home]))
+    shape, towns = _in_metres(site, zone), []
     for town, km in abroad:
-        way = shapely.shortest_line(shape, flat(site, shapely.Point(town.lon, town.lat)))
+        way = shapely.shortest_line(shape, _in_metres(site, shapely.Point(town.lon, town.lat)))
         if km <= max(TOWN_RADIUS_KM, 2 * home.distance(shapely.get_point(way, 0)) / 1000):
-            found.append(town)
-    return found
+            towns.append(town)
+    return towns
 
 
-def beyond(towns: Sequence[Town], sources: Sequence[Source]) -> str:
-    """The words of the limitation, where these files lack these towns."""
+def limitation_text(towns: Sequence[Town], sources: Sequence[Source]) -> str:
+    """The text of the `across_border` limitation, where these files lack these towns."""
     files = " and ".join(source.file for source in sources)
     named = ", ".join(f"{town.name} ({town.country})" for town in towns[:3])
     return (
@@ -124,20 +133,22 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
     all the way, or widely for 25 km. The grid then stops somewhere short of that town, perhaps in
     the envelope. Unsettled land has people beyond it, and the open sea has no town.
     """
-    found: dict[str, list[int]] = {"lacks": [], "holds": []}
+    ids: dict[str, list[int]] = {"lacks": [], "holds": []}
     if source.per == "class" or (source.kind.zero_in_towns and not source.country):
-        return found  # a class is never blank, and a town may be dark
+        return ids  # a class is never blank, and a town may be dark
     crs, doubtful = raster.crs.to_wkt(), []
-    for one in towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]:
-        at = geometry.reproject(shapely.Point(one.town.lon, one.town.lat), geometry.LONLAT, crs)
-        col, row = np.floor(~raster.transform @ (at.x, at.y))
+    for near in towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]:
+        position = geometry.reproject(
+            shapely.Point(near.town.lon, near.town.lat), geometry.LONLAT, crs
+        )
+        col, row = np.floor(~raster.transform @ (position.x, position.y))
         within = 0 <= col < raster.width and 0 <= row < raster.height
         if within and filled(raster.values(Block(int(col), int(row), 1, 1))).all():
-            found["holds"].append(one.town.id)
+            ids["holds"].append(near.town.id)
         else:
-            doubtful.append((one, within))
+            doubtful.append((near, within))
     if not doubtful:
-        return found
+        return ids
     local = geometry.local_crs(site.place.lon, site.place.lat)
 
     def blank(probe: Any) -> bool:
@@ -145,13 +156,13 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
         return bool(np.isfinite(moved.bounds).all()) and not _holds_any(raster, moved)
 
     # An outline that follows the border does not cross it.
-    outline = flat(site, site.outline)
+    outline = _in_metres(site, site.outline)
     inner, bearings = outline.buffer(-100) or outline, np.radians(np.arange(0, 360, 30))
     compass = shapely.points(1e6 * np.cos(bearings), 1e6 * np.sin(bearings))
     rim = shapely.get_point(shapely.shortest_line(inner, compass), 0)
     starts = cache(lambda: [start for start in rim if blank(start.buffer(1, quad_segs=1))])
     for (town, km), within in doubtful:
-        point = flat(site, shapely.Point(town.lon, town.lat))
+        point = _in_metres(site, shapely.Point(town.lon, town.lat))
         abroad = town.country != site.place.country
         # Abroad, the next street may be in the file. At home, a town's point may be misplaced.
         around = point.buffer(max(300 if abroad else 1000 * TOWN_RADIUS_KM, 50 * km), quad_segs=4)
@@ -159,13 +170,13 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
         # A tile or a clip ends anywhere. A national file's edge is near its border.
         national = source.country or (source.constrained and km <= BORDER_REACH_KM)
         if not (blank(around) and (blank(way) or any(blank(_fan(s, point)) for s in starts()))):
-            found["holds"].append(town.id)
+            ids["holds"].append(town.id)
         elif within or (abroad and national):
-            found["lacks"].append(town.id)
-    return found
+            ids["lacks"].append(town.id)
+    return ids
 
 
-def lacking(
+def uncovered_towns(
     site: Site, sources: Sequence[Source], surveys: Sequence[Mapping[str, Sequence[int]]]
 ) -> list[Town]:
     """The towns that show that these grids may stop inside the envelope. Usually there are none.
@@ -173,21 +184,17 @@ def lacking(
     One foreign town within 100 km is enough. Of others it takes three, since the gazetteer has
     errors. A foreign town inside the envelope counts if every file names another country.
     """
-    ids = {town for one in surveys for town in one.get("lacks", ())}
-    ids -= {town for one in surveys for town in one.get("holds", ())}
-    countries = {source.country for source in sources}
-    found = [
-        one
-        for one in towns_near(site, site.outline, SURVEY_REACH_KM if ids else 0)
-        if one.town.id in ids
-        or (
-            not one.km
-            and not countries & {None, one.town.country}
-            and one.town.country != site.place.country
-        )
-    ]
-    close = any(town.country != site.place.country and km <= LONE_TOWN_KM for town, km in found)
-    return [one.town for one in found] if close or len(found) >= SEVERAL_TOWNS else []
+    ids = {town for seen in surveys for town in seen.get("lacks", ())}
+    ids -= {town for seen in surveys for town in seen.get("holds", ())}
+    countries, home = {source.country for source in sources}, site.place.country
+
+    def in_no_file(town: Town) -> bool:
+        return town.country != home and not countries & {None, town.country}
+
+    near = towns_near(site, site.outline, SURVEY_REACH_KM if ids else 0)
+    signs = [(town, km) for town, km in near if town.id in ids or (km == 0 and in_no_file(town))]
+    close = any(town.country != home and km <= LONE_TOWN_KM for town, km in signs)
+    return [town for town, _ in signs] if close or len(signs) >= SEVERAL_TOWNS else []
 
 
 def declare_for_extracts(
@@ -205,7 +212,9 @@ def declare_for_extracts(
     """
     zone = site.outline if zone is None else zone
     files = " and ".join(source.file for source in sources)
-    published = shapely.union_all([shapely.from_wkt(one.polygon) for one in sources if one.polygon])
+    published = shapely.union_all(
+        [shapely.from_wkt(source.polygon) for source in sources if source.polygon]
+    )
     outside = zone.difference(published).area / zone.area
     if outside <= 1e-6:
         return
@@ -226,4 +235,4 @@ def declare_for_extracts(
         and not holds(town)
     ]
     if missed:
-        reading.qualify(CODE, beyond(missed, sources))
+        reading.qualify(CODE, limitation_text(missed, sources))

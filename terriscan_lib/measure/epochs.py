@@ -1,4 +1,4 @@
-"""Choosing which product and which years of a grid to use."""
+"""Choosing which product of a grid to use, and which of its epochs (the years that it maps)."""
 
 import itertools
 from collections.abc import Iterable
@@ -11,52 +11,66 @@ Series = dict[int | None, list[Source]]
 
 
 def _observed(series: Series) -> list[int]:
+    """A series' years that are not projections, earliest first."""
     return sorted(year for year, tiles in series.items() if year and not tiles[0].projected)
 
 
 def _dated(series: Series) -> list[int]:
+    """All of a series' years, earliest first."""
     return sorted(year for year in series if year)
 
 
 def products(sources: Iterable[Source], product: str | None = None) -> list[Series]:
-    """Each product's series, best first: the most recent observation, then the last added."""
-    found: dict[tuple[object, ...], Series] = {}
+    """The sources grouped by product and year, best product first.
+
+    The best has the most recent observation or, among equals, was added last. `product` keeps only
+    the one of that name. Raises NotMeasurable if none is left.
+    """
+    by_product: dict[tuple[object, ...], Series] = {}
     for source in sources:
         if product in (None, source.product):
             # A neighbour's file joins its series, even if only one was marked as constrained.
             named = (source.producer.casefold(), source.product, source.per)
-            other = found.get((*named, not source.constrained), {}).get(source.year, [])
+            other = by_product.get((*named, not source.constrained), {}).get(source.year, [])
             joins = bool(other) and source.country not in {tile.country for tile in other}
-            joins &= source.year not in found.get((*named, source.constrained), {})
-            kind = (*named, source.constrained != joins)
-            found.setdefault(kind, {}).setdefault(source.year, []).append(source)
-    if not found:
+            joins &= source.year not in by_product.get((*named, source.constrained), {})
+            key = (*named, source.constrained != joins)
+            by_product.setdefault(key, {}).setdefault(source.year, []).append(source)
+    if not by_product:
         what = f"of the product {product!r}" if product else "of this kind"
         raise NotMeasurable(f"no grid {what} covers the city; add one with `terriscan source add`")
-    newest_added = list(found.values())[::-1]
+    newest_added = list(by_product.values())[::-1]
     return sorted(
-        newest_added, key=lambda one: (_observed(one)[-1:], _dated(one)[-1:]), reverse=True
+        newest_added, key=lambda series: (_observed(series)[-1:], _dated(series)[-1:]), reverse=True
     )
 
 
 def latest(
     sources: Iterable[Source], *, product: str | None = None, year: int | None = None
 ) -> list[Source]:
-    """The tiles of the reference year, or else of the latest epoch that is not a projection."""
+    """The files of one epoch of one product, from the sources that `lot.sources` lists.
+
+    The epoch is `year` if a product has it, and otherwise the latest that is not a projection.
+    `product` keeps to the one of that name. Raises NotMeasurable if there is no such grid.
+    """
     ranked = products(sources, product)
     for series in ranked:
         if year is not None and year in series:
             return series[year]
     best = ranked[0]
     # Among projections, the earliest strays least from what was observed.
-    choices: list[int | None] = [*_observed(best)[-1:], *_dated(best)[:1], None]
-    return best[choices[0]]
+    years = _observed(best)[-1:] or _dated(best)[:1]
+    return best[years[0] if years else None]
 
 
 def span(
     sources: Iterable[Source], *, product: str | None = None, year: int | None = None
 ) -> tuple[list[Source], list[Source]]:
-    """The tiles of the first and last epochs of one product, ending at `year` where it has one."""
+    """The files of the first epoch of one product, and those of its last, to measure a change.
+
+    The last is `year` if the product has it. Projections are used only if no product has two other
+    epochs. `product` keeps to the one of that name. Raises NotMeasurable without two dated epochs.
+    """
     ranked = products(sources, product)
     for years_of in (_observed, _dated):
         for series in ranked:
@@ -79,22 +93,24 @@ def shared(
     product: str | None = None,
     year: int | None = None,
 ) -> list[tuple[list[Source], list[Source]]]:
-    """The tiles of two kinds of grid in each year that both have, earliest first.
+    """For each year that two kinds of grid share, earliest first, the files of each kind.
 
-    Each kind keeps to one product. The years end at `year` where both have it, and projections
-    are used only where fewer than `least` other years are shared.
+    Each kind keeps to one product, which `product` names for the first. The years end at `year`
+    if both have it. Projections are used only where fewer than `least` other years are shared.
+    Raises NotMeasurable if there are still fewer.
     """
     pairs = list(itertools.product(products(sources, product), products(others)))
     pairs.sort(key=lambda pair: year is None or not all(year in series for series in pair))
     for years_of in (_observed, _dated):
-        for one, other in pairs:
-            years = sorted({*years_of(one)} & {*years_of(other)})
-            if year is not None and year in one and year in other:
+        for first, second in pairs:
+            years = sorted({*years_of(first)} & {*years_of(second)})
+            if year is not None and year in first and year in second:
                 years = [*(earlier for earlier in years if earlier < year), year]
             if len(years) >= least:
-                return [(one[common], other[common]) for common in years]
+                return [(first[common], second[common]) for common in years]
     titles = {tiles[0].title for pair in pairs for series in pair for tiles in series.values()}
+    epochs = "epochs" if least > 1 else "epoch"
     raise NotMeasurable(
-        f"the two kinds of grid must share {least} dated epoch{'s' * (least > 1)}, and the study "
+        f"the two kinds of grid must share {least} dated {epochs}, and the study "
         f"has only: {'; '.join(sorted(titles))}. Add another with `terriscan source add`"
     )

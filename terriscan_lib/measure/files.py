@@ -9,5 +9,9 @@ from terriscan_lib.model.sources import Source
 
 @cutter("files.whole", "")
 def whole(path: Path, source: Source, sites: Sequence[Site]) -> list[bytes]:
-    """The file itself, for every city."""
+    """Cut nothing: every city's window is the whole file.
+
+    Use it with `lot.cut` for a small source of your own kind, such as a CSV table. The bytes are
+    then the `data` of the layer.
+    """
     return [path.read_bytes()] * len(sites)

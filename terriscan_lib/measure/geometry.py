@@ -1,4 +1,4 @@
-"""Shapes in longitude and latitude, measured on the WGS 84 ellipsoid."""
+"""Areas, buffers and projections of shapes and grid cells, on the WGS 84 ellipsoid."""
 
 import math
 from functools import lru_cache
@@ -18,15 +18,17 @@ LONLAT = "EPSG:4326"
 
 
 def area_km2(shape: Any) -> float:
+    """The area in km² of a shape in longitude and latitude."""
     # Short edges, because an outline's edges are straight in degrees and not great circles.
     dense = shapely.orient_polygons(shapely.segmentize(shape, 0.01))
     return abs(float(ELLIPSOID.geometry_area_perimeter(dense)[0])) / 1e6
 
 
 def cell_areas_km2(transform: Any, crs: str, rows: int, columns: int = 0) -> Array:
-    """The area of a cell in each row, as a column. A projection's scale is taken mid-row.
+    """The area in km² of a cell in each row of a grid, as a column to broadcast over it.
 
-    In a rotated grid in degrees, the latitude changes along a row, so each cell has its own.
+    A projection's scale is taken in the middle of the row. In a rotated grid in degrees, the
+    latitude changes along a row, so each cell has its own area.
     """
     system = CRS(crs)
     unit = system.axis_info[0].unit_conversion_factor
@@ -50,6 +52,7 @@ def cell_areas_km2(transform: Any, crs: str, rows: int, columns: int = 0) -> Arr
 
 
 def disc(lon: float, lat: float, radius_km: float) -> Any:
+    """The polygon, in longitude and latitude, of the ground within a distance of a point."""
     bearings = np.arange(360.0, 0.0, -2.0)
     same = np.ones_like(bearings)
     lons, lats, _ = ELLIPSOID.fwd(lon * same, lat * same, bearings, radius_km * 1000 * same)
@@ -64,6 +67,7 @@ def _transformer(source: str, target: str) -> Transformer | None:
 
 
 def reproject(shape: Any, source: str, target: str) -> Any:
+    """A shape, or an array of shapes, moved from the CRS `source` to the CRS `target`."""
     transformer = _transformer(source, target)
     if transformer is None:
         return shape
@@ -71,11 +75,12 @@ def reproject(shape: Any, source: str, target: str) -> Any:
 
 
 def local_crs(lon: float, lat: float) -> str:
-    """Metres east and north of a point, true to scale across a city."""
+    """A CRS in metres east and north of a point, true to scale across a city."""
     return f"+proj=aeqd +lon_0={lon} +lat_0={lat} +datum=WGS84 +units=m"
 
 
 def buffered(shape: Any, metres: float) -> Any:
+    """A shape in longitude and latitude, grown by this many metres on every side."""
     if not metres:
         return shape
     flat = local_crs(shape.centroid.x, shape.centroid.y)

@@ -1,4 +1,7 @@
-"""Grids: joining a product's files, cutting a city's window, and laying its envelope on it.
+"""Grids: from a source's file to the cells under a city's envelope.
+
+`describe` checks a file when it is added, `box` cuts a city's window from it, and `read` joins the
+windows of one epoch into the `Grid` that a primitive measures.
 
 The envelope is moved to the grid's CRS and the grid is never resampled, since resampling a count
 loses people. A cell counts for the exact share of it that the envelope covers.
@@ -7,7 +10,7 @@ loses people. A cell counts for the exact share of it that the envelope covers.
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,172 +23,30 @@ from rasterio.io import MemoryFile
 from rasterio.windows import Window as Block
 from scipy import ndimage
 
-from terriscan_lib.measure import borders, geometry, rasters, zones
+from terriscan_lib.measure import borders, geometry, rasters
 from terriscan_lib.measure.geometry import Array, Mask, cell_areas_km2
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
 from terriscan_lib.measure.rasters import Raster, filled
-from terriscan_lib.measure.zones import block_around as block_around
-from terriscan_lib.measure.zones import coverage as coverage
-from terriscan_lib.measure.zones import in_crs as in_crs
+from terriscan_lib.measure.zones import block_around, coverage, in_crs
 from terriscan_lib.model.cells import Limitation
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.source_kinds import GRID_CUTTER, Per
 from terriscan_lib.model.sources import Source, suffix_of
 
-_ADDITIVE = ("cell", "km2", "percent", "fraction")
-
-
-@dataclass
-class Tile:
-    """The cells of one file's window."""
-
-    values: Array
-    unsettled: Mask
-    """Where nodata means that nobody lives there."""
-    transform: Any
-    crs: str
-    source: Source
-
-
-def _shifted(tile: Tile, down: float, across: float, shape: Any) -> Tile:
-    """A tile on cells that start this share of a cell to its north and west.
-
-    Each cell's amount goes to the four that it overlaps. Along the envelope's edge the parts are
-    weighted so that what lies inside the envelope stays exactly what it was.
-    """
-    rows, columns = tile.values.shape
-    transform = tile.transform @ tile.transform.translation(-across, -down)
-    parts = [
-        (np.s_[row : row + rows, col : col + columns], tall * wide)
-        for row, tall in enumerate((1 - down, down))
-        for col, wide in enumerate((1 - across, across))
-    ]
-
-    def spread(cells: Any) -> Array:
-        total = np.zeros((rows + 1, columns + 1))
-        for area, weight in parts:
-            total[area] += weight * cells
-        return total
-
-    cover = zones.coverage(shape, transform, (rows + 1, columns + 1))
-    reached = sum(weight * cover[area] for area, weight in parts)
-    own = zones.coverage(shape, tile.transform, (rows, columns))
-    amounts = np.nan_to_num(tile.values)
-    values = np.where(
-        cover > 0, spread(amounts * own / np.maximum(reached, 1e-12)), spread(amounts)
-    )
-    values[spread(np.isfinite(tile.values)) == 0] = np.nan
-    return Tile(values, spread(tile.unsettled) > 0, transform, tile.crs, tile.source)
-
-
-@dataclass
-class Mosaic:
-    """The cells around an envelope, on the lattice of the first tile, as tiles are added."""
-
-    values: Array
-    within_file: Mask
-    unsettled: Mask
-    transform: Any
-    crs: str
-    shape: Any
-    sources: list[Source] = field(default_factory=list)
-    disputed: bool = False
-    """Two files differ in some cells, and nothing says whether to add them."""
-
-    def _refuse(self, tile: Tile, fault: str) -> NotMeasurable:
-        return NotMeasurable(
-            f"{tile.source.file} and {self.sources[0].file} are described as one product and "
-            f"epoch, but {fault}; add one again under its own --product"
-        )
-
-    def add(self, tile: Tile) -> None:
-        """Lay a tile's cells in. Zero and nodata give way to any other number."""
-        offset = ~self.transform @ tile.transform
-        alike = np.allclose([offset.a, offset.b, offset.d, offset.e], [1, 0, 0, 1], 0, 1e-6)
-        col, row = math.floor(offset.c + 0.01), math.floor(offset.f + 0.01)
-        across, down = (part if part > 0.01 else 0 for part in (offset.c - col, offset.f - row))
-        shifted = bool(across or down)
-        if tile.crs != self.crs or not alike or (shifted and tile.source.per not in _ADDITIVE):
-            raise self._refuse(tile, "their cells do not line up")
-        if shifted:
-            tile = _shifted(tile, down, across, self.shape)
-        start, (height, width) = np.s_[max(-row, 0) :, max(-col, 0) :], tile.values.shape
-        area = np.s_[max(row, 0) : max(row + height, 0), max(col, 0) : max(col + width, 0)]
-        held = self.values[area]
-        part = np.s_[: held.shape[0], : held.shape[1]]
-        values = tile.values[start][part]
-        if self.within_file[area].any():
-            self._share(tile, held, values, shifted)
-            np.copyto(held, values, where=(held == 0) & filled(values))
-        np.copyto(held, values, where=np.isnan(held))
-        self.within_file[area] = True
-        self.unsettled[area] |= tile.unsettled[start][part]
-        self.sources.append(tile.source)
-
-    def _share(self, tile: Tile, held: Array, values: Array, shifted: bool) -> None:
-        """Settle the cells that two files fill. Copies count once, and a border's two parts add."""
-        shared = filled(held) & filled(values)
-        differ = shared if shifted else shared & ~np.isclose(held, values)
-        if not differ.any():
-            return
-        # A border is a line of cells. Two editions of one place differ over whole areas.
-        wide = ndimage.binary_erosion(differ, np.ones((3, 3))).any()
-        countries = {source.country for source in self.sources}
-        neighbour = tile.source.country not in countries
-        two_countries = neighbour and None not in {*countries, tile.source.country}
-        sizes = filled(self.values).sum(), filled(tile.values).sum()
-        if shifted and (wide or (not two_countries and differ.sum() > min(sizes) / 2)):
-            raise self._refuse(tile, "their cells do not line up")
-        mostly = differ.sum() > (filled(held) | filled(values)).sum() / 2
-        if not (shifted or two_countries) and mostly and (wide or differ.sum() > max(sizes) / 2):
-            raise self._refuse(tile, "disagree where they overlap")
-        if shifted or (neighbour and not wide and tile.source.per in ("cell", "km2")):
-            held[shared] += values[shared]
-        else:
-            self.disputed = True
-
-
 LOW_M = 10
+"""Land up to this height is low-lying."""
 MIN_SEA_KM2 = 1.0
-MAX_CELLS = 30_000_000
+"""A smaller stretch at exactly 0 m is not taken for the sea."""
 QUEEN = np.ones((3, 3), dtype=bool)
-
-
-def is_enclosed(raster: Raster, window: Any) -> bool:
-    """Whether the window has land up to 10 m high, and the file shows higher land all round it.
-
-    It is false as soon as that low land meets a sea at 0 m, nodata or the edge of the file.
-    """
-    margin = 0
-    while True:
-        size = window.width + 2 * margin, window.height + 2 * margin
-        block = Block(window.col_off - margin, window.row_off - margin, *size)
-        held = block.intersection(raster.whole)
-        if held.width * held.height > MAX_CELLS:
-            return False
-        heights = raster.values(held)
-        labels, _ = ndimage.label(~(heights > LOW_M), QUEEN)
-        top, left = window.row_off - held.row_off, window.col_off - held.col_off
-        seeds = np.unique(labels[top : top + window.height, left : left + window.width])
-        low = np.isin(labels, seeds[seeds > 0])
-        if not low.any() or np.isnan(heights[low]).any():
-            return False
-        flat_km2 = ndimage.binary_erosion(low & (heights == 0), QUEEN).sum(axis=1, keepdims=True)
-        reached = np.array([side.any() for side in (low[0], low[-1], low[:, 0], low[:, -1])])
-        if not reached.any():
-            return True
-        at_the_edge = np.array(held.toranges()).ravel() == (0, raster.height, 0, raster.width)
-        sea_km2 = (flat_km2 * raster.areas_km2(held)[:, :1]).sum()
-        if (reached & at_the_edge).any() or sea_km2 >= MIN_SEA_KM2:
-            return False
-        margin = 2 * margin or max(window.width, window.height) // 2 + 1
-
-
-_SURVEY = "TERRISCAN_SURROUNDINGS"
+"""A cell's neighbours, by sides and corners."""
+_MAX_BASIN_CELLS = 30_000_000
+_ADDITIVE = ("cell", "km2", "percent", "fraction")
+_SURVEY_TAG = "TERRISCAN_SURROUNDINGS"
 """The tag in which a window keeps what its file shows beyond it: towns, and a basin's rim."""
 
 
 def _lonlat_bounds(raster: Raster) -> list[float]:
+    """The west, south, east and north of a grid, in degrees."""
     to_lonlat = Transformer.from_crs(raster.crs.to_wkt(), geometry.LONLAT, always_xy=True)
     cells = np.meshgrid(np.linspace(0, raster.width, 101), np.linspace(0, raster.height, 101))
     lons, lats = to_lonlat.transform(*(raster.transform @ cells))
@@ -200,9 +61,10 @@ def _lonlat_bounds(raster: Raster) -> list[float]:
 
 
 def describe(path: Path, role: str, per: Per, **chosen: Any) -> dict[str, Any]:
-    """Check a whole grid, a block at a time, and give its `bounds`, `total` and `suffix`.
+    """Check every cell of a new grid, and give the `bounds`, `total` and `suffix` of its record.
 
-    `chosen` may hold its `variable`, `band` and `crs`.
+    `chosen` may hold its `variable`, `band` and `crs`. Raises BadInput for a number that a grid of
+    this role cannot hold.
     """
     total, has_data = 0.0, False
     with rasters.opened(path, role, per, **chosen) as raster:
@@ -236,24 +98,55 @@ def describe(path: Path, role: str, per: Per, **chosen: Any) -> dict[str, Any]:
 
 
 def _same_cells(first: bytes, second: bytes) -> bool:
+    """Whether two windows hold the same cells, however each was compressed."""
     with (
-        MemoryFile(first) as a,
-        a.open(driver="GTiff") as one,
-        MemoryFile(second) as b,
-        b.open(driver="GTiff") as two,
+        MemoryFile(first) as first_file,
+        first_file.open(driver="GTiff") as one,
+        MemoryFile(second) as second_file,
+        second_file.open(driver="GTiff") as other,
     ):
-        placed = one.crs == two.crs and one.transform.almost_equals(two.transform, 1e-9)
-        cells, others = (rasters.window(dataset).values() for dataset in (one, two))
+        placed = one.crs == other.crs and one.transform.almost_equals(other.transform, 1e-9)
+        cells, others = (rasters.window(dataset).values() for dataset in (one, other))
         return bool(
             placed
             and np.array_equal(cells, others, equal_nan=True)
-            and np.array_equal(one.read_masks(1), two.read_masks(1))
-            and one.tags().get(_SURVEY) == two.tags().get(_SURVEY)
+            and np.array_equal(one.read_masks(1), other.read_masks(1))
+            and one.tags().get(_SURVEY_TAG) == other.tags().get(_SURVEY_TAG)
         )
 
 
+def _is_closed_basin(raster: Raster, window: Any) -> bool:
+    """Whether the window has land up to 10 m high, and the file shows higher land all round it.
+
+    It is false as soon as that low land meets a sea at 0 m, nodata or the edge of the file.
+    """
+    margin = 0
+    while True:
+        size = window.width + 2 * margin, window.height + 2 * margin
+        wider = Block(window.col_off - margin, window.row_off - margin, *size)
+        block = wider.intersection(raster.whole)
+        if block.width * block.height > _MAX_BASIN_CELLS:
+            return False
+        heights = raster.values(block)
+        labels, _ = ndimage.label(~(heights > LOW_M), QUEEN)
+        top, left = window.row_off - block.row_off, window.col_off - block.col_off
+        seeds = np.unique(labels[top : top + window.height, left : left + window.width])
+        low = np.isin(labels, seeds[seeds > 0])
+        if not low.any() or np.isnan(heights[low]).any():
+            return False
+        flat_km2 = ndimage.binary_erosion(low & (heights == 0), QUEEN).sum(axis=1, keepdims=True)
+        reached = np.array([side.any() for side in (low[0], low[-1], low[:, 0], low[:, -1])])
+        if not reached.any():
+            return True
+        at_the_edge = np.array(block.toranges()).ravel() == (0, raster.height, 0, raster.width)
+        sea_km2 = (flat_km2 * raster.areas_km2(block)[:, :1]).sum()
+        if (reached & at_the_edge).any() or sea_km2 >= MIN_SEA_KM2:
+            return False
+        margin = 2 * margin or max(window.width, window.height) // 2 + 1
+
+
 def _geotiff(raster: Raster, block: Any, source: Source, site: Site) -> bytes:
-    """A window as it is stored where that says everything, and otherwise as floats with NaN."""
+    """A block as a GeoTIFF: as the file stores it if that loses nothing, or as floats with NaN."""
     band = raster.stored(block) if raster.plain else raster.values(block)
     profile = {
         "driver": "GTiff",
@@ -274,11 +167,11 @@ def _geotiff(raster: Raster, block: Any, source: Source, site: Site) -> bytes:
             elif source.constrained and raster.codes:
                 # Its nodata is unsettled land, but a number that is masked is unknown.
                 window.write_mask(np.isfinite(band) | np.isnan(raster.values(block, unmasked=True)))
-            seen: dict[str, Any] = {**borders.survey(site, raster, source)}
+            survey: dict[str, Any] = {**borders.survey(site, raster, source)}
             if source.kind.is_height:
-                seen["enclosed"] = is_enclosed(raster, block)
-            if any(seen.values()):
-                window.update_tags(**{_SURVEY: json.dumps(seen)})
+                survey["enclosed"] = _is_closed_basin(raster, block)
+            if any(survey.values()):
+                window.update_tags(**{_SURVEY_TAG: json.dumps(survey)})
         return bytes(memory.read())
 
 
@@ -298,7 +191,12 @@ def _window(raster: Raster, source: Source, site: Site, buffer_m: float) -> byte
 def box(
     path: Path, source: Source, sites: Sequence[Site], *, buffer_m: float = 0
 ) -> list[bytes | NotMeasurable]:
-    """The grid's own cells around each envelope, as a small GeoTIFF in the unit of its role."""
+    """Cut from a grid the cells around each city's envelope, as a small GeoTIFF.
+
+    The window reaches `buffer_m` metres beyond the envelope, and one cell more. It keeps the grid's
+    own cells and CRS, with the numbers in the unit of their kind of source. Pass this function to
+    `lot.cut`, and the layers that it gives to a primitive or to `read`.
+    """
     try:
         with rasters.of_source(path, source) as raster:
             return [_window(raster, source, site, buffer_m) for site in sites]
@@ -307,13 +205,170 @@ def box(
         return [NotMeasurable(str(fault))] * len(sites)
 
 
-@dataclass(frozen=True)
-class Grid:
-    """The cells around an envelope, from all the tiles of one epoch."""
+@dataclass
+class Tile:
+    """The cells of one file's window."""
 
     values: Array
-    """NaN where there is no data."""
+    unsettled: Mask
+    """Where nodata means that nobody lives there."""
+    transform: Any
+    crs: str
+    source: Source
+    survey: dict[str, Any]
+    """What its file shows beyond the window."""
+
+
+def _shifted(tile: Tile, down: float, across: float, shape: Any) -> Tile:
+    """A tile on cells that start this share of a cell to its north and west.
+
+    Each cell's amount goes to the four that it overlaps. Along the envelope's edge the parts are
+    weighted so that what lies inside the envelope stays exactly what it was.
+    """
+    rows, columns = tile.values.shape
+    transform = tile.transform @ tile.transform.translation(-across, -down)
+    parts = [
+        (np.s_[row : row + rows, col : col + columns], tall * wide)
+        for row, tall in enumerate((1 - down, down))
+        for col, wide in enumerate((1 - across, across))
+    ]
+
+    def spread(cells: Any) -> Array:
+        total = np.zeros((rows + 1, columns + 1))
+        for area, weight in parts:
+            total[area] += weight * cells
+        return total
+
+    cover = coverage(shape, transform, (rows + 1, columns + 1))
+    reached = sum(weight * cover[area] for area, weight in parts)
+    own = coverage(shape, tile.transform, (rows, columns))
+    amounts = np.nan_to_num(tile.values)
+    values = np.where(
+        cover > 0, spread(amounts * own / np.maximum(reached, 1e-12)), spread(amounts)
+    )
+    values[spread(np.isfinite(tile.values)) == 0] = np.nan
+    return replace(tile, values=values, unsettled=spread(tile.unsettled) > 0, transform=transform)
+
+
+@dataclass
+class Mosaic:
+    """The cells around an envelope, joined from several tiles on the lattice of the first."""
+
+    values: Array
     within_file: Mask
+    unsettled: Mask
+    transform: Any
+    crs: str
+    shape: Any
+    sources: list[Source] = field(default_factory=list)
+    disputed: bool = False
+    """Two files differ in some cells, and nothing says whether to add them."""
+
+    def _mismatch(self, tile: Tile, fault: str) -> NotMeasurable:
+        return NotMeasurable(
+            f"{tile.source.file} and {self.sources[0].file} are described as one product and "
+            f"epoch, but {fault}; add one again under its own --product"
+        )
+
+    def add(self, tile: Tile) -> None:
+        """Lay a tile's cells in. Zero and nodata give way to any other number."""
+        offset = ~self.transform @ tile.transform
+        alike = np.allclose([offset.a, offset.b, offset.d, offset.e], [1, 0, 0, 1], 0, 1e-6)
+        col, row = math.floor(offset.c + 0.01), math.floor(offset.f + 0.01)
+        across, down = (part if part > 0.01 else 0 for part in (offset.c - col, offset.f - row))
+        shifted = bool(across or down)
+        if tile.crs != self.crs or not alike or (shifted and tile.source.per not in _ADDITIVE):
+            raise self._mismatch(tile, "their cells do not line up")
+        if shifted:
+            tile = _shifted(tile, down, across, self.shape)
+        start, (height, width) = np.s_[max(-row, 0) :, max(-col, 0) :], tile.values.shape
+        area = np.s_[max(row, 0) : max(row + height, 0), max(col, 0) : max(col + width, 0)]
+        held = self.values[area]
+        part = np.s_[: held.shape[0], : held.shape[1]]
+        values = tile.values[start][part]
+        if self.within_file[area].any():
+            self._settle_overlap(tile, held, values, shifted)
+            np.copyto(held, values, where=(held == 0) & filled(values))
+        np.copyto(held, values, where=np.isnan(held))
+        self.within_file[area] = True
+        self.unsettled[area] |= tile.unsettled[start][part]
+        self.sources.append(tile.source)
+
+    def _settle_overlap(self, tile: Tile, held: Array, values: Array, shifted: bool) -> None:
+        """Settle the cells that two files fill. Copies count once, and a border's two parts add."""
+        shared = filled(held) & filled(values)
+        differ = shared if shifted else shared & ~np.isclose(held, values)
+        if not differ.any():
+            return
+        # A border is a line of cells. Two editions of one place differ over whole areas.
+        wide = ndimage.binary_erosion(differ, np.ones((3, 3))).any()
+        countries = {source.country for source in self.sources}
+        neighbour = tile.source.country not in countries
+        two_countries = neighbour and None not in {*countries, tile.source.country}
+        sizes = filled(self.values).sum(), filled(tile.values).sum()
+        if shifted and (wide or (not two_countries and differ.sum() > min(sizes) / 2)):
+            raise self._mismatch(tile, "their cells do not line up")
+        mostly = differ.sum() > (filled(held) | filled(values)).sum() / 2
+        if not (shifted or two_countries) and mostly and (wide or differ.sum() > max(sizes) / 2):
+            raise self._mismatch(tile, "disagree where they overlap")
+        if shifted or (neighbour and not wide and tile.source.per in ("cell", "km2")):
+            held[shared] += values[shared]
+        else:
+            self.disputed = True
+
+
+def _tile(data: bytes, source: Source) -> Tile:
+    """Decode a window. Raises NotMeasurable if it holds a number that its kind cannot."""
+    with MemoryFile(data) as memory, memory.open(driver="GTiff") as dataset:
+        raster = rasters.window(dataset)
+        unsettled = np.broadcast_to(source.constrained, dataset.shape)
+        if source.constrained and raster.codes and not raster.plain:
+            unsettled = dataset.read_masks(1) > 0
+        values, cell_km2 = raster.values(), raster.areas_km2(raster.whole)
+        survey = json.loads(dataset.tags().get(_SURVEY_TAG, "{}"))
+    if fault := rasters.impossible(values, source.role, source.per, cell_km2):
+        raise NotMeasurable(f"{source.file} {fault}")
+    return Tile(values, unsettled, raster.transform, raster.crs.to_wkt(), source, survey)
+
+
+def join(
+    outline: Any, layers: Sequence[tuple[bytes, Source]], *, buffer_m: float = 0
+) -> tuple[Mosaic, list[Any]]:
+    """The mosaic of the windows of one epoch, and each window's survey of its surroundings."""
+    if len({(s.producer.casefold(), s.product, s.year, s.per) for _, s in layers}) != 1:
+        raise NotMeasurable("the tiles of a grid must be of one product and one epoch")
+    mosaic, surveys = None, []
+    for data, source in layers:
+        tile = _tile(data, source)
+        surveys.append(tile.survey)
+        if mosaic is None:
+            around = in_crs(geometry.buffered(outline, buffer_m), tile.crs)
+            block = block_around(around, tile.transform)
+            size = (block.height, block.width)
+            mosaic = Mosaic(
+                values=np.full(size, np.nan),
+                within_file=np.zeros(size, dtype=bool),
+                unsettled=np.zeros(size, dtype=bool),
+                transform=tile.transform @ tile.transform.translation(block.col_off, block.row_off),
+                crs=tile.crs,
+                shape=in_crs(outline, tile.crs),
+            )
+        # A neighbour's box often takes in a city that is far from the neighbour.
+        abroad = tile.source.country not in (None, layers[0][1].country)
+        if not abroad or filled(tile.values).any():
+            mosaic.add(tile)
+    assert mosaic is not None
+    return mosaic, surveys
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The cells around an envelope, from all the files of one epoch. Rows run north to south."""
+
+    values: Array
+    """In the unit of their kind of source, and NaN where there is no data."""
+    within_file: Mask
+    """The cells that some file reaches, with or without data."""
     transform: Any
     crs: str
     source: Source
@@ -322,18 +377,20 @@ class Grid:
     unsettled: Mask
     """Cells of a constrained file, where nodata means that nobody lives there."""
     countries: frozenset[str] = frozenset()
-    """Those whose files were joined."""
+    """The countries whose files were joined."""
     limitations: tuple[Limitation, ...] = ()
-    """What holds for any value from these cells."""
+    """What must be declared of any value from these cells."""
     enclosed: bool = False
-    """Of an elevation grid: its low land lies in a basin that the file shows to be closed."""
+    """For an elevation grid: whether the file shows its low land to lie in a closed basin."""
 
     @cached_property
     def cover(self) -> Array:
+        """The share of each cell, from 0 to 1, that lies inside the envelope."""
         return coverage(self.shape, self.transform, self.values.shape)
 
     @cached_property
     def cell_km2(self) -> Array:
+        """The area of each whole cell, in km²."""
         areas = cell_areas_km2(self.transform, self.crs, *self.values.shape)
         return np.broadcast_to(areas, self.values.shape)
 
@@ -358,19 +415,27 @@ class Grid:
         steps: Array = metres * np.array([np.sin(np.radians(bearing)), np.cos(np.radians(bearing))])
         return steps
 
+    def under(self, outline: Any) -> "Grid":
+        """The same cells with another envelope, in longitude and latitude, inside the first."""
+        return replace(self, shape=in_crs(outline, self.crs))
+
     def same_cells(self, other: "Grid") -> bool:
+        """Whether two grids have the same CRS and lattice, so that their arrays can be combined."""
         placed = self.crs == other.crs and self.transform.almost_equals(other.transform, 1e-7)
         return placed and self.values.shape == other.values.shape
 
     def amounts(self) -> Array:
-        """What each whole cell holds. Unknown cells add nothing; `declare_gaps` says so."""
+        """What each whole cell holds, such as people, and zero where there is no data."""
         if self.source.per not in ("cell", "km2"):
             raise NotMeasurable(f"{self.source.file} holds neither amounts per cell nor per km²")
         values: Array = np.nan_to_num(self.values)
         return values * self.cell_km2 if self.source.per == "km2" else values
 
     def declare_gaps(self, reading: Reading, *columns: str, known: Mask | None = None) -> None:
-        """Qualify what was measured if part of the envelope is unknown, or the grid is in doubt."""
+        """Declare on a reading the grid's limitations, and any part of the envelope that it lacks.
+
+        They go on these `columns`, or on all. `known` replaces the grid's own mask of known cells.
+        """
         for limitation in self.limitations:
             reading.qualify(limitation.code, limitation.text, *columns)
         gaps = ~(self.known if known is None else known)
@@ -382,6 +447,7 @@ class Grid:
 
 
 def _refuse_if_cut_short(grid: Grid) -> None:
+    """Raise NotMeasurable if the envelope has no data, or runs on to a tile that is missing."""
     touched, valid = grid.cover > 0, np.isfinite(grid.values)
     if not (touched & valid).any():
         raise NotMeasurable(f"{grid.source.title} has no data inside the envelope")
@@ -400,50 +466,8 @@ def _refuse_if_cut_short(grid: Grid) -> None:
         )
 
 
-def _tiles(layers: Sequence[tuple[bytes, Source]], surveys: list[Any]) -> Iterator[Tile]:
-    for data, source in layers:
-        with MemoryFile(data) as memory, memory.open(driver="GTiff") as dataset:
-            raster = rasters.window(dataset)
-            unsettled = np.broadcast_to(source.constrained, dataset.shape)
-            if source.constrained and raster.codes and not raster.plain:
-                unsettled = dataset.read_masks(1) > 0
-            tile = Tile(raster.values(), unsettled, raster.transform, raster.crs.to_wkt(), source)
-            areas = raster.areas_km2(raster.whole)
-            surveys.append(json.loads(dataset.tags().get(_SURVEY, "{}")))
-        if fault := rasters.impossible(tile.values, source.role, source.per, areas):
-            raise NotMeasurable(f"{source.file} {fault}")
-        yield tile
-
-
-def join(
-    outline: Any, layers: Sequence[tuple[bytes, Source]], *, buffer_m: float = 0
-) -> tuple[Mosaic, list[Any]]:
-    """The windows of one epoch on the first one's cells, and what each says of its surroundings."""
-    if len({(s.producer.casefold(), s.product, s.year, s.per) for _, s in layers}) != 1:
-        raise NotMeasurable("the tiles of a grid must be of one product and one epoch")
-    mosaic, surveys = None, list[Any]()
-    for tile in _tiles(layers, surveys):
-        if mosaic is None:
-            around = in_crs(geometry.buffered(outline, buffer_m), tile.crs)
-            block = block_around(around, tile.transform)
-            size = (block.height, block.width)
-            mosaic = Mosaic(
-                values=np.full(size, np.nan),
-                within_file=np.zeros(size, dtype=bool),
-                unsettled=np.zeros(size, dtype=bool),
-                transform=tile.transform @ tile.transform.translation(block.col_off, block.row_off),
-                crs=tile.crs,
-                shape=in_crs(outline, tile.crs),
-            )
-        # A neighbour's box often takes in a city that is far from the neighbour.
-        abroad = tile.source.country not in (None, layers[0][1].country)
-        if not abroad or rasters.filled(tile.values).any():
-            mosaic.add(tile)
-    assert mosaic is not None
-    return mosaic, surveys
-
-
 def _limitations(mosaic: Mosaic) -> Iterator[Limitation]:
+    """What must be declared of files that disagree, and of an epoch that was modelled."""
     source = mosaic.sources[0]
     if mosaic.disputed:
         text = (
@@ -460,12 +484,19 @@ def _limitations(mosaic: Mosaic) -> Iterator[Limitation]:
 
 
 def read(site: Site, layers: Sequence[Layer], *, buffer_m: float = 0) -> Grid:
-    """Join the files of one epoch under the envelope. Refuses when a tile is missing."""
+    """The `Grid` under a city's envelope, from the windows of one epoch that `box` cut.
+
+    It has the cells' `values`, the share of each that the envelope covers (`cover`), and their
+    areas in km² (`cell_km2`). It reaches `buffer_m` metres beyond the envelope, if the windows do.
+    Raises NotMeasurable if the envelope has no data, a tile is missing, or products are mixed.
+    """
     windows = [(layer.data, layer.source) for layer in layers]
     mosaic, surveys = join(site.outline, windows, buffer_m=buffer_m)
     limitations, sources = list(_limitations(mosaic)), [layer.source for layer in layers]
-    if towns := borders.lacking(site, sources, surveys):
-        limitations.append(Limitation(code=borders.CODE, text=borders.beyond(towns, sources)))
+    if towns := borders.uncovered_towns(site, sources, surveys):
+        limitations.append(
+            Limitation(code=borders.CODE, text=borders.limitation_text(towns, sources))
+        )
     grid = Grid(
         values=mosaic.values,
         within_file=mosaic.within_file,
@@ -474,7 +505,7 @@ def read(site: Site, layers: Sequence[Layer], *, buffer_m: float = 0) -> Grid:
         source=mosaic.sources[0],
         shape=mosaic.shape,
         unsettled=mosaic.unsettled,
-        countries=frozenset(one.country or site.place.country for one in mosaic.sources),
+        countries=frozenset(source.country or site.place.country for source in mosaic.sources),
         limitations=tuple(limitations),
         enclosed=all(survey.get("enclosed") for survey in surveys),
     )
@@ -483,7 +514,7 @@ def read(site: Site, layers: Sequence[Layer], *, buffer_m: float = 0) -> Grid:
 
 
 def years_between(before: Grid, after: Grid) -> int:
-    """The span of two epochs, which must be of one product and release."""
+    """The years from one epoch to a later one. Raises NotMeasurable if they are of two products."""
     start, end = before.source, after.source
     if (start.producer.casefold(), start.product) != (end.producer.casefold(), end.product):
         raise NotMeasurable(f"{start.title} and {end.title} are not one product and release")

@@ -36,6 +36,8 @@ _OTHER_SCORES += r"|health|infrastructure|water|economic|governance|social|rank"
 
 
 class Figure(NamedTuple):
+    """One value of a series, for a country (by its three-letter code) and a year."""
+
     series: str
     iso3: str
     year: int
@@ -68,6 +70,7 @@ def _pages(reply: Any) -> list[Any]:
 
 
 def _from_api(text: str) -> list[Figure]:
+    """The figures in a JSON reply of the World Bank's API."""
     try:
         return [
             Figure(row["indicator"]["id"], row["countryiso3code"], int(row["date"]), float(value))
@@ -90,6 +93,7 @@ def _headed_rows(text: str) -> tuple[list[str], list[list[str]], str]:
 
 
 def _from_csv(text: str, series: str) -> list[Figure]:
+    """The figures in a table with a column for each year. `series` is for one that names none."""
     header, rows, separator = _headed_rows(text)
     code = header.index("iso3" if "iso3" in header else "country code")
     named = [at for at, name in enumerate(header) if name in ("indicator code", "series code")]
@@ -191,7 +195,7 @@ def _score_of(source: Source, figures: Sequence[Figure]) -> str:
             'it again with --product "ND-GAIN index" or "ND-GAIN vulnerability"'
         )
     series = claimed.pop()
-    low, high = min(one.value for one in figures), max(one.value for one in figures)
+    low, high = min(figure.value for figure in figures), max(figure.value for figure in figures)
     if low < 0 or not (1 < high <= 100 if series == INDEX else high <= 1):
         raise NotMeasurable(
             f"{source.file} is described as {series}, but runs from {low:.3g} to {high:.3g}, "
@@ -203,49 +207,73 @@ def _score_of(source: Source, figures: Sequence[Figure]) -> str:
 def _window(
     figures: Sequence[Figure], source: Source, code: str, series: str, year: int | None
 ) -> bytes | NotMeasurable:
+    """The figures of one country, by its two-letter code, as CSV."""
     iso3 = iso3_codes().get(code)
-    own = sorted({one for one in figures if one.iso3 == iso3 and year in (None, one.year)})
+    own = sorted(
+        {figure for figure in figures if figure.iso3 == iso3 and year in (None, figure.year)}
+    )
     if not own:
         when = f" in {year}" if year else ""
         return NotMeasurable(f"{source.file} has no {series} for {iso3 or code}{when}")
-    if len({one.year for one in own}) < len(own):
+    if len({figure.year for figure in own}) < len(own):
         return NotMeasurable(f"{source.file} gives {iso3} two figures of {series} for one year")
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([Figure._fields, *own])
     return text.getvalue().encode()
 
 
-@cutter("national.country", ".csv")
+@cutter("national.country", ".csv", describe=describe)
 def country(
     path: Path, source: Source, sites: Sequence[Site], *, series: str, year: int | None = None
 ) -> list[bytes | NotMeasurable]:
-    """One series for each city's country: the reference year, or else every year with a figure."""
+    """Cut from a national table one series for each city's country, as a small CSV file.
+
+    The window has only the figure of `year`, if one is given, and otherwise that of every year.
+    Pass this function to `lot.cut`, and the layers that it gives to `latest`.
+    """
     figures, _ = _read(path, source.file)
-    unnamed = [one for one in figures if one.series == _UNNAMED]
+    unnamed = [figure for figure in figures if figure.series == _UNNAMED]
     if unnamed and series in (INDEX, VULNERABILITY):
         try:
             score = _score_of(source, unnamed)
         except NotMeasurable as reason:
             return [reason] * len(sites)
-        figures = [one._replace(series=score) for one in unnamed]
-    figures = [one for one in figures if one.series == series]
+        figures = [figure._replace(series=score) for figure in unnamed]
+    figures = [figure for figure in figures if figure.series == series]
     codes = {site.place.country for site in sites}
     windows = {code: _window(figures, source, code, series, year) for code in codes}
     return [windows[site.place.country] for site in sites]
 
 
 def figures_of(window: bytes) -> list[Figure]:
-    """A window's figures, earliest first."""
+    """The figures in the `data` of a layer that `country` cut, earliest first, as published."""
     rows = list(csv.reader(io.StringIO(window.decode())))[1:]
     return [Figure(series, iso3, int(year), float(value)) for series, iso3, year, value in rows]
 
 
 @primitive("national.latest")
 def latest(site: Site, *, table: Sequence[Layer], series: str) -> Reading:
-    """The last figure of a series for the city's country, dated by the table itself."""
+    r"""The latest figure of a series for the city's country.
+
+    `figure` is the table's own number, in the unit of the series, with no arithmetic. It carries
+    the table's year and the national tier, since it describes the country and not the city.
+
+    Source: the table's publisher, the World Bank or the Notre Dame Global Adaptation Initiative.
+
+    Examples:
+        Made-up figures for Antarctica, with none yet for 2021:
+
+        >>> from terriscan_lib.measure import national, synthetic
+        >>> site, series = synthetic.site(1000, 1000, country="AQ"), "SP.URB.TOTL.IN.ZS"
+        >>> text = f"Country Code,Indicator Code,2019,2020,2021\nATA,{series},49,50.5,"
+        >>> table = synthetic.text_file(site, "national", text, series=series)
+        >>> reading = national.latest(site, table=table, series=series)
+        >>> reading.values, reading.years
+        ({'figure': 50.5}, (2020,))
+    """
     wanted = (series, iso3_codes().get(site.place.country))
-    own = [one for one in figures_of(table[0].data) if (one.series, one.iso3) == wanted]
+    own = [figure for figure in figures_of(table[0].data) if (figure.series, figure.iso3) == wanted]
     if not own:
         raise NotMeasurable(f"{table[0].source.file} has no {series} for {site.place.country}")
-    last = max(own, key=lambda one: one.year)
+    last = max(own, key=lambda figure: figure.year)
     return Reading({"figure": last.value}, years=(last.year,), tier="national")

@@ -17,7 +17,7 @@ from terriscan_lib.measure.osm import Extract
 
 
 def in_space(lonlat: Array) -> Array:
-    """Metres from the Earth's centre, on three axes."""
+    """Points in longitude and latitude as x, y and z, in metres from the Earth's centre."""
     lon, lat = np.radians(lonlat).T
     sine = np.sin(lat)
     radius = ELLIPSOID.a / np.sqrt(1 - ELLIPSOID.es * sine**2)
@@ -27,7 +27,7 @@ def in_space(lonlat: Array) -> Array:
 
 
 def metres_per_degree(latitude: float) -> Array:
-    """Of longitude and of latitude, for measuring short gaps near this latitude."""
+    """The metres in a degree of longitude, and in one of latitude, near this latitude."""
     here, east, north = in_space(
         np.array([[0, latitude], [0.001, latitude], [0, latitude + 0.001]])
     )
@@ -35,6 +35,7 @@ def metres_per_degree(latitude: float) -> Array:
 
 
 def apart(first: Array, second: Array) -> Array:
+    """The straight distance in metres between each pair of points that `in_space` gave."""
     step = first - second
     metres: Array = np.sqrt(np.einsum("ij,ij->i", step, step))
     return metres
@@ -49,6 +50,8 @@ def components(count: int, pairs: Indices) -> Indices:
 
 @dataclass(frozen=True)
 class Network:
+    """Nodes, in longitude and latitude, and the straight segments between them."""
+
     lonlat: Array
     ends: Indices
     """The two nodes of each segment. Ways that overlap share a segment."""
@@ -61,15 +64,21 @@ class Network:
 
     @cached_property
     def xyz(self) -> Array:
+        """Each node's position in metres from the Earth's centre."""
         return in_space(self.lonlat)
 
     @cached_property
     def metres(self) -> Array:
+        """The length of each segment, in metres."""
         return apart(self.xyz[self.ends[:, 0]], self.xyz[self.ends[:, 1]])
 
 
 def build(extract: Extract, ways: Mask, squares: Mask | None = None) -> Network:
-    """The network of these ways. Two ways meet only at a node that they share."""
+    """The network of the ways that a mask chooses, such as `extract.tagged(["highway=*"])`.
+
+    Two ways meet only at a node that they share. `squares` masks the open areas on to which a
+    street may lead. The result has each node's `lonlat`, and each segment's `ends` and `metres`.
+    """
     kept = np.repeat(ways, np.diff(extract.starts)) & np.isfinite(extract.lonlat[:, 0])
     follows = kept[:-1] & kept[1:] & (extract.node_ids[:-1] != extract.node_ids[1:])
     follows[extract.starts[1:-1] - 1] = False

@@ -20,7 +20,7 @@ _SEPARATORS = bytes.maketrans(b"xy,", b",,\n")
 
 
 def name(line: bytes) -> bytes:
-    """The type and id, such as w8."""
+    """A line's type and id, such as w8."""
     return line[: line.index(b" ")]
 
 
@@ -29,18 +29,19 @@ def members(line: bytes) -> list[bytes]:
     return re.findall(rb"(?:^|,)(w-?\d+)@", line.rpartition(b" M")[2])
 
 
+def roles(line: bytes) -> list[bytes]:
+    """The roles of a relation's ways, in the order of `members`."""
+    return re.findall(rb"(?:^|,)w-?\d+@([^,\n]*)", line.rpartition(b" M")[2])
+
+
 def among(ids: Indices, others: Indices) -> Mask:
     """Which ids are among the others. It is several times faster than np.isin on sparse ids."""
     ordered = np.sort(others)
     return np.searchsorted(ordered, ids, "right") > np.searchsorted(ordered, ids)
 
 
-def roles(line: bytes) -> list[bytes]:
-    """The roles of a relation's ways, in the order of `members`."""
-    return re.findall(rb"(?:^|,)w-?\d+@([^,\n]*)", line.rpartition(b" M")[2])
-
-
 def _path(line: bytes) -> bytes:
+    """A line's vertices in the form that a way has them, whatever its type."""
     if line.startswith(b"w"):
         return line.rpartition(b" N")[2].rstrip() or b"n0xy"
     if line.startswith(b"n"):
@@ -110,18 +111,21 @@ def renumbered(line: bytes, offset: int) -> bytes:
     """A line whose negative ids, which mean something only in their own file, are moved down."""
 
     def moved(text: bytes) -> bytes:
-        return re.sub(rb"(?<=[nwr]-)\d+", lambda found: b"%d" % (int(found[0]) + offset), text)
+        return re.sub(rb"(?<=[nwr]-)\d+", lambda match: b"%d" % (int(match[0]) + offset), text)
 
     own, tags, rest = line.split(b" ", 2)
     return b" ".join([moved(own), tags, moved(rest)])
 
 
 def tag_field(tags: Mapping[str, str]) -> str:
+    """Tags as the field of a line that starts with T, with special characters escaped."""
+
     def escape(text: str) -> str:
-        return re.sub(r"[\x00-\x20,=@%\x7f-\xa0]", lambda found: f"%{ord(found[0]):x}%", text)
+        return re.sub(r"[\x00-\x20,=@%\x7f-\xa0]", lambda match: f"%{ord(match[0]):x}%", text)
 
     return "T" + ",".join(f"{escape(key)}={escape(value)}" for key, value in tags.items())
 
 
 def unescape(text: bytes) -> str:
-    return re.sub(r"%([0-9a-f]+)%", lambda found: chr(int(found[1], 16)), text.decode())
+    """A key or a value of a line, as plain text."""
+    return re.sub(r"%([0-9a-f]+)%", lambda match: chr(int(match[1], 16)), text.decode())

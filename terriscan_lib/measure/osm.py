@@ -29,8 +29,11 @@ from terriscan_lib.model.source_kinds import KINDS
 from terriscan_lib.model.sources import Source
 
 BUFFER_M = KINDS["osm"].buffer_m
+"""The usual margin of a window around an envelope, in metres: enough for any walk measured."""
 TOWN_CENTRE_M = 1000
-# Changing these lists changes every window, and so the cutter's revision. `more_keys` adds to them.
+"""A file maps a town if it has streets within this distance of its point."""
+# A window keeps the features that have one of these keys or tags, or one of its `more_keys`.
+# Changing either list changes every window, and so the revision of each primitive that reads one.
 KEYS = (
     *("aerialway", "amenity", "barrier", "craft", "healthcare", "highway", "industrial"),
     *("landuse", "leisure", "man_made", "office", "public_transport", "railway", "shop", "tourism"),
@@ -42,7 +45,7 @@ TAGS = (
 
 
 def describe(path: Path) -> dict[str, Any]:
-    """The `suffix`, `bounds` and `year` of a file, after reading it to its end."""
+    """Check a new extract to its end, and give the `suffix`, `bounds` and `year` of its record."""
     with osm_files.spooled(path, KEYS) as spool:
         if spool.placeless_ways or np.isnan(spool.boxes).all():
             raise BadInput(
@@ -51,8 +54,9 @@ def describe(path: Path) -> dict[str, Any]:
             )
         if spool.header.suffix == ".osm.pbf" and (sign := osm_files.ends_early(path)):
             raise BadInput(
-                f"{path.name}: it seems cut short, since {sign}. {osm_files.AGAIN} If you know "
-                "it to be whole, convert it with `osmium cat FILE -o whole.osm.gz` and add that."
+                f"{path.name}: it seems cut short, since {sign}. {osm_files.DOWNLOAD_AGAIN} "
+                "If you know it to be whole, convert it with `osmium cat FILE -o whole.osm.gz` "
+                "and add that."
             )
         corners = *np.nanmin(spool.boxes[:, :2], axis=0), *np.nanmax(spool.boxes[:, 2:], axis=0)
         bounds = spool.header.box or tuple(map(float, corners))
@@ -60,6 +64,7 @@ def describe(path: Path) -> dict[str, Any]:
 
 
 def _box_around(outline: Any, metres: float) -> Bounds:
+    """The box, in degrees, that holds an outline with a margin of this many metres."""
     # Plain arithmetic, rounded outwards, so that every machine cuts the same window.
     west, south, east, north = outline.bounds
     rise = metres / 110_000
@@ -102,11 +107,16 @@ def window(
     buffer_m: float,
     more_keys: Sequence[str] = (),
 ) -> list[bytes | NotMeasurable]:
-    """The whole features, with all their tags, that reach the box around each buffered envelope."""
+    """Cut from an extract the features around each city's envelope, as gzipped OPL.
+
+    A window holds, whole and with all their tags, the features that reach the box `buffer_m` metres
+    around the envelope and have one of `KEYS`, `TAGS` or `more_keys`. Pass this function to
+    `lot.cut`, and the layers that it gives to `latest`.
+    """
     keys = sorted({*KEYS, *more_keys})
     windows: list[bytes | NotMeasurable] = []
     with osm_files.spooled(path, keys, TAGS) as spool:
-        about = {
+        header = {
             "credit": "© OpenStreetMap contributors, ODbL 1.0",
             "keys": keys,
             "buffer_m": buffer_m,
@@ -116,7 +126,7 @@ def window(
         for site in sites:
             try:
                 lines = spool.lines_within(_box_around(site.outline, buffer_m))
-                own = {**about, "towns_abroad": _towns_abroad(spool, site, buffer_m)}
+                own = {**header, "towns_abroad": _towns_abroad(spool, site, buffer_m)}
                 if not lines:
                     # A neighbour's empty window shows that the city stops short of that country.
                     if source.country in (None, site.place.country) and not own["towns_abroad"]:
@@ -129,24 +139,27 @@ def window(
     return windows
 
 
-def _about(layer: Layer) -> Any:
+def _header(layer: Layer) -> Any:
+    """What a window's first line says of it: the keys kept, its buffer and its file's extent."""
     with gzip.open(io.BytesIO(layer.data)) as lines:
         return json.loads(lines.readline()[1:])
 
 
 def _extent(layer: Layer) -> Any:
+    """The area that a window's file covers, in longitude and latitude."""
     if layer.source.polygon:
         return shapely.from_wkt(layer.source.polygon)
-    return shapely.MultiPoint(_about(layer)["extent"]).convex_hull
+    return shapely.MultiPoint(_header(layer)["extent"]).convex_hull
 
 
 def _uncovered(zone: Any, layers: Sequence[Layer]) -> float:
+    """The share of a zone, from 0 to 1, that lies outside these windows' files."""
     covered = shapely.union_all([_extent(layer) for layer in layers])
     return float(zone.difference(covered).area / zone.area)
 
 
 def _declare_borders(reading: Reading, site: Site, zone: Any, layers: Sequence[Layer]) -> None:
-    mapped = {town for layer in layers for town in _about(layer).get("towns_abroad", ())}
+    mapped = {town for layer in layers for town in _header(layer).get("towns_abroad", ())}
     sources = [layer.source for layer in layers]
     borders.declare_for_extracts(
         reading, site, sources, zone=zone, holds=lambda town: town.id in mapped
@@ -154,59 +167,71 @@ def _declare_borders(reading: Reading, site: Site, zone: Any, layers: Sequence[L
 
 
 def latest(site: Site, layers: Sequence[Layer], *, year: int | None = None) -> list[Layer]:
-    """The windows of one year: the reference year, or else the latest that covers the envelope."""
+    """From a city's windows of several extracts, those of the one year to measure on.
 
-    def of(chosen: int | None) -> list[Layer]:
+    It is `year` if an extract has it, and otherwise the latest of those that best cover the
+    envelope.
+    """
+
+    def of_year(chosen: int | None) -> list[Layer]:
         return [layer for layer in layers if layer.source.year == chosen]
 
     def merit(chosen: int | None) -> tuple[bool, float, bool, int]:
-        covered = round(1 - _uncovered(site.outline, of(chosen)), 2)
+        covered = round(1 - _uncovered(site.outline, of_year(chosen)), 2)
         trial = Reading({})
-        _declare_borders(trial, site, site.outline, of(chosen))
+        _declare_borders(trial, site, site.outline, of_year(chosen))
         return year is not None and chosen == year, covered, not trial.limitations, chosen or 0
 
-    return of(max({layer.source.year for layer in layers}, key=merit))
+    return of_year(max({layer.source.year for layer in layers}, key=merit))
 
 
-def several(text: str) -> list[str]:
+def split_values(text: str) -> list[str]:
     """The values in a tag such as `shop=bakery; butcher`."""
     return [value for part in text.split(";") if (value := part.strip())]
 
 
 @dataclass(frozen=True)
 class Extract:
-    """The features around one city. A set of them is a mask over `lines`."""
+    """The OpenStreetMap features around one city.
+
+    A feature is known by its index in `lines`, and a set of features is a mask over them.
+    """
 
     layers: Sequence[Layer]
     lines: list[bytes]
     node_ids: Indices
     lonlat: Array
-    """Of every vertex of every feature, in order; NaN where the file lacks the node."""
+    """The position of every vertex of every feature, in order. NaN if the file lacks the node."""
     starts: Indices
+    """The row of `lonlat` and `node_ids` at which each feature starts, and then their length."""
     numbers: dict[bytes, int]
     """Each feature's place in `lines`, by its type and id."""
     _tags: bytes
     _tag_ends: Indices
-    _found: dict[bytes, dict[bytes, list[int]]] = field(default_factory=dict)
+    _by_start: dict[bytes, dict[bytes, list[int]]] = field(default_factory=dict)
     _values: dict[str, dict[str, list[int]]] = field(default_factory=dict)
 
-    def _after(self, start: bytes) -> dict[bytes, list[int]]:
+    def _starting_with(self, start: bytes) -> dict[bytes, list[int]]:
         """The features that have a tag which starts so, by the rest of that tag."""
-        if start in self._found:
-            return self._found[start]
-        rest = self._found[start] = defaultdict(list)
+        if start in self._by_start:
+            return self._by_start[start]
+        rest = self._by_start[start] = defaultdict(list)
         if (first := self._tags.find(b"," + start)) >= 0:
-            found = list(re.compile(b",%s([^,]*)" % re.escape(start)).finditer(self._tags, first))
-            owners = np.searchsorted(self._tag_ends, [one.start() for one in found], side="right")
-            for one, owner in zip(found, owners.tolist(), strict=True):
-                rest[one[1]].append(owner)
+            matches = list(re.compile(b",%s([^,]*)" % re.escape(start)).finditer(self._tags, first))
+            owners = np.searchsorted(
+                self._tag_ends, [match.start() for match in matches], side="right"
+            )
+            for match, owner in zip(matches, owners.tolist(), strict=True):
+                rest[match[1]].append(owner)
         return rest
 
     def values(self, key: str) -> dict[str, list[int]]:
         """The features that have each value of a key."""
         if key not in self._values:
-            found = self._after(opl.tag_field({key: ""})[1:].encode())
-            self._values[key] = {opl.unescape(value): held for value, held in found.items()}
+            by_value = self._starting_with(opl.tag_field({key: ""})[1:].encode())
+            self._values[key] = {
+                opl.unescape(value): features for value, features in by_value.items()
+            }
         return self._values[key]
 
     def _matches(self, tags: Iterable[str]) -> Iterator[tuple[str, list[int]]]:
@@ -215,7 +240,7 @@ class Extract:
             if not wanted:
                 raise NotMeasurable(f"the registry's tag {tag!r} should be key=value or key=*")
             for text, features in self.values(key).items():
-                listed = several(text) if wanted == "*" or wanted in text else []
+                listed = split_values(text) if wanted == "*" or wanted in text else []
                 if listed and wanted in ("*", text, *listed):
                     yield listed[0] if wanted == "*" else wanted, features
 
@@ -224,15 +249,21 @@ class Extract:
 
         A feature may have several values for a key, with semicolons between them.
         """
-        return {at: value for value, held in [*self._matches(tags)][::-1] for at in held}
+        return {
+            feature: value
+            for value, features in [*self._matches(tags)][::-1]
+            for feature in features
+        }
 
     def mask(self, features: Iterable[int]) -> Mask:
+        """The mask of the features with these indices."""
         mask = np.zeros(len(self.lines), dtype=bool)
         mask[list(features)] = True
         return mask
 
     def tagged(self, tags: Iterable[str]) -> Mask:
-        return self.mask(chain.from_iterable(held for _, held in self._matches(tags)))
+        """The mask of the features that have any of these tags, written key=value or key=*."""
+        return self.mask(chain.from_iterable(features for _, features in self._matches(tags)))
 
     def tags(self, feature: int) -> dict[str, str]:
         """All the tags of one feature."""
@@ -241,12 +272,12 @@ class Extract:
 
     def with_prefix(self, prefixes: Sequence[str]) -> set[int]:
         """The features that have a key which starts with one of these."""
-        found = (self._after(prefix.encode()) for prefix in prefixes)
-        return {feature for rest in found for held in rest.values() for feature in held}
+        matches = (self._starting_with(prefix.encode()) for prefix in prefixes)
+        return {feature for rest in matches for features in rest.values() for feature in features}
 
     @cached_property
     def types(self) -> NDArray[np.bytes_]:
-        """For each feature, n, w or r."""
+        """Each feature's type: b"n" for a node, b"w" for a way, or b"r" for a relation."""
         return np.array(list(self.numbers), dtype="S1")
 
     def nodes_of(self, features: Mask) -> Indices:
@@ -262,25 +293,30 @@ class Extract:
         return outlines
 
     def require(self, tags: Iterable[str]) -> None:
-        """Refuse to count by a key that the window did not keep, since most would be missed."""
+        """Raise NotMeasurable for a tag whose key the windows did not keep."""
         pairs = {tuple(part.strip() for part in tag.split("=")) for tag in tags}
         keys = {pair[0] for pair in pairs.difference(TAGS)}
         for layer in self.layers:
-            if lacking := sorted(keys - set(_about(layer)["keys"])):
+            if lacking := sorted(keys - set(_header(layer)["keys"])):
                 raise NotMeasurable(
                     f"the window does not keep the key {', '.join(lacking)}; "
                     "name it in `more_keys` where the notebook cuts its windows"
                 )
 
     def declare_gaps(self, reading: Reading, site: Site, *, reach_m: float = 0) -> None:
-        """Qualify what was measured unless the files hold all that is within reach."""
+        """Declare on a reading what the files lack, up to `reach_m` metres from the envelope.
+
+        Raises NotMeasurable if they miss most of the envelope.
+        """
         files = ", ".join(layer.source.file for layer in self.layers)
-        abouts = [_about(layer) for layer in self.layers]
-        if reach_m > min(about["buffer_m"] for about in abouts):
+        headers = [_header(layer) for layer in self.layers]
+        if reach_m > min(header["buffer_m"] for header in headers):
             raise NotMeasurable(f"the window's buffer is less than the {reach_m:g} m to be walked")
         zone = geometry.buffered(site.outline, reach_m)
         published = all(layer.source.polygon for layer in self.layers)
-        declared = all(one.source.polygon or _about(one)["extent_declared"] for one in self.layers)
+        declared = all(
+            layer.source.polygon or _header(layer)["extent_declared"] for layer in self.layers
+        )
         if declared and (outside := _uncovered(site.outline, self.layers)) > 0.5:
             raise NotMeasurable(
                 f"{outside:.0%} of the envelope lies beyond the edge of {files}; "
@@ -301,7 +337,11 @@ class Extract:
 
 
 def read(layers: Sequence[Layer]) -> Extract:
-    """Join windows. A feature that is in several counts once, and is made whole from its copies."""
+    """The features in a city's OpenStreetMap windows, as one `Extract` to search by tag.
+
+    A feature that is in several windows counts once, and is made whole from its copies. Raises
+    NotMeasurable if they hold nothing.
+    """
     features: dict[bytes, bytes] = {}
     files = [layer.source.sha256 for layer in layers]
     for layer in layers:

@@ -1,4 +1,8 @@
-"""Reading a PBF, XML or Overpass JSON file of any size into a spool of OPL lines on disk."""
+"""OpenStreetMap files: reading PBF, XML or Overpass JSON of any size.
+
+`spooled` copies the wanted features once into a temporary file of OPL lines, the *spool*, and
+notes where each lies. Any number of cities can then be cut from it without decoding again.
+"""
 
 import bz2
 import gzip
@@ -27,15 +31,23 @@ from terriscan_lib.measure.geometry import Array, Indices
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import Bounds
 
-AGAIN = "Download it again, then use `terriscan source add`."
-HISTORY = "it is a history file. Add an extract of one date."
+DOWNLOAD_AGAIN = "Download it again, then use `terriscan source add`."
+_HISTORY_FILE = "it is a history file. Add an extract of one date."
 # osmium and Osmosis start a new block of a PBF at this many objects.
 FULL_BLOCK = 8000
 _DELETIONS = rb"""action\s*=\s*["']delete""", rb"""visible\s*=\s*["']false"""
+# Unlike the other two formats, JSON is parsed whole.
+MAX_JSON_BYTES = 200_000_000
+_CHUNK_BYTES = 16_000_000
+# For a larger file, the places of the nodes are kept on disk.
+_NODES_IN_MEMORY_BYTES = 50_000_000
+_SHAPED_RELATIONS = ("multipolygon", "site")
+
+Tags = Sequence[tuple[str, str]]
 
 
-def decompressed(path: Path, folder: Path) -> tuple[Path, str]:
-    """The file itself, or its contents in the folder and the suffix of its compression."""
+def _decompressed(path: Path, folder: Path) -> tuple[Path, str]:
+    """The path of a file's plain contents, unpacked in `folder` if need be, and any .gz or .bz2."""
     with path.open("rb") as file:
         suffix = {b"\x1f\x8b": ".gz", b"BZ": ".bz2"}.get(file.read(2))
     if not suffix:
@@ -47,11 +59,13 @@ def decompressed(path: Path, folder: Path) -> tuple[Path, str]:
     except (EOFError, OSError, zlib.error) as error:
         if getattr(error, "errno", None):
             raise  # the machine's trouble, such as a full disk
-        raise BadInput(f"{path.name}: it is cut short or damaged ({error}). {AGAIN}") from None
+        raise BadInput(
+            f"{path.name}: it is cut short or damaged ({error}). {DOWNLOAD_AGAIN}"
+        ) from None
     return plain, suffix
 
 
-def without_deleted(path: Path, folder: Path, name: str) -> Path:
+def _without_deleted(path: Path, folder: Path, name: str) -> Path:
     """An XML file itself or, if it marks objects as deleted, a copy that lacks them."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
         if not any(re.search(mark, text) for mark in _DELETIONS):
@@ -62,13 +76,13 @@ def without_deleted(path: Path, folder: Path, name: str) -> Path:
         _, root = next(events)
         target.write('<osm version="0.6">')
         last = None
-        for event, one in events:
-            if event == "end" and one.tag in ("bounds", "node", "way", "relation"):
-                this = one.tag, one.get("id"), one.get("version")
+        for event, element in events:
+            if event == "end" and element.tag in ("bounds", "node", "way", "relation"):
+                this = element.tag, element.get("id"), element.get("version")
                 if last and last[:2] == this[:2] and last != this:
-                    raise BadInput(f"{name}: {HISTORY}")
-                if one.get("action") != "delete" and one.get("visible") != "false":
-                    target.write(ElementTree.tostring(one, encoding="unicode"))
+                    raise BadInput(f"{name}: {_HISTORY_FILE}")
+                if element.get("action") != "delete" and element.get("visible") != "false":
+                    target.write(ElementTree.tostring(element, encoding="unicode"))
                 last = this
                 root.clear()
         target.write("</osm>")
@@ -76,6 +90,7 @@ def without_deleted(path: Path, folder: Path, name: str) -> Path:
 
 
 def _varint(data: Iterator[int]) -> int:
+    """The next protobuf integer in a stream of bytes."""
     value = 0
     for place, byte in enumerate(data):
         value |= (byte & 0x7F) << 7 * place
@@ -85,7 +100,7 @@ def _varint(data: Iterator[int]) -> int:
 
 
 def _block_starts(file: BinaryIO) -> Iterator[int]:
-    """Each block has a protobuf header, whose field 3 is the size of the data that follow."""
+    """The offset of each block of a PBF. Field 3 of a block's header is the size of its data."""
     while length := file.read(4):
         yield file.tell() - 4
         header, size = iter(file.read(int.from_bytes(length))), 0
@@ -115,7 +130,7 @@ def ends_early(path: Path) -> str:
         data += file.read()
     last = osmium.FileProcessor(osmium.io.FileBuffer(data, "pbf"))
     is_extract = bool(last.header.get("osmosis_replication_base_url"))
-    kinds = [one.type_str() for one in last]
+    kinds = [item.type_str() for item in last]
 
     def holds(entities: osmium.osm.osm_entity_bits, *, untagged: bool = False) -> bool:
         objects = osmium.FileProcessor(osmium.io.File(path, "pbf"), entities)
@@ -133,18 +148,10 @@ def ends_early(path: Path) -> str:
     return ""
 
 
-# Unlike the other two formats, JSON is parsed whole.
-MAX_JSON_BYTES = 200_000_000
-_CHUNK_BYTES = 16_000_000
-# For a larger file, the places of the nodes are kept on disk.
-_NODES_IN_MEMORY_BYTES = 50_000_000
-_SHAPED_RELATIONS = ("multipolygon", "site")
-
-Tags = Sequence[tuple[str, str]]
-
-
 @dataclass(frozen=True)
 class Header:
+    """What a file says of itself: its format, as a suffix, and its date and extent."""
+
     suffix: str
     year: int | None
     box: Bounds | None
@@ -153,7 +160,7 @@ class Header:
 
 @dataclass(frozen=True)
 class Spool:
-    """The features of a file, and where each one lies."""
+    """The features of a file, as OPL lines on disk, with the box in which each one lies."""
 
     header: Header
     file: BinaryIO
@@ -168,6 +175,7 @@ class Spool:
     """How many ways come with none of their nodes."""
 
     def lines_within(self, box: Bounds) -> list[bytes]:
+        """The lines of the features that reach a box, with all the ways of any such relation."""
         west, south, east, north = self.boxes.T
         kept = (west <= box[2]) & (east >= box[0]) & (south <= box[3]) & (north >= box[1])
         for relation, ways in self.parts.items():
@@ -182,6 +190,7 @@ def _year(stamp: str) -> int | None:
 
 
 def _refuse_remark(path: Path, remark: str) -> None:
+    """Raise BadInput if Overpass remarks that it did not finish its answer."""
     if re.search("error|timed out|out of memory", remark, re.IGNORECASE):
         raise BadInput(
             f"{path.name}: Overpass stopped before it had answered ({remark.strip()[:200]}). "
@@ -191,6 +200,8 @@ def _refuse_remark(path: Path, remark: str) -> None:
 
 
 def _overpass_lines(elements: Sequence[Any], keys: Sequence[str], tags: Tags) -> Iterator[str]:
+    """The wanted elements of an Overpass reply, as OPL lines."""
+
     def place(point: Any, gap: str = "") -> str:
         return f"x{point['lon']:.7f}{gap}y{point['lat']:.7f}" if point else "xy"
 
@@ -199,28 +210,38 @@ def _overpass_lines(elements: Sequence[Any], keys: Sequence[str], tags: Tags) ->
         is_shape = element["type"] != "relation" or own.get("type") in _SHAPED_RELATIONS
         return is_shape and not (own.keys().isdisjoint(keys) and own.items().isdisjoint(tags))
 
-    elements = [one for one in elements if one.get("visible", True)]
-    nodes = {one["id"]: one for one in elements if one["type"] == "node" and "lon" in one}
-    ways = {one["id"]: one for one in elements if one["type"] == "way"}
-    kept = [one for one in elements if wanted(one)]
-    for relation in [one for one in kept if one["type"] == "relation"]:
+    elements = [element for element in elements if element.get("visible", True)]
+    nodes = {
+        element["id"]: element
+        for element in elements
+        if element["type"] == "node" and "lon" in element
+    }
+    ways = {element["id"]: element for element in elements if element["type"] == "way"}
+    kept = [element for element in elements if wanted(element)]
+    for relation in [element for element in kept if element["type"] == "relation"]:
         for member in relation["members"]:
             if member["type"] == "way" and (member["ref"] in ways or "geometry" in member):
                 kept.append(ways.get(member["ref"], {**member, "id": member["ref"]}))
-    for one in kept:
-        start = f"{int(one['id'])} {opl.tag_field(one.get('tags', {}))}"
-        if one["type"] == "node":
-            yield f"n{start} {place(one, ' ')}\n"
-        elif one["type"] == "way":
-            points = one.get("geometry") or [nodes.get(node) for node in one.get("nodes", [0])]
+    for element in kept:
+        start = f"{int(element['id'])} {opl.tag_field(element.get('tags', {}))}"
+        if element["type"] == "node":
+            yield f"n{start} {place(element, ' ')}\n"
+        elif element["type"] == "way":
+            points = element.get("geometry") or [
+                nodes.get(node) for node in element.get("nodes", [0])
+            ]
             # Only a relation's own copy of a way comes without node ids, and it is never routed.
-            ids = one["nodes"] if "tags" in one and "geometry" in one else one.get("nodes")
+            ids = (
+                element["nodes"]
+                if "tags" in element and "geometry" in element
+                else element.get("nodes")
+            )
             pairs = zip(ids or [0] * len(points), points, strict=True)
             yield f"w{start} N{','.join(f'n{int(node)}{place(at)}' for node, at in pairs)}\n"
-        elif one["type"] == "relation":
+        elif element["type"] == "relation":
             parts = [
                 f"w{int(way['ref'])}@{way['role'] if way.get('role') in ('inner', 'outer') else ''}"
-                for way in one["members"]
+                for way in element["members"]
                 if way["type"] == "way"
             ]
             yield f"r{start} M{','.join(parts)}\n"
@@ -235,7 +256,9 @@ def _spool_json(path: Path, plain: Path, keys: Sequence[str], tags: Tags, target
     try:
         reply = json.loads(plain.read_bytes())
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path.name}: the JSON is cut short or damaged. {AGAIN}") from error
+        raise BadInput(
+            f"{path.name}: the JSON is cut short or damaged. {DOWNLOAD_AGAIN}"
+        ) from error
     try:
         _refuse_remark(path, reply.get("remark", ""))
         target.write_bytes("".join(_overpass_lines(reply["elements"], keys, tags)).encode())
@@ -257,17 +280,20 @@ def _place_new_nodes(source: osmium.io.File, ways: Path) -> None:
             return
     nodes: Any = osmium.FileProcessor(source, osmium.osm.NODE)
     places = {
-        one.id: b"n%dx%.7fy%.7f" % (one.id, one.lon, one.lat)
-        for one in nodes
-        if one.id < 0 and one.location.valid()
+        node.id: b"n%dx%.7fy%.7f" % (node.id, node.lon, node.lat)
+        for node in nodes
+        if node.id < 0 and node.location.valid()
     }
     with ways.replace(ways.with_name("unplaced")).open("rb") as lines, ways.open("wb") as placed:
         for line in lines:
-            placed.write(unplaced.sub(lambda found: places.get(int(found[1]), found[0]), line))
+            placed.write(unplaced.sub(lambda match: places.get(int(match[1]), match[0]), line))
 
 
 def _spool_osmium(path: Path, form: str, keys: Sequence[str], tags: Tags, target: Path) -> Any:
-    """Nodes and relations are decoded first and ways after, so the file may be in any order."""
+    """Write a PBF or XML file's wanted features to `target`, and give osmium's header.
+
+    Nodes and relations are decoded first and ways after, so the file may be in any order.
+    """
     source = osmium.io.File(path, form)
     large = path.stat().st_size > _NODES_IN_MEMORY_BYTES
     table = osmium.index.create_map("sparse_file_array" if large else "sparse_mem_array")
@@ -299,7 +325,7 @@ def _spool_osmium(path: Path, form: str, keys: Sequence[str], tags: Tags, target
 
 
 def _spool(path: Path, plain: Path, keys: Sequence[str], tags: Tags, target: Path) -> Header:
-    """`path` names the file in messages, and `plain` holds its contents, decompressed."""
+    """Write the wanted features to `target`. `plain` holds the file `path`, decompressed."""
     with plain.open("rb") as file:
         head = file.read(4096)
         file.seek(max(0, plain.stat().st_size - 4096))
@@ -322,18 +348,21 @@ def _spool(path: Path, plain: Path, keys: Sequence[str], tags: Tags, target: Pat
         )
     try:
         if form == "osm":
-            plain = without_deleted(plain, target.parent, path.name)
+            plain = _without_deleted(plain, target.parent, path.name)
         header = _spool_osmium(plain, form, keys, tags, target)
     except (RuntimeError, ValueError, ParseError, osmium.InvalidLocationError) as error:
-        raise BadInput(f"{path.name}: it is cut short or damaged ({error}). {AGAIN}") from None
+        raise BadInput(
+            f"{path.name}: it is cut short or damaged ({error}). {DOWNLOAD_AGAIN}"
+        ) from None
     if header.has_multiple_object_versions:
-        raise BadInput(f"{path.name}: {HISTORY}")
+        raise BadInput(f"{path.name}: {_HISTORY_FILE}")
     low, high = header.box().bottom_left, header.box().top_right
     box = (low.lon, low.lat, high.lon, high.lat) if header.box().valid() else None
     return Header(suffix, _year(stamp or header.get("osmosis_replication_timestamp")), box)
 
 
 def _junction_hull(rows: Array) -> Any:
+    """The convex hull of the nodes that several ways share."""
     _, first, uses = np.unique(rows[:, 0], return_index=True, return_counts=True)
     points = rows[first[uses > 1], 1:]
     points = points[np.isfinite(points[:, 0])]
@@ -341,6 +370,7 @@ def _junction_hull(rows: Array) -> Any:
 
 
 def _index(path: Path, header: Header, file: BinaryIO, keys: Sequence[str]) -> Spool:
+    """Read a spooled file once, to learn where each of its features lies."""
     # Coasts, rivers and the far parts of relations run on beyond an extract's edge.
     keyed = re.compile(b"(?: T|,)(?:%s)=" % "|".join(map(re.escape, keys)).encode())
     sizes, boxes, hulls, ids = [], [], [], []
@@ -379,10 +409,13 @@ def _index(path: Path, header: Header, file: BinaryIO, keys: Sequence[str]) -> S
 
 @contextmanager
 def spooled(path: Path, keys: Sequence[str], tags: Tags = ()) -> Iterator[Spool]:
-    """The features that have one of these keys or tags. Raises BadInput for a damaged file."""
+    """The spool of a file's features that have one of these keys or tags.
+
+    It lasts as long as the `with` block. Raises BadInput for a file that is damaged or empty.
+    """
     with tempfile.TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True) as folder:
         target = Path(folder) / "features"
-        plain, compression = decompressed(path, Path(folder))
+        plain, compression = _decompressed(path, Path(folder))
         header = _spool(path, plain, keys, tags, target)
         if compression:
             header = replace(header, suffix=f".{header.suffix.rpartition('.')[2]}{compression}")

@@ -1,4 +1,4 @@
-"""Reading a researcher's outline, in whatever format and CRS it comes."""
+"""Reading a city's outline from a researcher's file, in whatever format and CRS it comes."""
 
 import warnings
 import zipfile
@@ -24,20 +24,27 @@ MAX_BYTES = 1_000_000_000
 MAX_MEMBERS = 10_000
 MAX_AREA_KM2 = 30_000
 MAX_KM_FROM_POINT = 10
+"""How far an outline may lie from its city's reference point."""
 
 
 @dataclass(frozen=True)
 class Outline:
+    """A city's outline as read from a file, in longitude and latitude."""
+
     shape: Any
     features: list[str]
+    """A label for each feature that it was made from."""
     repair: str = ""
+    """What was mended, if the features were not valid."""
 
 
 def to_geojson(shape: Any) -> bytes:
+    """A shape as GeoJSON, with its vertices in a fixed order so that it has one hash."""
     return f"{shapely.to_geojson(shapely.normalize(shape))}\n".encode()
 
 
 def _datasets(path: Path, scratch: Path) -> list[str]:
+    """What GDAL is to open: the file, or those in its zip, unpacked in `scratch`."""
     files = [path]
     if path.suffix.lower() in (".zip", ".kmz"):
         with zipfile.ZipFile(path) as archive:
@@ -81,19 +88,23 @@ def _layers(path: Path) -> dict[str, Any]:
 
 
 def _folded(value: object) -> str:
+    """A value as text to compare, whatever its case, and with 3.0 read as 3."""
     whole = isinstance(value, float) and value.is_integer()
     return normalize("NFC", f"{value:.0f}" if whole else str(value)).strip().casefold()
 
 
 def _column(frame: Any, field: str) -> str:
     columns: list[str] = [name for name in frame.columns if name != frame.geometry.name]
-    if found := next((name for name in columns if _folded(name) == _folded(field)), None):
-        return found
+    if column := next((name for name in columns if _folded(name) == _folded(field)), None):
+        return column
     raise BadInput(f"it has no field {field!r}; its fields are {', '.join(columns)}")
 
 
 def _select(frame: Any, where: Mapping[str, Sequence[str]]) -> tuple[Any, list[str]]:
-    """Values of one field are a union, and different fields must all match."""
+    """The features that `where` chooses, and a label for each.
+
+    A feature must match every field, with any one of that field's values.
+    """
     for field, values in where.items():
         texts = frame[_column(frame, field)].map(_folded)
         for value in values:
@@ -114,20 +125,23 @@ def _select(frame: Any, where: Mapping[str, Sequence[str]]) -> tuple[Any, list[s
 def _only_layer(layers: dict[str, Any], chosen: Sequence[str]) -> Any:
     if not layers:
         raise BadInput("it holds no polygon")
-    found = [frame for name, frame in layers.items() if not chosen or name in chosen]
-    if len(found) != 1:
+    frames = [frame for name, frame in layers.items() if not chosen or name in chosen]
+    if len(frames) != 1:
         raise BadInput(f"choose one of its layers with --where layer=NAME: {', '.join(layers)}")
-    return found[0]
+    return frames[0]
 
 
 def _in_degrees(frame: Any, crs: str | None) -> list[Any]:
+    """The features' shapes in longitude and latitude. `crs` overrides the file's own."""
     try:
         system = CRS.from_user_input(crs) if crs else frame.crs
     except CRSError:
         raise BadInput(f"--crs {crs} is not a known CRS; write it like EPSG:32630") from None
     if system is None or system.name.lower().startswith("undefined"):
         raise BadInput("it does not say what its coordinates are; give --crs, such as EPSG:4326")
-    shapes = [geometry.reproject(one, system.to_wkt(), geometry.LONLAT) for one in frame.geometry]
+    shapes = [
+        geometry.reproject(shape, system.to_wkt(), geometry.LONLAT) for shape in frame.geometry
+    ]
     west, south, east, north = shapely.total_bounds(shapes)
     if not (-180 <= west <= east <= 180 and -90 <= south <= north <= 90):
         raise BadInput(f"its coordinates do not fit {system.name}; give the true one with --crs")
@@ -139,6 +153,7 @@ def _in_degrees(frame: Any, crs: str | None) -> list[Any]:
 
 
 def _merge(shapes: list[Any], repair: bool) -> tuple[Any, str]:
+    """The union of the shapes, and the words for any repair that it needed."""
     broken = [shapely.is_valid_reason(shape) for shape in shapes if not shape.is_valid]
     if broken and not repair:
         raise BadInput(f"the outline is not valid ({broken[0]}); mend it, or add --repair")
@@ -159,6 +174,7 @@ def _km_from(shape: Any, place: Place) -> float:
 
 
 def check_position(shape: Any, place: Place) -> None:
+    """Raise BadInput if an outline is far from its city's point, or too large for an envelope."""
     if (km := _km_from(shape, place)) > MAX_KM_FROM_POINT:
         swapped = shapely.transform(shape, lambda points: points[:, ::-1])
         mirrored = _km_from(swapped, place) <= MAX_KM_FROM_POINT
@@ -217,21 +233,21 @@ def read_each(
     for city in cities:
         for name in {*map(_folded, (city.code, *city.names))}:
             named[name].append(city)
-    found, strangers, about = {}, [], ""
+    outlines, unmatched, prefix = {}, [], ""
     try:
         frame = _chosen(path, where)[0]
         column = _column(frame, field)
         values, rows = frame[column].tolist(), defaultdict(list)
         for row, value in enumerate(values):
             if len(matches := named[_folded(value)]) > 1:
-                raise BadInput(f"{value} names {' and '.join(one.code for one in matches)}")
+                raise BadInput(f"{value} names {' and '.join(city.code for city in matches)}")
             if matches:
                 rows[matches[0]].append(row)
             else:
-                strangers.append(str(value))
+                unmatched.append(str(value))
         for city, own in rows.items():
-            about, labels = f"{city.code}: ", [f"{column}={values[row]}" for row in own]
-            found[city.code] = _outline(frame.iloc[own], labels, city, crs, repair=False)
+            prefix, labels = f"{city.code}: ", [f"{column}={values[row]}" for row in own]
+            outlines[city.code] = _outline(frame.iloc[own], labels, city, crs, repair=False)
     except BadInput as error:
-        raise BadInput(f"{path}: {about}{error}") from None
-    return found, strangers
+        raise BadInput(f"{path}: {prefix}{error}") from None
+    return outlines, unmatched

@@ -15,7 +15,7 @@ from scipy.spatial import KDTree
 
 from terriscan_lib.measure import networks, opl
 from terriscan_lib.measure.geometry import Array, Mask
-from terriscan_lib.measure.osm import Extract, several
+from terriscan_lib.measure.osm import Extract, split_values
 
 _RESTRICTED = (
     *("agricultural", "bus", "customers", "delivery", "emergency", "employees", "forestry"),
@@ -60,9 +60,40 @@ _STOPS = {"bus_station", "bus_stop", "ferry_terminal", "halt", "station", "stop"
 _TRACKS = {_TRAM: ("tram",), _RAIL: ("rail", "subway", "light_rail", "monorail", "narrow_gauge")}
 
 
+Shapes = NDArray[np.object_]
+SAME_NAME_M = 50.0
+"""Features of one kind and name are one place within this distance."""
+GROUNDS_M2 = 2000.0
+"""An area this large that is no building is taken for the whole grounds of a campus."""
+
+
+class Campus(NamedTuple):
+    """A sort of place that is often mapped in several parts, with gaps of up to `gap_m`."""
+
+    sector: str
+    """Namesakes anywhere in a sector are one place, since mappers confuse its tags."""
+    kinds: tuple[str, ...]
+    gap_m: float = 50.0
+
+
+_COLLEGE = Campus("education", ("college",))
+CAMPUSES = {
+    **dict.fromkeys(("college", "university"), _COLLEGE),
+    "school": Campus("education", ("school",)),
+    "kindergarten": Campus("education", ("kindergarten",)),
+    **dict.fromkeys(("clinic", "hospital"), Campus("health", ("hospital",))),
+    "marketplace": Campus("trade", ("market",)),
+    **dict.fromkeys(("bus_station", "bus_stop", "tram_stop"), Campus("transit", ("stop",))),
+    **dict.fromkeys(("halt", "station", "subway_entrance"), Campus("transit", ("station",), 200)),
+    "ferry_terminal": Campus("transit", ("terminal",), 200),
+    "platform": Campus("transit", ("station", "stop", "terminal")),
+}
+"""The sorts of campus, by the value of the tag that a place matched."""
+
+
 def tagged(extract: Extract, tags: Iterable[str]) -> Mask:
     """The features that have one of the tags, or a synonym of one."""
-    return extract.tagged(one for tag in tags for one in (tag, *SYNONYMS.get(tag, ())))
+    return extract.tagged(synonym for tag in tags for synonym in (tag, *SYNONYMS.get(tag, ())))
 
 
 def _lies_on(extract: Extract, ways: Mask) -> Mask:
@@ -109,22 +140,28 @@ def in_service(extract: Extract, tags: Iterable[str]) -> dict[int, str]:
     stops = _stops(extract) if _MODES.keys() & set(tags) else {}
     idle = extract.labels(_OUT_OF_SERVICE).keys()
     changed = extract.with_prefix(_PREFIXES)
-    found: dict[int, str] = {}
+    matched: dict[int, str] = {}
     for tag in tags:
         labels = extract.labels([tag])
         if tag in stops:
             labels |= dict.fromkeys(np.flatnonzero(stops[tag]).tolist(), tag.partition("=")[2])
-        unused = {at for at in changed & labels.keys() if _retired(extract, at, labels[at])}
+        unused = {
+            feature
+            for feature in changed & labels.keys()
+            if _retired(extract, feature, labels[feature])
+        }
         if not tag.startswith("historic"):  # a monument is one even in ruins
             unused |= idle
         if tag.endswith("*"):
-            unused.update(at for at, value in labels.items() if value in _STAGES)
-        found = {at: value for at, value in labels.items() if at not in unused} | found
-    return found
+            unused.update(feature for feature, value in labels.items() if value in _STAGES)
+        matched = {
+            feature: value for feature, value in labels.items() if feature not in unused
+        } | matched
+    return matched
 
 
 def highways(extract: Extract, kinds: Iterable[str]) -> tuple[Mask, Mask]:
-    """The streets of these classes that are in service, and the squares."""
+    """Two masks of the highways of these classes that are in service: streets, and squares."""
     ways = extract.mask(in_service(extract, (f"highway={kind}" for kind in kinds)))
     first, last = extract.node_ids[extract.starts[:-1]], extract.node_ids[extract.starts[1:] - 1]
     closed = (first == last) & (np.diff(extract.starts) > 3)
@@ -139,41 +176,12 @@ def off_the_ground(extract: Extract) -> Mask:
     return over_or_under & ~level
 
 
-Shapes = NDArray[np.object_]
-SAME_NAME_M = 50.0
-GROUNDS_M2 = 2000.0
-"""An area this large that is no building is taken for the whole grounds of a campus."""
-
-
-class Campus(NamedTuple):
-    """A sort of place that is often mapped in several parts, with gaps of up to `gap_m`."""
-
-    sector: str
-    """Namesakes anywhere in a sector are one place, since mappers confuse its tags."""
-    kinds: tuple[str, ...]
-    gap_m: float = 50.0
-
-
-_COLLEGE = Campus("education", ("college",))
-CAMPUSES = {
-    **dict.fromkeys(("college", "university"), _COLLEGE),
-    "school": Campus("education", ("school",)),
-    "kindergarten": Campus("education", ("kindergarten",)),
-    **dict.fromkeys(("clinic", "hospital"), Campus("health", ("hospital",))),
-    "marketplace": Campus("trade", ("market",)),
-    **dict.fromkeys(("bus_station", "bus_stop", "tram_stop"), Campus("transit", ("stop",))),
-    **dict.fromkeys(("halt", "station", "subway_entrance"), Campus("transit", ("station",), 200)),
-    "ferry_terminal": Campus("transit", ("terminal",), 200),
-    "platform": Campus("transit", ("station", "stop", "terminal")),
-}
-"""By the value of the tag that matched."""
-
-
 def _points(extract: Extract, feature: int) -> Array:
     return extract.lonlat[extract.starts[feature] : extract.starts[feature + 1]]
 
 
 def _shape(points: Array) -> Any:
+    """The point, line or polygon that a feature's vertices draw."""
     known = points[np.isfinite(points[:, 0])]
     if len(known) < 2:
         return shapely.Point(*known)
@@ -186,9 +194,11 @@ def _by_roles(paths: Sequence[Array], roles: Sequence[bytes]) -> Any:
     """Outer rings less inner ones, from the largest down, so that an overlap leaves no hole."""
     rings = []
     for role in (b"outer", b"inner"):
-        own = [_shape(path) for path, its in zip(paths, roles, strict=True) if its == role]
+        own = [
+            _shape(path) for path, its_role in zip(paths, roles, strict=True) if its_role == role
+        ]
         lines = shapely.node(
-            shapely.MultiLineString([one for one in own if one.geom_type == "LineString"])
+            shapely.MultiLineString([shape for shape in own if shape.geom_type == "LineString"])
         )
         faces = shapely.get_exterior_ring(shapely.get_parts(shapely.polygonize([lines])))
         rings += [(ring, role) for ring in (*own, *shapely.polygons(faces)) if ring.area]
@@ -200,6 +210,7 @@ def _by_roles(paths: Sequence[Array], roles: Sequence[bytes]) -> Any:
 
 
 def _multipolygon(paths: Sequence[Array], roles: Sequence[bytes]) -> Any:
+    """A multipolygon's area, or its lines if the file lacks part of it."""
     known = [path[np.isfinite(path[:, 0])] for path in paths]
     edges = shapely.MultiLineString([path for path in known if len(path) > 1])
     if len(paths) < len(roles) or sum(map(len, known)) < sum(map(len, paths)):
@@ -210,24 +221,25 @@ def _multipolygon(paths: Sequence[Array], roles: Sequence[bytes]) -> Any:
 
 
 def _site(paths: Sequence[Array]) -> Any:
+    """The shape of a site relation: its areas, or its lines if it has none."""
     drawn = [_shape(path) for path in paths]
     return shapely.union_all([shape for shape in drawn if shape.area] or drawn)
 
 
 def shapes(extract: Extract, features: Iterable[int]) -> Shapes:
-    """Each feature's shape. An area whose outline is incomplete comes as lines."""
-    found = []
+    """Each feature's shape, in longitude and latitude. An incomplete area comes as lines."""
+    drawn = []
     for feature in features:
         if extract.lines[feature].startswith(b"r"):
             ways, numbers = opl.members(extract.lines[feature]), extract.numbers
             paths = [_points(extract, numbers[way]) for way in ways if way in numbers]
             if extract.tags(feature)["type"] == "site":
-                found.append(_site(paths))
+                drawn.append(_site(paths))
             else:
-                found.append(_multipolygon(paths, opl.roles(extract.lines[feature])))
+                drawn.append(_multipolygon(paths, opl.roles(extract.lines[feature])))
         else:
-            found.append(_shape(_points(extract, feature)))
-    return np.array(found, dtype=object)
+            drawn.append(_shape(_points(extract, feature)))
+    return np.array(drawn, dtype=object)
 
 
 def matching(extract: Extract, tags: Sequence[str], unless: Sequence[str] = ()) -> dict[int, str]:
@@ -236,8 +248,8 @@ def matching(extract: Extract, tags: Sequence[str], unless: Sequence[str] = ()) 
     by_access = [tag for tag in unless if tag.startswith("access=")]
     excluded = tagged(extract, by_access) & ~tagged(extract, OPEN_ON_FOOT)
     excluded |= tagged(extract, set(unless).difference(by_access))
-    found = in_service(extract, tags)
-    return {at: value for at, value in sorted(found.items()) if not excluded[at]}
+    labels = in_service(extract, tags)
+    return {feature: value for feature, value in sorted(labels.items()) if not excluded[feature]}
 
 
 @dataclass(frozen=True)
@@ -259,10 +271,11 @@ class _Part:
 
 def _part(extract: Extract, feature: int, label: str, area_m2: float) -> _Part:
     tags = extract.tags(feature)
-    values = {one for text in tags.values() if label in (all_ := several(text)) for one in all_}
+    lists = map(split_values, tags.values())
+    values = {value for listed in lists if label in listed for value in listed}
     # An entrance is named after its street or its number, and not after its station.
-    named = () if label == "subway_entrance" else several(tags.get("name", ""))
-    names = {re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", one.casefold())) for one in named}
+    named = () if label == "subway_entrance" else split_values(tags.get("name", ""))
+    names = {re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold())) for name in named}
     is_grounds = area_m2 >= GROUNDS_M2 and tags.get("building", "no") == "no"
     return _Part(label, values | {label}, names, tags.get("operator", ""), area_m2 > 0, is_grounds)
 
@@ -274,6 +287,7 @@ def _same_kind(one: _Part, other: _Part) -> bool:
 
 
 def _namesakes(one: _Part, other: _Part) -> bool:
+    """Whether two parts have a name in common, and are alike enough for it to make them one."""
     if not (one.campus and other.campus):
         return _same_kind(one, other) and bool(one.names & other.names)
     # Faculties have names of their own, and their university is their operator.
@@ -288,8 +302,8 @@ def _neighbours(parts: Sequence[_Part], flat: Shapes) -> list[list[int]]:
     pairs = some[shapely.STRtree(flat[some]).query(flat[some], "dwithin", gaps[some])].T
     metres = shapely.distance(*flat[pairs.T])
     near = (pairs[:, 0] < pairs[:, 1]) & (metres <= gaps[pairs].min(axis=1))
-    found: list[list[int]] = pairs[near][np.argsort(metres[near], kind="stable")].tolist()
-    return found
+    neighbours: list[list[int]] = pairs[near][np.argsort(metres[near], kind="stable")].tolist()
+    return neighbours
 
 
 def _adjoin(parts: Sequence[_Part], groups: DisjointSet, a: int, b: int) -> bool:
@@ -307,7 +321,7 @@ def _adjoin(parts: Sequence[_Part], groups: DisjointSet, a: int, b: int) -> bool
 
 
 def distinct(extract: Extract, labels: dict[int, str]) -> dict[int, Any]:
-    """A point for each place, by its largest feature.
+    """A point for each distinct place among labelled features, by the index of its largest.
 
     Two features of one kind are one place if the centre of the smaller is inside the larger, as a
     school's node or buildings are in its grounds, or if they are close namesakes. The neighbouring

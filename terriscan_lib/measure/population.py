@@ -16,7 +16,7 @@ def people_inside(grid: grids.Grid) -> Array:
 
 
 def gini(amounts: Array, areas: Array) -> float:
-    """One minus twice the area under the Lorenz curve of amounts over land."""
+    """The Gini coefficient of amounts over areas: 1 − 2 × the area under their Lorenz curve."""
     order = np.argsort(amounts / areas, kind="stable")
     lorenz = np.cumsum(amounts[order]) / amounts.sum()
     heights = lorenz - amounts[order] / amounts.sum() / 2
@@ -25,7 +25,29 @@ def gini(amounts: Array, areas: Array) -> float:
 
 @primitive("population.count")
 def count(site: Site, *, grid: Sequence[Layer]) -> Reading:
-    """People, the envelope's area, and how unevenly the people are spread."""
+    """The people inside the envelope, and how densely and unevenly they live.
+
+    With p the people of a cell and a its area, both times the share of it inside the envelope:
+
+    - `people` = Σ p.
+    - `area_km2` is the envelope's area on the WGS 84 ellipsoid, water included.
+    - `weighted_density` = Σ p (p ÷ a) ÷ Σ p, in people per km²: the density at which the average
+      resident lives. It rises with finer grids.
+    - `gini` = 1 − 2 × the area under the Lorenz curve of p over a: 0 if people are spread evenly,
+      and near 1 if they live in one spot.
+
+    Source: the usual area-weighted sum, population-weighted density and Gini coefficient. Taking
+    the grid's cells as their units is TerriScan's own choice.
+
+    Examples:
+        Two cells of 1 km². The weighted density is (100 × 100 + 300 × 300) ÷ 400.
+
+        >>> from terriscan_lib.measure import population, synthetic
+        >>> site = synthetic.site(2000, 1000)
+        >>> grid = synthetic.grid(site, "population", [[100, 300]])
+        >>> population.count(site, grid=grid).rounded()
+        {'people': 400.0, 'area_km2': 2.0, 'weighted_density': 250.0, 'gini': 0.25}
+    """
     cells = grids.read(site, grid)
     people = people_inside(cells)
     reading = Reading({"people": float(people.sum()), "area_km2": geometry.area_km2(site.outline)})
@@ -40,7 +62,7 @@ def count(site: Site, *, grid: Sequence[Layer]) -> Reading:
     return reading
 
 
-def _national(site: Site, layers: Sequence[Layer]) -> list[Source]:
+def _national_files(site: Site, layers: Sequence[Layer]) -> list[Source]:
     """The files of the city's own country, or else those that name none."""
     own = [layer.source for layer in layers if layer.source.country == site.place.country]
     return own or [layer.source for layer in layers if layer.source.country is None]
@@ -48,7 +70,26 @@ def _national(site: Site, layers: Sequence[Layer]) -> list[Source]:
 
 @primitive("population.change")
 def change(site: Site, *, first: Sequence[Layer], last: Sequence[Layer]) -> Reading:
-    """People at two epochs of one product, and the growth of the whole grid between them."""
+    """The people inside the envelope at two epochs of one product.
+
+    - `first` and `last` are people: each cell's, times the share of it inside the envelope, summed.
+    - `years` is the time between the epochs.
+    - `grid_growth` = 100 × ((T₂ ÷ T₁)^(1 ÷ years) − 1), in % a year, where T is the total of the
+      whole grid of the city's country. It is given only where both totals are known.
+
+    Source: the usual compound annual growth rate. The whole grid's rate is TerriScan's own
+    addition, to show how much of a city's growth is only the national trend.
+
+    Examples:
+        The city is the middle cell. The whole grid grows from 1,000 to 1,210: twice by 10%.
+
+        >>> from terriscan_lib.measure import population, synthetic
+        >>> site = synthetic.site(1000, 1000)
+        >>> first = synthetic.grid(site, "population", [[300, 400, 300]], year=2018)
+        >>> last = synthetic.grid(site, "population", [[300, 610, 300]], year=2020)
+        >>> population.change(site, first=first, last=last).rounded()
+        {'first': 400.0, 'last': 610.0, 'years': 2.0, 'grid_growth': 10.0}
+    """
     before, after = grids.read(site, first), grids.read(site, last)
     years = grids.years_between(before, after)
     reading = Reading(
@@ -58,7 +99,7 @@ def change(site: Site, *, first: Sequence[Layer], last: Sequence[Layer]) -> Read
             "years": years,
         }
     )
-    national = [_national(site, epoch) for epoch in (first, last)]
+    national = [_national_files(site, epoch) for epoch in (first, last)]
     totals = [sum(source.total or 0 for source in files) for files in national]
     if all(totals) and len(national[0]) == len(national[1]):
         reading.values["grid_growth"] = 100 * ((totals[1] / totals[0]) ** (1 / years) - 1)

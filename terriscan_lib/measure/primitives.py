@@ -1,7 +1,8 @@
-"""What a primitive is, and how the notebook and the validators call one in the same way.
+"""What a primitive is, and how a notebook and the validators call one in the same way.
 
-A cutter takes the window that a city needs out of a large source. A primitive turns windows into
-one row of numbers. Both are pure, so calling them again is a full check of a measurement.
+A measurement takes two steps. A *cutter* takes the *window* that a city needs out of a large
+source, and the study pins that window. A *primitive* turns windows into one row of numbers. Both
+are pure functions, so calling them again is a full check of the measurement.
 """
 
 import importlib
@@ -25,7 +26,7 @@ EVERY_COLUMN = "*"
 
 @dataclass(frozen=True)
 class Site:
-    """A city as a primitive sees it."""
+    """A city as a primitive sees it: its reference point, and its envelope as GeoJSON."""
 
     place: Place
     geojson: bytes | None = None
@@ -44,7 +45,7 @@ class Site:
 
 @dataclass(frozen=True)
 class Layer:
-    """A window's bytes, with the description of the source they came from."""
+    """A city's window of one source: the bytes, the source's record, and how they were cut."""
 
     data: bytes = field(repr=False)
     source: Source
@@ -53,7 +54,7 @@ class Layer:
 
 @dataclass
 class Reading:
-    """What a primitive found. A column that has no value is in `missing`, with the reason."""
+    """A primitive's result: numbers by column. A column with no value is in `missing`, with why."""
 
     values: dict[str, float]
     missing: dict[str, str] = field(default_factory=dict)
@@ -68,9 +69,15 @@ class Reading:
         for column in columns or (EVERY_COLUMN,):
             self.limitations.setdefault(column, []).append(Limitation(code=code, text=text))
 
+    def rounded(self, digits: int = 2) -> dict[str, float]:
+        """The values as plain floats with this many decimals, for display."""
+        return {column: round(float(value), digits) for column, value in self.values.items()}
+
 
 @dataclass(frozen=True)
 class Cutter:
+    """A registered reader of one format. `cutter` explains the fields."""
+
     function: Callable[..., Sequence[bytes | NotMeasurable]]
     suffix: str
     same: Callable[[bytes, bytes], bool]
@@ -80,8 +87,8 @@ class Cutter:
 _PRIMITIVES: dict[str, Callable[..., Reading]] = {}
 _CUTTERS: dict[str, Cutter] = {}
 _NAMES: dict[Callable[..., Any], str] = {}
-_Measures = TypeVar("_Measures", bound=Callable[..., Reading])
-_Cuts = TypeVar("_Cuts", bound=Callable[..., Sequence[bytes | NotMeasurable]])
+_PrimitiveFunction = TypeVar("_PrimitiveFunction", bound=Callable[..., Reading])
+_CutterFunction = TypeVar("_CutterFunction", bound=Callable[..., Sequence[bytes | NotMeasurable]])
 _Entry = TypeVar("_Entry")
 
 
@@ -90,15 +97,15 @@ def name_of(function: Callable[..., Any]) -> str:
     return _NAMES.get(function, function.__name__)
 
 
-def primitive(name: str) -> Callable[[_Measures], _Measures]:
+def primitive(name: str) -> Callable[[_PrimitiveFunction], _PrimitiveFunction]:
     """Register `function(site, *, <lists of layers>, <JSON parameters>) -> Reading`.
 
     Studies store `name`, so it stays the same wherever the function moves. When its results
     change, raise its revision in `model.revisions`.
     """
 
-    def register(function: _Measures) -> _Measures:
-        # V7 runs outside the notebook's kernel, where only the library's own functions exist.
+    def register(function: _PrimitiveFunction) -> _PrimitiveFunction:
+        # Validators recompute outside the notebook's kernel, where only the library exists.
         if function.__module__.startswith(f"{__package__}."):
             _PRIMITIVES[name], _NAMES[function] = function, name
         return function
@@ -112,7 +119,7 @@ def cutter(
     *,
     same: Callable[[bytes, bytes], bool] = operator.eq,
     describe: Callable[[Path], dict[str, Any]] = lambda path: {"suffix": suffix_of(path.name)},
-) -> Callable[[_Cuts], _Cuts]:
+) -> Callable[[_CutterFunction], _CutterFunction]:
     """Register `function(path, source, sites, *, <JSON parameters>)`, giving a window per site.
 
     It reads the source once for all the sites, and gives a NotMeasurable in place of a window that
@@ -121,9 +128,8 @@ def cutter(
     When its windows change, raise the revision of each primitive that reads them.
     """
 
-    def register(function: _Cuts) -> _Cuts:
-        reader = function.__globals__["describe"] if name == "national.country" else describe
-        _CUTTERS[name], _NAMES[function] = Cutter(function, suffix, same, reader), name
+    def register(function: _CutterFunction) -> _CutterFunction:
+        _CUTTERS[name], _NAMES[function] = Cutter(function, suffix, same, describe), name
         return function
 
     return register
@@ -134,40 +140,51 @@ def _modules() -> list[str]:
 
 
 def primitive_names() -> list[str]:
+    """The stored names of all the library's primitives, sorted."""
     for module in _modules():
         importlib.import_module(f"{__package__}.{module}")
     return sorted(_PRIMITIVES)
 
 
 def _lookup(table: Mapping[str, _Entry], name: str) -> _Entry:
+    """A registered entry, after importing the package's modules until one has registered it."""
+    if name in table:
+        return table[name]
     # Some modules are slow to import, so the likeliest comes first.
     likeliest = name.partition(".")[0]
-    for module in () if name in table else sorted(_modules(), key=lambda one: one != likeliest):
+    for module in sorted(_modules(), key=lambda module: module != likeliest):
         importlib.import_module(f"{__package__}.{module}")
         if name in table:
-            break
-    if name not in table:
-        raise BadInput(f"{name} is not a primitive or cutter of this release of TerriScan")
-    return table[name]
+            return table[name]
+    raise BadInput(f"{name} is not a primitive or cutter of this release of TerriScan")
 
 
 def find_primitive(name: str) -> Callable[..., Reading]:
+    """The primitive with this stored name, such as "population.count". Raises BadInput if none."""
     return _lookup(_PRIMITIVES, name)
 
 
 def find_cutter(name: str) -> Cutter:
+    """The cutter with this stored name, such as "grids.box". Raises BadInput if none."""
     return _lookup(_CUTTERS, name)
 
 
 def source_limitations(sources: Sequence[Source], *, dated: bool = False) -> list[Limitation]:
-    """What any value from these sources must declare."""
-    found = []
+    """The limitations of any value from these sources: being undated, or a projection.
+
+    `dated` says that the data carry their own years, so that a source needs none.
+    """
+    limitations = []
     for source in sources:
         if source.year is None and not dated:
-            found.append(Limitation(code="undated_source", text=f"{source.title} has no date."))
+            limitations.append(
+                Limitation(code="undated_source", text=f"{source.title} has no date.")
+            )
         if source.projected:
-            found.append(Limitation(code="projection", text=f"{source.title} is a projection."))
-    return found
+            limitations.append(
+                Limitation(code="projection", text=f"{source.title} is a projection.")
+            )
+    return limitations
 
 
 @dataclass(frozen=True)
@@ -185,11 +202,12 @@ class Row:
 
     @property
     def values(self) -> dict[str, float]:
-        return {column: found.value for column, found in self.measurements.items()}
+        """The row's numbers, by column."""
+        return {column: measurement.value for column, measurement in self.measurements.items()}
 
 
 def tabulate(call: Call, reading: Reading, sources: Sequence[Source]) -> Row:
-    """Give each number of a reading its row, years and limitations."""
+    """A reading as a row of the zonal table, each number with its years and limitations."""
     shared = source_limitations(sources, dated=reading.years is not None)
     shared += reading.limitations.get(EVERY_COLUMN, [])
     years = reading.years
@@ -212,6 +230,6 @@ def tabulate(call: Call, reading: Reading, sources: Sequence[Source]) -> Row:
 
 
 def perform(call: Call, site: Site, layers: Mapping[str, Sequence[Layer]]) -> Row:
-    """Run a call's primitive on these layers."""
+    """Run the primitive that a call names on these layers, and give its row of the zonal table."""
     reading = find_primitive(call.primitive or "")(site, **layers, **call.parameters)
     return tabulate(call, reading, [layer.source for group in layers.values() for layer in group])

@@ -1,7 +1,8 @@
-"""Opening one grid of a raster file, as the file declares it, and from its own bytes alone.
+"""Raster files: opening one grid of a file, as the file declares it, and checking its numbers.
 
-Whatever the format, the reader gets a `Raster`: one band, north up and west to east, with its
-masks applied and its numbers in the unit of its role. Cells are reordered and never resampled.
+Whatever the format, `opened` gives a `Raster`: one band, north up and west to east, with its masks
+applied and its numbers in the unit of its kind of source. Cells are reordered, never resampled.
+Only a file's own bytes are read, since nothing else could be pinned with it.
 """
 
 import math
@@ -38,13 +39,15 @@ _DRIVERS = [
     *("SRTMHGT", "DTED", "USGSDEM", "BT", "HF2", "SIGDEM", "NWT_GRD"),
     *("EHdr", "ENVI", "RST", "SAGA", "RRASTER", "PCRaster"),
 ]
-_GRID = re.compile(
+_GRID_FILE = re.compile(
     r"\.(tiff?|nc4?|h5|gri?b2?|gpkg|img|jp2|asc|xyz|grd|hgt|dt[012]|dem|bt|bil|bip|bsq|flt|dat"
     r"|rst|sdat)$|\bw001001\.adf$",
     re.IGNORECASE,
 )
-_SIDE = re.compile(r"\.(aux\.xml|aux|msk|prj|hdr|wld|\w\w\w?w|tiffw|tab|rdc|ref|sgrd|gr[di]|ige)")
-_TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_SIDE_SUFFIX = re.compile(
+    r"\.(aux\.xml|aux|msk|prj|hdr|wld|\w\w\w?w|tiffw|tab|rdc|ref|sgrd|gr[di]|ige)"
+)
+_TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _BLOCK_CELLS = 2_000_000
 
 
@@ -72,6 +75,7 @@ class Raster:
 
     @property
     def whole(self) -> Any:
+        """The block of all its cells."""
         return Block(0, 0, self.width, self.height)
 
     @property
@@ -101,8 +105,8 @@ class Raster:
     @property
     def scaling(self) -> tuple[float, float]:
         """What a stored number is multiplied by, and what is then added."""
-        at = self.band - 1
-        return self.dataset.scales[at] * self.factor, self.dataset.offsets[at] * self.factor
+        index = self.band - 1
+        return self.dataset.scales[index] * self.factor, self.dataset.offsets[index] * self.factor
 
     @property
     def plain(self) -> bool:
@@ -110,21 +114,28 @@ class Raster:
         return not (self._alpha or self._has_mask) and len(self.codes) < 2
 
     def near(self, lon: float) -> Self:
-        """The view in which a place at this longitude has its own, and is far from any seam."""
-        place = self.transform
+        """The grid as seen from a longitude: shifted by whole turns to hold it, far from any seam.
+
+        World grids run from -180° or from 0°, and a city may lie where the two ends meet.
+        """
+        transform = self.transform
         if not self.crs.is_geographic:
             return self
         turn, x = 2 * math.pi / self.crs.units_factor[1], self.corners[0]
-        at, middle, roll = lon * turn / 360, (x.min() + x.max()) / 2, 0
-        circles = not (place.b or place.d) and abs(self.width * place.a - turn) < place.a / 2
-        if circles and abs((at - place.c + turn / 2) % turn - turn / 2) < turn / 36:
+        wanted, middle, roll = lon * turn / 360, (x.min() + x.max()) / 2, 0
+        circles = (
+            not (transform.b or transform.d)
+            and abs(self.width * transform.a - turn) < transform.a / 2
+        )
+        if circles and abs((wanted - transform.c + turn / 2) % turn - turn / 2) < turn / 36:
             roll = self.width // 2
-        shift = roll * place.a + turn * round((at - middle - roll * place.a) / turn)
+        shift = roll * transform.a + turn * round((wanted - middle - roll * transform.a) / turn)
         if not (shift or roll):
             return self
-        return replace(self, transform=Affine.translation(shift, 0) @ place, roll=roll)
+        return replace(self, transform=Affine.translation(shift, 0) @ transform, roll=roll)
 
     def _read(self, read: Callable[..., Any], band: int, block: Any) -> Any:
+        """A block of this view, from the rows and columns in which the file keeps it."""
         (top, bottom), (left, right) = block.intersection(self.whole).toranges()
         left, right, pieces = left + self.roll, right + self.roll, []
         rows = (top, bottom) if self.steps[0] > 0 else (self.height - bottom, self.height - top)
@@ -161,9 +172,10 @@ class Raster:
         return values if (scale, offset) == (1, 0) else values * scale + offset
 
     def blocks(self, within: Any = None) -> Iterator[Any]:
-        """Pieces of bounded size that follow the file's own tiles or strips."""
+        """The grid, or the block `within`, in pieces of bounded size that follow its tiling."""
         shape = self.dataset.block_shapes[self.band - 1]
-        area, (tall, wide) = within or self.whole, shape[::-1] if self.transposed else shape
+        tall, wide = shape[::-1] if self.transposed else shape
+        area = within or self.whole
         width = min(area.width, max(wide, _BLOCK_CELLS // tall // wide * wide))
         height = max(1, _BLOCK_CELLS // width)
         height = height // tall * tall or height
@@ -177,7 +189,7 @@ class Raster:
         return cell_areas_km2(self.transform, self.crs.to_wkt(), self.height, self.width)
 
     def areas_km2(self, block: Any) -> Array:
-        """The area of a block's cells, to be broadcast over it."""
+        """The area in km² of a block's cells, to be broadcast over it."""
         if not self.transform.d:
             return self._row_areas_km2[int(block.row_off) : int(block.row_off + block.height)]
         corner = self.transform @ Affine.translation(block.col_off, block.row_off)
@@ -185,12 +197,12 @@ class Raster:
 
 
 def window(dataset: Any) -> Raster:
-    """A pinned window, which `grids.box` has already turned and converted."""
+    """The raster of an open window, which `grids.box` has already made upright and converted."""
     return Raster(dataset, dataset.name, 1, dataset.crs, dataset.transform, *dataset.shape)
 
 
 def filled(values: Array) -> Mask:
-    """The cells that hold something. Beyond its border, a national file has nodata or zeros."""
+    """The cells that are neither nodata nor zero, as a national file's are inside its border."""
     cells: Mask = np.isfinite(values) & (values != 0)
     return cells
 
@@ -220,20 +232,22 @@ def _head(path: Path) -> bytes:
 
 
 def is_zip(path: Path) -> bool:
+    """Whether a file is a zip archive, by its first bytes."""
     return _head(path).startswith(b"PK\3\4")
 
 
 def _is_side(name: str, grid: str) -> bool:
+    """Whether a file of this name belongs with the grid, as its .prj or .tfw does."""
     name, grid = name.lower(), grid.lower()
     if grid.endswith(".adf"):
         return name != grid and name.endswith(".adf")
-    rests = (name[len(one) :] for one in (grid, grid.rpartition(".")[0]) if name.startswith(one))
-    return name != grid and any(map(_SIDE.fullmatch, rests))
+    rests = (name[len(stem) :] for stem in (grid, grid.rpartition(".")[0]) if name.startswith(stem))
+    return name != grid and any(map(_SIDE_SUFFIX.fullmatch, rests))
 
 
 def side_files(path: Path) -> list[Path]:
     """The files beside a raster from which GDAL may take its position, mask, nodata or unit."""
-    return sorted(one for one in path.parent.iterdir() if _is_side(one.name, path.name))
+    return sorted(file for file in path.parent.iterdir() if _is_side(file.name, path.name))
 
 
 def members(path: Path) -> tuple[str, list[str]]:
@@ -243,20 +257,22 @@ def members(path: Path) -> tuple[str, list[str]]:
             names = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]
     except DAMAGED_ZIP as error:
         raise BadInput(f"{path.name} is not a whole zip ({error}). Download it again.") from None
-    found = [name for name in names if _GRID.search(name)]
-    if len(found) != 1 or ".." in PurePosixPath(found[0]).parts:
-        raise BadInput(f"{path.name} holds {len(found)} grids, not one. Unzip it, and add one.")
-    return found[0], [name for name in names if _is_side(name, found[0])]
+    grids = [name for name in names if _GRID_FILE.search(name)]
+    if len(grids) != 1 or ".." in PurePosixPath(grids[0]).parts:
+        raise BadInput(f"{path.name} holds {len(grids)} grids, not one. Unzip it, and add one.")
+    return grids[0], [name for name in names if _is_side(name, grids[0])]
 
 
 def _check_side(name: str, head: bytes) -> None:
-    # GDAL opens these with any of its formats.
-    if name.lower().endswith((".msk", ".ovr", ".aux")) and not head.startswith((*_TIFF, b"EHFA")):
+    """Refuse a mask or overview that could point elsewhere: GDAL opens these in any format."""
+    if name.lower().endswith((".msk", ".ovr", ".aux")) and not head.startswith(
+        (*_TIFF_SIGNATURES, b"EHFA")
+    ):
         raise BadInput(f"{name} is not a mask or overview that holds its own cells. Remove it.")
 
 
 def _check_hdf5(path: Path) -> None:
-    """HDF5, which is also NetCDF-4, can keep a variable's cells in other files."""
+    """Refuse an HDF5 or NetCDF-4 file that keeps a variable's cells in other files."""
     import h5py
 
     def elsewhere(name: str, link: Any) -> str | None:
@@ -283,13 +299,13 @@ def _locate(path: Path, beside: bool) -> tuple[str, list[str], str]:
                     _check_side(name, member.read(16))
             texts = [archive.read(name) for name in sides if name.lower().endswith(".prj")]
         # What these link to can be checked only in a file of its own.
-        drivers = [one for one in _DRIVERS if one not in ("netCDF", "HDF5", "HDF5Image")]
+        drivers = [driver for driver in _DRIVERS if driver not in ("netCDF", "HDF5", "HDF5Image")]
         address = f"/vsizip/{{{path.resolve()}}}/{grid}"
     else:
         near = [*side_files(path), *path.parent.glob("*.ovr")] if beside else []
-        for side in (one for one in near if one.name.startswith(path.stem)):
+        for side in (file for file in near if file.name.startswith(path.stem)):
             _check_side(side.name, _head(side))
-        if not _head(path).startswith(_TIFF):
+        if not _head(path).startswith(_TIFF_SIGNATURES):
             _check_hdf5(path)
         texts = [side.read_bytes() for side in near if side.suffix.lower() == ".prj"]
         address, drivers = str(path.resolve()), _DRIVERS
@@ -299,18 +315,21 @@ def _locate(path: Path, beside: bool) -> tuple[str, list[str], str]:
 def _variable(dataset: Any, name: str, wanted: str) -> str | None:
     """The address of the chosen variable, or None if the file itself is that grid."""
     addresses = (v for key, v in dataset.tags(ns="SUBDATASETS").items() if key.endswith("_NAME"))
-    held = {address.rpartition(":")[2].strip('/"'): address for address in addresses}
+    variables = {address.rpartition(":")[2].strip('/"'): address for address in addresses}
     own = dataset.tags(1).get("NETCDF_VARNAME", "") if dataset.count else None
     if own is not None and wanted in ("", own):
         return None
-    if chosen := held.get(wanted.strip("/") or (next(iter(held)) if len(held) == 1 else "")):
+    if chosen := variables.get(
+        wanted.strip("/") or (next(iter(variables)) if len(variables) == 1 else "")
+    ):
         return str(chosen)
-    lacks = f"has no variable {wanted}" if wanted else f"has {len(held)} variables"
-    names = ", ".join(list(held)[:30]) or own or "it has none by name"
+    lacks = f"has no variable {wanted}" if wanted else f"has {len(variables)} variables"
+    names = ", ".join(list(variables)[:30]) or own or "it has none by name"
     raise BadInput(f"{name} {lacks}. Choose one with --variable ({names}).")
 
 
 def _band(dataset: Any, name: str, wanted: int | None) -> int:
+    """The number of the band to read: the one wanted, or the only one that holds data."""
     kinds = enumerate(dataset.colorinterp, 1)
     bands = [band for band, kind in kinds if kind is not ColorInterp.alpha] or [1]
     if wanted in bands or (wanted is None and len(bands) == 1):
@@ -333,22 +352,27 @@ def _northings(dataset: Any) -> list[str]:
     return list(dict.fromkeys(marked))
 
 
-def _placed(dataset: Any, path: Path) -> Any:
-    """The file's transform. GDAL takes a NetCDF variable's last axis for x, whatever it is."""
-    place = dataset.transform
+def _transform(dataset: Any, path: Path) -> Any:
+    """The file's transform, put right where a NetCDF variable has latitude as its last axis."""
+    transform = dataset.transform
     for name in _northings(dataset) if dataset.driver == "netCDF" else ():
         address = f'NETCDF:"{path.resolve()}":{name}'
         with suppress(RasterioError), DatasetReader(address, driver=["netCDF"]) as axis:
             if axis.shape != (1, dataset.width):
                 continue
             ends = np.sort(axis.read(1)[0, [0, -1]])
-            x, y = np.sort(place @ np.array([(0.5, size - 0.5) for size in dataset.shape[::-1]]))
-            if np.abs(ends - x).max() < abs(place.a) / 4 < np.abs(ends - y).max():
-                return Affine(place.d, place.e, place.f, place.a, place.b, place.c)
-    return place
+            x, y = np.sort(
+                transform @ np.array([(0.5, size - 0.5) for size in dataset.shape[::-1]])
+            )
+            if np.abs(ends - x).max() < abs(transform.a) / 4 < np.abs(ends - y).max():
+                return Affine(
+                    transform.d, transform.e, transform.f, transform.a, transform.b, transform.c
+                )
+    return transform
 
 
 def _crs(dataset: Any, name: str, given: str, prj: str) -> Any:
+    """The grid's CRS: the file's own, its .prj's, or the one given, which must not contradict."""
     own = (
         dataset.crs
         if dataset.crs and (dataset.crs.is_geographic or dataset.crs.is_projected)
@@ -362,7 +386,7 @@ def _crs(dataset: Any, name: str, given: str, prj: str) -> Any:
             stated = CRS.from_wkt(pyproj.CRS(given).to_wkt())
         except (pyproj.exceptions.CRSError, CRSError):
             raise BadInput(f"--crs {given} is not a CRS. Give one such as EPSG:4326.") from None
-        flat = [pyproj.CRS(one.to_wkt()).to_2d() for one in (own or stated, stated)]
+        flat = [pyproj.CRS(crs.to_wkt()).to_2d() for crs in (own or stated, stated)]
         if not flat[0].equals(flat[1], ignore_axis_order=True):
             raise BadInput(f"{name} has a CRS of its own, {flat[0].name}. Leave out --crs.")
         own = own if own and not pyproj.CRS(given).is_compound else stated
@@ -375,6 +399,7 @@ def _crs(dataset: Any, name: str, given: str, prj: str) -> Any:
 
 
 def _unit(dataset: Any, band: int, prj: str) -> str:
+    """The unit that the file declares for a band, or an empty string."""
     tags = {key.lower(): text for key, text in (dataset.tags() | dataset.tags(band)).items()}
     heights = re.search(r"(?im)^zunits\s+(feet|meters)", prj)
     stated = (dataset.units[band - 1], tags.get("units"), tags.get("unit"), heights and heights[1])
@@ -382,27 +407,28 @@ def _unit(dataset: Any, band: int, prj: str) -> str:
 
 
 def _factor(raster: Raster, crs: Any, role: str, per: Per | None) -> float:
+    """What the stored numbers are multiplied by to be in the unit of their kind of source."""
     name, unit, kind = raster.name, raster.unit, kind_of(role, per)
     vertical = pyproj.CRS(crs.to_wkt()).axis_info[2:3]
     if vertical and not kind.is_height and unit == vertical[0].unit_name:
         return 1  # GDAL gives every band the unit of the CRS's heights
-    if (said := kind.conversion(unit, per)) is None:
+    if (conversion := kind.conversion(unit, per)) is None:
         raise BadInput(
             f"{name} declares the unit {unit!r}, which cannot be read as {role}. "
             "Check --as, --band and --variable, or correct the unit in the file."
         )
-    if per and said.per not in (None, per):
+    if per and conversion.per not in (None, per):
         raise BadInput(
-            f"{name} declares the unit {unit!r}, which is --per {said.per} and not --per {per}. "
-            "Add it again with the right one, or correct the unit in the file."
+            f"{name} declares the unit {unit!r}, which is --per {conversion.per} and not "
+            f"--per {per}. Add it again with the right one, or correct the unit in the file."
         )
     if not kind.is_height:
-        return said.factor
+        return conversion.factor
     down = raster.dataset.tags(raster.band).get("positive", "").lower() == "down"
     if not (vertical and pyproj.CRS(crs.to_wkt()).is_compound):
-        return -said.factor if down else said.factor
+        return -conversion.factor if down else conversion.factor
     metres: float = vertical[0].unit_conversion_factor
-    if states_a_unit(unit) and not math.isclose(said.factor, metres, rel_tol=1e-4):
+    if states_a_unit(unit) and not math.isclose(conversion.factor, metres, rel_tol=1e-4):
         raise BadInput(
             f"{name} declares heights in {unit!r}, and its CRS has them in "
             f"{vertical[0].unit_name!r}. Correct one of the two in the file."
@@ -412,14 +438,15 @@ def _factor(raster: Raster, crs: Any, role: str, per: Per | None) -> float:
 
 def _upright(raster: Raster) -> Raster:
     """The same cells from north to south and west to east, and each place on the globe once."""
-    place, height, width = raster.transform, raster.height, raster.width
-    if transposed := abs(place.a) + abs(place.e) < abs(place.b) + abs(place.d):
-        place, height, width = place @ Affine(0, 1, 0, 1, 0, 0), width, height
-    if abs(place.b) * height + abs(place.d) * width < 1e-6 * abs(place.a):
-        place = Affine(place.a, 0, place.c, 0, place.e, place.f)
-    steps = (-1 if place.e > 0 else 1, -1 if place.a < 0 else 1)
-    place @= Affine(steps[1], 0, width * (steps[1] < 0), 0, steps[0], height * (steps[0] < 0))
-    raster = replace(raster, transform=place, height=height, width=width)
+    transform, height, width = raster.transform, raster.height, raster.width
+    if transposed := abs(transform.a) + abs(transform.e) < abs(transform.b) + abs(transform.d):
+        transform, height, width = transform @ Affine(0, 1, 0, 1, 0, 0), width, height
+    if abs(transform.b) * height + abs(transform.d) * width < 1e-6 * abs(transform.a):
+        transform = Affine(transform.a, 0, transform.c, 0, transform.e, transform.f)
+    steps = (-1 if transform.e > 0 else 1, -1 if transform.a < 0 else 1)
+    first_row, first_column = height if steps[0] < 0 else 0, width if steps[1] < 0 else 0
+    transform @= Affine(steps[1], 0, first_column, 0, steps[0], first_row)
+    raster = replace(raster, transform=transform, height=height, width=width)
     if raster.crs.is_geographic:
         x, y = np.degrees(raster.corners * raster.crs.units_factor[1])
         cell = np.ptp(x) / width
@@ -473,10 +500,10 @@ def opened(
                     dataset = stack.enter_context(DatasetReader(chosen, driver=drivers))
                 if dataset.tags(ns="OVERVIEWS"):
                     raise BadInput(f"{name} points at another file for its overviews. Remove them.")
-                number, place = _band(dataset, name, band), _placed(dataset, path)
+                number, transform = _band(dataset, name, band), _transform(dataset, path)
             if "complex" in dataset.dtypes[number - 1]:
                 raise BadInput(f"{name} holds complex numbers, which no method reads.")
-            if place.is_identity or place.is_degenerate:
+            if transform.is_identity or transform.is_degenerate:
                 raise BadInput(
                     f"{name} has no position, or its cells are unevenly spaced. Keep its world "
                     "file beside it, or use the producer's regular grid."
@@ -486,7 +513,7 @@ def opened(
             flat = CRS.from_wkt(full.to_2d().to_wkt()) if len(full.axis_info) > 2 else system
             unit = _unit(dataset, number, prj)
             size, variable = (dataset.height, dataset.width), variable if chosen else ""
-            raster = Raster(dataset, name, number, flat, place, *size, variable, unit)
+            raster = Raster(dataset, name, number, flat, transform, *size, variable, unit)
             yield _upright(replace(raster, factor=_factor(raster, system, role, per)))
         except RasterioError:
             raise BadInput(
@@ -497,7 +524,7 @@ def opened(
 
 @contextmanager
 def of_source(path: Path, source: Source) -> Iterator[Raster]:
-    """Open a pinned source's file, as its record says."""
+    """Open a pinned source's file, with the variable, band and CRS that its record names."""
     chosen: dict[str, Any] = {"variable": source.variable, "band": source.band, "crs": source.crs}
     with opened(path, source.role, source.per, name=source.file, **chosen) as raster:
         yield raster
@@ -524,19 +551,21 @@ def identify(path: Path, role: str, per: Per | None, **chosen: Any) -> dict[str,
 
 
 def needs_side_files(path: Path, role: str, **chosen: Any) -> bool:
-    """Whether a file would be read otherwise without its side files, or under another name."""
+    """Whether a file would be read differently without its side files, or under another name."""
     if suffix_of(path.name) in (".hgt", ".adf"):
         return True
     if not side_files(path):
         return False
-    if not _head(path).startswith((*_TIFF, b"CDF", b"\x89HDF")):
+    if not _head(path).startswith((*_TIFF_SIGNATURES, b"CDF", b"\x89HDF")):
         return True  # the other formats find their side files whatever GDAL is told
     readings: list[object] = []
     for beside in (True, False):
         try:
-            with opened(path, role, None, beside=beside, **chosen) as one:
-                readings.append(repr((one.crs, one.transform, one.codes, one.scaling, one.unit)))
-                readings.append(one.plain)
+            with opened(path, role, None, beside=beside, **chosen) as raster:
+                readings.append(
+                    repr((raster.crs, raster.transform, raster.codes, raster.scaling, raster.unit))
+                )
+                readings.append(raster.plain)
         except BadInput:
             if beside:
                 raise

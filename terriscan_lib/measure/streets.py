@@ -19,6 +19,7 @@ from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.model.errors import NotMeasurable
 
 BINS = 36
+"""The number of directions into which bearings are sorted."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Links:
     """Runs of road from one junction or dead end to the next."""
 
     ends: Indices
+    """The two nodes at which each link ends."""
     towards: Indices
     """The next node along the link, from each end."""
     metres: Array
@@ -33,20 +35,25 @@ class Links:
 
 @dataclass(frozen=True)
 class Junctions:
-    """Consolidated junctions and dead ends."""
+    """Junctions and dead ends, with those that lie close together merged."""
 
     lonlat: Array
     legs: Indices
+    """How many links leave each: 1 at a dead end."""
     arms: Indices
+    """How many directions they leave in. A dual carriageway is two legs, and one arm."""
 
 
 def roads(extract: osm.Extract, highways: Sequence[str]) -> Network:
-    """The roads of these classes that are in service. A square's outline is no road."""
+    """The network of the roads in service whose highway tag is one of these, such as "primary".
+
+    The outline of a square is no road.
+    """
     return networks.build(extract, *places.highways(extract, highways))
 
 
 def length_km(network: Network, outline: Any) -> float:
-    """The length of the ways, cut at the outline."""
+    """The length in km of the ways inside an outline, cut where they cross it."""
     shapely.prepare(outline)
     segments = shapely.linestrings(network.lonlat[network.ends])
     shares = shapely.covers(outline, segments).astype(float)
@@ -57,7 +64,11 @@ def length_km(network: Network, outline: Any) -> float:
 
 
 def links_of(network: Network) -> Links:
-    """Segment i has the halves 2i and 2i + 1, which join where just two meet at a node."""
+    """A network's links: its runs of road from one junction or dead end to the next.
+
+    Each has its two end nodes in `ends`, and its length in `metres`.
+    """
+    # Segment i has the halves 2i and 2i + 1. Halves join where just two meet at a node.
     nodes = network.ends.ravel()
     passing = np.bincount(nodes)[nodes] == 2
     halves = np.flatnonzero(passing)
@@ -70,16 +81,22 @@ def links_of(network: Network) -> Links:
 
 
 def _chords(network: Network, pairs: Indices) -> Array:
+    """The straight distance in metres between each pair of nodes."""
     return networks.apart(network.xyz[pairs[:, 0]], network.xyz[pairs[:, 1]])
 
 
 def _bearings(network: Network, start: Indices, end: Indices) -> Array:
+    """The direction from each start to its end, in degrees clockwise from north."""
     degrees: Array = geometry.ELLIPSOID.inv(*network.lonlat[start].T, *network.lonlat[end].T)[0]
     return degrees % 360
 
 
 def junctions_of(network: Network, links: Links, tolerance_m: float, degrees: float) -> Junctions:
-    """Merge the ends of each link that lie within the tolerance, and count what leaves them."""
+    """A network's junctions and dead ends, with their positions and the roads that leave them.
+
+    The ends of a link that are within `tolerance_m` metres are one junction. Its `legs` are the
+    links that leave it, and legs within `degrees` of each other are one of its `arms`.
+    """
     short = _chords(network, links.ends) <= tolerance_m
     group = networks.components(len(network.lonlat), links.ends[short])
     outward = group[links.ends[:, 0]] != group[links.ends[:, 1]]
@@ -98,7 +115,10 @@ def junctions_of(network: Network, links: Links, tolerance_m: float, degrees: fl
 
 
 def orientations(network: Network, ends: Indices) -> Indices:
-    """Links in each of 36 directions, the first centred on north. Each counts both ways."""
+    """How many links run in each of 36 directions, clockwise from the one centred on north.
+
+    `ends` holds each link's two end nodes. A link counts once in each direction.
+    """
     ends = ends[_chords(network, ends) > 0]
     bins = (_bearings(network, *ends.T) * BINS / 360 + 0.5).astype(int) % BINS
     one_way = np.bincount(bins, minlength=BINS)
@@ -106,7 +126,10 @@ def orientations(network: Network, ends: Indices) -> Indices:
 
 
 def block_hectares(network: Network, outline: Any, sliver_m: float) -> Array:
-    """The areas of the blocks whose centre is inside the outline."""
+    """The areas in hectares of the blocks whose centre is inside the outline.
+
+    A block is a face of the network that is at least `sliver_m` metres in mean width.
+    """
     # A bridge shares no node with the road below it, yet it bounds a block.
     edges = shapely.node(
         shapely.multilinestrings(shapely.linestrings(network.lonlat[network.ends]))
@@ -121,6 +144,7 @@ def block_hectares(network: Network, outline: Any, sliver_m: float) -> Array:
 
 
 def links_inside(network: Network, links: Links, outline: Any) -> Links:
+    """The links that have both ends inside an outline, which is in longitude and latitude."""
     inside = shapely.intersects_xy(outline, *network.lonlat.T)[links.ends].all(axis=1)
     return Links(links.ends[inside], links.towards[inside], links.metres[inside])
 
@@ -135,7 +159,37 @@ def form(
     arm_degrees: float,
     sliver_m: float,
 ) -> Reading:
-    """Road length, intersections, dead ends, circuity, orientation entropy and block size."""
+    """The length and the form of the road network inside the envelope.
+
+    Roads are the ways whose highway tag is in `highways`. A link runs from one junction or dead
+    end to the next, and junctions that it joins within `tolerance_m` metres are one.
+
+    - `road_km` is the length of the roads, and `area_km2` the envelope's area, water included.
+    - `dead_ends` and `intersections` count the junctions with one link, and with three or more.
+      `four_way` counts those with four arms or more; links within `arm_degrees` are one arm.
+    - `link_km` is the length of the links that have both ends inside, and `chord_km` the straight
+      distance between their ends. The first divided by the second is the circuity.
+    - `entropy` = −Σ s ln s, in nats, where s is the share of those links in each of 36 directions.
+    - `median_block_ha` is the median area of the blocks at least `sliver_m` metres in mean width.
+
+    Source: circuity and orientation entropy follow Boeing (2019), "Urban spatial order: street
+    network orientation, configuration, and entropy", doi:10.1007/s41109-019-0189-1. The rules for
+    junctions, arms and blocks are TerriScan's own.
+
+    Examples:
+        Four roads of 600 m form a #, around a block 200 m wide. They run in four directions, and
+        ln 4 is 1.39.
+
+        >>> from terriscan_lib.measure import streets, synthetic
+        >>> site, marks = synthetic.site(1000, 1000), (-300, -100, 100, 300)
+        >>> lines = [[(x, y) for y in marks] for x in (-100, 100)]
+        >>> lines += [[(x, y) for x in marks] for y in (-100, 100)]
+        >>> extract = synthetic.extract(site, *(("highway=primary", line) for line in lines))
+        >>> rules = {"tolerance_m": 20, "arm_degrees": 25, "sliver_m": 15}
+        >>> streets.form(site, extract=extract, highways=["primary"], **rules).rounded()
+        {'road_km': 2.4, 'area_km2': 1.0, 'dead_ends': 8.0, 'four_way': 4.0, 'intersections': 4.0,
+         'link_km': 2.4, 'chord_km': 2.4, 'entropy': 1.39, 'median_block_ha': 4.0}
+    """
     features, outline = osm.read(extract), site.outline
     network = roads(features, highways)
     if not len(network.ends) or not (km := length_km(network, outline)):

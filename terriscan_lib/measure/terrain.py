@@ -15,6 +15,11 @@ from terriscan_lib.measure.population import people_inside
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.model.errors import NotMeasurable
 
+DEPRESSION_M = -10
+"""Land below this is an inland depression: the lowest polders lie 7 m below the sea."""
+MIN_DEPRESSION_SHARE = 0.05
+"""The share of its people that must live that low, for low land to count as a depression."""
+
 
 def _under(grid: Grid, cells: NDArray[np.intp], other: Grid) -> NDArray[np.intp]:
     """The flat index in `other` of the centre of each of these cells, or -1 beyond it."""
@@ -42,23 +47,21 @@ def means(counts: Grid, readings: Grid, *fields: Array) -> list[Array]:
     beneath = _under(counts, small, readings)
     weights = np.concatenate([readings.cover.flat[fine], beneath >= 0])
     fine, home = np.concatenate([fine, beneath]), np.concatenate([home, small])
-    found = []
+    averages = []
     for field in fields:
         values = field.flat[fine]
         known = weights * ~np.isnan(values)
         total = np.bincount(home, known * np.nan_to_num(values), counts.values.size)
         weight = np.bincount(home, known, counts.values.size)
-        found.append((total / np.where(weight > 0, weight, np.nan)).reshape(counts.values.shape))
-    return found
-
-
-# The lowest polders lie 7 m below the sea.
-DEPRESSION_M = -10
-MIN_DEPRESSION_SHARE = 0.05
+        averages.append((total / np.where(weight > 0, weight, np.nan)).reshape(counts.values.shape))
+    return averages
 
 
 def slopes(grid: Grid) -> Array:
-    """The slope of each cell in degrees, by Horn's method. NaN at and beside nodata."""
+    """The slope of each cell of an elevation grid, in degrees, by Horn's method.
+
+    It is NaN at and beside a cell with no data. `relief` gives the formula.
+    """
     per_step = [
         ndimage.sobel(grid.values, axis, mode="constant", cval=np.nan) / 8 for axis in (0, 1)
     ]
@@ -74,16 +77,21 @@ def _rim(grid: Grid) -> Mask:
 
 
 def _joined(patches: Mask, seeds: Mask) -> Mask:
+    """The patches that hold at least one seed."""
     labels, _ = ndimage.label(patches, QUEEN)
     return np.isin(labels, np.unique(labels[patches & seeds]))
 
 
 def sea(grid: Grid) -> Mask:
-    """Wide stretches at exactly 0 m that run out of the data, as elevation models draw the sea."""
+    """Which cells of an elevation grid are sea.
+
+    The sea is any stretch of 1 km² or more at exactly 0 m that runs out of the data, which is how
+    elevation models draw it.
+    """
     labels, _ = ndimage.label(_joined(grid.values == 0, _rim(grid)), QUEEN)
     wide = np.bincount(labels.ravel(), grid.cell_km2.ravel()) >= MIN_SEA_KM2
-    found: Mask = wide[labels] & (labels > 0)
-    return found
+    water: Mask = wide[labels] & (labels > 0)
+    return water
 
 
 def _is_depression(grid: Grid, low: Mask, homes: Grid) -> bool:
@@ -98,10 +106,11 @@ def _is_depression(grid: Grid, low: Mask, homes: Grid) -> bool:
 
 
 def lowland(grid: Grid, water: Mask, low_m: float, homes: Grid | None = None) -> tuple[Mask, Mask]:
-    """Low cells that are joined to the sea, and those that may be: they run out of the data.
+    """Two masks of cells up to `low_m` metres high: those joined to the sea, and the doubtful.
 
-    An inland depression is neither. It is known by a rim of higher land in the elevation file or,
-    given a population grid, by people who live more than 10 m below sea level.
+    `water` is the mask that `sea` gives. Doubtful cells run out of the data without meeting it.
+    An inland depression is in neither mask. It is known by a rim of higher land in the elevation
+    file or, given the population grid `homes`, by people who live over 10 m below sea level.
     """
     low = grid.values <= low_m
     if grid.enclosed and low_m <= grids.LOW_M:
@@ -142,7 +151,25 @@ def classify(ground: Grid, homes: Grid | None, *, low_m: float, steep_degrees: f
 
 @primitive("terrain.relief")
 def relief(site: Site, *, elevation: Sequence[Layer], reach_m: float) -> Reading:
-    """The mean slope of the land. Cut the window with `buffer_m=reach_m`."""
+    """The mean slope of the land inside the envelope, in degrees.
+
+    A cell's slope is arctan √(p² + q²). The gradients p and q are differences across its eight
+    neighbours, weighted 1, 2, 1, over true distances in metres. `mean_slope` weights each cell by
+    its area inside the envelope, and leaves out the sea.
+
+    The sea is looked for up to `reach_m` metres away, so cut the window with `buffer_m=reach_m`.
+
+    Source: Horn (1981), "Hill shading and the reflectance map", doi:10.1109/PROC.1981.11918.
+
+    Examples:
+        The ground rises by 100 m in each km, and arctan 0.1 is 5.71°.
+
+        >>> from terriscan_lib.measure import synthetic, terrain
+        >>> site = synthetic.site(1000, 1000)
+        >>> elevation = synthetic.grid(site, "elevation", [[100, 200, 300]] * 3)
+        >>> terrain.relief(site, elevation=elevation, reach_m=1000).rounded()
+        {'mean_slope': 5.71}
+    """
     ground = grids.read(site, elevation, buffer_m=reach_m)
     degrees, water = slopes(ground), sea(ground)
     km2 = ground.inside_km2 * (np.isfinite(degrees) & ~water)
@@ -163,9 +190,36 @@ def exposure(
     low_m: float,
     steep_degrees: float,
 ) -> Reading:
-    """People whose ground is known, and those of them on low coastal land and on steep slopes.
+    """The people who live on low coastal land, and those who live on steep slopes.
 
-    Cut the elevation window with `buffer_m=reach_m`.
+    The people p of each population cell are spread evenly over its land:
+
+    - `people` = Σ p over the cells whose ground is known.
+    - `low_people` = Σ p × the share of the cell's land that is at most `low_m` metres high, and
+      joined to the sea by such land.
+    - `steep_people` = Σ p × the share of its land that slopes by `steep_degrees` or more.
+
+    The sea is looked for up to `reach_m` metres away, so cut the elevation with `buffer_m=reach_m`.
+
+    Source: the low elevation coastal zone is that of McGranahan, Balk and Anderson (2007), "The
+    rising tide", doi:10.1177/0956247807076960. Slopes are by Horn (1981), as in `relief`. The rules
+    that find the sea and inland depressions are TerriScan's own.
+
+    Examples:
+        The city is the two middle cells. One lies 5 m above the sea beside it. Across the other,
+        the ground rises by 600 m in 2 km, which is 16.7°.
+
+        >>> from terriscan_lib.measure import synthetic, terrain
+        >>> site = synthetic.site(2000, 1000)
+        >>> terrain.exposure(
+        ...     site,
+        ...     elevation=synthetic.grid(site, "elevation", [[0, 5, 50, 605]] * 3),
+        ...     population=synthetic.grid(site, "population", [[100, 300]]),
+        ...     reach_m=1000,
+        ...     low_m=10,
+        ...     steep_degrees=15,
+        ... ).rounded()
+        {'people': 400.0, 'low_people': 100.0, 'steep_people': 300.0}
     """
     ground, homes = grids.read(site, elevation, buffer_m=reach_m), grids.read(site, population)
     cells = classify(ground, homes, low_m=low_m, steep_degrees=steep_degrees)

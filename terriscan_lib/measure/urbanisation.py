@@ -25,8 +25,20 @@ from terriscan_lib.model.errors import NotMeasurable
 from terriscan_lib.model.sources import Source
 
 Rule = Literal["centre", "cluster"]
-RULES: dict[Rule, tuple[int, int, int]] = {"centre": (1500, 50_000, 1), "cluster": (300, 5000, 2)}
-"""The least density per km², the least population, and whether corners join (2) or not (1)."""
+
+
+class Thresholds(NamedTuple):
+    """What makes a settlement under one rule."""
+
+    people_per_km2: int
+    people: int
+    corners_join: bool
+
+
+RULES: dict[Rule, Thresholds] = {
+    "centre": Thresholds(1500, 50_000, corners_join=False),
+    "cluster": Thresholds(300, 5000, corners_join=True),
+}
 MAX_GAP_KM2 = 15
 REACH_KM = 150
 NEAR_KM = 2
@@ -34,6 +46,8 @@ ADVICE = "Use an administrative outline instead, with `terriscan envelope add`."
 
 
 class Proposal(NamedTuple):
+    """A proposed envelope, with the rule that gave it, its people and its area in km²."""
+
     geometry: Any
     """In longitude and latitude."""
     rule: Rule
@@ -52,10 +66,10 @@ class _Cells(NamedTuple):
 def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
     """The grid around a place, with whole cells added together into blocks of about 1 km²."""
     with rasters.of_source(path, source) as whole_file:
-        dataset = whole_file.near(place.lon)
-        crs, transform = dataset.crs.to_wkt(), dataset.transform
+        raster = whole_file.near(place.lon)
+        crs, transform = raster.crs.to_wkt(), raster.transform
         point = zones.in_crs(shapely.Point(place.lon, place.lat), crs)
-        if not shapely.Polygon(dataset.corners.T).contains(point):
+        if not shapely.Polygon(raster.corners.T).contains(point):
             raise NotMeasurable(f"{source.file} does not reach {place.code}")
         # Thirty seconds of arc are what producers publish as 1 km.
         system = CRS(crs)
@@ -68,7 +82,7 @@ def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
         across, down = round(side / wide), round(side / tall)
         coarse = transform @ transform.scale(across, down)
         reach = zones.in_crs(geometry.disc(place.lon, place.lat, REACH_KM), crs)
-        whole = Block(0, 0, -(-dataset.width // across), -(-dataset.height // down))
+        whole = Block(0, 0, -(-raster.width // across), -(-raster.height // down))
         block = zones.block_around(reach, coarse).intersection(whole)
         placed = rasterio.windows.transform(block, coarse)
         km2 = geometry.cell_areas_km2(placed, crs, block.height, block.width)
@@ -77,7 +91,7 @@ def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
         has_data = np.zeros(people.shape, dtype=bool)
         for row in range(block.height):
             top, left = (block.row_off + row) * down, block.col_off * across
-            values = dataset.values(Block(left, top, block.width * across, down))
+            values = raster.values(Block(left, top, block.width * across, down))
             each = np.repeat(km2[row], across)[None, : values.shape[1]] / (across * down)
             if fault := rasters.impossible(values, source.role, source.per, each):
                 raise NotMeasurable(f"{source.file} {fault}")
@@ -90,9 +104,9 @@ def _kilometre_cells(path: Path, source: Source, place: Place) -> _Cells:
 
 def _settlements(cells: _Cells, rule: Rule) -> Any:
     """A label for each group of dense cells that holds enough people, and 0 elsewhere."""
-    density, size, corners = RULES[rule]
+    density, size, corners_join = RULES[rule]
     dense = cells.people / cells.km2 >= density - 1e-6
-    labels, _ = ndimage.label(dense, ndimage.generate_binary_structure(2, corners))
+    labels, _ = ndimage.label(dense, ndimage.generate_binary_structure(2, 2 if corners_join else 1))
     return labels * (np.bincount(labels.ravel(), cells.people.ravel()) >= size)[labels]
 
 
@@ -107,10 +121,12 @@ def _smoothed(centre: Mask, free: Mask, km2: Array) -> Mask:
 
 
 def _neighbours(cells: Mask) -> Any:
+    """How many of the nine cells around each cell, itself included, are set."""
     return ndimage.correlate(cells.astype(int), np.ones((3, 3)), mode="constant")
 
 
 def _outline(cells: _Cells, chosen: Mask) -> Any:
+    """The chosen cells as one shape, in longitude and latitude."""
     pieces = rasterio.features.shapes(chosen.astype("uint8"), chosen, transform=cells.transform)
     shape = shapely.union_all([shapely.geometry.shape(piece) for piece, _ in pieces])
     # A vertex at every cell's corner, because straight edges bend on the way to degrees.
@@ -119,6 +135,7 @@ def _outline(cells: _Cells, chosen: Mask) -> Any:
 
 
 def _at_a_tile_edge(cells: _Cells, chosen: Mask) -> bool:
+    """Whether the chosen cells reach an edge at which the file stops in the middle of its data."""
     # A national file's last row or column only grazes a coast or a border.
     edges = (np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1])
     return any(chosen[edge].any() and cells.has_data[edge].mean() > 0.2 for edge in edges)
@@ -127,7 +144,11 @@ def _at_a_tile_edge(cells: _Cells, chosen: Mask) -> bool:
 def propose(
     path: Path, source: Source, place: Place, larger_towns: Iterable[Town], *, rule: Rule = "centre"
 ) -> Proposal:
-    """The urban centre, or urban cluster, at a city's reference point or within 2 km of it."""
+    """The urban centre, or urban cluster, at a city's reference point or within 2 km of it.
+
+    `source` is a population grid, and `path` its file. Raises NotMeasurable if there is no such
+    settlement, if it holds one of `larger_towns`, or if it runs off the grid.
+    """
     cells = _kilometre_cells(path, source, place)
     labels = _settlements(cells, rule)
     rows, cols = np.nonzero(labels)

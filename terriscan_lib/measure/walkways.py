@@ -1,4 +1,8 @@
-"""Where a person can walk: along open streets, across squares, and not through closed gates."""
+"""Where a person can walk: along open streets, across squares, and not through closed gates.
+
+`build` makes the network that is walked along. `Approaches` finds the way to it over open ground,
+round the walls and water that `Obstacles` holds.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,9 +28,16 @@ _LINES = ("highway=motorway", "natural=cliff", "waterway=canal", "waterway=river
 _OFTEN_DRY = ("intermittent=yes", "seasonal=yes")
 # So that a door in a wall, or a street along one, is not behind it. About half a metre.
 _TOUCHING_DEGREES = 5e-6
-# Ever farther and coarser looks for a street in sight: one point per cube of this side, in metres.
-_LOOKS = ((60, 32), (200, 80))
+# Where the nearest streets are hidden, the search widens on a thinner network. Each step keeps one
+# point in each cube of this side in metres, and tries this many of them.
+_WIDER_SEARCHES = ((60, 32), (200, 80))
 _NEAREST = 16
+DRIVE_M = 250.0
+"""Less street than this behind a private gate is a drive, which residents and visitors use."""
+_GATE_M = 0.5
+_SQUARE_STEP_M = 20.0
+_ON_EDGE_M = 0.05
+_MAX_SIGHT_LINES = 20_000
 
 
 def impassable(extract: Extract) -> Mask:
@@ -64,6 +75,7 @@ class Obstacles:
 
     @classmethod
     def of(cls, extract: Extract) -> Self:
+        """The obstacles at ground level in an extract. Water that is often dry is none."""
         present = ~places.off_the_ground(extract) & ~extract.tagged(_OFTEN_DRY)
 
         def mapped(*tags: str) -> Mask:
@@ -144,13 +156,13 @@ class Approaches:
 
     @cached_property
     def _thinned(self) -> list[tuple[_Targets, int]]:
-        found, kept = [], np.arange(self.points.n)
-        for side_m, count in _LOOKS:
+        searches, kept = [], np.arange(self.points.n)
+        for side_m, count in _WIDER_SEARCHES:
             cubes = (self.points.data[kept] // side_m).astype(np.int64) @ [1 << 40, 1 << 20, 1]
             kept = kept[np.unique(cubes, return_index=True)[1]]
             tree = KDTree(self.points.data[kept], balanced_tree=False)
-            found.append((_Targets(self.lonlat[kept], tree, np.zeros(len(kept)), kept), count))
-        return found
+            searches.append((_Targets(self.lonlat[kept], tree, np.zeros(len(kept)), kept), count))
+        return searches
 
     @cached_property
     def _openings(self) -> _Targets:
@@ -197,14 +209,6 @@ class Approaches:
         changed = np.isfinite(best) | ~enclosed
         metres[blocked[changed]], nearest[blocked[changed]] = best[changed], point[changed]
         return metres, nearest
-
-
-DRIVE_M = 250.0
-"""Less street than this behind a private gate is a drive, which residents and visitors use."""
-_GATE_M = 0.5
-_SQUARE_STEP_M = 20.0
-_ON_EDGE_M = 0.05
-_MAX_SIGHT_LINES = 20_000
 
 
 def _cut_at_gates(network: Network, gates: Mask) -> tuple[Array, Indices, Indices]:
@@ -293,7 +297,7 @@ def _across_squares(
 
 
 def _joined_to(network: Network, metres: float) -> Indices:
-    """The ids of the nodes in the pieces of a network that are at least this long."""
+    """The ids of the nodes in the pieces of a network that are at least this many metres long."""
     piece = networks.components(len(network.ids), network.ends)
     return network.ids[np.bincount(piece[network.ends[:, 0]], network.metres)[piece] >= metres]
 
@@ -315,9 +319,9 @@ def build(
     squares = squares & ~closed
     walked = (streets & ~closed) | extract.outlines(squares)
     network = networks.build(extract, walked)
-    none = NotMeasurable(f"no connected {fragment_m:g} m of walkable street is mapped here")
+    no_network = NotMeasurable(f"no connected {fragment_m:g} m of walkable street is mapped here")
     if not len(network.ends):
-        raise none
+        raise no_network
     solid = among(network.ids, extract.nodes_of(impassable(extract)))
     private = among(network.ids, extract.nodes_of(barrier_nodes(extract) & closed))
     lonlat, ends, gates = _cut_at_gates(network, solid | private)
@@ -343,6 +347,6 @@ def build(
         is_kept[cut_off] |= piece_m[cut_off] >= DRIVE_M
     edges = edges[is_kept[piece[edges[:, 0]]]]
     if not len(edges):
-        raise none
+        raise no_network
     kept = np.bincount(edges.ravel(), minlength=len(lonlat)) > 0
     return lonlat[kept], (np.cumsum(kept) - 1)[edges]

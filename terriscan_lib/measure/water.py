@@ -18,6 +18,7 @@ LAKES = ("natural=water", "waterway=riverbank", "landuse=reservoir")
 NOT_OPEN_WATER = ("intermittent=yes", "seasonal=yes", "covered=yes", "location=underground")
 OVER_OR_UNDER = ("bridge=*", "tunnel=*")
 ROADSIDE_M = 250
+"""A point this near a road is taken to be on land."""
 _SAMPLES = 20_000
 
 
@@ -78,7 +79,7 @@ def sea(extract: osm.Extract, outline: Any) -> tuple[Any | None, bool]:
 
 
 def blanks(grid: Grid) -> Iterator[tuple[Mask, bool]]:
-    """The cells of a grid that may be water, and whether they may as well be a gap in its data."""
+    """Each set of a grid's cells that may be water, and whether it could be a gap instead."""
     missing = ~np.isfinite(grid.values)
     if grid.source.kind.is_height:
         yield terrain.sea(grid), False
@@ -96,18 +97,19 @@ def _ashore(grid: Grid, lons: Array, lats: Array) -> Mask:
     x, y = Transformer.from_crs(geometry.LONLAT, grid.crs, always_xy=True).transform(lons, lats)
     col, row = np.floor(np.array(~grid.transform @ (x, y)) + 1e-6).astype(np.intp)
     height, width = signs.shape
-    found: Mask = np.pad(signs, 1)[row.clip(-1, height) + 1, col.clip(-1, width) + 1]
-    return found
+    on_land: Mask = np.pad(signs, 1)[row.clip(-1, height) + 1, col.clip(-1, width) + 1]
+    return on_land
 
 
 def _roadside(extract: osm.Extract, lons: Array, lats: Array) -> Mask:
+    """Whether each point is near a road that is neither a bridge nor a tunnel."""
     ways = extract.tagged(["highway=*"]) & ~extract.tagged(OVER_OR_UNDER)
     roads = networks.build(extract, ways)
     drawn = shapely.linestrings(roads.lonlat[roads.ends])
     flat = geometry.local_crs(round(lons[0], 1), round(lats[0], 1))
     drawn, points = (
-        geometry.reproject(one, geometry.LONLAT, flat)
-        for one in (drawn, shapely.points(lons, lats))
+        geometry.reproject(shapes, geometry.LONLAT, flat)
+        for shapes in (drawn, shapely.points(lons, lats))
     )
     near = shapely.STRtree(drawn).query_nearest(points, max_distance=ROADSIDE_M)[0]
     return np.isin(np.arange(len(points)), near)
@@ -135,7 +137,7 @@ def signs_of_land(
     owner = patch.flat[sample]
     size = np.bincount(owner, minlength=count + 1)
     land, known_water = (
-        (np.bincount(owner, found, count + 1) / np.where(size, size, np.nan))[patch]
-        for found in (dry, shapely.intersects_xy(water, lons, lats))
+        (np.bincount(owner, marked, count + 1) / np.where(size, size, np.nan))[patch]
+        for marked in (dry, shapely.intersects_xy(water, lons, lats))
     )
     return land, known_water

@@ -1,4 +1,4 @@
-"""Laying outlines over a grid: the exact share of each cell that an outline covers."""
+"""Zonal statistics: the exact share of each cell that an outline covers, and sums over many."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,7 +38,10 @@ def _in_cells(points: Array, transform: Any) -> tuple[Array, Array]:
 
 
 def block_around(shape: Any, transform: Any, *, limit: float = MAX_WINDOW_CELLS) -> Block:
-    """The whole cells that hold a shape, with one more on each side."""
+    """The block of whole cells that holds a shape, with one more cell on each side.
+
+    The shape is in the grid's CRS. Raises NotMeasurable for a block of more than `limit` cells.
+    """
     points = shapely.get_coordinates(shape)
     if not len(points) or not np.isfinite(points).all():
         raise NotMeasurable("the envelope lies outside the grid's coordinate system")
@@ -62,7 +65,7 @@ def _crossings(along: Array, lines: int) -> Array:
 
 
 def coverage(shape: Any, transform: Any, size: tuple[int, ...]) -> Array:
-    """The share of each cell that a shape covers. The shape is in the grid's CRS.
+    """The share of each cell, from 0 to 1, that a shape covers. The shape is in the grid's CRS.
 
     This is the shoelace formula, cell by cell. The outline is cut at every grid line; each piece
     adds or takes away the strip between itself and the east end of its row.
@@ -91,13 +94,14 @@ def coverage(shape: Any, transform: Any, size: tuple[int, ...]) -> Array:
     return np.minimum(shares, 1, out=shares)
 
 
-def _lay(shapes: Iterable[Any], dataset: Raster) -> Iterator[_Zone]:
-    transform = dataset.transform
+def _zones_of(shapes: Iterable[Any], raster: Raster) -> Iterator[_Zone]:
+    """Each shape's zone on a raster. The shapes are in its CRS."""
+    transform = raster.transform
     for shape in shapes:
         block = block_around(shape, transform)
         row, col = max(block.row_off, 0), max(block.col_off, 0)
-        rows = min(block.row_off + block.height, dataset.height) - row
-        columns = min(block.col_off + block.width, dataset.width) - col
+        rows = min(block.row_off + block.height, raster.height) - row
+        columns = min(block.col_off + block.width, raster.width) - col
         if min(rows, columns) <= 0:
             yield 0, 0, np.zeros((0, 0))
         else:
@@ -105,33 +109,49 @@ def _lay(shapes: Iterable[Any], dataset: Raster) -> Iterator[_Zone]:
             yield row, col, coverage(shape, corner, (rows, columns))
 
 
-def _sum(dataset: Raster, laid: Sequence[_Zone], role: str, per: Per) -> Array:
+def _sum(raster: Raster, zones: Sequence[_Zone], role: str, per: Per) -> Array:
+    """The amount in each zone, or NaN where it has no data. Each block is read once."""
     top, left, bottom, right = np.array(
-        [(row, col, row + cover.shape[0], col + cover.shape[1]) for row, col, cover in laid]
+        [(row, col, row + cover.shape[0], col + cover.shape[1]) for row, col, cover in zones]
     ).T
-    sums, has_data = np.zeros(len(laid)), np.zeros(len(laid), dtype=bool)
-    for block in dataset.blocks():
+    sums, has_data = np.zeros(len(zones)), np.zeros(len(zones), dtype=bool)
+    for block in raster.blocks():
         (north, south), (west, east) = block.toranges()
         met = np.flatnonzero((top < south) & (north < bottom) & (left < east) & (west < right))
         if not len(met):
             continue
-        values, areas = dataset.values(block), dataset.areas_km2(block)
+        values, areas = raster.values(block), raster.areas_km2(block)
         if fault := rasters.impossible(values, role, per, areas):
-            raise BadInput(f"{dataset.name} {fault}")
+            raise BadInput(f"{raster.name} {fault}")
         unknown = np.isnan(values)
         np.putmask(values, unknown, 0)
         if per == "km2":
             values *= areas
         for zone in met.tolist():
-            row, col, cover = laid[zone]
+            row, col, cover = zones[zone]
             down, across = max(north - row, 0), max(west - col, 0)
             shares = cover[down : south - row, across : east - col]
             row, col = row + down - north, col + across - west
             under = np.s_[row : row + shares.shape[0], col : col + shares.shape[1]]
-            found = np.einsum("ij,ij", shares, values[under])
-            sums[zone] += found
-            has_data[zone] |= found > 0 or shares[~unknown[under]].any()
+            amount = np.einsum("ij,ij", shares, values[under])
+            sums[zone] += amount
+            has_data[zone] |= amount > 0 or shares[~unknown[under]].any()
     return np.where(has_data, sums, np.nan)
+
+
+def _overlay(raster: Raster, shapes: Any, lons: Array) -> list[tuple[list[int], list[_Zone]]]:
+    """The indices and zones of the shapes, in groups that share one view of the raster.
+
+    There is one group, unless the shapes lie on both sides of a world grid's seam.
+    """
+    moved = in_crs(shapes, raster.crs.to_wkt())
+    groups: dict[tuple[float, int], list[int]] = {}
+    for index, view in enumerate(map(raster.near, lons)):
+        groups.setdefault((view.transform.c, view.roll), []).append(index)
+    return [
+        (group, list(_zones_of(moved[group], raster.near(lons[group[0]]))))
+        for group in groups.values()
+    ]
 
 
 def totals(
@@ -144,11 +164,25 @@ def totals(
     band: int | None = None,
     crs: str = "",
 ) -> Array:
-    """What each grid holds inside each outline: a row for each grid, NaN where it has no data.
+    """The sum of each grid inside each outline: a row for each grid, a column for each outline.
 
-    Outlines are valid polygons in longitude and latitude. Grids that share their cells share one
-    overlay. This is for exploring many districts or years: it pins nothing and declares no gaps.
-    A file is read as `source add` reads it, with the same `variable`, `band` and `crs`.
+    A cell counts for the exact share of it that an outline covers, and an outline with no data
+    gives NaN. Sums are in the role's unit: people, m² built or m³. `per` says whether the grids
+    hold amounts per "cell" or per "km2". Outlines are valid polygons in longitude and latitude.
+
+    This is for exploring many districts or years: it pins nothing and declares no gaps. A file is
+    read as `source add` reads it, with the same `variable`, `band` and `crs`.
+
+    Examples:
+        A district that covers a cell of 100 people, and half of a cell of 300:
+
+        >>> import shapely, tempfile
+        >>> from terriscan_lib.measure import synthetic, zones
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = f"{folder}/people.tif"
+        ...     grid = synthetic.write_grid(path, [[100, 300]], west=0, north=1, cell=1)
+        ...     zones.totals([grid], [shapely.box(0, 0, 1.5, 1)], role="population")
+        array([[250.]])
     """
     shapes = np.array(list(outlines), dtype=object)
     if per not in ("cell", "km2"):
@@ -161,24 +195,14 @@ def totals(
         )
     lons = shapely.bounds(shapes)[:, ::2].mean(axis=1)
     chosen: dict[str, Any] = {"variable": variable, "band": band, "crs": crs}
-    found, placed = [], None
+    rows, last_cells = [], None
     for path in paths:
         with rasters.opened(Path(path), role, per, beside=True, **chosen) as raster:
-            if placed != (raster.crs, raster.transform, raster.whole):
-                placed, moved = (
-                    (raster.crs, raster.transform, raster.whole),
-                    in_crs(shapes, raster.crs.to_wkt()),
-                )
-                # Outlines on either side of a world grid's seam need different views of it.
-                views: dict[tuple[float, int], list[int]] = {}
-                for at, view in enumerate(map(raster.near, lons)):
-                    views.setdefault((view.transform.c, view.roll), []).append(at)
-                laid = [
-                    (ats, list(_lay(moved[ats], raster.near(lons[ats[0]]))))
-                    for ats in views.values()
-                ]
+            # The overlay is the slow part, so grids that follow on the same cells share it.
+            if (cells := (raster.crs, raster.transform, raster.whole)) != last_cells:
+                last_cells, overlay = cells, _overlay(raster, shapes, lons)
             sums = np.empty(len(shapes))
-            for ats, overlay in laid:
-                sums[ats] = _sum(raster.near(lons[ats[0]]), overlay, role, per)
-            found.append(sums)
-    return np.array(found)
+            for group, zones in overlay:
+                sums[group] = _sum(raster.near(lons[group[0]]), zones, role, per)
+            rows.append(sums)
+    return np.array(rows)

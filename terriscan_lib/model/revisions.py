@@ -10,10 +10,12 @@ from typing import NamedTuple
 from terriscan_lib.model.indicators import HUNT, Definition
 
 READER = "reader"
-"""Stands for all that citations and absences are judged by."""
+"""The name under which the code that judges citations and absences has its revision."""
 
 
 class Revision(NamedTuple):
+    """The latest correction of a primitive, or of the document reader."""
+
     number: int
     reason: str
     """What the researcher is told about a cell that an earlier revision made."""
@@ -44,30 +46,34 @@ REVISED = {
 """Whatever is not listed is at revision 1."""
 
 Revisions = Mapping[str, int]
+"""Revision numbers, by the stored name of a primitive or by `READER`."""
 
 
 def current() -> dict[str, int]:
+    """This release's revision of each name that has been revised."""
     return {name: revision.number for name, revision in REVISED.items()}
 
 
 def relied_on(entry: Definition, revisions: Revisions) -> dict[str, int]:
     """The part of `revisions` that an indicator's measurements depend on."""
-    measures = [spec.measure for spec in entry.specs.values() if not spec.cell]
     if entry.method == HUNT:
         return {}
-    # A notebook that does its own arithmetic may call anything in the library.
-    names = {one.rpartition(".")[0] for one in measures if one} if all(measures) else {*revisions}
+    measures = [spec.measure for spec in entry.specs.values() if not spec.cell]
+    if all(measures):
+        names = {measure.rpartition(".")[0] for measure in measures if measure}
+    else:
+        names = set(revisions)  # a notebook that does its own arithmetic may call any primitive
     return {name: revisions[name] for name in sorted(names - {READER}) if name in revisions}
 
 
 def corrected(then: Revisions, now: Revisions) -> list[str]:
-    """The names whose revision is later in `now`."""
+    """The names that are at a later revision in `now` than in `then`."""
     return [name for name, number in now.items() if number > then.get(name, 1)]
 
 
 def explain(names: list[str]) -> str:
-    """Why a cell that relied on these is stale."""
+    """The sentence that says why a cell that relied on these corrected names is stale."""
     if len(names) > 2:
         return f"TerriScan has corrected {', '.join(names[:2])} and {len(names) - 2} more"
-    told = (f"{name} ({REVISED[name].reason})" for name in names)
-    return f"TerriScan has corrected {' and '.join(told)}"
+    reasons = (f"{name} ({REVISED[name].reason})" for name in names)
+    return f"TerriScan has corrected {' and '.join(reasons)}"

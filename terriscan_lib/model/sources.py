@@ -1,6 +1,6 @@
-"""Pinned sources and their windows, the producers who publish them, and open datasets.
+"""Records of sources: pinned files and their windows, open datasets, and their producers.
 
-A source is matched by its product or its published file name, so nothing here is stored in a study.
+What each role means is in `source_kinds`.
 """
 
 import re
@@ -18,6 +18,8 @@ from terriscan_lib.model.source_kinds import Kind, Per, kind_of
 
 
 class Facts(NamedTuple):
+    """What is known of a published dataset. It is matched by name, and never stored in a study."""
+
     published: int | None = None
     """The year of publication, which is seldom the year that a grid describes."""
     doi: str = ""
@@ -68,7 +70,7 @@ _KNOWN = {
 
 
 def facts(*names: str) -> Facts:
-    """What is known of the dataset with this producer, product and file name; or nothing."""
+    """The facts of the dataset with this producer, product and file name, or empty ones."""
     words = re.sub(r"[\W_]+", " ", " ".join(names).lower())
     return next((known for pattern, known in _KNOWN.items() if re.search(pattern, words)), Facts())
 
@@ -78,8 +80,8 @@ Suffix = Annotated[str, StringConstraints(pattern=r"^(\.[a-z0-9]{1,10}){0,2}$")]
 
 def suffix_of(name: str) -> str:
     """A file name's extension, if it is safe in a pinned file's name."""
-    found = re.search(r"\.[a-z0-9]{1,10}$", name.lower())
-    return found[0] if found else ""
+    ending = re.search(r"\.[a-z0-9]{1,10}$", name.lower())
+    return ending[0] if ending else ""
 
 
 class Source(Record):
@@ -90,6 +92,7 @@ class Source(Record):
     file: Text
     suffix: Suffix
     role: Name
+    """Its kind of source, as given to `source add --as`."""
     producer: Text
     product: str = ""
     year: int | None = Field(default=None, ge=1800, le=2200)
@@ -105,7 +108,7 @@ class Source(Record):
     """The grid to read in a file of several, such as NetCDF."""
     band: int | None = Field(default=None, ge=1)
     crs: str = ""
-    """For a grid that states none of its own."""
+    """The CRS of a grid that states none of its own."""
     total: float | None = None
     """The sum of a whole grid of amounts."""
     url: str = ""
@@ -117,7 +120,10 @@ class Source(Record):
 
     @cached_property
     def key(self) -> str:
-        """Names the bytes and their description together. A document keeps it on entering git."""
+        """The source's id: its role, and a hash of its bytes and its description together.
+
+        A document keeps the same key when it moves from the private folder into git.
+        """
         described = self.replace(in_git=True) if self.kind.is_cited else self
         return f"{self.role}-{described.digest()[:12]}"
 
@@ -128,6 +134,7 @@ class Source(Record):
 
     @property
     def title(self) -> str:
+        """Its producer, product and year, as in "WorldPop, Global 2, 2020"."""
         return ", ".join(str(part) for part in (self.producer, self.product, self.year) if part)
 
     @property
@@ -142,9 +149,11 @@ class Source(Record):
         return self.facts.notice
 
     def may_cover(self, country: str, bounds: Bounds) -> bool:
+        """Whether it is of this country, or of none, and reaches these bounds."""
         return self.country in (None, country) and self.reaches(bounds)
 
     def reaches(self, bounds: Bounds) -> bool:
+        """Whether its extent meets these bounds, in degrees. True if it has no extent."""
         if self.bounds is None:
             return True
         west, south, east, north = self.bounds
@@ -156,8 +165,10 @@ class Source(Record):
             return False
         if self.kind.is_extract:
             return True  # whoever made the extracts, they are of one database
-        kinds = {(one.producer.casefold(), one.product, one.per) for one in (self, other)}
-        return self.per is not None and len(kinds) == 1
+        products = {
+            (source.producer.casefold(), source.product, source.per) for source in (self, other)
+        }
+        return self.per is not None and len(products) == 1
 
 
 def covering(sources: Iterable[Source], country: str, bounds: Bounds) -> list[Source]:
@@ -166,10 +177,10 @@ def covering(sources: Iterable[Source], country: str, bounds: Bounds) -> list[So
     Another country's file is among them only if it continues one of the city's own. So it can
     complete an envelope that crosses the border, and never decides the product or the year.
     """
-    near = [one for one in sources if one.reaches(bounds)]
-    own = [one for one in near if one.country in (None, country)]
-    abroad = [one for one in near if one.country not in (None, country)]
-    return own + [one for one in abroad if any(map(one.continues, own))]
+    near = [source for source in sources if source.reaches(bounds)]
+    own = [source for source in near if source.country in (None, country)]
+    abroad = [source for source in near if source.country not in (None, country)]
+    return own + [source for source in abroad if any(map(source.continues, own))]
 
 
 class SourceRegister(Record):
@@ -180,10 +191,12 @@ class SourceRegister(Record):
 
     @cached_property
     def by_key(self) -> dict[str, Source]:
+        """Every source, withdrawn or not, by its key."""
         return {source.key: source for source in self.sources}
 
     @cached_property
     def active(self) -> list[Source]:
+        """The sources that are not withdrawn, in the order they were added."""
         return [source for source in self.sources if source.key not in self.withdrawn]
 
     @cached_property
@@ -223,13 +236,15 @@ _IN_PATHS = {"year", "variant", "iso", "ISO", "tile", "extract"}
 
 
 class Service(Record):
+    """A server of open datasets: its address, and the producer and licence of what it serves."""
+
     base: Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]
     producer: Text
     licence: Text
 
 
 class Dataset(Record):
-    """One product. The head of data/catalogue.yaml explains each field."""
+    """One product that can be fetched or recognised. data/catalogue.yaml explains each field."""
 
     key: Name
     service: Name
@@ -259,16 +274,17 @@ class Dataset(Record):
         return self
 
     def match(self, file_name: str) -> tuple[str, dict[str, str]] | None:
-        """The variant that a file is of, and the parts of its name."""
+        """The variant and the parts of a file's name, or None if it is not of this dataset."""
         for template in self.names or (self.path.rpartition("/")[2],):
             for variant in self.variants:
                 pattern = _pattern(template.replace("{variant}", variant))
-                if found := re.fullmatch(pattern, file_name, re.IGNORECASE):
-                    return variant, found.groupdict()
+                if matched := re.fullmatch(pattern, file_name, re.IGNORECASE):
+                    return variant, matched.groupdict()
         return None
 
 
 def _pattern(template: str) -> str:
+    """The regular expression for a file name with placeholders, such as {year}."""
     pieces, seen = _PLACEHOLDER.split(template), set()
     pattern = re.escape(pieces[0])
     for placeholder, text in zip(pieces[1::2], pieces[2::2], strict=True):
@@ -280,6 +296,8 @@ def _pattern(template: str) -> str:
 
 
 class Catalogue(Record):
+    """The open datasets that a study can fetch, from data/catalogue.yaml."""
+
     services: dict[Name, Service] = Field(default_factory=dict)
     datasets: tuple[Dataset, ...] = ()
     extracts: dict[Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")], Text] = Field(
@@ -319,23 +337,28 @@ class Catalogue(Record):
         # A browser saves a second copy as "name (1).tif".
         name = re.sub(r" ?\(\d+\)(?=\.)", "", re.split(r"[/\\]", file_name)[-1])
         for dataset in self.datasets:
-            if (found := dataset.match(name)) is None:
+            if (matched := dataset.match(name)) is None:
                 continue
-            variant, parts = found
+            variant, parts = matched
             year = dataset.epochs[0] if len(dataset.epochs) == 1 else None
             if "year" in parts or "short_year" in parts:
                 year = int(parts.get("year") or f"20{parts['short_year']}")
             fields = self.fields(dataset, variant, year, parts.get("release", ""))
-            countries = [parts["iso3"].upper()] if "iso3" in parts else self._within(parts)
+            countries = (
+                [parts["iso3"].upper()] if "iso3" in parts else self._countries_of_extract(parts)
+            )
             return {**fields, "iso3": countries[0]} if len(countries) == 1 else fields
         return None
 
-    def _within(self, parts: dict[str, str]) -> list[str]:
+    def _countries_of_extract(self, parts: dict[str, str]) -> list[str]:
+        """The countries that the Geofabrik extract in a file's name covers."""
         extract = parts.get("extract", "").lower()
         return [iso3 for iso3, path in self.extracts.items() if path.split("/")[-1] == extract]
 
 
 class Producer(Record):
+    """An institution that publishes figures for a country or some of its cities."""
+
     key: Name
     name: Text
     country: Country
@@ -348,30 +371,35 @@ class Producer(Record):
     evidence: str = ""
 
     def serves(self, country: str, city: str) -> bool:
+        """Whether it publishes for the city that has this country and code."""
         return self.country == country and (not self.cities or city in self.cities)
 
 
 class Producers(Record):
+    """A study's list of producers, and the languages in which to search each country."""
+
     languages: dict[Country, tuple[Text, ...]] = Field(default_factory=dict)
     producers: tuple[Producer, ...] = ()
 
     def of(self, url: str) -> Producer | None:
-        """Whose address this is. A subdomain or a mirror is no new producer."""
+        """The producer that owns an address, or None. Its subdomains and mirrors count too."""
         try:
             parts = urlsplit(url)
             names = (f".{parts.hostname}", f".{parts.hostname}:{parts.port}")
         except ValueError:
             return None
         owners = [
-            (len(host), one)
-            for one in self.producers
-            for host in one.hosts
+            (len(host), producer)
+            for producer in self.producers
+            for host in producer.hosts
             if any(name.endswith(f".{host.lower()}") for name in names)
         ]
         return max(owners, key=lambda owner: owner[0])[1] if owners else None
 
     def serving(self, city: City) -> list[Producer]:
-        return [one for one in self.producers if one.serves(city.country, city.code)]
+        """The producers that publish for a city."""
+        return [producer for producer in self.producers if producer.serves(city.country, city.code)]
 
     def languages_of(self, city: City) -> tuple[str, ...]:
+        """The languages in which to search for a city: its country's here, or else its own."""
         return self.languages.get(city.country) or city.languages

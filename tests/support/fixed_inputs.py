@@ -13,18 +13,17 @@ from pathlib import Path
 import numpy as np
 import rasterio
 import shapely
-from support.grids import source_of, write_grid
+from support.grids import layers_of, write_grid
 from support.mixed import write_streets
 from support.publications import write
 from support.servers import world_bank_reply
 from support.studies import edit
 
-from terriscan_lib.measure import primitives
-from terriscan_lib.measure.primitives import Layer, Site
+from terriscan_lib.measure import primitives, synthetic
+from terriscan_lib.measure.primitives import Site
 from terriscan_lib.model import revisions
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.records import canonical, sha256
-from terriscan_lib.model.sources import Source, Window
 
 RECORD = Path(__file__).parents[1] / "measure" / "revisions.json"
 SERIES = "SP.URB.TOTL.IN.ZS"
@@ -103,36 +102,25 @@ def _grids():
     }
 
 
-def _layers(cutter, path, source, **parameters):
-    found = primitives.find_cutter(cutter)
-    [data] = found.function(path, source, [SITE], **parameters)
-    window = Window(sha256=sha256(data), suffix=found.suffix, source=source.key, cutter=cutter)
-    return [Layer(data, source, window)]
-
-
-def _source(path, role):
-    data = path.read_bytes()
-    named = {"sha256": sha256(data), "size": len(data), "file": path.name, "suffix": path.suffix}
-    return Source(role=role, producer="Synthetic", year=2020, **named)
+def _window(path, role, **parameters):
+    return synthetic.cut(path, synthetic.source_of(path, role, product=""), SITE, **parameters)
 
 
 def _windows(folder):
     found, placed = {}, {"west": 2.0, "north": 25.0, "cell": 0.002, "nodata": np.nan}
     for name, (role, per, year, values) in _grids().items():
         path = write_grid(folder / f"{name}.tif", values, **placed)
-        found[name] = _layers(
-            "grids.box", path, source_of(path, role, per, year=year), buffer_m=5000
-        )
+        found[name] = layers_of(path, SITE, role, per, year=year, buffer_m=5000)
     streets = write_streets(folder)
     edit(streets, "<way ", f"{MAPPED}<way ")
     edit(streets, "</osm>", f"{AREAS}</osm>")
     gate = '<node id="42" lon="2.040" lat="24.965"'
     edit(streets, f"{gate}/>", f'{gate}><tag k="barrier" v="gate"/><tag k="foot" v="no"/></node>')
-    found["extract"] = _layers("osm.window", streets, _source(streets, "osm"), buffer_m=2000)
+    found["extract"] = _window(streets, "osm", buffer_m=2000)
     towns = write(folder, "towns.csv", TOWNS)
-    found["towns"] = _layers("gazetteer.country", towns, _source(towns, "gazetteer"))
+    found["towns"] = _window(towns, "gazetteer")
     table = write(folder, "urban.json", json.dumps(world_bank_reply(SERIES, "DZA", {2020: 50.5})))
-    found["table"] = _layers("national.country", table, _source(table, "national"), series=SERIES)
+    found["table"] = _window(table, "national", series=SERIES)
     return found
 
 

@@ -1,46 +1,22 @@
 """Small synthetic grids, and the sites and layers that primitives take."""
 
-import importlib
 import inspect
 from functools import cache
 from itertools import count
 from pathlib import Path
 
-import numpy as np
-import rasterio
 import shapely
 import yaml
-from rasterio.transform import from_origin
 
-from terriscan_lib.measure import geometry, grids, primitives
-from terriscan_lib.measure.primitives import Layer, Site
+from terriscan_lib.measure import geometry, primitives, synthetic
+from terriscan_lib.measure.synthetic import site_of as site_of
+from terriscan_lib.measure.synthetic import write_grid as write_grid
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Call
-from terriscan_lib.model.cities import Place
-from terriscan_lib.model.errors import NotMeasurable
 from terriscan_lib.model.indicators import Group
-from terriscan_lib.model.records import sha256
-from terriscan_lib.model.sources import Source, Window
 
 METRES = "+proj=laea +lon_0=10 +lat_0=45 +datum=WGS84 +units=m"
-"""True in area, and in distance near its origin, so that sums can be done by hand."""
-
-
-def write_grid(path, values, *, west, north, cell, crs="EPSG:4326", nodata=None):
-    """Write rows of values, north first, as a GeoTIFF. An array keeps its dtype."""
-    band = values if isinstance(values, np.ndarray) else np.array(values, dtype="float64")
-    height, width = band.shape
-    placed = {"crs": crs, "transform": from_origin(west, north, cell, cell), "nodata": nodata}
-    with rasterio.open(
-        path, "w", driver="GTiff", count=1, width=width, height=height, dtype=band.dtype, **placed
-    ) as dataset:
-        dataset.write(band, 1)
-    return Path(path)
-
-
-def site_of(outline):
-    place = Place(code="XX", country="XX", lon=outline.centroid.x, lat=outline.centroid.y)
-    return Site(place, shapely.to_geojson(outline).encode())
+"""True in area, and in distance near its origin. At 45° N, a degree is not square."""
 
 
 def box_site(west, south, east, north, crs=METRES):
@@ -49,20 +25,12 @@ def box_site(west, south, east, north, crs=METRES):
 
 
 def source_of(path, role="population", per="cell", **described):
-    described = {"producer": "Synthetic", "product": role, "year": 2020, **described}
-    data = Path(path).read_bytes()
-    named = {"sha256": sha256(data), "size": len(data), "file": Path(path).name, "suffix": ".tif"}
-    return Source(role=role, per=per, **named, **described)
+    return synthetic.source_of(path, role, per, **{"suffix": ".tif", **described})
 
 
 def layers_of(path, site, role="population", per="cell", *, buffer_m=0, **described):
     """The site's window of a file, as a primitive takes it."""
-    source = source_of(path, role, per, **described)
-    [data] = grids.box(path, source, [site], buffer_m=buffer_m)
-    if isinstance(data, NotMeasurable):
-        raise data
-    window = Window(sha256=sha256(data), suffix=".tif", source=source.key, cutter="grids.box")
-    return [Layer(data, source, window)]
+    return synthetic.cut(path, source_of(path, role, per, **described), site, buffer_m=buffer_m)
 
 
 def layer_maker(folder):
@@ -94,12 +62,12 @@ def raw_values(name, site, **layers):
     found = {}
     for key, spec in registered(name).raw.items():
         if spec.measure:
-            module, function, column = spec.measure.split(".")
-            code = getattr(importlib.import_module(f"terriscan_lib.measure.{module}"), function)
+            primitive, _, column = spec.measure.rpartition(".")
+            code = primitives.find_primitive(primitive)
             taken = {
                 arg: layers[arg] for arg in inspect.signature(code).parameters if arg in layers
             }
-            call = Call(city="XX", primitive=f"{module}.{function}", parameters=spec.parameters)
+            call = Call(city="XX", primitive=primitive, parameters=spec.parameters)
             found[key] = primitives.perform(call, site, taken)[column]
     return found
 

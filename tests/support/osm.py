@@ -1,17 +1,12 @@
 """Small synthetic OpenStreetMap files, drawn in metres so that sums can be done by hand."""
 
 from itertools import count
-from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from pyproj import Transformer
 from support.grids import METRES
 
-from terriscan_lib.measure import osm
-from terriscan_lib.measure.primitives import Layer
-from terriscan_lib.model.errors import NotMeasurable
-from terriscan_lib.model.records import sha256
-from terriscan_lib.model.sources import Source, Window
+from terriscan_lib.measure import osm, synthetic
 
 to_lonlat = Transformer.from_crs(METRES, "EPSG:4326", always_xy=True).transform
 WIDE = (-20_000, -20_000, 20_000, 20_000)
@@ -26,15 +21,9 @@ def osm_layers(
     path, site, *, year=2024, country=None, polygon="", buffer_m=osm.BUFFER_M, **options
 ):
     """The site's window of a file, as a primitive takes it."""
-    data = Path(path).read_bytes()
-    named = {"sha256": sha256(data), "size": len(data), "file": Path(path).name, "suffix": ".osm"}
-    told = {"year": year, "country": country, "polygon": polygon}
-    source = Source(role="osm", producer="Synthetic", **told, **named)
-    [cut] = osm.window(Path(path), source, [site], buffer_m=buffer_m, **options)
-    if isinstance(cut, NotMeasurable):
-        raise cut
-    window = Window(sha256=sha256(cut), suffix=".opl.gz", source=source.key, cutter="osm.window")
-    return [Layer(cut, source, window)]
+    described = {"year": year, "country": country, "polygon": polygon}
+    source = synthetic.source_of(path, "osm", product="", suffix=".osm", **described)
+    return synthetic.cut(path, source, site, buffer_m=buffer_m, **options)
 
 
 def _tags(tags):
