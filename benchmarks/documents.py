@@ -47,18 +47,22 @@ def page_lines(path, page):
 
 
 def has(text, names):
+    """Whether the text has any of the names as whole words."""
     return any(f" {fold(name)} " in f" {fold(text)} " for name in names)
 
 
 def values(cell):
+    """Every value that a cell may be read as."""
     return set(readings(cell).values()) if isinstance(cell, str) else {cell}
 
 
 def words(cells):
+    """The cells that are not numbers, as one text."""
     return " | ".join(cell for cell in cells if isinstance(cell, str) and not readings(cell))
 
 
 def locator_at(document, part, row, column):
+    """The locator of a cell, or None if it has none."""
     grid = document.grid(part)
     if document.kind == "workbook":
         return Locator(sheet=grid.name, cell=f"{column_letters(column)}{row + 1}")
@@ -184,11 +188,13 @@ def baseline(path, names):
 
 
 def rank(found, value):
+    """The position, from 1, of the first entry that can be read as the value."""
     hits = (n for n, read in enumerate(found, 1) if shown(float(value)) in map(shown, read))
     return next(hits, None)
 
 
 def measure_questions(folder):
+    """Print how `find` and `check` do on the labelled questions."""
     lines = (folder / "questions.jsonl").read_text(encoding="utf-8").splitlines()
     terms = [
         [term for spellings in indicator.terms.values() for term in spellings]

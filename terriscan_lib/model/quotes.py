@@ -1,4 +1,4 @@
-"""A figure as a publication prints it: where it stands, and what was established about it."""
+"""Records of a figure that a publication prints: where it is, and what was established about it."""
 
 from typing import Annotated, Literal, Self
 
@@ -11,7 +11,7 @@ Box = tuple[float, float, float, float]
 """Left, bottom, right and top, in the points of a PDF page."""
 Outcome = Literal["holds", "refuted", "undecidable"]
 Support = Literal["verified", "attested"]
-"""Read in the document, or known only from a title or file name that somebody typed."""
+"""How a place or year is known: verified in the document, or attested by a typed title or name."""
 
 _FORMS = (
     {"page"},
@@ -25,7 +25,11 @@ _FORMS = (
 
 
 class Locator(Record):
-    """One spot in a document. Everything is counted from 1."""
+    """Where a figure is in a document. Everything is counted from 1.
+
+    Give `page` (with or without `box`) for a PDF, `sheet` and `cell` for a workbook, `row` and
+    `column` for CSV, `table_row` and `column` for an HTML table, `path` for JSON, or `line`.
+    """
 
     page: Ordinal | None = None
     box: Box | None = None
@@ -61,21 +65,22 @@ class Excerpt(Record):
     locator: Locator
     printed: str
     value: float
-    """As printed, before the scale."""
+    """The number as printed, before it is multiplied by the scale."""
     other_reading: float | None = None
     """Set where the document does not settle whether 8,302 is 8302 or 8.302."""
     scale: int = 1
+    """The factor that the document states, such as 1000 for a table in thousands."""
     unit: str = ""
     """The document's own words for the unit and scale."""
     row_labels: tuple[str, ...] = ()
-    """Parents first."""
+    """The labels of its row, those of enclosing rows first."""
     column_headers: tuple[str, ...] = ()
     caption: str = ""
     place: str = ""
     """The whole label in which the place was found."""
     years: tuple[int, ...] = ()
     text: str = ""
-    """The row or the sentence."""
+    """The whole row or sentence in which it is printed."""
 
 
 class Candidate(Record):
@@ -97,6 +102,7 @@ class Verdict(Record):
     reasons: tuple[str, ...] = ()
     place: Support | None = None
     year: Support | None = None
+    """How the place and the year are known. None where they are not, or no year was asked."""
     tier_questions: tuple[str, ...] = ()
     """Longer labels, namesakes and parents, which a person weighs to decide the tier.
 
@@ -105,27 +111,34 @@ class Verdict(Record):
 
     @property
     def holds(self) -> bool:
+        """Whether the number, the place and the year were all confirmed."""
         return self.outcome == "holds"
 
 
 class Money(Record):
+    """What a sum of money is in: its ISO 4217 currency, its year's prices and its budget stage."""
+
     currency: Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")]
     price_year: int = Field(ge=1900, le=2200)
     status: Literal["ceiling", "budget", "actual"]
 
 
 class Attestation(Record):
-    """A person's word for what code could not establish."""
+    """A person's word for a citation that the check could not decide."""
 
     by: Text
     reason: Text
     doubts: tuple[str, ...]
+    """The reasons for which the check could not decide."""
     image: Sha256 | None = None
-    """The page as that person saw it."""
+    """The hash of the picture of the page that the person saw."""
 
 
 class Quote(Record):
+    """An excerpt from a registered source, cited for a place and a year."""
+
     source: str
+    """The key of the document in the source register."""
     excerpt: Excerpt
     names: tuple[Text, ...] = Field(min_length=1)
     """The spellings under which the place was looked for."""
@@ -133,7 +146,9 @@ class Quote(Record):
     title: str = ""
     place: Support | None = None
     period: Support | None = None
+    """How the place and the year are known, as in the verdict."""
     statistical_unit: str = ""
+    """The area that the figure was published for, such as one of a city's communes."""
     area_stated: bool = False
     """A person named the statistical unit. Otherwise it follows from the document's label."""
     whole_city: bool = False
@@ -146,8 +161,10 @@ class Quote(Record):
 
     @property
     def value(self) -> float:
+        """The number multiplied by its scale."""
         return self.excerpt.value * (self.scale or self.excerpt.scale)
 
     @property
     def spot(self) -> str:
+        """A text that identifies the printed figure by its source, locator and digits."""
         return f"{self.source} {self.excerpt.locator} {self.excerpt.printed}"

@@ -1,4 +1,4 @@
-"""Turning a page, a saved table or any other text file into text."""
+"""Turning the bytes of a page, a saved table or any other text file into text."""
 
 from w3lib.encoding import html_to_unicode
 
@@ -8,7 +8,7 @@ _WESTERN_SITE = "https://example.fr/"
 
 
 def decode(data: bytes, content_type: str = "") -> str:
-    """The text, as a browser reads it. A byte that is damaged becomes U+FFFD.
+    """The bytes as text, as a browser reads them. A byte that is damaged becomes U+FFFD.
 
     The byte-order mark decides, then the charset in the Content-Type header, then the page's own
     declaration. Text that declares nothing is UTF-8 if it can be, and is otherwise inferred.

@@ -1,4 +1,4 @@
-"""What a page's own styles do to its text, in a browser on a desktop screen."""
+"""What a page's own CSS does to its text, in a browser on a desktop screen: hide, raise or add."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from tinycss2.color4 import parse_color
 Declarations = tuple[tuple[str, str, bool], ...]
 """Each property, its value, and whether it is marked important."""
 
+# Lengths are in CSS pixels.
 _SCREEN_WIDTH = 1280
 _SMALLEST_FONT = 2.0
 _OFF_SCREEN = 500
@@ -31,14 +32,15 @@ _PIXELS = {
 _RELEVANT = re.compile(
     "display|visibility|opacity|font(?:-size)?|color|background.*|position|left|right|top|bottom"
     "|clip.*|(?:max-)?(?:width|height)|overflow.*|text-indent|text-decoration.*|transform|scale"
-    "|vertical-align|content.*|white-space|float|flex-direction|animation.*|(?:margin|padding)-(?:left|top)|font-variant-position"
+    "|vertical-align|content.*|white-space|float|flex-direction|animation.*"
+    "|(?:margin|padding)-(?:left|top)|font-variant-position"
 )
 _BLOCKS = (
     "address, article, aside, blockquote, caption, center, dd, details, div, dl, dt, fieldset, "
     "figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hr, legend, li, main, nav, "
     "ol, option, p, pre, section, summary, ul, br"
 )
-_BROWSER = f"""
+_BROWSER_DEFAULTS = f"""
 {_BLOCKS} {{display: block}}
 table, thead, tbody, tfoot, tr, td, th {{display: table}}
 img, input, button, select, textarea {{display: inline-block}}
@@ -60,7 +62,7 @@ _USUAL_CLASSES = """
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     """How an element's text appears."""
 
     removed: bool = False
@@ -71,11 +73,15 @@ class Look:
     size: float = 16.0
     colour: tuple[float, ...] | None = None
     background: tuple[float, ...] | None = _WHITE
-    """None where it is not known."""
+    """The colour behind it as red, green, blue and opacity from 0 to 1, or None if unknown."""
     shift: str = ""
+    """"super" above the line, "sub" below it, and otherwise empty."""
     keeps_lines: bool = False
+    """The line breaks of its source are shown."""
     stacks_children: bool = False
+    """Its children stand one above another, as in a grid."""
     spreads_children: bool = False
+    """Its children are boxes of their own, as in a flex container."""
     block: bool = False
     """It stands on lines of its own."""
     boxed: bool = False
@@ -92,9 +98,10 @@ class Look:
 
 
 def _pixels(value: str, em: float = 16) -> float | None:
-    found = re.fullmatch(r"([-+]?(?:\d+\.?\d*|\.\d+))([a-z%]*)", value.strip())
+    """A CSS length in pixels, or None if it is none. `em` is the size of the font."""
+    match = re.fullmatch(r"([-+]?(?:\d+\.?\d*|\.\d+))([a-z%]*)", value.strip())
     units = {**_PIXELS, "em": em, "ex": em / 2, "ch": em / 2, "%": em / 100}
-    return float(found[1]) * units[found[2]] if found and found[2] in units else None
+    return float(match[1]) * units[match[2]] if match and match[2] in units else None
 
 
 def _colour(value: str) -> tuple[float, ...] | None:
@@ -104,11 +111,13 @@ def _colour(value: str) -> tuple[float, ...] | None:
     return (*(round(part or 0, 3) for part in colour.to("srgb").coordinates), colour.alpha)
 
 
-def _is_out_of_sight(said: dict[str, str], size: float) -> bool:
-    def length(name: str) -> float | None:
-        return _pixels(said.get(name, ""), _SCREEN_WIDTH if "%" in said.get(name, "") else size)
+def _is_out_of_sight(css: dict[str, str], size: float) -> bool:
+    """Whether the properties move an element off the screen, crop it or make it transparent."""
 
-    placed = said.get("position") in ("absolute", "fixed", "relative")
+    def length(name: str) -> float | None:
+        return _pixels(css.get(name, ""), _SCREEN_WIDTH if "%" in css.get(name, "") else size)
+
+    placed = css.get("position") in ("absolute", "fixed", "relative")
     moves = (
         "text-indent",
         "margin-left",
@@ -116,27 +125,28 @@ def _is_out_of_sight(said: dict[str, str], size: float) -> bool:
         *(("left", "right", "top") if placed else ()),
     )
     sides = (length(name) for name in ("width", "height", "max-width", "max-height"))
-    cropped = re.search("hidden|clip", " ".join(v for k, v in said.items() if "overflow" in k))
-    clear = re.fullmatch(r"0*\.?0+%?|0?\.0[0-4]\d*", said.get("opacity", ""))
+    cropped = re.search("hidden|clip", " ".join(v for k, v in css.items() if "overflow" in k))
+    clear = re.fullmatch(r"0*\.?0+%?|0?\.0[0-4]\d*", css.get("opacity", ""))
     # A table or its cell grows to fit its text, whatever size it is given.
-    boxed = not said.get("display", "").startswith("table")
+    boxed = not css.get("display", "").startswith("table")
     return bool(
         any((length(name) or 0) <= -_OFF_SCREEN for name in moves)
         or (placed and (length("left") or 0) >= 4 * _SCREEN_WIDTH)
         or (cropped and boxed and any(side is not None and side <= 1 for side in sides))
-        or re.fullmatch(r"rect\((?:[01](?:px)?[ ,]*){4}\)", said.get("clip", ""))
-        or re.match(r"inset\((?:50|100)%|circle\(0(?:px|%)?[ )]", said.get("clip-path", ""))
-        or re.search(r"scale[xy]?\(0[,)]|translate[xy]?\(-\d{4}", said.get("transform", ""))
-        or (clear and not any(name.startswith("animation") for name in said))
-        or said.get("scale") == "0"
-        or said.get("content-visibility") == "hidden"
+        or re.fullmatch(r"rect\((?:[01](?:px)?[ ,]*){4}\)", css.get("clip", ""))
+        or re.match(r"inset\((?:50|100)%|circle\(0(?:px|%)?[ )]", css.get("clip-path", ""))
+        or re.search(r"scale[xy]?\(0[,)]|translate[xy]?\(-\d{4}", css.get("transform", ""))
+        or (clear and not any(name.startswith("animation") for name in css))
+        or css.get("scale") == "0"
+        or css.get("content-visibility") == "hidden"
     )
 
 
-def _background(said: dict[str, str], behind: tuple[float, ...] | None) -> tuple[float, ...] | None:
+def _background(css: dict[str, str], behind: tuple[float, ...] | None) -> tuple[float, ...] | None:
+    """The colour behind an element's text, or None if a picture or several rules decide it."""
     given = [
         value
-        for name, value in said.items()
+        for name, value in css.items()
         if name in ("background", "background-color", "background-image")
     ]
     for value in given:
@@ -147,67 +157,64 @@ def _background(said: dict[str, str], behind: tuple[float, ...] | None) -> tuple
 
 
 @lru_cache(maxsize=10_000)
-def _look(outer: Look, declarations: Declarations) -> Look:
+def _appearance(outer: Appearance, declarations: Declarations) -> Appearance:
+    """The appearance of an element, from its parent's and from the declarations that match it."""
     ordered = sorted(declarations, key=lambda declaration: declaration[2])
     written = {name: value for name, value, _ in ordered}
-    said = {name: value.lower() for name, value in written.items()}
-    font = re.search(r"(?:^| )(0|[\d.]+[a-z%]+)(?:/| )", said.get("font", ""))
-    given = said.get("font-size", font[1] if font else "inherit")
+    css = {name: value.lower() for name, value in written.items()}
+    font = re.search(r"(?:^| )(0|[\d.]+[a-z%]+)(?:/| )", css.get("font", ""))
+    given = css.get("font-size", font[1] if font else "inherit")
     size = _pixels(given, outer.size)
     if size is None:
         size = {"inherit": outer.size, "smaller": outer.size * 0.83}.get(given, 14.0)
     concealed = outer.concealed
-    if any("line-through" in value for name, value in said.items() if "decoration" in name):
+    if any("line-through" in value for name, value in css.items() if "decoration" in name):
         concealed = "it is struck out"
-    if _is_out_of_sight(said, size):
+    if _is_out_of_sight(css, size):
         concealed = "the page hides it"
-    display, align = said.get("display", "inline"), said.get("vertical-align", "")
+    display, align = css.get("display", "inline"), css.get("vertical-align", "")
     inline = display.startswith("inline") or display == "contents"
     lift = _pixels(align, size) or 0
-    if said.get("position") == "relative":
-        lift += (_pixels(said.get("bottom", ""), size) or 0) - (
-            _pixels(said.get("top", ""), size) or 0
-        )
+    if css.get("position") == "relative":
+        bottom, top = (_pixels(css.get(side, ""), size) or 0 for side in ("bottom", "top"))
+        lift += bottom - top
     small = size < outer.size
-    shift = said.get("font-variant-position", align)
+    shift = css.get("font-variant-position", align)
     if small and (lift or align in ("top", "text-top")):
         shift = "sub" if lift < 0 else "super"
-    gap = max(_pixels(said.get(f"{side}-left", ""), size) or 0 for side in ("margin", "padding"))
-    floats = said.get("float", "none") != "none" or said.get("position") in ("absolute", "fixed")
-    spacing, visibility = said.get("white-space"), said.get("visibility", "inherit")
-    return Look(
+    gap = max(_pixels(css.get(f"{side}-left", ""), size) or 0 for side in ("margin", "padding"))
+    floats = css.get("float", "none") != "none" or css.get("position") in ("absolute", "fixed")
+    spacing, visibility = css.get("white-space"), css.get("visibility", "inherit")
+    visible = outer.visible if visibility == "inherit" else visibility not in ("hidden", "collapse")
+    colour = css.get("color", "inherit")
+    boxed = floats or outer.spreads_children or display.startswith("inline-")
+    return Appearance(
         removed=outer.removed or display == "none",
         concealed=concealed,
-        visible=outer.visible
-        if visibility == "inherit"
-        else visibility not in ("hidden", "collapse"),
+        visible=visible,
         size=size,
-        colour=outer.colour
-        if said.get("color", "inherit") == "inherit"
-        else _colour(said["color"]),
-        background=_background(said, outer.background),
+        colour=outer.colour if colour == "inherit" else _colour(colour),
+        background=_background(css, outer.background),
         shift=(shift if shift in ("super", "sub") else outer.shift) if inline else "",
         keeps_lines=spacing.startswith(("pre", "break")) if spacing else outer.keeps_lines,
-        stacks_children="column" in said.get("flex-direction", "") or "grid" in display,
+        stacks_children="column" in css.get("flex-direction", "") or "grid" in display,
         spreads_children="flex" in display,
         block=display != "none" and (not inline or outer.stacks_children),
-        boxed=floats
-        or outer.spreads_children
-        or display.startswith("inline-")
-        or gap >= size / 2 > 0,
+        boxed=boxed or gap >= size / 2 > 0,
         content=written.get("content", ""),
     )
 
 
 def _declarations(content: Any) -> Declarations:
+    """The declarations of a rule or a style attribute that bear on what can be read."""
     return tuple(
         (
-            one.lower_name,
-            tinycss2.serialize([v for v in one.value if v.type != "comment"]).strip(),
-            one.important,
+            item.lower_name,
+            tinycss2.serialize([v for v in item.value if v.type != "comment"]).strip(),
+            item.important,
         )
-        for one in tinycss2.parse_blocks_contents(content)
-        if one.type == "declaration" and _RELEVANT.fullmatch(one.lower_name)
+        for item in tinycss2.parse_blocks_contents(content)
+        if item.type == "declaration" and _RELEVANT.fullmatch(item.lower_name)
     )
 
 
@@ -218,15 +225,12 @@ def _on_screen(media: str) -> bool:
     """Whether a list of media queries takes in a desktop screen."""
 
     def holds(test: str) -> bool:
-        if found := re.fullmatch(
+        if match := re.fullmatch(
             r"\( ?(min|max)-(?:device-)?width ?: ?(\S+?) ?\)|\( ?width ?([<>])=? ?(\S+?) ?\)", test
         ):
-            edge = _pixels(found[2] or found[4]) or 0
-            return (
-                edge <= _SCREEN_WIDTH
-                if found[1] == "min" or found[3] == ">"
-                else edge >= _SCREEN_WIDTH
-            )
+            edge = _pixels(match[2] or match[4]) or 0
+            at_least = match[1] == "min" or match[3] == ">"
+            return edge <= _SCREEN_WIDTH if at_least else edge >= _SCREEN_WIDTH
         return test in ("", "all", "screen") or "landscape" in test
 
     queries = (" ".join(query.lower().split()).removeprefix("only ") for query in media.split(","))
@@ -237,6 +241,7 @@ def _on_screen(media: str) -> bool:
 
 
 def _rules(css: Any, depth: int = 0) -> Iterator[Any]:
+    """The rules of a style sheet that apply on a desktop screen."""
     for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
         if rule.type == "qualified-rule":
             yield rule
@@ -261,6 +266,7 @@ def _matcher(css: list[str]) -> Any:
 
 
 def _generated(content: str, element: Any) -> str:
+    """The text that the `content` of a ::before or ::after rule writes."""
     text = ""
     for part in tinycss2.parse_component_value_list(content):
         if part.type == "literal" and part.value == "/":
@@ -272,17 +278,34 @@ def _generated(content: str, element: Any) -> str:
     return re.sub("[\ue000-\uf8ff]", "", text)  # the pictures of an icon font
 
 
+def _from_attributes(element: Any) -> Declarations:
+    """The declarations that old attributes such as bgcolor stand for."""
+    meanings = {"bgcolor": "background-color", "background": "background-image", "color": "color"}
+    return tuple(
+        (meanings[name], value, False) for name, value in element.items() if name in meanings
+    )
+
+
 class Styles:
-    """The look of each element of a page, and the text that its rules write before and after."""
+    """The appearance of each element of a page, and the text that its rules write around it."""
 
     def __init__(self, root: Any) -> None:
-        own = [one.text or "" for one in root.iter("style") if _on_screen(one.get("media", ""))]
+        own = [
+            element.text or ""
+            for element in root.iter("style")
+            if _on_screen(element.get("media", ""))
+        ]
         links = (link.get("rel", "").lower() for link in root.iter("link"))
-        partial = any("stylesheet" in rel for rel in links) or any("@import" in css for css in own)
-        matchers = _matcher([_BROWSER, _USUAL_CLASSES if partial else ""]), _matcher(own)
-        self.looks: dict[Any, Look] = {}
-        self.generated: dict[tuple[Any, str], tuple[str, Look]] = {}
-        page = Look(background=None if partial else _WHITE)
+        lacks_sheets = any("stylesheet" in rel for rel in links) or any(
+            "@import" in css for css in own
+        )
+        matchers = (
+            _matcher([_BROWSER_DEFAULTS, _USUAL_CLASSES if lacks_sheets else ""]),
+            _matcher(own),
+        )
+        self.appearances: dict[Any, Appearance] = {}
+        self.generated: dict[tuple[Any, str], tuple[str, Appearance]] = {}
+        page = Appearance(background=None if lacks_sheets else _WHITE)
         for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
             element = wrapper.etree_element
             matched: dict[str | None, Declarations] = {None: ()}
@@ -292,22 +315,15 @@ class Styles:
                 matched[None] += () if n else _from_attributes(element)
             if inline := element.get("style"):
                 matched[None] += _inline_declarations(inline)
-            outer = self.looks.get(element.getparent(), page)
-            look = self.looks[element] = _look(outer, matched[None])
+            outer = self.appearances.get(element.getparent(), page)
+            appearance = self.appearances[element] = _appearance(outer, matched[None])
             if element.tag in ("html", "body"):
                 # A page that hides its whole self does so until its script has run.
-                size = look.size if look.size >= _SMALLEST_FONT else page.size
-                self.looks[element] = replace(
-                    page, size=size, colour=look.colour, background=look.background
+                size = appearance.size if appearance.size >= _SMALLEST_FONT else page.size
+                self.appearances[element] = replace(
+                    page, size=size, colour=appearance.colour, background=appearance.background
                 )
             for side in ("before", "after"):
                 if side in matched:
-                    added = _look(look, matched[side])
+                    added = _appearance(appearance, matched[side])
                     self.generated[element, side] = _generated(added.content, element), added
-
-
-def _from_attributes(element: Any) -> Declarations:
-    meanings = {"bgcolor": "background-color", "background": "background-image", "color": "color"}
-    return tuple(
-        (meanings[name], value, False) for name, value in element.items() if name in meanings
-    )

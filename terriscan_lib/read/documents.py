@@ -1,9 +1,9 @@
-"""Opening a document, whatever its name says that it is, and caching what was read."""
+"""Opening a PDF, workbook, CSV, HTML, JSON or text file as a `Document` of tables and sentences."""
 
 import json
 import re
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -21,8 +21,20 @@ from terriscan_lib.model.text import decode
 from terriscan_lib.read import workbooks
 from terriscan_lib.read.notation import decimal_mark_of_text, years
 from terriscan_lib.read.number_formats import printed
-from terriscan_lib.read.pdf_layout import Frame, Run, Word, around, lay_out, without_running_head
-from terriscan_lib.read.printed_figures import Mention, mentions_in
+from terriscan_lib.read.pdf_layout import (
+    TableColumns,
+    TextRun,
+    Word,
+    bounding_box,
+    lay_out,
+    without_running_head,
+)
+from terriscan_lib.read.printed_figures import (
+    Figure,
+    SentenceFigure,
+    sentence_figures,
+    table_figures,
+)
 from terriscan_lib.read.sheets import (
     Grid,
     column_letters,
@@ -31,7 +43,7 @@ from terriscan_lib.read.sheets import (
     from_json,
     tables_of,
 )
-from terriscan_lib.read.tables import Table
+from terriscan_lib.read.tables import Address, Table
 from terriscan_lib.read.words import (
     ARABIC,
     Flaw,
@@ -42,6 +54,13 @@ from terriscan_lib.read.words import (
     language_of,
     tidy,
 )
+
+_PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8")
+_NEW_PARAGRAPH = r"(?<=\n)(?![a-zà-ÿ])(?!(?<=[a-zà-ÿ<>≤≥]\n)[-−(]?\d[\d.,]*[%)]? [a-zà-ÿ])"
+"""The start of a line that does not continue a sentence, as "5 percent" continues "less than"."""
+
+_Part = Grid | list[str]
+"""A sheet or table, or the lines of running text."""
 
 
 @cache
@@ -54,12 +73,14 @@ def _reader_version() -> str:
     return sha256(code + " ".join(map(version, libraries)).encode())[:12]
 
 
-class Index:
+class _Cache:
+    """What was read from one document, as JSON files in a folder. With no folder, nothing."""
+
     def __init__(self, root: Path | None, digest: str) -> None:
         self._folder = root / f"{digest}-{_reader_version()}" if root else None
 
-    def entry(self, key: str, read: Callable[[], Any]) -> Any:
-        """The stored entry, or else a fresh reading. An index that fails costs only time."""
+    def get(self, key: str, read: Callable[[], Any]) -> Any:
+        """The stored entry, or else a fresh reading. A cache that fails costs only time."""
         if self._folder is None:
             return read()
         path = self._folder / f"{key}.json"
@@ -73,27 +94,36 @@ class Index:
             draft.replace(path)
         return fresh
 
-    def keep(self, key: str, read: Callable[[], Any]) -> None:
+    def store(self, key: str, read: Callable[[], Any]) -> None:
         """Store an entry for later, if there is a folder to store it in."""
         if self._folder is not None:
-            self.entry(key, read)
-
-
-_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8")
-_UNWRAPPED = r"(?<=\n)(?![a-zà-ÿ])(?!(?<=[a-zà-ÿ<>≤≥]\n)[-−(]?\d[\d.,]*[%)]? [a-zà-ÿ])"
-"""The start of a line that goes on with no sentence, as "5 percent" does after "less than"."""
-
-Part = Grid | list[str]
-"""A sheet or table, or the lines of running text."""
+            self.get(key, read)
 
 
 @dataclass
 class Content:
-    """The figures of one page, sheet or table."""
+    """The figures of one part of a document: a page, a sheet, a table or its running text."""
 
+    part: int
     tables: list[Table] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
-    last: Frame | None = None
+    sentence_figures: list[SentenceFigure] = field(default_factory=list)
+    last_columns: TableColumns | None = None
+    """For a PDF's page: the columns of its last table, which the next page may continue."""
+
+    def figures(self) -> Iterator[Figure]:
+        """Every figure: those of the sentences, and then those of the tables."""
+        yield from self.sentence_figures
+        for table in self.tables:
+            yield from table_figures(self.part, table, table.rows, table.columns)
+
+
+class _Parsed(NamedTuple):
+    """A document that has no pages, as its file was read."""
+
+    kind: str
+    seen: list[_Part]
+    unhidden: list[_Part] | None = None
+    """The parts with all that they hide, if they hide anything."""
 
 
 class BadLocator(BadInput):
@@ -113,53 +143,65 @@ class CellPosition(NamedTuple):
 
 
 class Document:
-    """A document in parts (pages, sheets or tables), each laid out when it is first needed."""
+    """A file as a person sees it, divided into parts. `open_document` makes one.
+
+    A part is a PDF's page, a workbook's sheet, one table of a CSV, HTML or JSON file, or all the
+    running text of a file that has no pages. Methods take its position in `parts`, counted from 0.
+    A part can be had in three forms, each worked out when it is first needed:
+
+    - `text_of(part)`: plain text;
+    - `grid(part)`: rows of cells, as a spreadsheet has them;
+    - `content(part)`: tables with their labels, and the figures of its sentences.
+
+    What a person would not see, such as hidden rows or white text, is left out.
+    """
 
     def __init__(self, data: bytes, name: str, index: Path | None, content_type: str = "") -> None:
         check_limit(name, "bytes", len(data))
         self.name, self.sha256 = name, sha256(data)
         self.data, self.content_type = data, content_type
-        self._index = Index(index, sha256(f"{self.sha256} {content_type}".encode()))
-        self._open("")
+        self._cache = _Cache(index, sha256(f"{self.sha256} {content_type}".encode()))
+        self._open(unhidden=False)
 
-    def _open(self, view: str) -> None:
-        """Take up what a person sees, or with the view "unhidden" all that the file holds."""
-        self._view = view
+    def _open(self, *, unhidden: bool) -> None:
+        """Read the summary of what a person sees, or if `unhidden`, of all that the file holds."""
+        self._shows_hidden = unhidden
+        self._cache_prefix = "unhidden-" if unhidden else ""
         self._contents: dict[int, Content] = {}
         self._grids: dict[int, Grid | None] = {}
         self._years: dict[int, frozenset[int]] = {}
         self.searches: dict[Any, Any] = {}
-        """The work done for each place, which later subjects reuse."""
-        summary = self._index.entry(f"{view}parts", self._summarise)
+        """What `attribution` and `search` worked out for each place, kept for later calls."""
+        summary = self._cache.get(f"{self._cache_prefix}parts", self._summarise)
         self.kind: str = summary["kind"]
         """pdf, workbook, csv, html, json or text."""
         self.parts: list[str] = [part["name"] for part in summary["parts"]]
+        """The name of each part, such as "page 3", "sheet Data", "table 2" or "the text"."""
         self.words: list[str] = [part["words"] for part in summary["parts"]]
         """Each part's folded words, to find a place without laying the part out."""
         self.flaws = tuple(Flaw(**part["flaw"]) for part in summary["parts"] if part["flaw"])
         """Scans, garbled parts and other languages, where finding nothing proves nothing."""
         self.language: str | None = summary["language"] or None
+        """en, fr, es, pt, ar or vi, or None if it is another or cannot be told."""
         self.decimal_mark: str = summary["mark"]
+        """The mark that its running text uses, or '' if that does not show."""
         self._texts: list[str] = [part["text"] for part in summary["parts"]]
         self._hides: bool = summary["hides"]
 
     @cached_property
     def unhidden(self) -> "Document | None":
         """The workbook or page with all that it hides shown, or None if it hides nothing."""
-        if self._view or not self._hides:
+        if self._shows_hidden or not self._hides:
             return None
-        whole = copy(self)
-        vars(whole).pop("text", None)
-        whole._open("unhidden-")
-        return whole
+        unhidden = copy(self)
+        vars(unhidden).pop("text", None)
+        unhidden._open(unhidden=True)
+        return unhidden
 
     @property
     def paged(self) -> bool:
+        """Whether it is a PDF, whose parts are pages that can be drawn."""
         return self.kind == "pdf"
-
-    @property
-    def readable(self) -> bool:
-        return not self.flaws
 
     @cached_property
     def text(self) -> str:
@@ -173,18 +215,22 @@ class Document:
         return "\n".join([*grid.caption, *(" | ".join(map(printed, row)) for row in grid.rows)])
 
     def grid(self, part: int) -> Grid | None:
+        """One part's cells, or None for a PDF's page and for running text."""
         if self.paged:
             return None
         if part not in self._grids:
-            stored = self._index.entry(
-                f"{self._view}part-{part}", lambda: _plain(self._parts[part])
+            stored = self._cache.get(
+                f"{self._cache_prefix}part-{part}", lambda: _as_json(self._parts[part])
             )
             self._grids[part] = Grid.of(stored) if isinstance(stored, dict) else None
         return self._grids[part]
 
     def content(self, part: int) -> Content:
+        """One part's tables and the figures of its sentences."""
         if part not in self._contents:
-            self._contents[part] = self._page(part) if self.paged else self._tables(part)
+            self._contents[part] = (
+                self._page_content(part) if self.paged else self._unpaged_content(part)
+            )
         return self._contents[part]
 
     def part_named(self, name: str) -> int:
@@ -226,12 +272,12 @@ class Document:
     def years_around(self, part: int) -> frozenset[int]:
         """The years in a page's text, or in a sheet's words, or failing that in any sheet's."""
         if part not in self._years:
-            found = years(self._texts[part])
+            named = years(self._texts[part])
             if self.paged:
-                found &= years(self.shown_on(part))
-            elif not found:
-                found = years("\n".join(self._texts))
-            self._years[part] = found
+                named &= years(self.shown_on(part))
+            elif not named:
+                named = years("\n".join(self._texts))
+            self._years[part] = named
         return self._years[part]
 
     def shown_on(self, part: int) -> str:
@@ -245,27 +291,28 @@ class Document:
         return pdf.load(self.data, self.name)
 
     @cached_property
-    def _read(self) -> tuple[str, list[Part], list[Part] | None]:
-        return _recognise(self.data, self.name, self.content_type)
+    def _parsed(self) -> _Parsed:
+        return _parse(self.data, self.name, self.content_type)
 
     @property
-    def _parts(self) -> list[Part]:
-        """A page with nothing in it has one part, which is empty."""
-        _, seen, whole = self._read
-        return (whole if self._view and whole else seen) or [[]]
+    def _parts(self) -> list[_Part]:
+        """The parts to read. A web page with nothing in it has one, which is empty."""
+        _, seen, unhidden = self._parsed
+        return (unhidden if self._shows_hidden and unhidden else seen) or [[]]
 
     def _summarise(self) -> dict[str, Any]:
+        """What is known of the whole document without laying out any part, as JSON."""
         hides = False
         if b"%PDF-" in self.data[:1024] and not self.data.startswith(b"PK"):
             kind, parts = "pdf", [self._summarise_page(n) for n in range(len(self._pdf))]
         else:
-            kind, hides = self._read[0], self._read[2] is not None
+            kind, hides = self._parsed.kind, self._parsed.unhidden is not None
             parts = [_summarise_part(kind, n, part) for n, part in enumerate(self._parts) if part]
             for n, part in enumerate(self._parts):
-                self._index.keep(f"{self._view}part-{n}", partial(_plain, part))
+                self._cache.store(f"{self._cache_prefix}part-{n}", partial(_as_json, part))
         if not any(part["text"].strip() or part["flaw"] or kind != "pdf" for part in parts):
             flaw = Flaw(part="the document", kind="scan", detail="has no text")
-            parts = parts or [{"name": "", "text": "", "words": ""}]
+            parts = parts or [_summary("", "", None)]
             parts[0]["flaw"] = flaw.plain()
         text = "\n".join(part["text"] for part in parts)
         mark = decimal_mark_of_text(text)
@@ -287,57 +334,60 @@ class Document:
             text = self.shown_on(part)
         flaw = Flaw(part=name, kind="scan", detail=scan) if scan else flaw_in(name, text)
         text = from_tcvn3(text) if is_tcvn3(text) else text
-        return {"name": name, "text": text, "words": fold(text), "flaw": flaw and flaw.plain()}
+        return _summary(name, text, flaw)
 
-    def _runs(self, part: int) -> list[Run]:
+    def _runs(self, part: int) -> list[TextRun]:
         def read() -> list[Any]:
             from terriscan_lib.read import pdf
 
             return [(r.words, r.base, r.height) for r in pdf.page_runs(self._pdf, part + 1)]
 
-        stored = self._index.entry(f"part-{part}", read)
-        return [Run([Word(*word) for word in words], *rest) for words, *rest in stored]
+        stored = self._cache.get(f"part-{part}", read)
+        return [TextRun([Word(*word) for word in words], *rest) for words, *rest in stored]
 
-    def _recurs(self, text: str) -> bool:
+    def _is_on_many_pages(self, text: str) -> bool:
         folded = fold(text)
         return sum(folded in words for words in self.words) > max(2, len(self.words) / 3)
 
-    def _page(self, part: int) -> Content:
+    def _page_content(self, part: int) -> Content:
         # A table may have its header many pages back, so go back first and then forwards.
         waiting = []
         for at in range(part, -1, -1):
             if at in self._contents:
                 break
-            runs = without_running_head(self._runs(at), self._recurs)
+            runs = without_running_head(self._runs(at), self._is_on_many_pages)
             waiting.append((at, runs, page := lay_out(runs, at + 1)))
-            if not page.headless:
+            if not page.may_continue:
                 break
         for at, runs, page in reversed(waiting):
-            before = self._contents[at - 1].last if page.headless and at else None
+            before = self._contents[at - 1].last_columns if page.may_continue and at else None
             page = lay_out(runs, at + 1, before) if before else page
-            mentions = [said for lines in page.paragraphs for said in _mentions(lines, at + 1)]
-            self._contents[at] = Content(page.tables, mentions, page.last)
+            figures = [figure for lines in page.paragraphs for figure in _pdf_figures(at, lines)]
+            self._contents[at] = Content(at, page.tables, figures, page.last_columns)
         return self._contents[part]
 
-    def _tables(self, part: int) -> Content:
+    def _unpaged_content(self, part: int) -> Content:
         if (grid := self.grid(part)) is None:
-            return Content(mentions=_written(self._texts[part], wrapped=self.kind == "text"))
-        if self._view:
+            figures = _text_figures(part, self._texts[part], wrapped=self.kind == "text")
+            return Content(part, sentence_figures=figures)
+        if self._shows_hidden:
             grid = replace(grid, hidden_rows=[], hidden_columns=[])
-        tables: list[Table] = []
-        tables += tables_of(grid, self._locator(grid, tables))
-        return Content(tables)
+        tables: list[Table] = []  # a CSV cell's address needs the headers, once they are found
+        tables += tables_of(grid, self._cell_locator(grid, tables))
+        return Content(part, tables)
 
-    def _locator(
+    def _cell_locator(
         self, grid: Grid, tables: list[Table]
-    ) -> Callable[[int, int], dict[str, Any] | None]:
-        def locate(row: int, column: int) -> dict[str, Any] | None:
+    ) -> Callable[[int, int], Address | None]:
+        """The function that gives the address of a cell of this grid, by its row and column."""
+
+        def locate(row: int, column: int) -> Address | None:
             if self.kind == "workbook":
                 return {"sheet": grid.name, "cell": f"{column_letters(column)}{row + 1}"}
             if self.kind != "csv":
                 return grid.addresses[row].get(str(column))
             headers = next(t for t in reversed(tables) if t.rows[0].number <= row).headers
-            names = [header.lower() for found in headers.values() for header in found]
+            names = [header.lower() for stack in headers.values() for header in stack]
             name = headers.get(column, ("",))[-1]
             return {
                 "row": row + 1,
@@ -347,48 +397,51 @@ class Document:
         return locate
 
 
-def _mentions(lines: list[Run], page: int) -> list[Mention]:
+def _pdf_figures(part: int, lines: list[TextRun]) -> list[SentenceFigure]:
+    """The figures of a paragraph on a PDF's page, each located by the box around it."""
     text = ""
     placed: list[tuple[int, int, Word]] = []
     for word in (word for line in lines for word in line.words):
         placed.append((len(text), len(text) + len(word.text), word))
         text += word.text if re.search(r"[^\W\d]-$", word.text) else f"{word.text} "
 
-    def locate(start: int, end: int) -> dict[str, Any]:
-        return {"page": page, "box": around(w.box for a, b, w in placed if a < end and b > start)}
+    def locate(start: int, end: int) -> Address:
+        boxes = (word.box for left, right, word in placed if left < end and right > start)
+        return {"page": part + 1, "box": bounding_box(boxes)}
 
-    return list(mentions_in(text, locate))
+    return list(sentence_figures(part, text, locate))
 
 
-def _written(text: str, *, wrapped: bool) -> list[Mention]:
-    """Plain text wraps its sentences over lines; each block of an HTML page stands alone."""
-    mentions: list[Mention] = []
+def _text_figures(part: int, text: str, *, wrapped: bool) -> list[SentenceFigure]:
+    """The figures of running text, each located by its line.
+
+    Plain text is `wrapped`: its sentences run over lines. Each block of an HTML page stands alone.
+    """
+    figures: list[SentenceFigure] = []
     line = 1
-    for paragraph in re.split(_UNWRAPPED if wrapped else r"(?<=\n)", text):
+    for paragraph in re.split(_NEW_PARAGRAPH if wrapped else r"(?<=\n)", text):
 
-        def locate(start: int, _: int, first: int = line, lines: str = paragraph) -> dict[str, Any]:
+        def locate(start: int, _: int, first: int = line, lines: str = paragraph) -> Address:
             return {"line": first + lines.count("\n", 0, start)}
 
-        mentions += mentions_in(paragraph.replace("\n", " "), locate)
+        figures += sentence_figures(part, paragraph.replace("\n", " "), locate)
         line += paragraph.count("\n")
-    return mentions
+    return figures
 
 
-def _recognise(
-    data: bytes, name: str, content_type: str
-) -> tuple[str, list[Part], list[Part] | None]:
-    """The kind of a document without pages, the parts that it shows, and if it hides any, all."""
+def _parse(data: bytes, name: str, content_type: str) -> _Parsed:
+    """Recognise a file that is no PDF by its content, and divide it into parts."""
 
-    def parts(tables: list[Grid], lines: list[str]) -> list[Part]:
+    def parts(tables: list[Grid], lines: list[str]) -> list[_Part]:
         check_limit(name, "characters of running text", sum(map(len, lines)))
         return [*tables, lines] if lines else [*tables]
 
     if workbooks.is_workbook(data):
         sheets = workbooks.read(data, name)
         if any(sheet.hides for sheet in sheets):
-            return "workbook", [sheet.seen() for sheet in sheets], [*sheets]
-        return "workbook", [*sheets], None
-    if data.startswith(_PICTURES):
+            return _Parsed("workbook", [sheet.seen() for sheet in sheets], [*sheets])
+        return _Parsed("workbook", [*sheets])
+    if data.startswith(_PICTURE_SIGNATURES):
         raise BadInput(f"{name} is a picture, with no text to read. Save it as a PDF to attest it.")
     text = decode(data, content_type)
     if not text.strip() or "\x00" in text:
@@ -397,23 +450,27 @@ def _recognise(
             "Save it as one of those, with text in UTF-8."
         )
     if re.match(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|-?[\d.]+\s*,))', text):
-        return "json", parts(from_json(text, name), []), None
+        return _Parsed("json", parts(from_json(text, name), []))
     if re.search(r"(?i)<(?:!doctype html|html|table|body|div|p)[\s>]", text[:20_000]):
         from terriscan_lib.read import html
 
-        seen, whole = html.read(text, name)
-        return "html", parts(*seen), parts(*whole) if whole else None
+        seen, unhidden = html.read(text, name)
+        return _Parsed("html", parts(*seen), parts(*unhidden) if unhidden else None)
     if grid := from_csv(text, name):
-        return "csv", [grid], None
-    return "text", parts([], text.splitlines()), None
+        return _Parsed("csv", [grid])
+    return _Parsed("text", parts([], text.splitlines()))
 
 
-def _plain(part: Part) -> Any:
+def _as_json(part: _Part) -> Any:
     return part if isinstance(part, list) else part.plain()
 
 
-def _summarise_part(kind: str, number: int, part: Part) -> dict[str, Any]:
-    """A grid is summarised by its distinct words. TCVN3 in it is converted in place."""
+def _summary(name: str, text: str, flaw: Flaw | None) -> dict[str, Any]:
+    return {"name": name, "text": text, "words": fold(text), "flaw": flaw.plain() if flaw else None}
+
+
+def _summarise_part(kind: str, number: int, part: _Part) -> dict[str, Any]:
+    """A part's name, words and flaw. A grid in the TCVN3 encoding is converted in place."""
     if isinstance(part, list):
         name, text = "the text", "\n".join(part)
     else:
@@ -428,7 +485,7 @@ def _summarise_part(kind: str, number: int, part: Part) -> dict[str, Any]:
         text = "\n".join(map(from_tcvn3, text.split("\n")))
         for row in part.rows if isinstance(part, Grid) else ():
             row[:] = [from_tcvn3(cell) if isinstance(cell, str) else cell for cell in row]
-    return {"name": name, "text": text, "words": fold(text), "flaw": flaw and flaw.plain()}
+    return _summary(name, text, flaw)
 
 
 def open_document(
@@ -436,16 +493,50 @@ def open_document(
 ) -> Document:
     """Read a PDF, workbook, CSV, HTML, JSON or text file, recognised by its content.
 
-    `index` is a folder for what was read. Without it, nothing stored is trusted or written.
-    `content_type` is the header that a server sent with it, which may name its encoding.
+    Args:
+        data: The file's bytes. A workbook may be XLSX, XLS, ODS or Excel 2003 XML.
+        name: The file's name, for messages. A year in it may date a figure that nothing else does.
+        index: A folder in which to cache what was read. Without it, nothing is written.
+        content_type: The Content-Type header that a server sent, which may name the encoding.
+
+    Returns:
+        The document, for `search.find` and `citations.check`. Its `flaws` list the parts that
+        cannot be searched, such as scanned pages.
+
+    Raises:
+        BadInput: The file is empty, damaged, under a password, too large or of another kind.
+
+    Example:
+        >>> document = open_document(b"City;2013;2023\\nDakar;1146;1278\\n", "population.csv")
+        >>> document.kind, document.parts, document.flaws
+        ('csv', ['table 1'], ())
     """
     return Document(data, name, index, content_type)
 
 
 def render_page(document: Document, locator: Locator) -> bytes:
-    """The locator's page as a PNG, with its box drawn in red."""
+    """Draw the page of a PDF that a locator points at, with the locator's box outlined in red.
+
+    Args:
+        document: A PDF, from `open_document`.
+        locator: A page, counted from 1, with or without a box. An excerpt's locator has both.
+
+    Returns:
+        A PNG image, 1,600 pixels on its longer side.
+
+    Raises:
+        BadInput: The document is no PDF, or has no such page.
+
+    Example:
+        >>> import io, pypdfium2
+        >>> blank, saved = pypdfium2.PdfDocument.new(), io.BytesIO()
+        >>> _ = blank.new_page(595, 842)
+        >>> blank.save(saved)
+        >>> render_page(open_document(saved.getvalue(), "blank.pdf"), Locator(page=1))[:4]
+        b'\\x89PNG'
+    """
     from terriscan_lib.read import pdf
 
     if not document.paged or not locator.page or locator.page > len(document.parts):
         raise BadInput(f"{document.name} has no page to show for {locator}.")
-    return pdf.picture(document._pdf, locator.page, locator.box)
+    return pdf.render(document._pdf, locator.page, locator.box)

@@ -1,4 +1,8 @@
-"""The statistical notions that a label expresses, in any of the six languages."""
+"""The statistical notions that a label expresses, in any of the six languages.
+
+glossary.txt lists each notion with its spellings, under the heading of its family: "area" for kinds
+of place, "whole" for totals, "part" for breakdowns, "subject" for what is counted, and so on.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -10,6 +14,8 @@ from terriscan_lib.read.words import stems
 
 @dataclass(frozen=True)
 class Sense:
+    """What a label means: the glossary's notions that it expresses, and its other words."""
+
     notions: frozenset[str]
     others: tuple[str, ...]
     """The words and numbers that the glossary does not know."""
@@ -17,6 +23,7 @@ class Sense:
 
 @cache
 def _glossary() -> tuple[dict[tuple[str, ...], set[str]], dict[str, set[str]]]:
+    """The notions of each phrase, and the notions of each family."""
     phrases: dict[tuple[str, ...], set[str]] = defaultdict(set)
     families: dict[str, set[str]] = defaultdict(set)
     section = ""
@@ -40,15 +47,21 @@ def family(*sections: str) -> frozenset[str]:
 
 @lru_cache(maxsize=100_000)
 def sense(label: str) -> Sense:
-    """The longest phrase wins, so that "thành thị" is urban and "tỷ lệ" no billion."""
+    """The notions that a label expresses, and the words that are left over.
+
+    The longest phrase wins, so that "thành thị" is urban and "tỷ lệ" is no billion.
+
+    >>> sense("Ménages de Thiès") == sense("Households in Thies")
+    True
+    """
     phrases, words = _glossary()[0], stems(label)
     notions: set[str] = set()
     others = []
     at = 0
     while at < len(words):
         for length in range(min(4, len(words) - at), 0, -1):
-            if found := phrases.get(words[at : at + length]):
-                notions |= found if "filler" not in found else set()
+            if known := phrases.get(words[at : at + length]):
+                notions |= known if "filler" not in known else set()
                 break
         else:
             others.append(words[at])
@@ -59,29 +72,29 @@ def sense(label: str) -> Sense:
 
 
 def area_rank(label: str) -> int | None:
-    """0 for a country, up to 5 for a neighbourhood, where the label says which it is."""
+    """The kind of area that a label names, from 0 (country) to 5 (neighbourhood), or None."""
     ranks = ("country", "province", "district", "city", "parish", "neighbourhood")
     return next((n for n, rank in enumerate(ranks) if rank in sense(label).notions), None)
 
 
 def is_category(label: str) -> bool:
-    """A breakdown such as "Mulheres", "Total" or "De 0-4", which is no place's name."""
-    meant = sense(label)
+    """Whether the label is a breakdown such as "Mulheres", "Total" or "De 0-4", and no place."""
+    meaning = sense(label)
     breakdowns = family("whole", "part", "key", "measure") | {"age", "over", "under", "population"}
-    numbers = [word for word in meant.others if word.isdigit()]
-    known = len(numbers) == len(meant.others) and meant.notions <= breakdowns
-    return known and bool(meant.notions or numbers)
+    numbers = [word for word in meaning.others if word.isdigit()]
+    known = len(numbers) == len(meaning.others) and meaning.notions <= breakdowns
+    return known and bool(meaning.notions or numbers)
 
 
 def is_subject(label: str) -> bool:
-    """Says what is counted, and shows no sign of naming a place."""
-    meant = sense(label)
-    if all(word.isdigit() for word in meant.others):
-        areas = meant.notions & family("area")
-        return not areas or bool(meant.notions & family("subject", "measure"))
-    if meant.notions & family("area"):
+    """Whether the label says what is counted, and shows no sign of naming a place."""
+    meaning = sense(label)
+    if all(word.isdigit() for word in meaning.others):
+        areas = meaning.notions & family("area")
+        return not areas or bool(meaning.notions & family("subject", "measure"))
+    if meaning.notions & family("area"):
         return False
     later = [word.strip("(),") for word in label.split()[1:]]
     if any(word.istitle() and sense(word).others for word in later) or (later and label.istitle()):
         return False
-    return bool(meant.notions - family("whole")) or any(w.islower() and len(w) > 4 for w in later)
+    return bool(meaning.notions - family("whole")) or any(w.islower() and len(w) > 4 for w in later)

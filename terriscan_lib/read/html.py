@@ -13,146 +13,186 @@ from lxml import etree
 
 from terriscan_lib.model.limits import LIMITS, check_limit
 from terriscan_lib.model.numbers import DASHES, Cell
-from terriscan_lib.read.css import Look, Styles
-from terriscan_lib.read.notation import Piece, written
+from terriscan_lib.read.css import Appearance, Styles
+from terriscan_lib.read.notation import TextPiece, join_pieces
 from terriscan_lib.read.sheets import Grid
 from terriscan_lib.read.words import tidy
 
-_LINES = {"p", "div", "li", "h1", "h2", "h3", "h4", "h5", "h6", "title", "tr", "td", "dd", "pre"}
+_LINE_TAGS = {
+    "p",
+    "div",
+    "li",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "title",
+    "tr",
+    "td",
+    "dd",
+    "pre",
+}
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 _ENDS_NUMBER = re.compile(r"\d[.,]?\s*$")
 _BEGINS_NUMBER = re.compile(r"\s*[.,]?\d")
 _STACKED = re.compile(rf"(?:\d[.,]?|(?<![^\n])[-+{DASHES}])\s*\n\s*(?=[.,]?\d)")
 
 
-class _Span(NamedTuple):
+class _Fragment(NamedTuple):
     """Text as the source has it, or a break between lines or boxes."""
 
     text: str
-    look: Look
+    appearance: Appearance
     gap: str = ""
-    """"line" or "box"."""
+    """The kind of break, "line" or "box". Empty for text."""
 
 
-class Page(NamedTuple):
+class WebPage(NamedTuple):
+    """What a page holds: its innermost tables, and the text outside them."""
+
     tables: list[Grid]
     lines: list[str]
     """The blocks of text outside the tables."""
 
 
-def _parse(text: str, name: str) -> tuple[Any, Styles | None]:
+def parse(text: str) -> tuple[Any, bool]:
+    """The page's root element, or None if it has none, and whether it is nested too deep."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root: Any = etree.fromstring(text.encode(), parser)
-    if any("depth" in problem.message for problem in parser.error_log):
-        check_limit(name, "levels of nesting", LIMITS["levels of nesting"] + 1)
-    if root is None:
-        return None, None
-    root.extend(list(root.itersiblings(etree.Element)))  # a browser shows what follows </html>
-    etree.strip_elements(root, "script", "template", with_tail=False)
-    styles = Styles(root)
-    etree.strip_elements(root, "style", with_tail=False)
-    return root, styles
+    if root is not None:
+        root.extend(list(root.itersiblings(etree.Element)))  # a browser shows what follows </html>
+    return root, any("depth" in problem.message for problem in parser.error_log)
 
 
-def _text(spans: list[_Span]) -> str:
-    """The spans as lines of text. Digits in different boxes or sizes never make one number."""
-    pieces: list[Piece] = []
-    last, gap = _Span("", Look()), ""
-    for span in spans:
-        if span.gap:
-            gap = "line" if "line" in (gap, span.gap) else "box"
-        elif span.text:
-            level = not (span.look.shift or last.look.shift)
-            apart = level and (gap or abs(span.look.size - last.look.size) > 0.15 * span.look.size)
+def _text(fragments: list[_Fragment]) -> str:
+    """The fragments as lines of text. Digits in different boxes or sizes never make one number."""
+    pieces: list[TextPiece] = []
+    last, gap = _Fragment("", Appearance()), ""
+    for fragment in fragments:
+        if fragment.gap:
+            gap = "line" if "line" in (gap, fragment.gap) else "box"
+        elif fragment.text:
+            level = not (fragment.appearance.shift or last.appearance.shift)
+            apart = level and (
+                gap
+                or abs(fragment.appearance.size - last.appearance.size)
+                > 0.15 * fragment.appearance.size
+            )
             joins = (
-                apart and _ENDS_NUMBER.search(last.text[-20:]) and _BEGINS_NUMBER.match(span.text)
+                apart
+                and _ENDS_NUMBER.search(last.text[-20:])
+                and _BEGINS_NUMBER.match(fragment.text)
             )
             if gap == "line" or joins:
-                pieces.append(Piece("\n"))
-            text = span.text if span.look.keeps_lines else _SPACE.sub(" ", span.text)
-            pieces.append(Piece(text, span.look.shift))
+                pieces.append(TextPiece("\n"))
+            text = (
+                fragment.text if fragment.appearance.keeps_lines else _SPACE.sub(" ", fragment.text)
+            )
+            pieces.append(TextPiece(text, fragment.appearance.shift))
             if text.strip():
-                last, gap = span, ""
+                last, gap = fragment, ""
     lines = groupby(pieces, lambda piece: piece.text == "\n")
-    text = "\n".join(written(list(line)) for parted, line in lines if not parted)
+    text = "\n".join(join_pieces(list(line)) for parted, line in lines if not parted)
     return "\n".join(line for line in map(tidy, text.split("\n")) if line)
 
 
-def _cell(text: str) -> str:
-    """Stacked numbers stay on their own lines, and anything else is one line."""
+def _cell_text(text: str) -> str:
+    """A cell's text on one line, unless it holds numbers stacked on lines of their own."""
     return text if _STACKED.search(text) else tidy(text)
 
 
-def _sentence(text: str) -> str:
+def _block_text(text: str) -> str:
+    """A block's text on one line, with a bar between numbers that were stacked."""
     return tidy(_STACKED.sub(lambda stacked: f"{stacked[0]} | ", text))
 
 
-def _span(cell: Any, attribute: str) -> int:
+def _span_of(cell: Any, attribute: str) -> int:
+    """A cell's colspan or rowspan, or a column's span, from 1 to 1,000."""
     given = cell.get(attribute, "").strip()
     return min(max(int(given[:6]), 1), 1000) if given.isdecimal() else 1
 
 
 class _Reader:
+    """Reads a page as it shows, or if `unhidden` with its hidden cells and blocks too.
+
+    Afterwards, `hides` says whether it met any of those.
+    """
+
     def __init__(self, root: Any, styles: Styles, name: str, *, unhidden: bool) -> None:
         self.styles, self.name, self.unhidden = styles, name, unhidden
         self.hides = False
         self._row_numbers = {row: n for n, row in enumerate(root.iter("tr"), 1)}
         self._cells = 0
 
-    def _edge(self, element: Any, side: str) -> Iterator[_Span]:
+    def _edge(self, element: Any, side: str) -> Iterator[_Fragment]:
         """What stands at the start ("before") or the end ("after") of an element."""
-        look = self.styles.looks[element]
-        gap = [_Span("", look, "line" if look.block else "box")] if look.block or look.boxed else []
+        appearance = self.styles.appearances[element]
+        gap = (
+            [_Fragment("", appearance, "line" if appearance.block else "box")]
+            if appearance.block or appearance.boxed
+            else []
+        )
         yield from gap if side == "before" else ()
         if added := self.styles.generated.get((element, side)):
-            around = [_Span("", added[1], "line")] if added[1].block and added[0] else []
-            yield from (*around, _Span(added[0], added[1], ""), *around)
+            around = [_Fragment("", added[1], "line")] if added[1].block and added[0] else []
+            yield from (*around, _Fragment(added[0], added[1], ""), *around)
         if side == "before":
-            yield _Span(element.text or "", look)
+            yield _Fragment(element.text or "", appearance)
         else:
             yield from gap
 
-    def _tail(self, element: Any) -> Iterator[_Span]:
+    def _tail(self, element: Any) -> Iterator[_Fragment]:
+        """The text between an element and the next, which is styled as their parent is."""
         if element.tail and (parent := element.getparent()) is not None:
-            yield _Span(element.tail, self.styles.looks[parent])
+            yield _Fragment(element.tail, self.styles.appearances[parent])
 
-    def _inside(self, element: Any) -> Iterator[_Span]:
+    def _inside(self, element: Any) -> Iterator[_Fragment]:
         yield from self._edge(element, "before")
         for child in element.iterchildren(etree.Element):
             yield from self._inside(child)
             yield from self._tail(child)
         yield from self._edge(element, "after")
 
-    def _read(self, spans: list[_Span]) -> tuple[str, str]:
+    def _visible_text(self, fragments: list[_Fragment]) -> tuple[str, str]:
         """The text that shows. Where none does, the hidden text and why it cannot be seen."""
         shown = [
-            span for span in spans if not (span.look.removed if span.gap else span.look.unseen)
+            fragment
+            for fragment in fragments
+            if not (fragment.appearance.removed if fragment.gap else fragment.appearance.unseen)
         ]
         if text := _text(shown):
             return text, ""
-        why = next((span.look.unseen for span in spans if span.text.strip()), "")
+        why = next(
+            (fragment.appearance.unseen for fragment in fragments if fragment.text.strip()), ""
+        )
         self.hides = self.hides or bool(why)
-        return _text(spans), why
+        return _text(fragments), why
 
-    def _line(self, spans: list[_Span]) -> str:
-        text, why = self._read(spans)
-        return "" if why and not self.unhidden else _sentence(text)
+    def _line(self, fragments: list[_Fragment]) -> str:
+        text, why = self._visible_text(fragments)
+        return "" if why and not self.unhidden else _block_text(text)
 
     def _hidden_columns(self, table: Any) -> Iterator[int]:
         at = 0
         for column in table.iter("col", "colgroup"):
             if not len(column):
-                look, start, at = self.styles.looks[column], at, at + _span(column, "span")
-                yield from range(start, at) if look.removed or not look.visible else ()
+                appearance, start, at = (
+                    self.styles.appearances[column],
+                    at,
+                    at + _span_of(column, "span"),
+                )
+                yield from range(start, at) if appearance.removed or not appearance.visible else ()
 
     def _takes_room(self, element: Any) -> bool:
-        removed = self.styles.looks[element].removed
+        removed = self.styles.appearances[element].removed
         self.hides = self.hides or removed
         return self.unhidden or not removed
 
     def _table(self, table: Any) -> Grid:
         grid = Grid("", [])
-        if self.styles.looks[table].visible and not self.styles.looks[table].removed:
+        if self.styles.appearances[table].visible and not self.styles.appearances[table].removed:
             grid.hidden_columns = [*self._hidden_columns(table)]
         taken: dict[int, int] = {}
         for r, row in enumerate(filter(self._takes_room, table.iter("tr"))):
@@ -163,10 +203,10 @@ class _Reader:
                     continue
                 while taken.get(len(cells), -1) >= r:
                     cells.append("")
-                c, height, width = len(cells), _span(cell, "rowspan"), _span(cell, "colspan")
+                c, height, width = len(cells), _span_of(cell, "rowspan"), _span_of(cell, "colspan")
                 addresses[str(c)] = {"table_row": self._row_numbers[row], "column": n}
-                text, why = self._read(list(self._inside(cell)))
-                cells += [_cell(text), *[""] * (width - 1)]
+                text, why = self._visible_text(list(self._inside(cell)))
+                cells += [_cell_text(text), *[""] * (width - 1)]
                 if why:
                     grid.concealed[f"{r},{c}"] = why
                 check_limit(self.name, "cells", self._cells + len(cells) * (r + 1))
@@ -179,15 +219,16 @@ class _Reader:
         self.hides = self.hides or grid.hides
         return grid.seen() if grid.hides and not self.unhidden else grid
 
-    def page(self, root: Any) -> Page:
-        page, spans, since = Page([], []), list[_Span](), 0
+    def page(self, root: Any) -> WebPage:
+        """The page's tables and lines. A table with no caption takes the two lines above it."""
+        page, fragments, since = WebPage([], []), list[_Fragment](), 0
         walk: Any = etree.iterwalk(root, events=("start", "end"))
         skipped = None
         for event, element in walk:
             if event == "end" and element is not skipped:
-                spans += self._edge(element, "after")
-            if element.tag in _LINES or element.tag == "table" or element is root:
-                self._end_line(page, spans)
+                fragments += self._edge(element, "after")
+            if element.tag in _LINE_TAGS or element.tag == "table" or element is root:
+                self._end_line(page, fragments)
             if event == "start" and element.tag == "table" and element.find(".//table") is None:
                 grid = self._table(skipped := element)
                 own = [self._line(list(self._inside(title))) for title in element.iter("caption")]
@@ -197,22 +238,27 @@ class _Reader:
                 since = len(page.lines) if grid.rows else since
                 walk.skip_subtree()
             elif event == "start":
-                spans += self._edge(element, "before")
+                fragments += self._edge(element, "before")
             else:
-                spans += self._tail(element)
+                fragments += self._tail(element)
         return page
 
-    def _end_line(self, page: Page, spans: list[_Span]) -> None:
-        if any(span.text.strip() and not span.look.content for span in spans):
-            page.lines.append(self._line(spans))
-        spans.clear()
+    def _end_line(self, page: WebPage, fragments: list[_Fragment]) -> None:
+        if any(fragment.text.strip() and not fragment.appearance.content for fragment in fragments):
+            page.lines.append(self._line(fragments))
+        fragments.clear()
 
 
-def read(text: str, name: str) -> tuple[Page, Page | None]:
+def read(text: str, name: str) -> tuple[WebPage, WebPage | None]:
     """What the page shows; and if it hides whole cells or blocks, the page with those too."""
-    root, styles = _parse(text, name)
-    if styles is None:
-        return Page([], []), None
+    root, too_deep = parse(text)
+    if too_deep:
+        check_limit(name, "levels of nesting", LIMITS["levels of nesting"] + 1)
+    if root is None:
+        return WebPage([], []), None
+    etree.strip_elements(root, "script", "template", with_tail=False)
+    styles = Styles(root)
+    etree.strip_elements(root, "style", with_tail=False)
     reader = _Reader(root, styles, name, unhidden=False)
     seen = reader.page(root)
     return seen, _Reader(root, styles, name, unhidden=True).page(root) if reader.hides else None

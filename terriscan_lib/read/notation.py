@@ -1,4 +1,7 @@
-"""Printed numbers, years and scales in six languages, with their signs and footnote marks."""
+"""What is printed around a number, in six languages: years, scales, signs, bounds and footnotes.
+
+The digits themselves are read by `model.numbers`.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -23,10 +26,12 @@ from terriscan_lib.read.words import ARABIC, plain, tidy
 
 
 def decimal_mark_of_text(text: str) -> str:
-    """The mark that running text uses. Section numbers make agreement less than whole."""
+    """The decimal mark of running text, or ''. Some dissent is allowed, for section numbers."""
     printed = re.findall(r"(?<=[ (])\d+(?:[.,]\d+)+(?![\w-])", text[:2_000_000])
     return decimal_mark(printed, majority=0.85)
 
+
+# Years
 
 _YEAR = r"(?:19|20)\d\d"
 _BASE_YEAR = re.compile(
@@ -35,7 +40,7 @@ _BASE_YEAR = re.compile(
 )
 _FISCAL = re.compile(rf"({_YEAR}) ?[/-] ?(?:19|20)?(\d\d)(?![\d/-])")
 _YEARS = re.compile(rf"(?<!\d)(?<!\d[.,](?={_YEAR}(?:\D|$)))({_YEAR})(?!\d|[.,]\d)")
-_SHORT = re.compile(
+_SHORT_YEAR = re.compile(
     r"\b(?:(?:jan|feb|fev|mar|apr|avr|may|mai|jun|jul|aug|sept?|oct|nov|dec|q[1-4])\.?[-']|fy ?)"
     r"(\d\d)\b"
 )
@@ -45,22 +50,29 @@ _DATE = re.compile(rf"\b\d\d?\.\d\d?\.({_YEAR})\b")
 
 @lru_cache(maxsize=100_000)
 def years(text: str) -> frozenset[int]:
-    """The years that a label names, without an index's base. 2019/20 counts as 2019."""
+    """The years that a text names, apart from the base year of an index or of prices.
+
+    >>> sorted(years("Budget 2019/20, constant 2015 prices, revised Mar-21"))
+    [2019, 2021]
+    """
 
     def first(span: re.Match[str]) -> str:
         follows = (int(span[1]) + 1) % 100 == int(span[2])
         return span[1] if follows and ("/" in span[0] or len(span[0]) == 7) else span[0]
 
-    text = _SHORT.sub(lambda short: f" {19 if short[1] > '50' else 20}{short[1]}", plain(text))
+    text = _SHORT_YEAR.sub(lambda short: f" {19 if short[1] > '50' else 20}{short[1]}", plain(text))
     text = _FISCAL.sub(first, _BASE_YEAR.sub(" ", _DATE.sub(r"\1", text)))
     return frozenset(int(year) for year in _YEARS.findall(text))
 
 
 def is_year(cell: Cell) -> bool:
+    """Whether the cell holds only a year from 1900 to 2099, with or without a footnote mark."""
     if isinstance(cell, str):
         return bool(_YEAR_ALONE.fullmatch(latin_digits(cell).strip()))
     return 1900 <= cell < 2100 and cell == int(cell)
 
+
+# Scales and units
 
 _SCALES = {
     10**12: r"trillions?|(?:nghin|ngan) ty",
@@ -92,28 +104,35 @@ def _with_powers_in_words(text: str) -> str:
 
 
 def scale_at(text: str) -> int:
-    """The scale that the text begins with, as in the words after a number."""
-    found = _SCALE.match(_with_powers_in_words(text).lstrip())
-    return int(str(found.lastgroup)[1:]) if found else 1
+    """The scale that the text begins with, such as 1000 for "mille habitants", or else 1."""
+    match = _SCALE.match(_with_powers_in_words(text).lstrip())
+    return int(str(match.lastgroup)[1:]) if match else 1
 
 
 @lru_cache(maxsize=100_000)
 def _scales(label: str) -> frozenset[int]:
+    """The scales that a label states. The 1,000 of "per thousand" is none."""
     text = _with_powers_in_words(label)
     return frozenset(
-        int(str(found.lastgroup)[1:])
-        for found in _SCALE.finditer(text)
-        if not _PER.search(text[: found.start()])
+        int(str(match.lastgroup)[1:])
+        for match in _SCALE.finditer(text)
+        if not _PER.search(text[: match.start()])
     )
 
 
 def is_unit_line(text: str) -> bool:
-    """A line such as "Unit: %" or "Nghìn người", which speaks for the whole table."""
+    """Whether a line such as "Unit: %" or "Nghìn người" gives the unit of a whole table."""
     return scale_at(text.lstrip("( ")) > 1 or bool(_UNIT_LINE.match(plain(text)))
 
 
 def scale_and_unit(*levels: Iterable[str]) -> tuple[int | None, str]:
-    """From the nearest level of labels that states a scale. None where it states two."""
+    """The scale and the words for the unit, from the first level of labels that states a scale.
+
+    Give the levels nearest to the figure first. The scale is None where one level states two.
+
+    >>> scale_and_unit(["2023"], ["Population (thousands)"])
+    (1000, 'Population (thousands)')
+    """
     unit = ""
     for labels in map(tuple, levels):
         if scaled := [label for label in labels if _scales(label)]:
@@ -125,6 +144,9 @@ def scale_and_unit(*levels: Iterable[str]) -> tuple[int | None, str]:
     return 1, unit
 
 
+# Signs, bounds and ranges
+
+
 class Doubt(NamedTuple):
     """Why a printed number may not be the value, so that a person has to read it."""
 
@@ -133,14 +155,14 @@ class Doubt(NamedTuple):
     """The signs that the value may have, the likelier first."""
 
 
-_DASH = Doubt("The dash beside the number may or may not be a minus.", (1, -1))
-_LIKELY_MINUS = _DASH._replace(signs=(-1, 1))
+_MAYBE_MINUS = Doubt("The dash beside the number may or may not be a minus.", (1, -1))
+_LIKELY_MINUS = _MAYBE_MINUS._replace(signs=(-1, 1))
 _BRACKETS = Doubt("The brackets around the number may or may not make it negative.", (1, -1))
-_MARKED = Doubt("The mark before the number may be a sign.", (1, -1))
-_WORDED = Doubt("The words before the number may make it negative.", (1, -1))
+_MARK_BEFORE = Doubt("The mark before the number may be a sign.", (1, -1))
+_WORDS_BEFORE = Doubt("The words before the number may make it negative.", (1, -1))
 _BOUND = Doubt("The number is a bound or a margin, and not the value itself.")
 _RANGE = Doubt("The number is one end of a range.")
-_PART = Doubt("The number is part of a power, a product or a fraction.")
+_IN_EXPRESSION = Doubt("The number is part of a power, a product or a fraction.")
 
 BOUND_SIGNS = "<>≤≥⩽⩾≦≧≲≳＜＞﹤﹥±∓"
 DETACHED = " … "
@@ -187,7 +209,7 @@ _CAN_BE_NEGATIVE = re.compile(
     r"|(?:ac)?croissance|accroissement|varia\w+|solde|saldo|cres?cimi?ento|tang|chenh lech)\b"
     r"|نمو|تغير|صافي|رصيد"
 )
-_MOVED = re.compile(
+_CHANGE_VERB = re.compile(
     r"\b(?:r[io]se|gr[eo]w|increas|decreas|f[ae]ll|declin|drop|went|reduc|lower|rais|cut\b|revis|improv|pas[so]|augment|baiss"
     r"|diminu|aument|disminu|subi|baj|cres?c|caiu|tang|giam)|ارتفع|انخفض|تراجع|زاد"
 )
@@ -203,7 +225,7 @@ _CURRENCIES = re.compile(rf"{MONEY} ?(?=\d)")
 
 def _ends_a_range(lead: str, tail: str) -> bool:
     """Whether another figure and this one make a range. "Rose from 5 to 6" is no range."""
-    joint = r" ?[-~] ?" if _MOVED.search(lead) and _FROM.search(lead) else _SPAN
+    joint = r" ?[-~] ?" if _CHANGE_VERB.search(lead) and _FROM.search(lead) else _SPAN
     others = [
         re.search(rf"({_FIGURE}){_UNIT_AFTER}{joint}-?$", lead[-50:]),
         re.match(rf"{_UNIT_AFTER}{joint}-?({_FIGURE})", tail),
@@ -236,7 +258,8 @@ def _brackets_may_negate(before: str, number: str, lead: str, tail: str) -> bool
     return not (named or closed["unit"] or count)
 
 
-def _is_part(before: str, number: str, after: str) -> bool:
+def _is_in_expression(before: str, number: str, after: str) -> bool:
+    """Whether the number is part of a power, a product or a fraction."""
     power = number == "10" and bool(re.match(rf"-?[\^{SUPERSCRIPTS}]", after))
     product = re.match(rf" ?[×x*·] ?10[-^{SUPERSCRIPTS}]", after) and scale_at(after) == 1
     fraction = re.match(r" (?:[¼-¾⅐-⅞]|\d/\d\b)", after)
@@ -248,16 +271,16 @@ def _sign(before: str, lead: str) -> tuple[int, Doubt | None]:
     if not (dash := re.search(r"-( *)$", lead)):
         # A soft hyphen, a letter with no known character or an arrow may each show a fall.
         unknown = re.search("[\xad\ufffd\ue000-\uf8ff]$|[▼▽▾△▲↓] ?$", before)
-        return 0, _MARKED if unknown else None
+        return 0, _MARK_BEFORE if unknown else None
     at = max(n for n, letter in enumerate(before) if plain(latin_digits(letter)) == "-")
     true_minus = before[at] == "−" and not re.search(r"\d ?$", lead[: dash.start()])
     if true_minus or (not dash[1] and _LINKED.search(lead[: dash.start()])):
         return len(before) - at, None
-    return 0, _DASH if dash.start() or dash[1] else _LIKELY_MINUS
+    return 0, _MAYBE_MINUS if dash.start() or dash[1] else _LIKELY_MINUS
 
 
-def in_sentence(before: str, number: str, after: str) -> tuple[int, Doubt | None]:
-    """Read what a sentence prints on each side of a number.
+def doubt_in_sentence(before: str, number: str, after: str) -> tuple[int, Doubt | None]:
+    """Read the sign of a number from what its sentence prints on each side.
 
     Returns how many characters at the end of `before` belong to the number's minus sign (0 if it
     has no sure one), and the doubt that is left, if any.
@@ -267,8 +290,8 @@ def in_sentence(before: str, number: str, after: str) -> tuple[int, Doubt | None
     lead = plain(_CURRENCIES.sub("", bare))
     tail = plain(_CURRENCIES.sub("", latin_digits(after[:80])))
     minus, doubt = _sign(before, lead)
-    if _is_part(whole, number, latin_digits(after[:12])):
-        return minus, _PART
+    if _is_in_expression(whole, number, latin_digits(after[:12])):
+        return minus, _IN_EXPRESSION
     if _BOUND_BEFORE.search(lead[-40:]) or _BOUND_AFTER.match(tail):
         return minus, _BOUND._replace(signs=doubt.signs) if doubt else _BOUND
     if _ends_a_range(lead, tail):
@@ -276,26 +299,26 @@ def in_sentence(before: str, number: str, after: str) -> tuple[int, Doubt | None
     if minus or doubt or lead.endswith("+"):
         return minus, doubt
     if re.match(r" ?[%‰]?-(?!-?[^\W\d])(?<! -)| ?[%‰]? -(?= ?(?:$|[%.,;)]))", tail):
-        return 0, _DASH
+        return 0, _MAYBE_MINUS
     if _MINUS_WORD.search(lead[-20:]):
-        return 0, _WORDED._replace(signs=(-1, 1))
+        return 0, _WORDS_BEFORE._replace(signs=(-1, 1))
     if _FALL.search(lead[-40:]) or _NEGATIVE_AFTER.match(tail):
-        return 0, _WORDED
+        return 0, _WORDS_BEFORE
     return 0, _BRACKETS if _brackets_may_negate(bare, number, lead, tail) else None
 
 
-_CELLS = (
+_DOUBTFUL_CELLS = (
     (rf"(?:{MONEY} ?)?\((.+)\) ?(?:%|{MONEY})?[*{RAISED}]*", _BRACKETS._replace(signs=(-1, 1))),
     (rf"(.+?) ?-%?[*{RAISED}]*", _LIKELY_MINUS),
     (rf"-{DETACHED}(.+)", _LIKELY_MINUS),
-    ("[\xad\ufffd\ue000-\uf8ff▼▽▾△▲↓] ?(.+)", _MARKED),
+    ("[\xad\ufffd\ue000-\uf8ff▼▽▾△▲↓] ?(.+)", _MARK_BEFORE),
     (rf"(?:[{BOUND_SIGNS}]=?|\+/?-) ?(.+)", _BOUND),
     (rf"(.+?) ?[+{BOUND_SIGNS}]", _BOUND),
 )
 
 
 @lru_cache(maxsize=100_000)
-def in_cell(cell: str) -> tuple[str, Doubt] | None:
+def doubt_in_cell(cell: str) -> tuple[str, Doubt] | None:
     """The number in a table's cell such as "(5.2)", "5.2-" or "<5.2", and the doubt about it.
 
     None for a plain number and for any other text, such as the labels "(1)", "(000)" and "2019-".
@@ -305,32 +328,37 @@ def in_cell(cell: str) -> tuple[str, Doubt] | None:
         return None
     if re.fullmatch(r"\((?:\d|1?[ .,']?000)\)", text):
         return None
-    for form, doubt in _CELLS:
-        if (found := re.fullmatch(form, text)) and readings(found[1]) and not is_year(found[1]):
-            signed = found[1].lstrip().startswith(("-", "+"))
-            return found[1], doubt._replace(signs=(1,)) if signed else doubt
+    for form, doubt in _DOUBTFUL_CELLS:
+        if (match := re.fullmatch(form, text)) and readings(match[1]) and not is_year(match[1]):
+            signed = match[1].lstrip().startswith(("-", "+"))
+            return match[1], doubt._replace(signs=(1,)) if signed else doubt
     return None
 
 
 def is_figure(cell: Cell) -> bool:
     """Whether a cell holds one number, with or without a doubt about it."""
-    return is_number(cell) or bool(cell and in_cell(str(cell)))
+    return is_number(cell) or bool(cell and doubt_in_cell(str(cell)))
 
 
-def is_datum(cell: Cell) -> bool:
-    """A number, or a figure such as "(5.2)" that could not head a column, as "<5" or "(12)" can."""
-    if not (found := in_cell(cell) if isinstance(cell, str) else None):
+def is_sure_figure(cell: Cell) -> bool:
+    """Whether the cell is a number, or a doubtful figure that could not head a column.
+
+    "(5.2)" is one. "<5" and "(12)" are not, since they may be a class or a column's number.
+    """
+    if not (match := doubt_in_cell(cell) if isinstance(cell, str) else None):
         return is_number(cell)
-    number, doubt = found
+    number, doubt = match
     return len(number) > 2 if len(doubt.signs) > 1 else bool(re.search(r"[.,]\d\d?%?$", number))
 
 
-_RAISE = str.maketrans(dict(zip("0123456789", SUPERSCRIPTS, strict=True)) | RAISED_LETTERS)
+# Raised and lowered text
+
+TO_SUPERSCRIPT = str.maketrans(dict(zip("0123456789", SUPERSCRIPTS, strict=True)) | RAISED_LETTERS)
 _SIGN = re.compile(r"[-−–+%‰°*]+")
 _DECIMALS = re.compile(r"[.,]\d+")
 
 
-class Piece(NamedTuple):
+class TextPiece(NamedTuple):
     """A stretch of text in one style."""
 
     text: str
@@ -338,7 +366,7 @@ class Piece(NamedTuple):
     """"super" above the line, "sub" below it, and otherwise empty."""
 
 
-def _mark(text: str, *, on_number: bool) -> str:
+def _footnote_mark(text: str, *, on_number: bool) -> str:
     """Raised text in a form that cannot be taken for more digits, or for more of a name."""
     mark = tidy(text)
     words = re.findall(r"\w+", mark)
@@ -349,16 +377,16 @@ def _mark(text: str, *, on_number: bool) -> str:
     # In "note 1", the mark is 1.
     words = words[1:] if len(words) == 2 and len(words[0]) > 2 and words[1].isdigit() else words
     if words and all(word.isascii() and word.isdigit() for word in words) and mark[0] not in "-−":
-        return ",".join(words).translate(_RAISE)
+        return ",".join(words).translate(TO_SUPERSCRIPT)
     if not on_number:
         letters = words and all(len(word) == 1 for word in words) and mark[0] not in "-−"
-        return "".join(f"({one})" for one in (words if letters else [mark.strip("()[]/")]))
+        return "".join(f"({word})" for word in (words if letters else [mark.strip("()[]/")]))
     if all(re.fullmatch("[a-pr-z0-9]{1,2}", word) for word in words) and words:
-        return ",".join(words).translate(_RAISE)
+        return ",".join(words).translate(TO_SUPERSCRIPT)
     return f"[{words[0]}]" if len(words) == 1 and len(words[0]) < 3 else "*"
 
 
-def written(pieces: Sequence[Piece]) -> str:
+def join_pieces(pieces: Sequence[TextPiece]) -> str:
     """The pieces as one text, with raised digits as superscript characters.
 
     Lowered text is a note after a digit, and part of the word after a letter, as in CO₂.
@@ -376,7 +404,7 @@ def written(pieces: Sequence[Piece]) -> str:
         if not shift or (shift == "sub" and text[-1:].isalpha()):
             text += stretch
         else:
-            mark = _mark(stretch, on_number=on_number)
+            mark = _footnote_mark(stretch, on_number=on_number)
             if mark[:1] in SUPERSCRIPTS and re.search(r"(?i)[^\W\d]{2}m$", text[-3:]):
                 text += " "  # or Salem² would read as a unit, like km²
             spaced = not on_number and stretch[-1:].isspace()

@@ -21,6 +21,7 @@ _COMPARE = {
     ">": operator.gt,
 }
 _PLACEHOLDERS = ("0", "#", "?")
+# Letters that a format may print for a scale, as in 0.0,,"M".
 _LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "mio": 10**6, "b": 10**9, "md": 10**9}
 _MINUS = re.compile(f"[-{DASHES}]")
 
@@ -31,7 +32,7 @@ class Display(NamedTuple):
     power: int = 0
     """The power of ten by which the stored number is multiplied: 2 for %, -3 for thousands."""
     decimals: int | None = None
-    """Those shown, or None where the format does not round to a number of them."""
+    """The number of decimals shown, or None where the format does not fix it."""
     unit: str = ""
     """The words or signs around the number."""
 
@@ -55,13 +56,14 @@ class Formatted(float):
 
     @classmethod
     def of(cls, value: float, stored: float, display: Display) -> Self:
+        """The number `value`, which is what `display` makes of `stored`."""
         number = cls(value)
         number.stored, number.display = stored, display
         return number
 
     @property
     def rounded(self) -> float:
-        """With no more decimals than are shown."""
+        """The number with no more decimals than are shown."""
         decimals = self.display.decimals
         return float(self) if decimals is None else round_half_up(self, decimals)
 
@@ -85,16 +87,20 @@ class Section(NamedTuple):
     """number; date; duration; or words, where the number itself is not shown."""
     display: Display = Display()
     words: str = ""
+    """The text that it prints around the number, or in its place."""
     signed: bool = False
     """It marks a number as negative, by a minus or by a colour or brackets."""
     minus: bool = False
+    """It prints a minus before the digits."""
     colour: str = ""
     hides_zero: bool = False
     """It has only optional digits, as `#,###` has."""
     condition: tuple[str, float] | None = None
+    """The comparison under which it applies, such as (">=", 1000)."""
 
 
 def _literal(token: str) -> str:
+    """The text that a token of a format code prints."""
     if token.startswith("[$"):
         return token[2:-1].partition("-")[0]
     if token[0] in "[_*":
@@ -110,7 +116,8 @@ def _kind_of_time(tokens: list[str]) -> str:
 
 
 def _section(tokens: list[str]) -> Section:
-    tests = (found for token in tokens if (found := _CONDITION.fullmatch(token)))
+    """What the tokens between two semicolons do to a number."""
+    tests = (match for token in tokens if (match := _CONDITION.fullmatch(token)))
     condition = next(((test[1], float(test[2])) for test in tests), None)
     colours = (t[1:-1].lower() for t in tokens if re.fullmatch(r"(?i)\[[a-z]{3,} ?\d*\]", t))
     colour = next(colours, "")
@@ -167,6 +174,7 @@ def _section(tokens: list[str]) -> Section:
 
 @lru_cache(maxsize=10_000)
 def _split(code: str) -> list[list[str]]:
+    """The tokens of each section of a format code."""
     parts: list[list[str]] = [[]]
     for token in _TOKEN.findall(code or "General"):
         if token == ";":
@@ -178,6 +186,7 @@ def _split(code: str) -> list[list[str]]:
 
 @lru_cache(maxsize=10_000)
 def _for_numbers(code: str) -> list[Section]:
+    """The sections of a format code that apply to numbers, and not to text."""
     parts = _split(code)[:3]
     if len(parts) > 1 and "@" in parts[-1]:
         parts = parts[:-1]
@@ -214,12 +223,10 @@ def formatted(stored: float, code: str) -> float:
     if stored > 0 and section.minus:
         value = -stored
     elif stored < 0 and sections[1:2] == [section] and not section.signed:
-        value = stored if any(one.condition for one in sections) else -stored
+        value = stored if any(other.condition for other in sections) else -stored
     if display.power:
         value = float(Decimal(shown(value)).scaleb(display.power))
     exact = display.decimals is None or round(value, display.decimals) == value
-    return (
-        stored
-        if value == stored and exact and not (display.unit)
-        else Formatted.of(value, stored, display)
-    )
+    if value == stored and exact and not display.unit:
+        return stored
+    return Formatted.of(value, stored, display)

@@ -1,4 +1,8 @@
-"""A PDF's text, its runs of words placed by glyph position, and pictures of its pages."""
+"""Reading a PDF through pdfium: its text, its runs of words, and pictures of its pages.
+
+Words are put together from the positions of glyphs, since the order in which a PDF draws them says
+little. Pages are counted from 1, and lengths are in points.
+"""
 
 import ctypes
 import io
@@ -18,16 +22,33 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.limits import check_limit
 from terriscan_lib.model.numbers import RAISED_LETTERS, SUPERSCRIPTS, is_number, latin_digits
 from terriscan_lib.model.quotes import Box
-from terriscan_lib.read.notation import BOUND_SIGNS
-from terriscan_lib.read.pdf_layout import Run, Word
-from terriscan_lib.read.pdf_visibility import Drawing, Sight, character, seems_plain
+from terriscan_lib.read.notation import BOUND_SIGNS, TO_SUPERSCRIPT
+from terriscan_lib.read.pdf_layout import TextRun, Word
+from terriscan_lib.read.pdf_visibility import PageDrawing, Visibility, character_key, seems_plain
 from terriscan_lib.read.words import ARABIC, ILLEGIBLE, RECOGNISED, from_tcvn3, is_tcvn3
 
-_RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
 _WIDE = re.compile("[02-9A-HK-Zabcdeghkmnopqsuvwxyzسشصضطظعغك]")
+"""Letters too wide to stand as near to a like one as a copy does."""
+_UNRAISED = re.compile(f"[^{SUPERSCRIPTS}]+")
+_LETTERED = re.compile(r"(?!\d\d?[eo]$)\W?\d[\d.,]*%?[a-z]")
+"""A number and a footnote's letter, but not an ordinal such as 2e."""
+_CODED_MINUS = re.compile("^[\xad\uf02d](?=[\\d.,]+%?$)")
+"""Fonts often give their minus the code of a soft hyphen, or the Symbol font's own."""
+_DOUBLED = re.compile(r"([^\W\d])\1+([^\W\d])\2+([^\W\d])\3")
+_SEAM = re.compile(r"[a-z]{2}(?=[A-Z])|\b([^\W\d]{4,12})(?=\1)")
+"""Where one word may end and another begin, with no space between them."""
+_FEW_PAGES = 10
+"""A document with no more pages than this is searched for hidden text on every one."""
+_SCAN = "is a picture with little or no text"
+_MIRRORED = str.maketrans("()[]", ")(][")
+
+
+# The glyphs of a page
 
 
 class Glyph(NamedTuple):
+    """A printed character. `box` is on the page; the other lengths are with the glyph upright."""
+
     text: str
     left: float
     right: float
@@ -35,12 +56,14 @@ class Glyph(NamedTuple):
     height: float
     box: Box
     spaced: bool
+    """A typed space comes before it."""
     turn: int
     """Quarter turns from upright."""
     raised: bool = False
+    """It is a footnote mark, which has been moved onto the line of the glyph that it marks."""
 
 
-def glyphs_of(layer: Any, sight: Sight) -> list[Glyph]:
+def _visible_glyphs(layer: Any, visibility: Visibility) -> list[Glyph]:
     """Each glyph that shows, in a frame where it is upright and y grows downwards."""
     glyphs: list[Glyph] = []
     rect, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
@@ -48,13 +71,10 @@ def glyphs_of(layer: Any, sight: Sight) -> list[Glyph]:
     spaced = False
     for n in range(raw.FPDFText_CountChars(layer)):
         code = raw.FPDFText_GetUnicode(layer, n)
-        text = (
-            "-"
-            if code in (2, 0xFFFE)
-            else chr(code)
-            if 0 < code < 0xD800 or 0xDFFF < code < 0x110000
-            else "\ufffd"
-        )
+        if code in (2, 0xFFFE):  # pdfium's codes for a hyphen at the end of a line
+            text = "-"
+        else:
+            text = chr(code) if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else ILLEGIBLE
         if text.isspace():
             typed = not raw.FPDFText_IsGenerated(layer, n)
             spaced, text = spaced or typed, " "
@@ -76,11 +96,11 @@ def glyphs_of(layer: Any, sight: Sight) -> list[Glyph]:
         )[turn]
         if height <= 0:
             continue
-        if (sight.hidden or sight.cut) and text != " ":
-            key = character(layer, n)
-            if key in sight.hidden:
+        if (visibility.hidden or visibility.cut) and text != " ":
+            key = character_key(layer, n)
+            if key in visibility.hidden:
                 continue
-            text = ILLEGIBLE if key in sight.cut and text.isdecimal() else text
+            text = ILLEGIBLE if key in visibility.cut and text.isdecimal() else text
         glyph = Glyph(text, left, right, base, height, box, spaced, turn)
         if glyphs and glyphs[-1].turn == turn:
             last = glyphs[-1]
@@ -93,33 +113,38 @@ def glyphs_of(layer: Any, sight: Sight) -> list[Glyph]:
                 glyph = _as_mark(glyph, last)
         glyphs.append(glyph)
         spaced = False
-    return _ligatures(glyphs)
+    return _join_ligatures(glyphs)
 
 
 def _as_mark(glyph: Glyph, host: Glyph) -> Glyph:
-    """A footnote mark stays on its host's line, and never becomes one more digit."""
-    text = latin_digits(glyph.text).translate(_RAISED) if glyph.text.isdecimal() else glyph.text
+    """The glyph as a footnote mark on its host's line, so that it is never one more digit."""
+    text = (
+        latin_digits(glyph.text).translate(TO_SUPERSCRIPT) if glyph.text.isdecimal() else glyph.text
+    )
     return glyph._replace(text=text, base=host.base, height=host.height, raised=True)
 
 
-def _crowded(glyphs: list[Glyph]) -> list[int]:
+def _overprinted(glyphs: list[Glyph]) -> list[int]:
     """The glyphs that may stand on a like one, or a digit on a digit: on most pages, none."""
     places = [
         (48 if g.text.isdecimal() else ord(g.text[0]), g.left, g.base, g.height) for g in glyphs
     ]
     kinds, lefts, bases, heights = np.array(places).T
-    found: set[int] = set()
+    suspects: set[int] = set()
     for shift in (0, 0.5):
         rows = np.floor(bases / np.median(heights) + shift)
         order = np.lexsort((lefts, rows, kinds))
         close = np.diff(lefts[order]) < 0.25 * heights[order][1:]
         close &= (np.diff(rows[order]) == 0) & (np.diff(kinds[order]) == 0)
-        found.update(order[1:][close].tolist(), order[:-1][close].tolist())
-    return sorted(found)
+        suspects.update(order[1:][close].tolist(), order[:-1][close].tolist())
+    return sorted(suspects)
 
 
-def printed_once(glyphs: list[Glyph]) -> list[Glyph]:
-    """Without the copies that make bold type or a shadow. Digits that clash are illegible."""
+def _without_copies(glyphs: list[Glyph]) -> list[Glyph]:
+    """The glyphs without the copies that make bold type or a shadow.
+
+    Different digits that are printed over each other become illegible.
+    """
     if not glyphs:
         return []
     kept: dict[tuple[str, int], list[int]] = {}
@@ -128,7 +153,7 @@ def printed_once(glyphs: list[Glyph]) -> list[Glyph]:
     shifts: list[float] = []
     step = max(glyph.height for glyph in glyphs)
     # The second l of "ll" is as near as a copy, so wide letters first show how far copies lie.
-    for n in sorted(_crowded(glyphs), key=lambda n: not _WIDE.match(glyphs[n].text)):
+    for n in sorted(_overprinted(glyphs), key=lambda n: not _WIDE.match(glyphs[n].text)):
         glyph = glyphs[n]
         kind, column = "0" if glyph.text.isdecimal() else glyph.text, int(glyph.left // step)
         for k in (k for c in (-1, 0, 1) for k in kept.get((kind, column + c), ())):
@@ -142,11 +167,11 @@ def printed_once(glyphs: list[Glyph]) -> list[Glyph]:
                 clashes |= {n, k} if across < 0.55 * (glyph.right - glyph.left) else set()
             elif _WIDE.match(glyph.text):
                 copies.add(n)
-                shifts += [across] if all(abs(across - one) > 0.02 for one in shifts) else []
+                shifts += [across] if all(abs(across - known) > 0.02 for known in shifts) else []
             elif (
                 up > 0.03 * size
                 or across < 0.08 * size
-                or any(abs(across - one) < 0.04 for one in shifts)
+                or any(abs(across - known) < 0.04 for known in shifts)
             ):
                 copies.add(n)
         if n not in copies:
@@ -158,8 +183,8 @@ def printed_once(glyphs: list[Glyph]) -> list[Glyph]:
     ]
 
 
-def with_marks_on_their_lines(glyphs: list[Glyph]) -> list[Glyph]:
-    """Raised, lowered or small digits that touch a number, in whatever order they were drawn."""
+def _with_marks_on_their_lines(glyphs: list[Glyph]) -> list[Glyph]:
+    """The glyphs, with raised, lowered or small digits that touch a number made its marks."""
     digits = sorted((g.base, n) for n, g in enumerate(glyphs) if g.text.isdecimal())
     levels = [
         [n for _, n in level] for _, level in groupby(digits, lambda digit: round(digit[0], 1))
@@ -191,6 +216,7 @@ def with_marks_on_their_lines(glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _is_mark_of(first: Glyph, last: Glyph, host: Glyph) -> bool:
+    """Whether the digits from `first` to `last` are placed and sized as a footnote to `host`."""
     rise, size = (host.base - first.base) / host.height, first.height / host.height
     gaps = ((first.left - host.right) / host.height, (host.left - last.right) / host.height)
     if size < 0.85:
@@ -199,8 +225,8 @@ def _is_mark_of(first: Glyph, last: Glyph, host: Glyph) -> bool:
     return size < 1.05 and 0.2 < rise < 0.6 and -0.1 < gaps[0] < 0.1
 
 
-def _ligatures(glyphs: list[Glyph]) -> list[Glyph]:
-    """Letters that share one box become one glyph. pdfium reverses them with a reversed line."""
+def _join_ligatures(glyphs: list[Glyph]) -> list[Glyph]:
+    """The glyphs, with letters that share one box joined. pdfium may have reversed them."""
     if not any(a.box == b.box for a, b in pairwise(glyphs)):
         return glyphs
     groups = [list(group) for _, group in groupby(glyphs, lambda glyph: glyph.box)]
@@ -218,21 +244,136 @@ def _ligatures(glyphs: list[Glyph]) -> list[Glyph]:
     return joined
 
 
-_UNRAISED = re.compile(f"[^{SUPERSCRIPTS}]+")
-_LETTERED = re.compile(r"(?!\d\d?[eo]$)\W?\d[\d.,]*%?[a-z]")
-"""A number and a footnote's letter, but not an ordinal such as 2e."""
-_CODED_MINUS = re.compile("^[\xad\uf02d](?=[\\d.,]+%?$)")
-"""Fonts often give their minus the code of a soft hyphen, or the Symbol font's own."""
-_DOUBLED = re.compile(r"([^\W\d])\1+([^\W\d])\2+([^\W\d])\3")
-_SEAM = re.compile(r"[a-z]{2}(?=[A-Z])|\b([^\W\d]{4,12})(?=\1)")
-"""Where one word may end and another begin, with no space between them."""
-_SHORT = 10
-"""The pages of a document that is short enough to look at closely throughout."""
-_SCAN = "is a picture with little or no text"
-_MIRRORED = str.maketrans("()[]", ")(][")
+# Words and runs
+
+
+def _word(glyphs: list[Glyph]) -> Word:
+    """The word that these glyphs spell, which are given from left to right."""
+    text = "".join(glyph.text for glyph in glyphs)
+    if glyphs[-1].raised and _LETTERED.fullmatch(text) and not glyphs[-2].raised:
+        text = text[:-1] + RAISED_LETTERS.get(text[-1], text[-1])
+    text = _CODED_MINUS.sub("-", text)
+    if ARABIC.search(text):
+        pieces = [
+            [glyph.text for glyph in piece][:: 1 if latin else -1]
+            for latin, piece in groupby(
+                glyphs, lambda g: bool(re.match(r"[\dA-Za-z.,%٫٬]", g.text))
+            )
+        ]
+        text = "".join(letter for piece in reversed(pieces) for letter in piece)
+        # Normalising would turn a footnote mark back into a digit.
+        text = _UNRAISED.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
+        text = text.replace("\u0640", "")
+    _, _, rights, _, _, boxes, *_ = zip(*glyphs, strict=True)
+    left, bottom, right, top = zip(*boxes, strict=True)
+    return Word(text, glyphs[0].left, max(rights), (min(left), min(bottom), max(right), max(top)))
+
+
+def _without_leaders(line: list[Glyph]) -> list[Glyph]:
+    """The line without any row of dots that leads from a label to its figure."""
+    if sum(glyph.text in ".…" for glyph in line) < 5:
+        return line
+    stretches = [list(glyphs) for _, glyphs in groupby(line, lambda glyph: glyph.text in ".…")]
+    kept = (part for part in stretches if len(part) < 5 or part[0].text not in ".…")
+    return [glyph for part in kept for glyph in part]
+
+
+def _line_runs(line: list[Glyph]) -> list[TextRun]:
+    """The runs of one line. Words are cut at small gaps, and runs at wide ones."""
+    line.sort(key=lambda glyph: glyph.left + glyph.right)
+    spaces = [(glyph.left + glyph.right) / 2 for glyph in line if glyph.text == " "]
+    if not (line := _without_leaders([glyph for glyph in line if glyph.text != " "])):
+        return []
+    words = [[line[0]]]
+    for last, glyph in pairwise(line):
+        gap = glyph.left - last.right
+        if gap < 0.05 * glyph.height and not glyph.spaced and not spaces:
+            words[-1].append(glyph)
+            continue
+        width = max(last.right - last.left, glyph.right - glyph.left)
+        width = min(max(width, 0.2 * glyph.height), 0.45 * glyph.height)
+        lettered = last.text.isalpha() or glyph.text.isalpha()
+        typed = glyph.spaced and lettered and not ARABIC.search(last.text + glyph.text)
+        middles = (last.left + last.right) / 2, (glyph.left + glyph.right) / 2
+        if gap > 0.25 * width or typed or any(middles[0] < x < middles[1] for x in spaces):
+            words.append([])
+        words[-1].append(glyph)
+    runs: list[TextRun] = []
+    before: list[Glyph] = []
+    for glyphs in words:
+        word = _word(glyphs)
+        height = median(glyph.height for glyph in glyphs)
+        joins = False
+        if runs:
+            last_word = runs[-1].words[-1]
+            both = [*before, *glyphs]
+            numeric = is_number(last_word.text) and is_number(word.text)
+            sized = [g for g in both if g.text.isalnum()] or both
+            width = max(sum(g.right - g.left for g in sized) / len(sized), 0.1)
+            gap = (word.left - last_word.right) / width
+            head, tail = latin_digits(last_word.text), latin_digits(word.text)
+            if (
+                gap < 1.15
+                and re.search(r"(?<![\d.,/])\d{1,3}( \d{3})*$", head)
+                and re.match(r"\d{3}(?!\d)", tail)
+            ):
+                runs[-1] = runs[-1].with_words([*runs[-1].words[:-1], last_word.joined(word)])
+                before = glyphs
+                continue
+            wordy = len(runs[-1].words) > 1
+            joins = gap < (1.5 if glyphs[0].spaced or ARABIC.search(word.text) else 1.0)
+            joins = joins and (wordy or not numeric) and 0.6 < height / runs[-1].height < 1.7
+            # A bound's sign or a bracket belongs to its number across any gap.
+            opens = runs[-1].text in (*BOUND_SIGNS, "(") and word.text[0].isdigit()
+            joins = joins or opens or (word.text == ")" and runs[-1].text.startswith("("))
+        if joins:
+            runs[-1] = runs[-1].with_words([*runs[-1].words, word])
+        else:
+            runs.append(TextRun([word], glyphs[0].base, height))
+        before = glyphs
+    return runs
+
+
+def _runs(glyphs: list[Glyph]) -> list[TextRun]:
+    """The runs that glyphs of one direction make, from the top of the page down."""
+    lines: list[list[Glyph]] = []
+    for glyph in sorted(_with_marks_on_their_lines(glyphs), key=lambda glyph: glyph.base):
+        if (
+            not lines
+            or glyph.base - lines[-1][-1].base > 0.12 * glyph.height
+            or glyph.base - lines[-1][0].base > 0.4 * glyph.height
+        ):
+            lines.append([])
+        lines[-1].append(glyph)
+    runs = [run for line in lines for run in _line_runs(line)]
+    legacy = is_tcvn3(" ".join(run.text for run in runs))
+    return [_in_reading_order(run, legacy=legacy) for run in runs]
+
+
+def _in_reading_order(run: TextRun, *, legacy: bool) -> TextRun:
+    """The run with Arabic words from right to left, or with `legacy` TCVN3 text converted."""
+    if not ARABIC.search(run.text):
+        return (
+            run.with_words([w._replace(text=from_tcvn3(w.text)) for w in run.words])
+            if legacy
+            else run
+        )
+    # Words are in the order of the page; those in Latin letters keep it.
+    parts = groupby(run.words, lambda word: bool(re.match("[A-Za-z]", word.text)))
+    pieces = [list(words)[:: 1 if latin else -1] for latin, words in parts]
+    run = run.with_words([word for piece in reversed(pieces) for word in piece])
+    if 0 <= run.text.find(")") < run.text.find("("):
+        return run.with_words(
+            [word._replace(text=word.text.translate(_MIRRORED)) for word in run.words]
+        )
+    return run
+
+
+# Documents and pages
 
 
 def load(data: bytes, name: str) -> Any:
+    """The PDF as pdfium opens it. Raises BadInput if it is damaged, locked or too long."""
     try:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
@@ -245,7 +386,7 @@ def load(data: bytes, name: str) -> Any:
 
 
 def _runs_words_together(layer: Any) -> bool:
-    """pdfium joins words that are drawn on one spot, such as a name and one that replaces it."""
+    """Whether pdfium joined words drawn at one place, such as a name and its replacement."""
     for seam in _SEAM.finditer(layer.get_text_range()):
         ends = (raw.FPDFText_GetCharIndexFromTextIndex(layer, seam.end() - n) for n in (1, 0))
         last, first = (layer.get_charbox(max(end, 0)) for end in ends)
@@ -268,123 +409,39 @@ def page_text(document: Any, number: int, name: str) -> tuple[str, str]:
     check_limit(name, "characters on a page", layer.count_chars())
     text: str = layer.get_text_range().replace("\ufffe", "-").replace("\r\n", "\n")
     letters = "".join(text.split())
-    quick = len(document) > _SHORT and len(letters) >= 200
+    quick = len(document) > _FEW_PAGES and len(letters) >= 200
     quick = quick and not (_DOUBLED.search(letters) or _runs_words_together(layer))
     if quick and seems_plain(page, layer, len(letters)):
         page.close()
         return text, ""
-    drawing = Drawing(page)
-    sight, seen = drawing.look(), page.get_textpage()
-    glyphs = glyphs_of(seen.raw, sight)
-    once = printed_once(glyphs)
-    if sight.hidden or once != glyphs or seen.count_chars() != layer.count_chars():
-        turns = dict.fromkeys(glyph.turn for glyph in once)
+    drawing = PageDrawing(page)
+    visibility, seen = drawing.hide_unseen_text(), page.get_textpage()
+    glyphs = _visible_glyphs(seen.raw, visibility)
+    single = _without_copies(glyphs)
+    if visibility.hidden or single != glyphs or seen.count_chars() != layer.count_chars():
+        turns = dict.fromkeys(glyph.turn for glyph in single)
         text = "\n".join(
             " ".join(run.text for run in line)
             for turn in turns
-            for _, line in groupby(_runs([g for g in once if g.turn == turn]), lambda run: run.base)
+            for _, line in groupby(
+                _runs([g for g in single if g.turn == turn]), lambda run: run.base
+            )
         )
     page.close()
-    if sight.recognised:
+    if visibility.recognised:
         return text, RECOGNISED
     return text, _SCAN if drawing.is_scan(len("".join(text.split()))) else ""
 
 
-def _word(glyphs: list[Glyph]) -> Word:
-    text = "".join(glyph.text for glyph in glyphs)
-    if glyphs[-1].raised and _LETTERED.fullmatch(text) and not glyphs[-2].raised:
-        text = text[:-1] + RAISED_LETTERS.get(text[-1], text[-1])
-    text = _CODED_MINUS.sub("-", text)
-    if ARABIC.search(text):
-        pieces = [
-            [glyph.text for glyph in piece][:: 1 if latin else -1]
-            for latin, piece in groupby(
-                glyphs, lambda g: bool(re.match(r"[\dA-Za-z.,%٫٬]", g.text))
-            )
-        ]
-        text = "".join(letter for piece in reversed(pieces) for letter in piece)
-        # Normalising would turn a footnote mark back into a digit.
-        text = _UNRAISED.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
-        text = text.replace("\u0640", "")
-    _, _, rights, _, _, boxes, *_ = zip(*glyphs, strict=True)
-    left, bottom, right, top = zip(*boxes, strict=True)
-    return Word(text, glyphs[0].left, max(rights), (min(left), min(bottom), max(right), max(top)))
-
-
-def _without_leaders(line: list[Glyph]) -> list[Glyph]:
-    """A row of dots from a label to its figure is a gap."""
-    if sum(glyph.text in ".…" for glyph in line) < 5:
-        return line
-    stretches = [list(glyphs) for _, glyphs in groupby(line, lambda glyph: glyph.text in ".…")]
-    kept = (part for part in stretches if len(part) < 5 or part[0].text not in ".…")
-    return [glyph for part in kept for glyph in part]
-
-
-def _line_runs(line: list[Glyph]) -> list[Run]:
-    """Words are cut at small gaps and runs at wide ones, measured in the width of a glyph."""
-    line.sort(key=lambda glyph: glyph.left + glyph.right)
-    spaces = [(glyph.left + glyph.right) / 2 for glyph in line if glyph.text == " "]
-    if not (line := _without_leaders([glyph for glyph in line if glyph.text != " "])):
-        return []
-    words = [[line[0]]]
-    for last, glyph in pairwise(line):
-        gap = glyph.left - last.right
-        if gap < 0.05 * glyph.height and not glyph.spaced and not spaces:
-            words[-1].append(glyph)
-            continue
-        width = max(last.right - last.left, glyph.right - glyph.left)
-        width = min(max(width, 0.2 * glyph.height), 0.45 * glyph.height)
-        lettered = last.text.isalpha() or glyph.text.isalpha()
-        typed = glyph.spaced and lettered and not ARABIC.search(last.text + glyph.text)
-        middles = (last.left + last.right) / 2, (glyph.left + glyph.right) / 2
-        if gap > 0.25 * width or typed or any(middles[0] < x < middles[1] for x in spaces):
-            words.append([])
-        words[-1].append(glyph)
-    runs: list[Run] = []
-    before: list[Glyph] = []
-    for glyphs in words:
-        word = _word(glyphs)
-        height = median(glyph.height for glyph in glyphs)
-        joins = False
-        if runs:
-            last_word = runs[-1].words[-1]
-            both = [*before, *glyphs]
-            numeric = is_number(last_word.text) and is_number(word.text)
-            sized = [g for g in both if g.text.isalnum()] or both
-            width = max(sum(g.right - g.left for g in sized) / len(sized), 0.1)
-            gap = (word.left - last_word.right) / width
-            head, tail = latin_digits(last_word.text), latin_digits(word.text)
-            if (
-                gap < 1.15
-                and re.search(r"(?<![\d.,/])\d{1,3}( \d{3})*$", head)
-                and re.match(r"\d{3}(?!\d)", tail)
-            ):
-                runs[-1] = runs[-1].of([*runs[-1].words[:-1], last_word.joined(word)])
-                before = glyphs
-                continue
-            wordy = len(runs[-1].words) > 1
-            joins = gap < (1.5 if glyphs[0].spaced or ARABIC.search(word.text) else 1.0)
-            joins = joins and (wordy or not numeric) and 0.6 < height / runs[-1].height < 1.7
-            # A bound's sign or a bracket belongs to its number across any gap.
-            opens = runs[-1].text in (*BOUND_SIGNS, "(") and word.text[0].isdigit()
-            joins = joins or opens or (word.text == ")" and runs[-1].text.startswith("("))
-        if joins:
-            runs[-1] = runs[-1].of([*runs[-1].words, word])
-        else:
-            runs.append(Run([word], glyphs[0].base, height))
-        before = glyphs
-    return runs
-
-
-def page_runs(document: Any, number: int) -> list[Run]:
+def page_runs(document: Any, number: int) -> list[TextRun]:
     """The runs that show and read in the page's main direction, from top to bottom."""
     try:
         page = document[number - 1]
-        sight = Drawing(page).look()
+        visibility = PageDrawing(page).hide_unseen_text()
         layer = page.get_textpage()
     except pdfium.PdfiumError:
         return []
-    glyphs = printed_once(glyphs_of(layer.raw, sight))
+    glyphs = _without_copies(_visible_glyphs(layer.raw, visibility))
     page.close()
     if not glyphs:
         return []
@@ -392,34 +449,8 @@ def page_runs(document: Any, number: int) -> list[Run]:
     return _runs([glyph for glyph in glyphs if glyph.turn == main])
 
 
-def _runs(glyphs: list[Glyph]) -> list[Run]:
-    lines: list[list[Glyph]] = []
-    for glyph in sorted(with_marks_on_their_lines(glyphs), key=lambda glyph: glyph.base):
-        if (
-            not lines
-            or glyph.base - lines[-1][-1].base > 0.12 * glyph.height
-            or glyph.base - lines[-1][0].base > 0.4 * glyph.height
-        ):
-            lines.append([])
-        lines[-1].append(glyph)
-    runs = [run for line in lines for run in _line_runs(line)]
-    legacy = is_tcvn3(" ".join(run.text for run in runs))
-    return [_in_reading_order(run, legacy=legacy) for run in runs]
-
-
-def _in_reading_order(run: Run, *, legacy: bool) -> Run:
-    if not ARABIC.search(run.text):
-        return run.of([w._replace(text=from_tcvn3(w.text)) for w in run.words]) if legacy else run
-    # Words are in the order of the page; those in Latin letters keep it.
-    parts = groupby(run.words, lambda word: bool(re.match("[A-Za-z]", word.text)))
-    pieces = [list(words)[:: 1 if latin else -1] for latin, words in parts]
-    run = run.of([word for piece in reversed(pieces) for word in piece])
-    if 0 <= run.text.find(")") < run.text.find("("):
-        return run.of([word._replace(text=word.text.translate(_MIRRORED)) for word in run.words])
-    return run
-
-
-def picture(document: Any, number: int, box: Box | None) -> bytes:
+def render(document: Any, number: int, box: Box | None) -> bytes:
+    """A page as a PNG, 1,600 pixels on its longer side, with the box outlined in red."""
     from PIL import ImageDraw
 
     page = document[number - 1]

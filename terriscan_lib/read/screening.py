@@ -1,6 +1,6 @@
-"""Whether a page is something to consult: a publication, or the result of a search.
+"""Whether a page counts as a source that was consulted: a publication, or a search's results.
 
-A page counts only by a positive sign in its own part: a table of figures, running text on a
+A page counts only by a positive sign in its main content: a table of figures, running text on a
 subject of official publications, a list of documents, or a search's account of what it found.
 Saved and fetched pages are screened alike, from their bytes.
 
@@ -22,15 +22,18 @@ from lxml import etree
 from terriscan_lib.model.fiches import BarrierKind, could_match
 from terriscan_lib.model.numbers import Cell, is_number, latin_digits
 from terriscan_lib.model.text import decode
+from terriscan_lib.read import html
 from terriscan_lib.read.css import Styles
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.words import ARABIC, fold, plain, tidy
 
 
 def _either(*choices: str) -> re.Pattern[str]:
-    """Each choice starts a word. Arabic ones may follow an article or a conjunction."""
+    """A pattern for any of the choices at the start of a word, or after an Arabic prefix."""
     return re.compile(r"(?:\b|(?=[\u0621-\u064a]))(?:" + plain("|".join(choices)) + ")")
 
+
+# Words that show what a page is
 
 SUBJECTS = _either(
     r"publica|report|rapport|relatório|informe\b|yearbook|annuaire|anuário|bulletin|bolet[ií][mn]",
@@ -50,12 +53,12 @@ SUBJECTS = _either(
 )
 """What official publications are called, and what they are about."""
 
-BODIES = _either(
+PUBLIC_BODIES = _either(
     r"institut|minist|office|agenc|direc[ct]?[tiç]|bureau|authority",
     r"commissariat|mairie|portail|portal",
     "وزارة|معهد|مندوبية|جهاز|tổng cục",
 )
-"""Words of a heading that only names the site."""
+"""Words for public bodies. A heading that has one only names the site."""
 
 _RESULTS = (
     r"(?:results?|résultats?|resultados?|matches|hits?|coincidencias|datasets?|jeux? de données"
@@ -117,7 +120,7 @@ TECHNICAL = _either(
 )
 """Labels of numbers that are not statistics."""
 
-WALLS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
+BARRIERS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
     (
         "not_found",
         "the page says that it was not found",
@@ -167,13 +170,16 @@ WALLS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
         ),
     ),
 ]
+"""Each kind of barrier, the reason to give for it, and the phrases that announce it."""
 
+
+# The outline of a page
 
 _UNSEEN = {"script", "style", "template", "noscript", "svg", "select", "button", "textarea", "head"}
 _INLINE = {"a", "b", "i", "u", "em", "strong", "span", "font", "small", "mark", "sup", "sub", "q"}
 _INLINE |= {"abbr", "code", "time", "bdi", "img"}
 _SHOWN_BY_SCRIPT = {"v-if", "v-else", "v-show", "v-cloak", "ng-if", "ng-show", "x-show"}
-_SURROUNDINGS = re.compile(
+_FURNITURE = re.compile(
     r"(?:^|\s)(?:(?:site|main|page|top)[-_]?)?"
     r"(?:nav|menu|footer|sidebar|breadcrumb|cookie|consent|contentinfo|complementary|pied)",
     re.IGNORECASE,
@@ -184,7 +190,9 @@ _WRAPPED = 45
 
 
 @dataclass
-class Outline:
+class _Outline:
+    """A page's main content without its menus and footers, and the signs that it is a barrier."""
+
     title: str = ""
     headings: list[str] = field(default_factory=list)
     blocks: list[str] = field(default_factory=list)
@@ -194,17 +202,19 @@ class Outline:
     tables: list[list[list[Cell]]] = field(default_factory=list)
     links: list[tuple[str, str]] = field(default_factory=list)
     """The address and words of each link in the page's own part."""
-    over_links: list[str] = field(default_factory=list)
+    linked_headings: list[str] = field(default_factory=list)
     """Headings and paragraphs that are followed at once by a link of several words."""
-    ways_on: int = 0
-    """Links, frames and refreshes, those in menus included."""
+    exits: int = 0
+    """The number of links, frames and refreshes, those in menus included."""
     scripted: bool = False
+    """It has a script."""
     asks_for_scripts: bool = False
     asks_for_password: bool = False
     not_free: bool = False
+    """Its schema.org data says that it is not free to read."""
 
 
-def of_text(text: str) -> Outline:
+def _outline_of_text(text: str) -> _Outline:
     """The outline of plain text, or of a PDF's text."""
     lines = [tidy(part) for part in re.split(r"[\r\n\f]| [|·•»›] ", text) if part.strip()]
     blocks: list[str] = []
@@ -212,7 +222,7 @@ def of_text(text: str) -> Outline:
     for line in lines:
         blocks.append(f"{blocks.pop()} {line}" if wrapped and len(blocks[-1]) < 2000 else line)
         wrapped = len(line) >= _WRAPPED and line[-1] not in ".!?؟"
-    return Outline(blocks=blocks, lines=lines)
+    return _Outline(blocks=blocks, lines=lines)
 
 
 def _words(element: Any) -> str:
@@ -223,21 +233,23 @@ def _is_unseen(element: Any, styles: Styles) -> bool:
     # The style sheet that gives these classes their meaning is seldom saved with the page.
     classed = {"hidden", "d-none"}.intersection(element.get("class", "").split())
     waiting = classed or _SHOWN_BY_SCRIPT.intersection(element.attrib)
-    return bool(element.tag in _UNSEEN or waiting or styles.looks[element].removed)
+    return bool(element.tag in _UNSEEN or waiting or styles.appearances[element].removed)
 
 
-def _surrounds(element: Any) -> bool:
+def _is_site_furniture(element: Any) -> bool:
+    """Whether the element is a menu, footer or banner that the site puts around every page."""
     if element.tag in ("nav", "aside", "footer", "header"):
         own = element.xpath(f"ancestor::*[{_MAIN} or self::article]") and element.tag == "header"
         return not (own or element.xpath(f".//*[{_MAIN}]"))
     named = " ".join(element.get(name, "") for name in ("id", "class", "role"))
     # A wrapper around the whole page is often named after the menu that it makes room for.
-    return bool(_SURROUNDINGS.search(named)) and not element.xpath(
+    return bool(_FURNITURE.search(named)) and not element.xpath(
         f"descendant-or-self::*[{_MAIN} or self::body or self::article or self::h1]"
     )
 
 
 def _blocks(body: Any) -> list[str]:
+    """The text of each block, except those that are mostly links."""
     texts, linked, depth = [""], [0], 0
     for event, element in etree.iterwalk(body, events=("start", "end")):
         if element.tag not in _INLINE:
@@ -256,33 +268,33 @@ def _rows(table: Any) -> list[list[Cell]]:
     return [[_words(cell) for cell in row.iter("td", "th")] for row in table.iter("tr")]
 
 
-def of_html(text: str) -> Outline:
+def _outline_of_html(text: str) -> _Outline:
     """The outline of what a visitor sees with scripts switched off."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root: Any = etree.fromstring(text.encode(), parser)
+    root, _ = html.parse(text)
     if root is None:
-        return Outline()
-    root.extend(list(root.itersiblings(etree.Element)))
-    marked = " ".join(root.xpath("//script[@type='application/ld+json']/text()"))
+        return _Outline()
+    linked_data = " ".join(root.xpath("//script[@type='application/ld+json']/text()"))
     ways = "//a[@href] | //iframe[@src] | //frame[@src] | //embed[@src]"
     refreshes = root.xpath("//meta[@http-equiv]/@content")
-    outline = Outline(
+    outline = _Outline(
         title=tidy(root.findtext(".//title") or ""),
-        ways_on=len(root.xpath(ways)) + sum("url" in one.lower() for one in refreshes),
+        exits=len(root.xpath(ways)) + sum("url" in node.lower() for node in refreshes),
         scripted=root.find(".//script") is not None,
         asks_for_scripts="javascript" in " ".join(root.xpath("//noscript//text()")).lower(),
-        not_free=bool(re.search(r'(?i)"isAccessibleForFree"\s*:\s*"?false', marked)),
+        not_free=bool(re.search(r'(?i)"isAccessibleForFree"\s*:\s*"?false', linked_data)),
     )
     styles = Styles(root)
-    for element in [one for one in root.iter() if _is_unseen(one, styles) or _surrounds(one)]:
+    for element in [
+        node for node in root.iter() if _is_unseen(node, styles) or _is_site_furniture(node)
+    ]:
         element.clear(keep_tail=True)
     body = next(iter(root.xpath(f"//*[{_MAIN}]")), root)
     outline.asks_for_password = bool(body.xpath(".//input[@type='password']"))
-    outline.headings = [text for one in body.iter("h1", "h2", "h3") if (text := _words(one))]
+    outline.headings = [text for node in body.iter("h1", "h2", "h3") if (text := _words(node))]
     outline.blocks = outline.lines = _blocks(body)
     outline.links = [(link.get("href"), _words(link)) for link in body.xpath(".//a[@href]")]
     next_link = "following-sibling::*[position() <= 2]/descendant-or-self::a[@href]"
-    outline.over_links = [
+    outline.linked_headings = [
         _words(heading)
         for heading in islice(body.iter("h1", "h2", "h3", "p"), 10)
         if any(len(_words(link).split()) > 1 for link in heading.xpath(next_link))
@@ -291,11 +303,15 @@ def of_html(text: str) -> Outline:
     return outline
 
 
+# Judging a page
+
 # With this many figures, or characters of running text, a refusal's words are only a subject.
 AMPLE_FIGURES, AMPLE_TEXT = 20, 2000
 # Running text with no figure: under a heading on its subject, alone, and among other matter.
 TITLED_TEXT, LONE_TEXT, OTHER_TEXT = 200, 300, 800
+# The most characters in a notice, such as a refusal or a search's account of its results.
 SHORT_NOTICE = 400
+# How much is looked at: rows of a table, and characters. Two pages have about so many blocks.
 _ROWS_READ, _TEXT_READ, _TWO_PAGES = 500, 300_000, 120
 
 _MARKUP = re.compile(r"(?i)<(?:title|h[1-6]|a|form|script|meta|base|i?frame|center|main|span)[\s>]")
@@ -320,19 +336,20 @@ class Screening:
     """What a page was found to be. With no `reason` it is a publication or a search result."""
 
     reason: str = ""
-    """Why it is not a consultation."""
+    """Why the page does not count as a source that was consulted."""
     barrier: BarrierKind | None = None
-    """What it may stand in front of. A menu or an empty query stands in front of nothing."""
+    """The kind of barrier that it may be. A menu or an empty query is none."""
     of_use: bool = True
     """Whether it may still hold a figure to find, or a link to follow."""
 
     @property
     def counts(self) -> bool:
+        """Whether the page counts as a source that was consulted."""
         return not self.reason
 
 
-def _is_figure(cell: Cell) -> bool:
-    """A number that is not a year, an HTTP status, a time stamp or a telephone number."""
+def _is_statistical(cell: Cell) -> bool:
+    """Whether it is a number, and no year, HTTP status, time stamp or telephone number."""
     text = latin_digits(cell) if isinstance(cell, str) else f"{cell:.15g}"
     return is_number(cell) and not _NOT_A_FIGURE.fullmatch(text)
 
@@ -358,18 +375,18 @@ def _figures_in_table(rows: Sequence[Sequence[Cell]]) -> Iterator[bool]:
         for column, cell in enumerate(row):
             above = header.get(column, "")
             on_a_subject = is_number(cell) and SUBJECTS.search(plain(str(above)))
-            if (labels or _is_year(above)) and (_is_figure(cell) or on_a_subject):
+            if (labels or _is_year(above)) and (_is_statistical(cell) or on_a_subject):
                 if not _is_technical(above or labels[-1]):
                     begun = True
                     yield above != ""
-            elif cell != "" and not _is_figure(cell):
+            elif cell != "" and not _is_statistical(cell):
                 labels.append(cell)
         if not begun and len(labels) > 1 and all(_is_year(c) or not is_number(c) for c in row):
             header = {} if _is_technical(labels[0]) and len(labels) == 2 else dict(enumerate(row))
 
 
 def _is_register(rows: Sequence[Sequence[Cell]]) -> bool:
-    """A table of words alone, such as a list of hospitals: a column repeats its categories."""
+    """Whether it is a table of words in which a column repeats, such as a list of hospitals."""
     filled = [row for row in rows[:_ROWS_READ] if sum(map(_is_label, row)) >= 2]
     width, count = next(iter(Counter(map(len, filled)).most_common(1)), (0, 0))
     if count < max(5, 0.8 * len(rows[:_ROWS_READ])):
@@ -379,7 +396,7 @@ def _is_register(rows: Sequence[Sequence[Cell]]) -> bool:
 
 
 def _figures_in_lines(lines: Iterable[str]) -> int:
-    """Figures that end a line, or stand under one. "Section 3" and "Census 2014" hold none."""
+    """How many figures end a line or stand under one. "Section 3" and "Census 2014" have none."""
     figures: set[tuple[str, str]] = set()
     label = ""
     for line in lines:
@@ -389,12 +406,12 @@ def _figures_in_lines(lines: Iterable[str]) -> int:
             label = row["label"] if row else line
             numbers = row["end"].replace("%", " ").split() if row else []
         if numbers and not _is_technical(label) and (len(numbers) > 1 or len(numbers[0]) > 2):
-            figures.update((label, number) for number in numbers if _is_figure(number))
+            figures.update((label, number) for number in numbers if _is_statistical(number))
     return len(figures) if len({label for label, _ in figures}) > 1 else 0
 
 
 def _sentences(blocks: Iterable[str]) -> Iterator[str]:
-    """Plain sentences. A menu on one line has no full stop, or is mostly capitals."""
+    """The sentences in `plain` spelling, without menus, which lack a stop or are in capitals."""
     for block in blocks:
         for sentence in re.split(r"(?<=[.!?؟])\s+(?![a-z\d])", block):
             parts = sentence.split()
@@ -402,16 +419,16 @@ def _sentences(blocks: Iterable[str]) -> Iterator[str]:
                 len(parts) >= 25 and ARABIC.search(sentence)
             )
             prose = len(parts) >= 3 and sum(part[0].isupper() for part in parts) <= len(parts) / 2
-            if ended and prose and not SMALL_PRINT.search(said := plain(sentence)):
-                yield said
+            if ended and prose and not SMALL_PRINT.search(plain_sentence := plain(sentence)):
+                yield plain_sentence
 
 
 def _quantities(sentence: str) -> int:
-    """How many figures it gives. A small whole number may be a day, unless it counts a subject."""
+    """How many figures a sentence gives. A small whole number may be a day, so needs a subject."""
     if TECHNICAL.search(sentence):
         return 0
     return sum(
-        _is_figure(number) and bool(len(number) > 2 or unit == "%" or SUBJECTS.match(unit))
+        _is_statistical(number) and bool(len(number) > 2 or unit == "%" or SUBJECTS.match(unit))
         for number, unit in _QUANTITY.findall(sentence)
     )
 
@@ -420,57 +437,57 @@ def _on_a_subject(text: str) -> bool:
     return bool(SUBJECTS.search(plain(text)))
 
 
-def _heading(outline: Outline) -> str:
+def _heading(outline: _Outline) -> str:
     """The first heading that is not the name of the site."""
-    short = (one for one in outline.headings if len(one) < TITLED_TEXT)
-    return next((one for one in short if not BODIES.search(plain(one))), "")
+    short = (heading for heading in outline.headings if len(heading) < TITLED_TEXT)
+    return next((heading for heading in short if not PUBLIC_BODIES.search(plain(heading))), "")
 
 
-def _is_titled(outline: Outline) -> bool:
+def _is_titled(outline: _Outline) -> bool:
     """Whether the heading names a subject. With no markup, it is the line before the prose."""
     lines = takewhile(lambda block: not any(_sentences([block])), outline.blocks)
     return _on_a_subject(_heading(outline) if outline.headings else ["", *lines][-1])
 
 
-def _running_text(outline: Outline) -> int:
+def _running_text(outline: _Outline) -> int:
     """The length of the running text if it reads as a publication's, and otherwise 0."""
-    said = list(_sentences(outline.blocks))
-    told = [sentence for sentence in said if not ABOUT_THE_VISIT.search(sentence)]
-    length, distinct = sum(map(len, told)), sum(map(len, set(told)))
-    to_the_visitor, titled = sum(map(len, said)) - length, _is_titled(outline)
-    subjects = {found for sentence in told for found in SUBJECTS.findall(sentence)}
-    quantities = sum(map(_quantities, set(told)))
-    if subjects and quantities + titled >= 2 and length * (1 + titled) > to_the_visitor:
+    sentences = list(_sentences(outline.blocks))
+    on_topic = [sentence for sentence in sentences if not ABOUT_THE_VISIT.search(sentence)]
+    length, distinct = sum(map(len, on_topic)), sum(map(len, set(on_topic)))
+    to_the_visitor, titled = sum(map(len, sentences)) - length, _is_titled(outline)
+    subjects = {word for sentence in on_topic for word in SUBJECTS.findall(sentence)}
+    quantities, needed = sum(map(_quantities, set(on_topic))), 1 if titled else 2
+    if subjects and quantities >= needed and length * (2 if titled else 1) > to_the_visitor:
         return distinct
-    if not subjects or len(subjects) + titled < 2 or length < min(8 * to_the_visitor, AMPLE_TEXT):
+    if len(subjects) < needed or length < min(8 * to_the_visitor, AMPLE_TEXT):
         return 0
     alone = all(map(_on_a_subject, outline.blocks)) and not outline.scripted
     enough = (titled and length >= TITLED_TEXT) or distinct >= (LONE_TEXT if alone else OTHER_TEXT)
     return distinct if enough else 0
 
 
-def _is_search_result(outline: Outline, blocks: list[str]) -> bool:
-    outcomes = (one for one in blocks if len(one) < SHORT_NOTICE and OUTCOME.search(one))
+def _is_search_result(outline: _Outline, blocks: list[str]) -> bool:
+    outcomes = (block for block in blocks if len(block) < SHORT_NOTICE and OUTCOME.search(block))
     if any(not OBSTACLE.search(outcome) for outcome in outcomes):
         return True
     # A heading alone is also what a script shell shows.
-    return any(RESULTS_FOR.search(plain(heading)) for heading in outline.over_links)
+    return any(RESULTS_FOR.search(plain(heading)) for heading in outline.linked_headings)
 
 
-def _is_catalogue(outline: Outline) -> bool:
-    """Three files, or three dated titles, alone or under a heading on their subject."""
+def _is_catalogue(outline: _Outline) -> bool:
+    """Whether it lists three files or dated titles, alone or under a heading on their subject."""
     files = {address for address, _ in outline.links if _FILE.search(address)}
     rows = (row for table in outline.tables for row in table[:_ROWS_READ])
     dated = sum(any(map(_is_year, row)) and _on_a_subject(str(row)) for row in rows)
     return max(len(files), dated) >= 3 and (_on_a_subject(_heading(outline)) or not outline.blocks)
 
 
-def _wall(blocks: Iterable[str], *, spare: int = SHORT_NOTICE) -> Screening | None:
+def _barrier(blocks: Iterable[str], *, spare: int = SHORT_NOTICE) -> Screening | None:
     """The barrier that a block announces, with at most `spare` other characters."""
     short = [block for block in blocks if len(block) < SHORT_NOTICE]
-    for kind, reason, phrases in WALLS:
-        found = filter(None, map(phrases.search, short))
-        if any(len(one.string) - len(one[0]) <= spare for one in found):
+    for kind, reason, phrases in BARRIERS:
+        matches = filter(None, map(phrases.search, short))
+        if any(len(match.string) - len(match[0]) <= spare for match in matches):
             return Screening(reason, kind, of_use=False)
     return None
 
@@ -480,26 +497,29 @@ def _unrecognised(*, of_use: bool) -> Screening:
     return Screening(reason, "no_content", of_use)
 
 
-def _without_signs(outline: Outline, url: str, *, markup: bool) -> Screening:
-    """Tell a way through, which hides nothing, from a page that may be a barrier."""
+def _without_signs(outline: _Outline, url: str, *, markup: bool) -> Screening:
+    """Screen a page that has no positive sign: it is a harmless menu, or may be a barrier."""
     own = plain(" ".join(outline.blocks))
-    numbered = any(map(_is_figure, re.findall(rf"(?<![\w.:/#-]){_NUMBER}(?![\w.:/-])", own)))
-    if len(own) <= SHORT_NOTICE and outline.ways_on < 3:
+    numbered = any(map(_is_statistical, re.findall(rf"(?<![\w.:/#-]){_NUMBER}(?![\w.:/-])", own)))
+    if len(own) <= SHORT_NOTICE and outline.exits < 3:
         if outline.asks_for_password or "captcha" in own:
             return Screening("the page is a log-in or a test for robots", "access_refused", False)
-        blank = outline.scripted and len(own) < 40 and not (numbered or outline.ways_on)
+        blank = outline.scripted and len(own) < 40 and not (numbered or outline.exits)
         if blank or outline.asks_for_scripts or "javascript" in own:
             reason = "the page shows its content only by running scripts"
             return Screening(reason, "script_only", of_use=False)
-    at_the_door = urlsplit(url).path in ("", "/") and not urlsplit(url).query
-    spoken = sum(map(len, _sentences(outline.blocks)))
-    listing = sum(len(text) for _, text in outline.links) > spoken and not outline.asks_for_password
-    if outline.ways_on and (at_the_door or listing or not (own or outline.scripted)):
+    is_home_page = urlsplit(url).path in ("", "/") and not urlsplit(url).query
+    prose_length = sum(map(len, _sentences(outline.blocks)))
+    listing = (
+        sum(len(text) for _, text in outline.links) > prose_length and not outline.asks_for_password
+    )
+    if outline.exits and (is_home_page or listing or not (own or outline.scripted)):
         return Screening("the page only leads to other pages")
-    return _unrecognised(of_use=bool(outline.ways_on or numbered or not markup))
+    return _unrecognised(of_use=bool(outline.exits or numbered or not markup))
 
 
-def _screen_outline(outline: Outline, url: str, *, markup: bool) -> Screening:
+def _screen_outline(outline: _Outline, url: str, *, markup: bool) -> Screening:
+    """Screen a web page, a PDF or a text. `markup` says that it is HTML."""
     if outline.not_free:
         return Screening("the page is marked as not free to read", "paywall", of_use=False)
     blocks, heading = [plain(block) for block in outline.blocks], _heading(outline)
@@ -512,10 +532,10 @@ def _screen_outline(outline: Outline, url: str, *, markup: bool) -> Screening:
     ample = max(headed, loose) >= AMPLE_FIGURES or text >= AMPLE_TEXT
     if ample:
         # On a page or two, a line that says nothing but "Access denied" is no subject.
-        telling = blocks if len(blocks) < _TWO_PAGES else map(plain, outline.headings[:2])
-        return _wall(telling, spare=4) or Screening()
-    if wall := _wall([plain(outline.title), *blocks]):
-        return wall
+        notices = blocks if len(blocks) < _TWO_PAGES else map(plain, outline.headings[:2])
+        return _barrier(notices, spare=4) or Screening()
+    if barrier := _barrier([plain(outline.title), *blocks]):
+        return barrier
     # A few figures or files beside a remark on something else are the site's, not the page's.
     remarks = any(
         ABOUT_THE_VISIT.search(sentence) or not _on_a_subject(sentence)
@@ -542,41 +562,44 @@ def _members(node: Any, name: str = "") -> Iterator[tuple[str, Any]]:
             yield from _members(child, name)
 
 
-def _is_statistic(name: str, value: Any) -> bool:
+def _is_json_statistic(name: str, value: Any) -> bool:
     if type(value) not in (int, float, str) or name.lower() in {*_COUNTS, *_PAGING}:
         return False
-    return _is_figure(value) and not _is_technical(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    return _is_statistical(value) and not _is_technical(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
 
 
 def _screen_json(reply: Any, url: str) -> Screening:
+    """Screen the reply of an API, which counts if it has figures or a search's hits."""
     top = reply if isinstance(reply, dict) else {}
     status = str(top.get("status", top.get("code")))
     refused = top.get("success") is False or re.fullmatch(r"[45]\d\d|error|fail\w*", status)
     if refused or top.get("error") or top.get("errors"):
         return Screening("the reply reports a failure", "bad_reply", of_use=False)
     members = list(islice(_members(reply), 20_000))
-    figures = sum(_is_statistic(name, value) for name, value in members)
+    figures = sum(_is_json_statistic(name, value) for name, value in members)
     if figures >= AMPLE_FIGURES:
         return Screening()
-    said = [plain(value) for name, value in top.items() if name not in _COUNTS and _is_label(value)]
-    if wall := _wall(said):
-        return wall
+    messages = [
+        plain(value) for name, value in top.items() if name not in _COUNTS and _is_label(value)
+    ]
+    if barrier := _barrier(messages):
+        return barrier
     lists = [value for name, value in members if name.lower() in _HITS and isinstance(value, list)]
     searched = top.get("success") is True or any(name.lower() in _COUNTS for name, _ in members)
     if searched and any(isinstance(hit, dict) for hits in lists for hit in hits):
         return Screening()
     if top.get("unresponsive_engines"):
         return Screening("a search engine gave no answer", "access_refused", of_use=False)
-    remarks = [one for one in said if not (_TOKEN.fullmatch(one) or OUTCOME.search(one))]
+    remarks = [text for text in messages if not (_TOKEN.fullmatch(text) or OUTCOME.search(text))]
     if searched and (lists or top.get("result")) and not remarks:
         address = urlsplit(url)
         asked = parse_qs(address.query).get("q", [""])[0]
         if address.path.endswith("package_search") and not could_match(asked):
             return Screening(f"“{asked}” could match no dataset")
         return Screening()
-    subject = any(SUBJECTS.search(fold(one)) for one in [*said, *dict(members)])
-    spoken_to = any(map(ABOUT_THE_VISIT.search, remarks))
-    if figures and (subject or lists or isinstance(reply, list)) and not spoken_to:
+    subject = any(SUBJECTS.search(fold(text)) for text in [*messages, *dict(members)])
+    addresses_visitor = any(map(ABOUT_THE_VISIT.search, remarks))
+    if figures and (subject or lists or isinstance(reply, list)) and not addresses_visitor:
         return Screening()
     return _unrecognised(of_use=bool(figures))
 
@@ -586,13 +609,13 @@ def screen(document: Document, url: str = "") -> Screening:
     if document.kind == "workbook":
         return Screening()
     if document.paged:
-        return _screen_outline(of_text(document.text[:_TEXT_READ]), url, markup=False)
+        return _screen_outline(_outline_of_text(document.text[:_TEXT_READ]), url, markup=False)
     text = decode(document.data, document.content_type)
     if document.kind == "json":
         return _screen_json(json.loads(text), url)
     if document.kind == "html" or _MARKUP.search(text[:1000]):
-        return _screen_outline(of_html(text), url, markup=True)
-    outline = of_text(text[:_TEXT_READ])
+        return _screen_outline(_outline_of_html(text), url, markup=True)
+    outline = _outline_of_text(text[:_TEXT_READ])
     if grid := document.grid(0):
         outline.tables = [grid.rows]
     return _screen_outline(outline, url, markup=False)

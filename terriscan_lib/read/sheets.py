@@ -1,4 +1,4 @@
-"""Sheets of cells, from workbooks, CSV, JSON or HTML, and the tables that are found on them."""
+"""Grids of cells, from workbooks, CSV, JSON or HTML, and finding the tables on them."""
 
 import json
 import math
@@ -13,9 +13,9 @@ from terriscan_lib.model import delimited
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.limits import LIMITS, check_limit
 from terriscan_lib.model.numbers import Cell, is_missing, is_number, readings, shown
-from terriscan_lib.read.notation import is_datum, is_figure, is_unit_line, is_year
+from terriscan_lib.read.notation import is_figure, is_sure_figure, is_unit_line, is_year
 from terriscan_lib.read.number_formats import Display, Formatted
-from terriscan_lib.read.tables import Headers, Line, Table, assemble, is_note, is_text
+from terriscan_lib.read.tables import Address, Headers, Line, Table, build_tables, is_note, is_text
 
 UNCALCULATED = "#UNCALCULATED"
 """Stands for a formula whose result is not stored, or is out of date."""
@@ -25,13 +25,19 @@ UNSEEN = "…"
 
 @dataclass
 class Grid:
+    """A sheet, or a table of a CSV, HTML or JSON file, as rows of cells counted from 0.
+
+    It holds hidden cells too, and says which they are. `seen` gives it without them.
+    """
+
     name: str
+    """A sheet's name, and otherwise empty."""
     rows: list[list[Cell]]
     merges: list[list[int]] = field(default_factory=list)
-    """First row, first column, last row and last column, counted from 0."""
+    """The first row, first column, last row and last column of each merged cell."""
     caption: list[str] = field(default_factory=list)
-    addresses: list[dict[str, Any]] = field(default_factory=list)
-    """For HTML and JSON: each row's locators, by column number."""
+    addresses: list[dict[str, Address]] = field(default_factory=list)
+    """For HTML and JSON: the addresses of each row's cells, by column number."""
     hidden: bool = False
     hidden_rows: list[int] = field(default_factory=list)
     hidden_columns: list[int] = field(default_factory=list)
@@ -42,6 +48,7 @@ class Grid:
 
     @property
     def hides(self) -> bool:
+        """Whether it has anything that a person does not see."""
         return bool(self.hidden or self.hidden_rows or self.hidden_columns or self.concealed)
 
     def damage(self) -> str:
@@ -84,7 +91,7 @@ class Grid:
         return replace(self, rows=rows, merges=merges)
 
     def plain(self) -> dict[str, Any]:
-        """Its fields in a form that JSON keeps whole."""
+        """Its fields as JSON values, from which `Grid.of` makes it again."""
         rows = [
             [
                 [cell, cell.stored, *cell.display] if isinstance(cell, Formatted) else cell
@@ -105,19 +112,25 @@ class Grid:
 
 
 def column_letters(column: int) -> str:
+    """A column's name in a spreadsheet: "A" for 0, and "AA" for 26."""
     return (column_letters(column // 26 - 1) if column > 25 else "") + chr(65 + column % 26)
 
 
 def column_number(letters: str) -> int:
+    """The number of a spreadsheet's column: 0 for "A", and 26 for "AA"."""
     return sum((ord(c) - 64) * 26**n for n, c in enumerate(reversed(letters.upper()))) - 1
 
 
 def stored_cell(stored: Any) -> Cell:
+    """A value from a workbook or JSON as a cell. A number that is not finite is left empty."""
     if isinstance(stored, str):
         return stored.rstrip()
     if isinstance(stored, int | float) and not isinstance(stored, bool):
         return float(stored) if abs(stored) < 1e300 and math.isfinite(stored) else ""
     return "" if stored is None else str(stored)
+
+
+# Grids from CSV and JSON
 
 
 def from_csv(text: str, name: str) -> Grid | None:
@@ -129,6 +142,7 @@ def from_csv(text: str, name: str) -> Grid | None:
 
 
 def from_json(text: str, name: str) -> list[Grid]:
+    """A grid for each list and each outer object of a JSON text."""
     try:
         tree = json.loads(text)
     except RecursionError:
@@ -141,7 +155,7 @@ def from_json(text: str, name: str) -> list[Grid]:
     return list(_json_grids(tree, (), [], name))
 
 
-Path = tuple[str, ...]
+_Keys = tuple[str, ...]
 
 
 def _children(node: Any) -> list[tuple[str, Any]]:
@@ -150,7 +164,8 @@ def _children(node: Any) -> list[tuple[str, Any]]:
     return list(node.items()) if isinstance(node, dict) else []
 
 
-def _leaves(node: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+def _leaves(node: Any, path: _Keys = ()) -> Iterator[tuple[_Keys, Any]]:
+    """The values inside nested objects, each with the keys that lead to it."""
     if isinstance(node, dict):
         for key, child in node.items():
             yield from _leaves(child, (*path, key))
@@ -158,8 +173,8 @@ def _leaves(node: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
         yield path, node
 
 
-def _json_grids(node: Any, path: Path, caption: list[str], name: str) -> Iterator[Grid]:
-    """A list is a table of its records. An object outside a list is one row for each number."""
+def _json_grids(node: Any, path: _Keys, caption: list[str], name: str) -> Iterator[Grid]:
+    """The grids under a node: a row for each record of a list, or for each value of an object."""
 
     def address(*keys: str) -> dict[str, str]:
         steps = (key.replace("~", "~0").replace("/", "~1") for key in (*path, *keys))
@@ -177,7 +192,7 @@ def _json_grids(node: Any, path: Path, caption: list[str], name: str) -> Iterato
                 grid.rows.append([*keys, *[""] * (depth - len(keys)), stored_cell(leaf)])
                 grid.addresses.append({str(depth): address(*keys)})
     elif isinstance(node, list):
-        columns: dict[Path, int] = {}
+        columns: dict[_Keys, int] = {}
         for n, item in _children(node):
             flat = isinstance(item, list) and not any(isinstance(v, dict | list) for v in item)
             leaves = [((k,), v) for k, v in _children(item)] if flat else list(_leaves(item))
@@ -198,12 +213,18 @@ def _json_grids(node: Any, path: Path, caption: list[str], name: str) -> Iterato
     yield grid
 
 
-Block = tuple[Headers, list[str], list[str], list[Line]]
+# Finding the tables on a grid
+
+_Block = tuple[Headers, list[str], list[str], list[Line]]
 """A table's headers, caption, notes and body."""
 
 
 def is_heading(numbers: list[Cell], *, labelled: bool, after: str) -> bool:
-    """Whether a line's numbers are years or column numbers. `after` is "data", "header" or ""."""
+    """Whether a line's numbers are years or column numbers, which head the columns below.
+
+    `labelled` says that words come before them. `after` is the kind of line that came last: "data",
+    "header", or "" at the top.
+    """
     if not is_year(numbers[0]) and (after == "data" or len(numbers) < 3):
         return False
     values = [next(iter(readings(shown(cell)).values()), 0) for cell in numbers]
@@ -223,7 +244,7 @@ def _data_rows(rows: list[list[Cell]]) -> tuple[list[int], int]:
     starts: Counter[int] = Counter()
     after = ""
     for r, cells in enumerate(rows):
-        numeric = [c for c, cell in enumerate(cells) if is_datum(cell)]
+        numeric = [c for c, cell in enumerate(cells) if is_sure_figure(cell)]
         texts = [c for c, cell in enumerate(cells) if is_text(cell)]
         if not numeric and after and texts == [0]:
             # Under a header, a label with nothing but "<5" beside it is a row of figures.
@@ -240,8 +261,8 @@ def _data_rows(rows: list[list[Cell]]) -> tuple[list[int], int]:
         if texts and str(cells[texts[0]]).endswith(":") and not data:
             continue
         # A record that has a year but no figure yet is no header.
-        undated = after == "data" and len(numbers) == 1 and len(texts) > 0
-        if not undated and is_heading(numbers, labelled=labelled, after=after):
+        lacks_figure = after == "data" and len(numbers) == 1 and len(texts) > 0
+        if not lacks_figure and is_heading(numbers, labelled=labelled, after=after):
             after = "header"
             continue
         if len(texts) + len(numeric) > 1 or after:
@@ -253,6 +274,7 @@ def _data_rows(rows: list[list[Cell]]) -> tuple[list[int], int]:
 
 
 def _headers(grid: Grid, rows: list[list[Cell]], lines: list[int], start: int) -> Headers:
+    """The headers over each column, from these lines. Figures begin in column `start`."""
     text = {r: [shown(cell) for cell in rows[r]] for r in lines}
     merged = set()
     for top, left, _, right in grid.merges:
@@ -278,9 +300,9 @@ def _headers(grid: Grid, rows: list[list[Cell]], lines: list[int], start: int) -
             else:
                 group = []
     return {
-        c: found
+        c: stack
         for c in range(len(rows[0]))
-        if (found := tuple(dict.fromkeys(text[r][c] for r in lines if text[r][c])))
+        if (stack := tuple(dict.fromkeys(text[r][c] for r in lines if text[r][c])))
     }
 
 
@@ -309,7 +331,8 @@ def _header_lines(grid: Grid, rows: list[list[Cell]], gap: range, start: int) ->
     return lines
 
 
-def _blocks(grid: Grid) -> list[Block]:
+def _blocks(grid: Grid) -> list[_Block]:
+    """The stretches of figures on a grid, each with the headers and text above and below it."""
     rows, width = grid.rows, len(grid.rows[0]) if grid.rows else 0
     data, start = _data_rows(rows)
     figures = set(data)
@@ -323,7 +346,7 @@ def _blocks(grid: Grid) -> list[Block]:
         return [text for text in joined if text]
 
     def is_record(r: int, headers: Headers, last: int) -> bool:
-        """A row of the same table whose figures are missing, or are words."""
+        """Whether row `r` continues the table, though its figures are missing or are words."""
         words = [c for c in headers if is_text(rows[r][c])]
         new = [c for c in words if not is_text(rows[last][c])]
         dated = sum(map(is_year, rows[r][start:])) > sum(map(is_year, rows[last][start:]))
@@ -336,7 +359,7 @@ def _blocks(grid: Grid) -> list[Block]:
         if r not in figures and r + 1 in figures and cells.count("") == width - 1
         if not any(cells[:start])
     }
-    blocks: list[Block] = []
+    blocks: list[_Block] = []
     previous = -1
     for r in data:
         if blocks:
@@ -371,7 +394,7 @@ def _blocks(grid: Grid) -> list[Block]:
     return blocks
 
 
-def tables_of(grid: Grid, locate: Callable[[int, int], dict[str, Any] | None]) -> list[Table]:
+def tables_of(grid: Grid, locate: Callable[[int, int], Address | None]) -> list[Table]:
     """The grid's tables. Hidden rows and columns leave no gap, and the rest keep their numbers."""
     width = max(map(len, grid.rows), default=0)
     down = sorted(set(range(len(grid.rows))).difference(grid.hidden_rows))
@@ -398,9 +421,9 @@ def tables_of(grid: Grid, locate: Callable[[int, int], dict[str, Any] | None]) -
     return [
         table
         for headers, caption, notes, body in _blocks(Grid(grid.name, rows, merges))
-        for table in assemble(
+        for table in build_tables(
             [(down[r], in_place(cells)) for r, cells in body],
-            {across[c]: found for c, found in headers.items()},
+            {across[c]: stack for c, stack in headers.items()},
             (*grid.caption, *caption),
             (*notes, grid.name),
             locate,

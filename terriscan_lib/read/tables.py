@@ -1,12 +1,15 @@
-"""A table whose numbers know their row labels, parents, column headers and caption."""
+"""Tables whose figures know their row labels, parents, column headers and caption.
+
+`sheets` and `pdf_layout` find where a table is, and `build_tables` works out its labels.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
 from terriscan_lib.model.numbers import Cell, decimal_mark, is_missing, is_number, shown
 from terriscan_lib.read.glossary import area_rank, family, is_category, is_subject, sense
@@ -18,130 +21,162 @@ SECTION = -1
 _GROUPED_YEAR = re.compile(r"^([12])[., ]([90]\d\d)$")
 
 Line = tuple[int, list[Cell]]
+"""A row's number and its cells, before it is known which of them are labels."""
 Headers = dict[int, tuple[str, ...]]
+"""The headers over each column, from the top down."""
+Address = dict[str, Any]
+"""The fields of a Locator, which is too slow to build for every cell."""
+Role = Literal["label", "figure", "code", "class"]
+"""What a column holds. A class is a number that labels its row, such as a household's size."""
 
 
 @dataclass(slots=True, eq=False)
 class Row:
+    """A row that holds figures, with every label that applies to it."""
+
     number: int
+    """Counted from 0 in its grid, or in its table on a PDF's page."""
     cells: list[Cell]
+    """The whole row, labels included, by column number."""
     labels: dict[int, str]
+    """Its label in each label column, and under SECTION the heading that it stands below."""
     inherited: tuple[int, ...] = ()
     """The columns whose label is printed on a row above."""
     parents: tuple[str, ...] = ()
-    """Enclosing rows beyond the section, outermost first."""
+    """The labels of rows that enclose it beyond its section, outermost first."""
 
     @property
-    def lineage(self) -> tuple[str, ...]:
+    def all_labels(self) -> tuple[str, ...]:
+        """Its parents, its section and then its own labels from left to right."""
         return tuple(dict.fromkeys((*self.parents, *(v for _, v in sorted(self.labels.items())))))
 
 
 @dataclass(eq=False)
 class Table:
+    """Rows and columns of figures with their labels, the same whatever file they came from.
+
+    Places, measures and years may each be in the row labels, the headers or the caption. The table
+    only records what is printed; `attribution` judges which of them apply to a figure.
+
+    >>> from terriscan_lib.read.documents import open_document
+    >>> data = b"Population\\nCity,2013,2023\\nDakar,1146,1278\\nThies,318,391\\n"
+    >>> [table] = open_document(data, "cities.csv").content(0).tables
+    >>> table.caption, table.columns, table.headers[2]
+    (('Population',), [1, 2], ('2023',))
+    >>> [(row.all_labels, row.cells[2]) for row in table.rows]
+    [(('Dakar',), '1278'), (('Thies',), '391')]
+    """
+
     rows: list[Row]
     columns: list[int]
-    """Those that hold figures."""
+    """The numbers of the columns that hold figures, counted from 0."""
     headers: Headers
+    """For label columns too."""
     caption: tuple[str, ...]
+    """The title and the lines on units above the headers."""
     notes: tuple[str, ...]
-    """Weaker context: the source line, the sheet's name."""
-    locate: Callable[[int, int], dict[str, Any] | None]
+    """Weaker context than the caption: the source line, footnotes and the sheet's name."""
+    locate: Callable[[int, int], Address | None]
+    """Gives a cell's address from its row's number and its column."""
     _pairs: dict[tuple[int, int], dict[str, set[str]]] = field(default_factory=dict)
 
-    @cached_property
-    def axes(self) -> dict[int, dict[str, list[Row]]]:
-        """The rows under each label of each label column."""
-        axes: dict[int, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-        for row in self.rows:
-            for column, label in row.labels.items():
-                axes[column][label].append(row)
-        return dict(axes)
+    def headers_over(self, columns: Iterable[int]) -> list[str]:
+        """All the headers over these columns."""
+        return [header for column in columns for header in self.headers.get(column, ())]
+
+    def lists_areas(self, column: int) -> bool:
+        """Whether a label column is headed as one of places, as by "Region" or "Commune"."""
+        notions = sense(" ".join(self.headers.get(column, ()))).notions
+        return bool(notions & family("area")) and not notions & family("subject", "measure")
 
     @cached_property
-    def subject_axes(self) -> set[int]:
+    def rows_by_label(self) -> dict[int, dict[str, list[Row]]]:
+        """For each label column, the rows that have each of its labels."""
+        index: dict[int, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        for row in self.rows:
+            for column, label in row.labels.items():
+                index[column][label].append(row)
+        return dict(index)
+
+    @cached_property
+    def subject_columns(self) -> set[int]:
         """The label columns that list what is counted, rather than where."""
-        listed = set()
-        for column, labels in self.axes.items():
-            meant = sense(" ".join(self.headers.get(column, ()))).notions
-            if meant & family("area") and not meant & family("subject", "measure"):
-                continue
-            if 2 * sum(map(is_subject, labels)) >= len(labels):
-                listed.add(column)
-        return listed
+        return {
+            column
+            for column, labels in self.rows_by_label.items()
+            if not self.lists_areas(column) and 2 * sum(map(is_subject, labels)) >= len(labels)
+        }
 
     @cached_property
     def figure_headers(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(h for c in self.columns for h in self.headers.get(c, ())))
+        """The distinct headers over the columns of figures."""
+        return tuple(dict.fromkeys(self.headers_over(self.columns)))
 
     @cached_property
-    def dated(self) -> frozenset[int]:
+    def years_named(self) -> frozenset[int]:
         """The years in any header or row label."""
-        labels = [label for axis in self.axes.values() for label in axis]
+        labels = [label for index in self.rows_by_label.values() for label in index]
         labels += self.figure_headers
         return frozenset(year for label in labels for year in years(label))
 
     @cached_property
-    def marks(self) -> dict[int, str]:
-        """Each column's decimal mark; '?' where its own numbers or the table's disagree."""
+    def decimal_marks(self) -> dict[int, str]:
+        """Each column's decimal mark: '' if no number shows it, and '?' if they disagree."""
         own = {c: {row.cells[c] for row in self.rows} for c in self.columns}
         whole = set().union(*own.values())
         common = decimal_mark(whole, 0.9) or ("?" if decimal_mark(whole, 0) else "")
         return {c: decimal_mark(cells) or common for c, cells in own.items()}
 
-    def beside(self, column: int, other: int) -> dict[str, set[str]]:
+    def labels_beside(self, column: int, other: int) -> dict[str, set[str]]:
         """For each label of one column, the labels of another that share a row with it."""
         if (column, other) not in self._pairs:
             self._pairs[column, other] = {
                 label: {row.labels.get(other, "") for row in rows}
-                for label, rows in self.axes[column].items()
+                for label, rows in self.rows_by_label[column].items()
             }
         return self._pairs[column, other]
 
 
 def is_text(cell: Cell) -> bool:
+    """Whether the cell holds words, and not a figure or the mark for a missing one."""
     return isinstance(cell, str) and bool(cell) and not is_figure(cell) and not is_missing(cell)
 
 
-def _roles(body: list[Line], headers: Headers) -> dict[int, str]:
-    """Whether each column holds labels, codes, figures, or classes such as a household's size."""
-    roles: dict[int, str] = {}
+def _column_roles(body: list[Line], headers: Headers) -> dict[int, Role]:
+    """What each column that is not empty holds."""
+    roles: dict[int, Role] = {}
     columns = list(zip(*(cells for _, cells in body), strict=True))
     for c, cells in enumerate(columns):
         counts = Counter(cells)
         numbers = [cell for cell in counts if is_number(cell)]
         numeric = sum(counts[cell] for cell in numbers)
         texts = sum(n for cell, n in counts.items() if is_text(cell))
-        meant = sense(" ".join(headers.get(c, ())))
-        first = "figure" not in roles.values()
+        meaning = sense(" ".join(headers.get(c, ())))
+        before_figures = "figure" not in roles.values()
         if not numeric and not texts:
             if any(map(is_figure, counts)):
                 # Only "<5" or "(5.2)": classes if they come first, and otherwise figures.
                 roles[c] = "figure" if roles else "label"
             continue
-        if (
-            texts > numeric
-            or (meant.notions == {"year"} and not meant.others)
+        headed_year = meaning.notions == {"year"} and not meaning.others
+        lists_years = all(map(is_year, numbers)) and (
+            ("year" in meaning.notions and not years(" ".join(headers.get(c, ()))))
             or (
-                all(map(is_year, numbers))
-                and (
-                    ("year" in meant.notions and not years(" ".join(headers.get(c, ()))))
-                    or (
-                        first
-                        and not meant.notions - {"census"}
-                        and not meant.others
-                        and len(body) > 1
-                    )
-                    or not roles
-                    or numeric >= 5
-                )
+                before_figures
+                and meaning.notions <= {"census"}
+                and not meaning.others
+                and len(body) > 1
             )
-        ):
+            or not roles
+            or numeric >= 5
+        )
+        if texts > numeric or headed_year or lists_years:
             roles[c] = "label"
-        elif "code" in meant.notions and not meant.notions & family("subject"):
+        elif "code" in meaning.notions and not meaning.notions & family("subject"):
             roles[c] = "code"
         elif (
-            first
-            and meant.notions & {"size", "age", "month", "quarter"}
+            before_figures
+            and meaning.notions & {"size", "age", "month", "quarter"}
             and 3 * len(numbers) <= numeric
             and any(map(is_number, body[0][1][c + 1 :]))
         ):
@@ -159,7 +194,9 @@ def _roles(body: list[Line], headers: Headers) -> dict[int, str]:
     return roles
 
 
-def _panels(roles: dict[int, str], headers: Headers) -> Iterator[tuple[list[int], list[int]]]:
+def _side_by_side(
+    roles: dict[int, Role], headers: Headers
+) -> Iterator[tuple[list[int], list[int]]]:
     """The label and figure columns of each of the tables that are printed side by side."""
     kept = (c for c in roles if roles[c] != "code")
     groups = [list(group) for _, group in groupby(kept, lambda c: roles[c] == "figure")]
@@ -182,7 +219,7 @@ def _panels(roles: dict[int, str], headers: Headers) -> Iterator[tuple[list[int]
 
 
 def _breakdowns(keys: list[tuple[str, ...]]) -> set[str]:
-    """Labels like "Homens" that recur under most rows, and so belong to the row above.
+    """The labels like "Homens" that recur under most rows, and so belong to the row above.
 
     A subtotal recurs too, but under few rows.
     """
@@ -196,11 +233,12 @@ def _breakdowns(keys: list[tuple[str, ...]]) -> set[str]:
 
 
 def _is_total(label: str) -> bool:
-    meant = sense(label)
-    return bool(meant.notions & family("whole")) and not meant.notions & family("part")
+    meaning = sense(label)
+    return bool(meaning.notions & family("whole")) and not meaning.notions & family("part")
 
 
 def _own_labels(cells: list[Cell], columns: list[int], *, data: bool) -> dict[int, str]:
+    """The labels printed on a line, by column. A line with no `data` is one heading."""
     if data:
         present = (c for c in columns if cells[c] != "" and not is_missing(cells[c]))
         return {c: _GROUPED_YEAR.sub(r"\1\2", shown(cells[c])) for c in present}
@@ -209,7 +247,10 @@ def _own_labels(cells: list[Cell], columns: list[int], *, data: bool) -> dict[in
     return {min(filled): " ".join(map(shown, words))} if filled else {}
 
 
-def _rows(body: list[Line], labels: list[int], roles: dict[int, str], data: set[int]) -> list[Row]:
+def _labelled_rows(
+    body: list[Line], labels: list[int], roles: dict[int, Role], data: set[int]
+) -> list[Row]:
+    """The lines numbered in `data` as rows, with the labels that they take from lines above."""
     printed = [_own_labels(cells, labels, data=number in data) for number, cells in body]
     keys = [tuple(own.values()) for own in printed]
     breakdowns = _breakdowns(keys)
@@ -219,6 +260,7 @@ def _rows(body: list[Line], labels: list[int], roles: dict[int, str], data: set[
     first = next((own for line, own in zip(body, printed, strict=True) if line[0] in data), {})
     leading = [c for c in first if not any(roles[k] == "figure" for k in roles if k < c)]
     rows: list[Row] = []
+    # The enclosing labels, each with its depth: its indentation, then its rank as an area.
     stack: list[tuple[tuple[int, int], str]] = []
     section, above = "", dict[int, str]()
     seen: set[tuple[str, ...]] = set()
@@ -253,19 +295,22 @@ def _rows(body: list[Line], labels: list[int], roles: dict[int, str], data: set[
 
 
 def _is_record(labels: list[Cell]) -> bool:
-    """With several labels and no figure, a row has missing data; with one, it is a heading."""
+    """Whether a row with no figure has several labels, so lacks its data and is no heading."""
     named = (cell for cell in labels if is_text(cell) or is_year(cell))
     return sum(not scale_and_unit([str(cell)])[1] for cell in named) > 1
 
 
-def assemble(
+def build_tables(
     body: list[Line],
     headers: Headers,
     caption: tuple[str, ...],
     notes: tuple[str, ...],
-    locate: Callable[[int, int], dict[str, Any] | None],
+    locate: Callable[[int, int], Address | None],
 ) -> list[Table]:
-    """Tables from lines of equal width. A line with one label and no figure opens a section."""
+    """The tables in lines of equal width: several, if they are printed side by side.
+
+    A line with one label and no figure opens a section.
+    """
 
     def holds_data(cells: list[Cell]) -> bool:
         filled = [cell for cell in cells if cell != ""]
@@ -274,22 +319,22 @@ def assemble(
     data = [line for line in body if holds_data(line[1])]
     if not data:
         return []
-    roles = _roles(data, headers)
+    roles = _column_roles(data, headers)
     tables = []
-    for labels, figures in _panels(roles, headers):
+    for labels, figures in _side_by_side(roles, headers):
         numbers = {
             number
             for number, cells in data
             if any(cells[c] != "" and not is_text(cells[c]) for c in figures)
             or _is_record([cells[c] for c in labels])
         }
-        rows = _rows(body, labels, roles, numbers)
+        rows = _labelled_rows(body, labels, roles, numbers)
         tables.append(Table(rows, figures, headers, caption, notes, locate))
     return tables
 
 
 def is_note(line: str) -> bool:
-    """A source line or a footnote, which belongs to the table above it."""
+    """Whether the line is a source line or a footnote, which belongs to the table above it."""
     first = fold(line).partition(" ")[0]
     starts = ("source", "sources", "fuente", "fonte", "nguon", "المصدر", "note", "nota", "notes")
     return (first in starts and ":" in line[:16]) or bool(first and line.startswith(("*", "(*")))

@@ -22,7 +22,7 @@ _ARTICLE = re.compile("^(?:[وبف]?ال|لل)(?=..)")
 
 
 def plain(text: str) -> str:
-    """Lower case without accents, with punctuation kept."""
+    """The text in lower case, without accents or footnote marks, but with its punctuation."""
     if text.isascii():
         return text.lower()
     text = _MARKS.sub("", unicodedata.normalize("NFKD", _FOOTNOTE.sub(" ", text)).casefold())
@@ -31,7 +31,11 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def fold(text: str) -> str:
-    """Plain words and numbers, one space apart."""
+    """The text's words and numbers in `plain` spelling, one space apart.
+
+    >>> fold("Rabat-Salé-Kénitra (2014)")
+    'rabat sale kenitra 2014'
+    """
     return " ".join(_TOKEN.findall(plain(text)))
 
 
@@ -50,7 +54,7 @@ def _stem(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def stems(text: str) -> tuple[str, ...]:
-    """Folded words without plural endings or Arabic articles."""
+    """The text's folded words, without plural endings or Arabic articles."""
     # Without their accents, "year" and the country's name would both read as "male".
     text = unicodedata.normalize("NFC", text).lower().replace("năm", "year")
     text = re.sub("vi[eệ]t nam", "vietnam", text)
@@ -58,25 +62,32 @@ def stems(text: str) -> tuple[str, ...]:
 
 
 def tidy(text: str) -> str:
+    """The text on one line, with single spaces and none at its ends."""
     return " ".join(text.split())
 
+
+# Legibility
 
 ILLEGIBLE = "\ufffd"
 """Stands for a character that is unknown, cut short or printed over another."""
 RECOGNISED = "is a picture whose text was read by a machine, which may have misread it"
+"""The `detail` of the flaw of a scanned page that has a text layer."""
 
 
 class Flaw(Record):
     """A part of a document in which finding nothing proves nothing."""
 
     part: str
+    """Its name, such as "page 3"."""
     kind: Literal["scan", "garbled", "language"]
     detail: str
+    """What is wrong, worded to follow the part's name."""
 
     def __str__(self) -> str:
         return f"{self.part} {self.detail}"
 
 
+# TCVN3 and VNI are Vietnamese encodings from before Unicode.
 _TCVN3 = str.maketrans(
     "¸µ¶·¹¨¾»¼½Æ©ÊÇÈÉËÐÌÎÏÑªÕÒÓÔÖÝ×ØÜÞãßáâä«èåæçé¬íêëìîóïñòô\xadøõö÷ùúûüþ®§¡¢£¤¥¦",
     "áàảãạăắằẳẵặâấầẩẫậéèẻẽẹêếềểễệíìỉĩịóòỏõọôốồổỗộơớờởỡợúùủũụưứừửữựỳỷỹỵđĐĂÂÊÔƠƯ",
@@ -96,6 +107,7 @@ _MISREAD = re.compile(
     "|[Á-ÖØ-ß]{2}[Á-ÖØ-í]{2}|[a-zâêô][ÌÒÞ]|[âêô][ìòþ]"
     "|[Á-ÖØ-ò]{5}|[A-Za-z]\ufffd[a-z]"
 )
+# The commonest words of each language. Under "" are those of languages that are not searched.
 _COMMON = {
     "en": "the of and to in for is with by that",
     "fr": "le la les des et du de est dans pour par une",
@@ -111,6 +123,7 @@ _PERSIAN = re.compile("[پچژگٹڈڑںے]")
 
 
 def is_tcvn3(text: str) -> bool:
+    """Whether the text looks like Vietnamese in the TCVN3 encoding, read as Latin-1."""
     return bool(re.search("[\xa1-\xfe]", text)) and len(_TCVN3_SIGN.findall(text)) >= max(
         2, len(text) / 400
     )
@@ -122,7 +135,7 @@ def from_tcvn3(text: str) -> str:
 
 
 def language_of(text: str) -> str | None:
-    """One of the six, '' for another language, or None where there are too few words to say."""
+    """The text's language: en, fr, es, pt, ar or vi; '' for another; None for too few words."""
     text = text[:20_000]
     words = Counter(text.lower().split())
     letters = sum(len(word) * n for word, n in words.items() if word.isalpha())
@@ -138,6 +151,7 @@ def language_of(text: str) -> str | None:
 
 
 def flaw_in(part: str, text: str) -> Flaw | None:
+    """The flaw of a part whose text is garbled or in another language, or None if it is legible."""
     text = text[:20_000]
     if is_tcvn3(text):
         detail = "is in the legacy TCVN3 encoding, and its letters were converted by rule"

@@ -337,3 +337,33 @@ def test_a_csv_cell(cell, holds):
         f"Town,2024\nArvella,604\nBorsund,{cell}\nCaldrin,804\n".encode(), "t.csv"
     )
     assert check(table, Locator(row=3, column=2), value=227615, places=["Borsund"]).holds == holds
+
+
+EXCEL_2003 = (
+    '<Workbook xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet"><Worksheet ss:Name="T">'
+    '<Table><Row><Cell><Data ss:Type="Number">5</Data></Cell></Row></Table></Worksheet></Workbook>'
+)
+FLAT_ODS = (
+    '<office:document xmlns:office="o" xmlns:table="t"><office:spreadsheet><table:table>'
+    '<table:table-row><table:table-cell office:value-type="float" office:value="5"/>'
+    "</table:table-row></table:table></office:spreadsheet></office:document>"
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    "root",
+    [EXCEL_2003, FLAT_ODS, FLAT_ODS.replace(' xmlns:office="o"', "")],
+    ids=["Excel 2003", "flat ODS", "undeclared prefix"],
+)
+def test_a_workbook_in_one_xml_file_is_known_by_its_root(root, encoding):
+    data = f'<?xml version="1.0" encoding="{encoding}"?>\n<!-- é <html> -->{root}'.encode(encoding)
+    assert workbooks.is_workbook(data)
+    assert workbooks.read(data, "t")[0].rows == [[5]]
+
+
+@pytest.mark.parametrize(
+    "text", ['<html lang="en"><Workbook a="1">', '<document a="1"/>', "Age,Share\n<5,12\n", "<"]
+)
+def test_other_text_with_angle_brackets_is_no_workbook(text):
+    assert not workbooks.is_workbook(text.encode())

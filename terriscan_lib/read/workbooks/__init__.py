@@ -1,33 +1,52 @@
-"""Workbooks (XLSX, XLS, ODS and Excel 2003 XML) as grids of what their cells show."""
+"""Workbooks (XLSX, XLS, ODS and Excel 2003 XML) as grids of what their cells show.
+
+The module of each format reads stored values, styles and formulas. It hands them to
+`sheet_builder`, which works out what a person sees in the same way for all.
+"""
 
 import io
-import re
 import zipfile
+from contextlib import suppress
+from typing import Any, Literal
 
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.limits import check_limit
 from terriscan_lib.read.sheets import Grid
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_XML_ROOT = re.compile(
-    rb"(?s)[^<]{0,200}(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+<(?:(?:\w+:)?(Workbook)|office:document)\s"
-)
 
 
-def _xml_root(data: bytes) -> re.Match[bytes] | None:
-    return _XML_ROOT.match(data[:20_000].replace(b"\x00", b""))  # which also serves UTF-16
+def _xml_format(data: bytes) -> Literal["excel", "ods"] | None:
+    """The format of a workbook that is one XML file, told by its root element."""
+    head = data[:20_000].replace(b"\x00", b"")  # enough to read the tags of UTF-16
+    if not 0 <= (start := head.find(b"<")) <= 200:
+        return None
+    from lxml import etree
+
+    parser: Any = etree.XMLPullParser(
+        ("start",), encoding="iso-8859-1", recover=True, resolve_entities=False
+    )
+    with suppress(etree.XMLSyntaxError):
+        parser.feed(head[start:])
+    _, root = next(parser.read_events(), ("", None))
+    if root is None or not (root.attrib or root.nsmap):
+        return None
+    name = root.tag.rpartition("}")[2]  # a prefix that was never declared stays in the name
+    if name.rpartition(":")[2] == "Workbook":
+        return "excel"
+    return "ods" if "office:document" in (name, f"{root.prefix}:{name}") else None
 
 
 def is_workbook(data: bytes) -> bool:
     """Whether the file begins as a workbook does."""
-    return data.startswith((_ZIP, _COMPOUND_FILE)) or bool(_xml_root(data))
+    return data.startswith((_ZIP, _COMPOUND_FILE)) or bool(_xml_format(data))
 
 
 def read(data: bytes, name: str) -> list[Grid]:
     """Each sheet of a workbook, hidden or not. Raises BadInput if it cannot be read."""
-    from terriscan_lib.read.workbooks import cells, xls, xlsx, xml
+    from terriscan_lib.read.workbooks import sheet_builder, xls, xlsx, xml_formats
 
-    book = cells.Book(name)
+    book = sheet_builder.Book(name)
     try:
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -35,15 +54,15 @@ def read(data: bytes, name: str) -> list[Grid]:
                 check_limit(name, "unzipped bytes", size)
                 if "content.xml" in archive.namelist():
                     with archive.open("content.xml") as content:
-                        xml.read_ods(book, archive, content)
+                        xml_formats.read_ods(book, archive, content)
                 else:
                     xlsx.read(book, archive)
-        elif not (root := _xml_root(data)):
+        elif not (xml_format := _xml_format(data)):
             xls.read(book, data)
-        elif root[1]:
-            xml.read_excel_2003(book, io.BytesIO(data.lstrip()))
+        elif xml_format == "excel":
+            xml_formats.read_excel_2003(book, io.BytesIO(data.lstrip()))
         else:
-            xml.read_ods(book, None, io.BytesIO(data.lstrip()))
+            xml_formats.read_ods(book, None, io.BytesIO(data.lstrip()))
         if not book.grids:
             raise ValueError("it has no sheets")
     except BadInput:

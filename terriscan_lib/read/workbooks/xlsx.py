@@ -1,10 +1,10 @@
 """XLSX workbooks, through openpyxl's readers of their parts.
 
 `load_workbook` gives a formula or its result but not both, and leaves out hidden rows when it
-streams. It also refuses a whole file for a flaw in a chart, a filter or a border.
+streams. It also refuses a whole file for a flaw in a chart, a filter or a border. Its parser of
+cells has no public name, which is why pyproject.toml holds openpyxl to one minor version.
 """
 
-import io
 import posixpath
 import re
 import zipfile
@@ -25,13 +25,20 @@ from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, VALUE_TAG, Wo
 from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW, REL_NS, SHEET_MAIN_NS
 
 from terriscan_lib.read.number_formats import section_for
-from terriscan_lib.read.workbooks.cells import HAIRLINE, WHITE, Book, Font, Sheet, Stored, Style
+from terriscan_lib.read.workbooks.sheet_builder import (
+    HAIRLINE,
+    WHITE,
+    Book,
+    Font,
+    SheetBuilder,
+    Stored,
+    Style,
+)
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
-_STRICT = {
-    b"http://purl.oclc.org/ooxml/spreadsheetml/main": SHEET_MAIN_NS.encode(),
-    b"http://purl.oclc.org/ooxml/officeDocument/relationships": REL_NS.encode(),
-}
+# Strict Open XML has the same elements under other namespaces.
+_STRICT_MAIN = "{http://purl.oclc.org/ooxml/spreadsheetml/main}"
+_STRICT_LINK = "{http://purl.oclc.org/ooxml/officeDocument/relationships}id"
 _UNUSED_STYLES = ("borders", "cellStyles", "cellStyleXfs", "border", "tableStyles", "extLst")
 _UNUSED_DETAILS = ("alignment", "protection", "family", "charset", "scheme", "u", "rPh")
 # Codes that the standard leaves to the reader's language. These are all dates or times.
@@ -45,11 +52,12 @@ def built_in_format(number: int) -> str:
     return "yyyy-mm-dd" if number in _LOCAL_DATES else BUILTIN_FORMATS.get(number, "General")
 
 
-def _true(attributes: Mapping[str, str], name: str, default: str = "0") -> bool:
+def _is_true(attributes: Mapping[str, str], name: str, default: str = "0") -> bool:
     return attributes.get(name, default) in ("1", "true")
 
 
 def _pruned(element: Any, *unused: str) -> Any:
+    """The element without what is unused or foreign, in which openpyxl might find fault."""
     foreign = {e.tag for e in element.iter(etree.Element) if SHEET_MAIN_NS not in e.tag}
     etree.strip_elements(element, *foreign, *(f"{{*}}{name}" for name in unused))
     for colour in element.iterfind(".//*[@rgb]"):
@@ -61,10 +69,10 @@ class _Package:
     """The parts of the file, and what all its sheets share."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self.archive, self.strict = archive, False
+        self.archive = archive
         self._names = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
         links = (
-            get_dependents(archive, "_rels/.rels") if "_rels/.rels" in archive.NameToInfo else ()
+            get_dependents(archive, "_rels/.rels") if "_rels/.rels" in archive.namelist() else ()
         )
         main = next(
             (link.target for link in links if link.Type.endswith("/officeDocument")),
@@ -72,8 +80,8 @@ class _Package:
         )
         if main.endswith(".bin"):
             raise ValueError("it is in the binary XLSB format")
-        self.strict = any(name in self.open(main).read() for name in _STRICT)
         self.workbook = self._tree(main)
+        self.strict = _STRICT_MAIN.strip("{}") in self.workbook.nsmap.values()
         settings = self.workbook.find("{*}calcPr")
         self.calculation: dict[str, str] = {} if settings is None else dict(settings.attrib)
         related = get_rels_path(main)  # type: ignore[no-untyped-call]
@@ -87,23 +95,23 @@ class _Package:
         self.strings: Any = [self.text(item) for item in self._shared_strings()]
 
     def open(self, part: str) -> IO[bytes]:
-        stream = self.archive.open(self._names.get(part.lower(), part))
-        if not self.strict:
-            return stream
-        content = stream.read()
-        for strict, usual in _STRICT.items():
-            content = content.replace(strict, usual)
-        return io.BytesIO(content)
+        """One part of the file, whatever the case and the slashes of its name in the archive."""
+        return self.archive.open(self._names.get(part.lower(), part))
 
     def _tree(self, part: str) -> Any:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
-        return etree.fromstring(self.open(part).read(), parser)
+        root: Any = etree.fromstring(self.open(part).read(), parser)
+        for element in list(root.iter(f"{_STRICT_MAIN}*")):
+            element.tag = element.tag.replace(_STRICT_MAIN, _MAIN)
+        return root
 
     def elements(self, part: str, *tags: str) -> Iterator[Any]:
         """These elements of a part, each dropped once it has been used."""
         wanted = {f"{_MAIN}{tag}" for tag in tags}
         # openpyxl's cell parser is several times faster on these elements than on lxml's.
         for _, element in ElementTree.iterparse(self.open(part)):
+            if self.strict:
+                element.tag = element.tag.replace(_STRICT_MAIN, _MAIN)
             if element.tag in wanted:
                 yield element
                 element.clear()
@@ -138,9 +146,12 @@ class _Package:
 
     def _fill(self, fill: Any) -> str:
         pattern = getattr(fill, "patternType", "gradient")
-        return WHITE if not pattern else self._colour(fill.fgColor) if pattern == "solid" else ""
+        if not pattern:
+            return WHITE
+        return self._colour(fill.fgColor) if pattern == "solid" else ""
 
     def _styles(self) -> dict[int, Style]:
+        """The style of each number that cells refer to. Also fills in `overlays`."""
         if not (part := self._part("styles")):
             return {}
         tree = _pruned(self._tree(part), *_UNUSED_STYLES, *_UNUSED_DETAILS)
@@ -154,10 +165,8 @@ class _Package:
         sheet: Any = Stylesheet.from_tree(tree)
         if sheet.colors and sheet.colors.index:
             self._palette = sheet.colors.index
-        fonts, fills = (
-            dict(enumerate(map(self._font, sheet.fonts))),
-            dict(enumerate(map(self._fill, sheet.fills))),
-        )
+        fonts = dict(enumerate(map(self._font, sheet.fonts)))
+        fills = dict(enumerate(map(self._fill, sheet.fills)))
         for n, overlay in enumerate(sheet.dxfs):
             font = self._font(overlay.font) if overlay.font else Font()
             fill = self._colour(getattr(overlay.fill, "bgColor", None))
@@ -187,14 +196,14 @@ class _Package:
         )
 
 
-class _Rule(NamedTuple):
-    """A conditional format."""
+class _ConditionalFormat(NamedTuple):
+    """A style that is laid over the cells of some areas whose values pass a test."""
 
     priority: int
     areas: list[tuple[range, range]]
     """Rows and columns, counted from 0."""
     test: Callable[[float], bool] | None
-    """None where it is no comparison with a fixed number."""
+    """Whether it applies to a value. None where it is no comparison with a fixed number."""
     overlay: Style
 
 
@@ -206,8 +215,9 @@ def _areas(references: str) -> list[tuple[range, range]]:
     ]
 
 
-def _test(rule: Any) -> Callable[[float], bool] | None:
-    formulas = [(one.text or "").upper() for one in rule.findall(f"{_MAIN}formula")]
+def _condition(rule: Any) -> Callable[[float], bool] | None:
+    """The test of a conditional format, or None if it does not compare with fixed numbers."""
+    formulas = [(node.text or "").upper() for node in rule.findall(f"{_MAIN}formula")]
     if rule.get("type") == "expression" and formulas in (["TRUE"], ["TRUE()"], ["1"]):
         return lambda _: True
     if rule.get("type") != "cellIs" or not all(re.fullmatch(r"-?\d*\.?\d+", f) for f in formulas):
@@ -226,13 +236,18 @@ def _test(rule: Any) -> Callable[[float], bool] | None:
     return tests.get(rule.get("operator"))
 
 
-def _rules(package: _Package, part: str) -> list[_Rule]:
+def _conditional_formats(package: _Package, part: str) -> list[_ConditionalFormat]:
     """A sheet's conditional formats, weakest first, where any could hide or rescale a number."""
     overlays = package.overlays.values()
     if not any(o.code or o.font.struck or o.font.colour == (o.fill or WHITE) for o in overlays):
         return []
     rules = [
-        _Rule(int(rule.get("priority", 0)), _areas(element.get("sqref", "")), _test(rule), overlay)
+        _ConditionalFormat(
+            int(rule.get("priority", 0)),
+            _areas(element.get("sqref", "")),
+            _condition(rule),
+            overlay,
+        )
         for element in package.elements(part, "row", "conditionalFormatting")
         for rule in element.findall(f"{_MAIN}cfRule")
         if (overlay := package.overlays.get(int(rule.get("dxfId", -1))))
@@ -240,7 +255,10 @@ def _rules(package: _Package, part: str) -> list[_Rule]:
     return sorted(rules, key=lambda rule: -rule.priority)
 
 
-def _under_rules(rules: list[_Rule], r: int, c: int, number: float, style: Style) -> Style:
+def _conditional_style(
+    rules: list[_ConditionalFormat], r: int, c: int, number: float, style: Style
+) -> Style:
+    """The style of a number once the conditional formats over its cell have been applied."""
     for _, areas, test, overlay in rules:
         if not any(r in rows and c in columns for rows, columns in areas):
             continue
@@ -256,18 +274,21 @@ def _under_rules(rules: list[_Rule], r: int, c: int, number: float, style: Style
 
 
 def _is_hidden(attributes: Mapping[str, str], size: str, points: float = 1) -> bool:
-    return _true(attributes, "hidden") or float(attributes.get(size) or 99) * points <= HAIRLINE
+    """Whether a row or column is hidden or too thin to read. `points` is the unit of `size`."""
+    return _is_true(attributes, "hidden") or float(attributes.get(size) or 99) * points <= HAIRLINE
 
 
 def _calculated(stored: Stored, settings: Mapping[str, str]) -> bool:
     """Whether the file vouches for a result. A program that cannot calculate writes 0 or none."""
-    skipped = settings.get("calcMode") == "manual" and not _true(settings, "calcOnSave", "1")
-    if stored is None or skipped or _true(settings, "fullCalcOnLoad"):
+    skipped = settings.get("calcMode") == "manual" and not _is_true(settings, "calcOnSave", "1")
+    if stored is None or skipped or _is_true(settings, "fullCalcOnLoad"):
         return False
-    return _true(settings, "calcCompleted", "1") and (stored != 0 or bool(settings))
+    return _is_true(settings, "calcCompleted", "1") and (stored != 0 or bool(settings))
 
 
-def _read_row(package: _Package, parser: Any, row: Any, sheet: Sheet, rules: list[_Rule]) -> None:
+def _read_row(
+    package: _Package, parser: Any, row: Any, sheet: SheetBuilder, rules: list[_ConditionalFormat]
+) -> None:
     parser.row_counter = int(float(row.get("r") or parser.row_counter + 1))
     parser.col_counter, plain = 0, Style()
     for element in row.findall(f"{_MAIN}c"):
@@ -282,7 +303,7 @@ def _read_row(package: _Package, parser: Any, row: Any, sheet: Sheet, rules: lis
         stored: Any = cell["value"] if inline is None else package.text(inline)
         stored = stored(style) if callable(stored) else stored
         if rules and isinstance(stored, int | float):
-            style = _under_rules(rules, r, c, stored, style)
+            style = _conditional_style(rules, r, c, stored, style)
         sheet.put(r, c, stored, style)
         if element.find(FORMULA_TAG) is not None:
             blank = element.get("t") == "str" and element.find(VALUE_TAG) is not None
@@ -293,9 +314,9 @@ def _read_row(package: _Package, parser: Any, row: Any, sheet: Sheet, rules: lis
             sheet.formula(r, c, formula if isinstance(formula, str) else "", calculated=calculated)
 
 
-def _read_sheet(package: _Package, part: str, sheet: Sheet) -> None:
+def _read_sheet(package: _Package, part: str, sheet: SheetBuilder) -> None:
     parser = WorkSheetParser(part, package.strings, data_only=True)
-    rules = _rules(package, part)
+    rules = _conditional_formats(package, part)
     for element in package.elements(part, "col", "row", "mergeCell"):
         tag, attributes = element.tag.rpartition("}")[2], element.attrib
         if tag == "row":
@@ -313,9 +334,11 @@ def _read_sheet(package: _Package, part: str, sheet: Sheet) -> None:
 def read(book: Book, archive: zipfile.ZipFile) -> None:
     """Add the sheets of an XLSX file to the book."""
     package = _Package(archive)
-    if any(_true(one.attrib, "date1904") for one in package.workbook.iterfind("{*}workbookPr")):
+    if any(
+        _is_true(node.attrib, "date1904") for node in package.workbook.iterfind("{*}workbookPr")
+    ):
         book.epoch = MAC_EPOCH
     for entry in package.workbook.iterfind("{*}sheets/{*}sheet"):
-        if link := package.links.get(entry.get(f"{{{REL_NS}}}id")):
+        if link := package.links.get(entry.get(f"{{{REL_NS}}}id") or entry.get(_STRICT_LINK)):
             hidden = entry.get("state", "visible") != "visible"
-            _read_sheet(package, link.target, Sheet(book, entry.get("name"), hidden=hidden))
+            _read_sheet(package, link.target, SheetBuilder(book, entry.get("name"), hidden=hidden))

@@ -20,11 +20,13 @@ from simpleeval import InvalidExpression, SimpleEval
 from terriscan_lib.model.limits import check_limit
 from terriscan_lib.model.numbers import Cell, is_number, shown
 from terriscan_lib.read import number_formats
-from terriscan_lib.read.notation import Piece, is_year, written
+from terriscan_lib.read.notation import TextPiece, is_year, join_pieces
 from terriscan_lib.read.number_formats import Formatted, round_half_up
 from terriscan_lib.read.sheets import UNCALCULATED, Grid, column_number, stored_cell
 
 Position = tuple[int, int]
+
+# Checking the stored results of formulas
 
 _MAX_CELLS_READ = 2_000_000
 _CELL = r"\$?([A-Z]{1,3})\$?(\d{1,7})"
@@ -33,6 +35,7 @@ _ARITHMETIC = re.compile(r"(?:[-+/(),.\d ]|\*(?!\*)|r\d+|SUM|AVERAGE|MIN|MAX|ROU
 
 
 def _over_ranges(function: Callable[[list[float]], float]) -> Callable[..., float]:
+    """A function of a list of numbers, made to take any mix of numbers and ranges."""
     return lambda *given: function([n for g in given for n in (g if isinstance(g, list) else [g])])
 
 
@@ -53,6 +56,8 @@ def _parsed(expression: str) -> ast.AST:
 
 
 class _Calculator:
+    """Works out a sheet's simple formulas from the values that its cells store."""
+
     def __init__(self, rows: list[list[Cell]]) -> None:
         self.rows, self.cells_read = rows, 0
         self.evaluator = SimpleEval(functions=_FUNCTIONS)
@@ -61,9 +66,9 @@ class _Calculator:
         cell = self.rows[r][c] if 0 <= r < len(self.rows) and c < len(self.rows[r]) else ""
         return cell.stored if isinstance(cell, Formatted) else cell
 
-    def _positions(self, found: re.Match[str]) -> Iterator[Position]:
-        top, bottom = sorted(int(row) - 1 for row in (found[2], found[4] or found[2]))
-        left, right = sorted(map(column_number, (found[1], found[3] or found[1])))
+    def _positions(self, reference: re.Match[str]) -> Iterator[Position]:
+        top, bottom = sorted(int(row) - 1 for row in (reference[2], reference[4] or reference[2]))
+        left, right = sorted(map(column_number, (reference[1], reference[3] or reference[1])))
         rows, columns = range(top, bottom + 1), range(left, right + 1)
         if self.cells_read + len(rows) * len(columns) > _MAX_CELLS_READ:
             raise ValueError("it reads too many cells")
@@ -75,15 +80,17 @@ class _Calculator:
         names: dict[str, Any] = {}
         read: list[Position] = []
 
-        def named(found: re.Match[str]) -> str:
-            positions = list(self._positions(found))
+        def named(reference: re.Match[str]) -> str:
+            positions = list(self._positions(reference))
             read.extend(positions)
             cells = [cell for at in positions if (cell := self.stored(*at)) != ""]
             # Text with digits may be a date or a number, and words count only in a range.
-            if any(isinstance(c, str) and (not found[3] or re.search(r"[\d#]", c)) for c in cells):
+            if any(
+                isinstance(c, str) and (not reference[3] or re.search(r"[\d#]", c)) for c in cells
+            ):
                 raise ValueError("it reads text")
             numbers = [cell for cell in cells if not isinstance(cell, str)]
-            names[name := f"r{len(names)}"] = numbers if found[3] or not numbers else numbers[0]
+            names[name := f"r{len(names)}"] = numbers if reference[3] or not numbers else numbers[0]
             return name
 
         try:
@@ -101,7 +108,7 @@ class _Calculator:
             return None, read
 
 
-def doubtful(
+def _doubtful_formulas(
     rows: list[list[Cell]], formulas: Mapping[Position, str], unconfirmed: set[Position]
 ) -> set[Position]:
     """The formulas, given in A1 notation, whose stored result is not to be believed.
@@ -127,12 +134,16 @@ def doubtful(
     return set(doubted)
 
 
+# What a cell shows
+
 WHITE = "FFFFFF"
 HAIRLINE = 1.0
 """In points. A row or column that is no wider shows nothing."""
 
 
 class Font(NamedTuple):
+    """What a font does to the legibility and the meaning of text."""
+
     shift: str = ""
     """"super", "sub" or empty."""
     struck: bool = False
@@ -141,7 +152,10 @@ class Font(NamedTuple):
 
 
 class Style(NamedTuple):
+    """What decides how a cell's value is shown."""
+
     code: str = "General"
+    """Its number format."""
     font: Font = Font()
     fill: str = WHITE
     """As RRGGBB, or empty where it is not known."""
@@ -156,7 +170,9 @@ class Style(NamedTuple):
 
 
 RichText = tuple[tuple[str, Font], ...]
+"""Stretches of text, each in its own font."""
 Stored = float | str | RichText | datetime.date | datetime.time | datetime.timedelta | None
+"""A cell's value as the file holds it, before any format is applied."""
 
 
 def _time(stored: datetime.date | datetime.time | datetime.timedelta) -> str:
@@ -164,6 +180,7 @@ def _time(stored: datetime.date | datetime.time | datetime.timedelta) -> str:
 
 
 def _text(runs: Sequence[tuple[str, Font]], style: Style) -> tuple[Cell, str]:
+    """The legible part of a cell's text, and why the cell cannot be seen, if so."""
     legible = [(text, font) for text, font in runs if not style.conceals(font)]
     why = "its number format hides it" if number_formats.hides_text(style.code) else ""
     if not any(text.strip() for text, _ in legible):
@@ -171,10 +188,11 @@ def _text(runs: Sequence[tuple[str, Font]], style: Style) -> tuple[Cell, str]:
         # A table's own style may put a colour behind its white headings.
         if runs and (runs[0][1].struck or (is_number(whole) and not is_year(whole))):
             why = why or style.conceals(runs[0][1])
-    return written([Piece(text, font.shift) for text, font in legible]).rstrip(), why
+    return join_pieces([TextPiece(text, font.shift) for text, font in legible]).rstrip(), why
 
 
 def _number(stored: float, style: Style, epoch: datetime.datetime) -> tuple[Cell, str]:
+    """A number as its format shows it, and why it cannot be seen, if so."""
     section = number_formats.section_for(stored, style.code)
     if section.kind == "words" or (section.hides_zero and stored == 0):
         words = f"“{section.words}”" if section.words else "nothing"
@@ -208,18 +226,22 @@ def _shown(stored: Stored, style: Style, epoch: datetime.datetime) -> tuple[Cell
     return (cell, "") if isinstance(cell, str) else _number(cell, style, epoch)
 
 
+# Sheets
+
+
 @dataclass
 class Book:
     """The sheets of one file, which share its limit on cells."""
 
     file: str
     epoch: datetime.datetime = WINDOWS_EPOCH
+    """The day from which the file counts its dates."""
     grids: list[Grid] = field(default_factory=list)
     cells: int = 0
 
 
-class Sheet:
-    """A sheet as a reader fills it in. Rows and columns are counted from 0."""
+class SheetBuilder:
+    """Builds the grid of one sheet from its cells. Rows and columns are counted from 0."""
 
     def __init__(self, book: Book, name: str, *, hidden: bool) -> None:
         self.book, self.grid = book, Grid(name, [], hidden=hidden)
@@ -230,7 +252,7 @@ class Sheet:
         self._unconfirmed: set[Position] = set()
 
     def make_room(self, height: int, width: int) -> None:
-        """Refuse the file before one far cell can ask for all the memory."""
+        """Grow to this size, or raise BadInput before one far cell can take all the memory."""
         rows = self.grid.rows
         self._width = max(self._width, width)
         check_limit(self.book.file, "cells", self.book.cells + max(height, len(rows)) * self._width)
@@ -247,6 +269,7 @@ class Sheet:
         row[c] = cell
 
     def put(self, r: int, c: int, stored: Stored, style: Style) -> None:
+        """Set a cell to what its stored value shows in this style."""
         cell, why = _shown(stored, style, self.book.epoch)
         if cell != "":
             self._set(r, c, cell)
@@ -260,13 +283,14 @@ class Sheet:
             self._unconfirmed.add((r, c))
 
     def merge(self, r: int, c: int, height: int, width: int) -> None:
+        """Note that a cell spans so many rows and columns."""
         if height * width > 1:
             self.grid.merges.append([r, c, r + height - 1, c + width - 1])
 
     def close(self) -> None:
         """Add the finished sheet to its book."""
         grid = self.grid
-        for r, c in sorted(doubtful(grid.rows, self._formulas, self._unconfirmed)):
+        for r, c in sorted(_doubtful_formulas(grid.rows, self._formulas, self._unconfirmed)):
             self._set(r, c, UNCALCULATED)
             grid.concealed.pop(f"{r},{c}", None)
         for row in grid.rows:
@@ -277,5 +301,6 @@ class Sheet:
         self.book.grids.append(grid)
 
 
-def _clipped(stretches: Sequence[range], size: int) -> list[int]:
-    return sorted({n for one in stretches for n in range(max(one.start, 0), min(one.stop, size))})
+def _clipped(spans: Sequence[range], size: int) -> list[int]:
+    """The numbers in these spans that lie on a sheet with `size` rows or columns."""
+    return sorted({n for span in spans for n in range(max(span.start, 0), min(span.stop, size))})
