@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from terriscan_lib.cli.options import City, Reason, on_study
 from terriscan_lib.exports.replies import Reply
-from terriscan_lib.model.source_kinds import ROLES
+from terriscan_lib.model.source_kinds import KINDS, ROLES
 from terriscan_lib.study import Study
 
 app = typer.Typer()
@@ -131,7 +131,8 @@ def source_add(
         str,
         Option(
             "--as",
-            help=f"{', '.join(ROLES)}, or a kind that your own indicator needs.",
+            help="".join(f"{role} ({KINDS[role].files}), " for role in ROLES)
+            + "or a kind that your own indicator needs.",
         ),
     ],
     producer: Annotated[str, Option(help="Who published it.")] = "",

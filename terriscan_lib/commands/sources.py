@@ -206,7 +206,7 @@ def document(
     """A document to read: one that the study has, if nothing new is said of it, or else new."""
     path = existing(file)
     digest, told = layout.file_hash(path), {k: v for k, v in typed.items() if v not in (None, "")}
-    held = [one for one in ledger.sources.active if (one.sha256, one.role) == (digest, "document")]
+    held = [one for one in ledger.sources.active if one.sha256 == digest and one.kind.is_cited]
     same = next((one for one in held if all(getattr(one, k) == v for k, v in told.items())), None)
     same = same and same.replace(in_git=True)  # as it is once something rests on it
     earlier = {"producer": held[-1].producer} if held else {}

@@ -30,7 +30,7 @@ from terriscan_lib.measure.rasters import Raster, filled
 from terriscan_lib.measure.zones import block_around, coverage, in_crs
 from terriscan_lib.model.cells import Limitation
 from terriscan_lib.model.errors import BadInput, NotMeasurable
-from terriscan_lib.model.source_kinds import GRID_CUTTER, Per
+from terriscan_lib.model.source_kinds import Per
 from terriscan_lib.model.sources import Source, suffix_of
 
 LOW_M = 10
@@ -60,6 +60,16 @@ def _lonlat_bounds(raster: Raster) -> list[float]:
     return [round(float(edge), 6) for edge in (lons.min(), lats.min(), lons.max(), lats.max())]
 
 
+def _ceiling(raster: Raster) -> float:
+    """The largest integer that a file can store, if it would be a nodata code there, or NaN."""
+    dtype = np.dtype(raster.dataset.dtypes[raster.band - 1])
+    # Packed NetCDF spreads its numbers over the whole type, so its highest is a real one.
+    is_packed = raster.dataset.driver == "netCDF" and raster.codes
+    if dtype.kind in "iu" and dtype.itemsize > 1 and not is_packed:
+        return int(np.iinfo(dtype).max)
+    return math.nan
+
+
 def describe(path: Path, role: str, per: Per, **chosen: Any) -> dict[str, Any]:
     """Check every cell of a new grid, and give the `bounds`, `total` and `suffix` of its record.
 
@@ -68,10 +78,7 @@ def describe(path: Path, role: str, per: Per, **chosen: Any) -> dict[str, Any]:
     """
     total, has_data = 0.0, False
     with rasters.opened(path, role, per, **chosen) as raster:
-        kind, (scale, offset) = np.dtype(raster.dataset.dtypes[raster.band - 1]), raster.scaling
-        ceiling = np.iinfo(kind).max if kind.kind in "iu" and kind.itemsize > 1 else np.nan
-        # Packed NetCDF spreads its numbers over the whole type, so its highest is a real one.
-        ceiling = np.nan if raster.dataset.driver == "netCDF" and raster.codes else ceiling
+        ceiling, (scale, offset) = _ceiling(raster), raster.scaling
         for block in raster.blocks():
             values, cell_km2 = raster.values(block), raster.areas_km2(block)
             fault = rasters.impossible(values, role, per, cell_km2)
@@ -176,6 +183,7 @@ def _geotiff(raster: Raster, block: Any, source: Source, site: Site) -> bytes:
 
 
 def _window(raster: Raster, source: Source, site: Site, buffer_m: float) -> bytes | NotMeasurable:
+    """One city's window, or the reason why the grid has none for it."""
     try:
         view = raster.near(site.outline.centroid.x)
         shape = in_crs(geometry.buffered(site.outline, buffer_m), view.crs.to_wkt())
@@ -187,7 +195,7 @@ def _window(raster: Raster, source: Source, site: Site, buffer_m: float) -> byte
         return reason
 
 
-@cutter(GRID_CUTTER, ".tif", same=_same_cells)
+@cutter("grids.box", ".tif", same=_same_cells)
 def box(
     path: Path, source: Source, sites: Sequence[Site], *, buffer_m: float = 0
 ) -> list[bytes | NotMeasurable]:

@@ -1,8 +1,9 @@
 """The land in an envelope, and the densities and shares that are measured over it.
 
 A city has one land area: its envelope less the sea and permanent water. `survey` finds it in the
-best evidence that the study holds, and every primitive here is given the same `evidence`: the
-windows that the function of that name chooses. With none, what is measured is its own evidence.
+best sources that the study holds. A notebook gets the windows that show it from `evidence`, and
+passes them to each primitive here. Left without them, a primitive looks for water only in the
+windows that it measures.
 """
 
 from collections.abc import Callable, Sequence

@@ -56,7 +56,7 @@ def _pages(reply: Any) -> list[Any]:
     pages = reply if isinstance(reply[0], list) else [reply]
     for page in pages:
         if "message" in page[0]:
-            said = "; ".join(f"{one['key']}: {one['value']}" for one in page[0]["message"])
+            said = "; ".join(f"{note['key']}: {note['value']}" for note in page[0]["message"])
             raise BadInput(f"it is an error from the World Bank ({said}), not a table")
     head, rows = pages[0][0], [row for _, held in pages for row in held or ()]
     numbers = sorted(int(page[0]["page"]) for page in pages)

@@ -101,7 +101,8 @@ def primitive(name: str) -> Callable[[_PrimitiveFunction], _PrimitiveFunction]:
     """Register `function(site, *, <lists of layers>, <JSON parameters>) -> Reading`.
 
     Studies store `name`, so it stays the same wherever the function moves. When its results
-    change, raise its revision in `model.revisions`.
+    change, raise its revision in `model.revisions`. Its docstring gives its formula, units and
+    source, and an example on data from `synthetic`, which the tests run.
     """
 
     def register(function: _PrimitiveFunction) -> _PrimitiveFunction:
