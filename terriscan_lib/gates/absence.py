@@ -1,4 +1,7 @@
-"""The absence gate, V14. Each of its conditions is derived from records, and none from a flag."""
+"""The absence gate, validator V14: the seventeen conditions for "proven unpublished".
+
+Each condition is derived from records, and none from a flag that somebody set.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,8 +21,8 @@ from terriscan_lib.model.fiches import Barrier, Consultation, item
 from terriscan_lib.model.indicators import HUNT, Indicator
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Producer, Producers, Source
-from terriscan_lib.store import layout, ledger
-from terriscan_lib.store.ledger import Ledger, Trail, trail
+from terriscan_lib.store import layout
+from terriscan_lib.store.ledger import Ledger, Trail, consultation_item, trail
 
 if TYPE_CHECKING:
     from terriscan_lib.read.documents import Document
@@ -32,7 +35,7 @@ MINIMUM = 3
 
 @dataclass
 class Case:
-    """A claimed absence, judged on what was recorded before its lot."""
+    """A claim that a figure is unpublished, judged on what was recorded before its lot."""
 
     ledger: Ledger
     city: City
@@ -44,6 +47,7 @@ class Case:
 
     @cached_property
     def trail(self) -> Trail:
+        """The consultations and dismissals that were recorded for the cell."""
         return trail(self.ledger, self.city.code, self.entry.code, before=self.lot)
 
     @cached_property
@@ -55,7 +59,7 @@ class Case:
         return {key: screen(document, key[1]) for key, document in opened if document}
 
     def screening(self, consultation: Consultation) -> "Screening | None":
-        """What its snapshot is, judged from the bytes. None if there is none to read."""
+        """What kind of page a consultation's snapshot is. None if there is none to read."""
         return self._screenings.get((consultation.source, consultation.url))
 
     def barrier(self, consultation: Consultation) -> Barrier | None:
@@ -67,16 +71,17 @@ class Case:
 
     @cached_property
     def consulted(self) -> list[Consultation]:
-        """The looks at a publication or a search result."""
+        """The consultations whose snapshot is a publication or a search result."""
         return [one for one in self.trail.counted if (it := self.screening(one)) and it.counts]
 
     @cached_property
     def first_pass(self) -> list[Consultation]:
+        """The consultations that count, without those of the second pass."""
         return [one for one in self.consulted if not one.second_pass]
 
     @cached_property
     def bodies(self) -> list[Producer]:
-        """The producers that were consulted. One that kept a page closed has not been."""
+        """The producers that were consulted, without any that kept a page closed."""
         shut: set[str] = set()
         for one in self.trail.every:
             barrier = self.barrier(one)
@@ -96,12 +101,13 @@ class Case:
         return [one for one in found if one in ours and one not in closed]
 
     def resolves(self, consultation: Consultation) -> bool:
+        """Whether a consultation's snapshot is in the ledger, with its hash."""
         source = self.ledger.sources.by_key.get(consultation.source or "")
         data = self.ledger.tree.read(layout.parent(source)) if source else None
         return source is not None and data is not None and sha256(data) == source.sha256
 
     def snapshot(self, consultation: Consultation) -> "Document | None":
-        """None if it is missing, or is no document."""
+        """A consultation's snapshot as a document. None if it is missing or unreadable."""
         if self.resolves(consultation):
             source = self.ledger.sources.by_key[consultation.source or ""]
             if consultation.attempt:
@@ -155,6 +161,8 @@ class Case:
 
 
 class Failure(NamedTuple):
+    """A condition that an absence does not meet: its number, the cause and the next step."""
+
     condition: int
     problem: str
     step: str
@@ -168,6 +176,7 @@ DISMISS = "`terriscan absence dismiss`"
 
 
 def _claim(case: Case) -> Iterator[Failure]:
+    """Conditions 1 to 3: a published indicator, an admitted tier and a period."""
     if case.entry.method != HUNT:
         yield Failure(1, f"{case.entry.name} is measured, not published", "add its sources and run")
     if case.absence.tier not in case.entry.tiers:
@@ -179,6 +188,7 @@ def _claim(case: Case) -> Iterator[Failure]:
 
 
 def _breadth(case: Case) -> Iterator[Failure]:
+    """Conditions 4 to 7: enough sources, from the right producers."""
     ours, tier = case.producers.serving(case.city), case.absence.tier
 
     def visit(bodies: list[Producer]) -> str:
@@ -216,10 +226,11 @@ def _moment(text: str) -> datetime | None:
 
 
 def _each_consultation(case: Case) -> Iterator[Failure]:
+    """Conditions 8 to 12: each is fresh, pinned, unbarred, readable and has its queries."""
     attested = datetime.fromisoformat(case.absence.at)
     oldest = attested - timedelta(days=case.absence.freshness_days)
     for one in case.trail.counted:
-        again = f"consult it again, or set it aside with {DISMISS} {ledger.consultation_item(one)}"
+        again = f"consult it again, or set it aside with {DISMISS} {consultation_item(one)}"
         if not ((at := _moment(one.at)) and oldest <= at <= attested):
             yield Failure(
                 8, f"{one.url} is dated {one.at[:10]}, outside the freshness window", again
@@ -239,6 +250,7 @@ def _each_consultation(case: Case) -> Iterator[Failure]:
 
 
 def _search(case: Case) -> Iterator[Failure]:
+    """Conditions 13 to 15: every language was used, and no candidate or lead is open."""
     wanted = case.producers.languages_of(case.city)
     used = {query.language for one in case.first_pass for query in one.queries}
     if not wanted:
@@ -258,7 +270,7 @@ def _search(case: Case) -> Iterator[Failure]:
 
 
 def _independent(case: Case, second: Consultation) -> bool:
-    """Made after the first pass, with words of its own, by someone else or somewhere new."""
+    """Whether a second pass came after the first, with new words and a new person or address."""
     order, first = case.trail.latest, case.first_pass
     asked = {query.text.casefold() for one in first for query in one.queries}
     fresh_words = any(query.text.casefold() not in asked for query in second.queries)
@@ -270,6 +282,7 @@ def _independent(case: Case, second: Consultation) -> bool:
 
 
 def _judgement(case: Case) -> Iterator[Failure]:
+    """Conditions 16 and 17: an independent second pass, and a person's attestation."""
     if not any(_independent(case, one) for one in case.consulted if one.second_pass):
         step = f"`terriscan hunt --second-pass`, or {CONSULT} --second-pass with new words and url"
         yield Failure(16, "no independent second pass has tried to prove the absence wrong", step)
@@ -280,12 +293,14 @@ def _judgement(case: Case) -> Iterator[Failure]:
 
 
 def expiry(trail: Trail, freshness_days: int, attested: str) -> str:
+    """When an absence goes stale: `freshness_days` after its oldest consultation, in ISO 8601."""
     dated = filter(None, (_moment(one.at) for one in trail.counted))  # the rest fail condition 8
     oldest = min([datetime.fromisoformat(attested), *dated])
     return (oldest + timedelta(days=freshness_days)).isoformat(timespec="seconds")
 
 
 def failures(case: Case) -> list[Failure]:
+    """Every condition that the claim fails, in order. With none, the absence is proven."""
     groups = (_claim, _breadth, _each_consultation, _search, _judgement)
     return sorted(
         (failure for group in groups for failure in group(case)), key=lambda one: one.condition
@@ -320,6 +335,7 @@ def failed_conditions(
 
 @rule("V14", _absent)
 def absence_is_proven(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A stored absence still meets every condition, and expires when it should."""
     case = stored_case(scope.ledger, cell, lambda source: citing.pinned_document(scope, source))
     absence = case.absence
     if (case.city.code, case.entry.code) != (cell.city, cell.indicator):

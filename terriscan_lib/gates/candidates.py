@@ -1,4 +1,4 @@
-"""Searching a document for an indicator. Hunts and the absence gate use this one search."""
+"""Searching a document for an indicator's figures. Hunts and the absence gate share this search."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -18,11 +18,16 @@ WORTH_DISMISSING = 0.6
 
 
 def cited_raws(entry: Indicator) -> list[str]:
+    """The names of the indicator's raw values that come from publications."""
     return [name for name, spec in entry.raw.items() if not (spec.cell or spec.measure)]
 
 
 def wordings(entry: Indicator, raw: str, language: str | None = None) -> list[str]:
-    """Ways to ask for a raw value. The registry's terms name the indicator, and so its first."""
+    """The phrases under which a raw value is searched for, in English and in `language`.
+
+    The registry's search terms describe the indicator, so they apply only to its first cited raw
+    value.
+    """
     languages = ("en", language) if language else tuple(entry.terms)
     terms = [term for one in languages for term in entry.terms.get(one, ())]
     about = entry.raw[raw].about or entry.label
@@ -40,9 +45,10 @@ def search(
     coverage: float = WORTH_PROPOSING,
     limit: int = 3,
 ) -> Iterator[tuple[Quote, float]]:
-    """The figures that best fit a raw value under any wording, with scores. None is checked.
+    """The figures that best fit a raw value, each with its score. None has been checked.
 
-    Where none shows, those in hidden cells are given, so that a filter cannot make an absence.
+    `coverage` is the share of a phrase's words, from 0 to 1, that must stand around a figure. If no
+    visible figure fits, those in hidden cells are given, so that a filter cannot make an absence.
     """
     from terriscan_lib.read.search import find
 
@@ -64,6 +70,7 @@ def search(
 
 
 def quote_of(excerpt: Excerpt, source: Source, city: City, year: int | None) -> Quote:
+    """An excerpt as a quote for the city, dated by `year`, its own labels, or its source."""
     year = year or (excerpt.years[0] if len(excerpt.years) == 1 else source.year)
     return Quote(
         source=source.key, excerpt=excerpt, names=city.spellings, year=year, title=source.product
@@ -71,7 +78,10 @@ def quote_of(excerpt: Excerpt, source: Source, city: City, year: int | None) -> 
 
 
 def names(document: "Document", source: Source, city: City) -> bool:
-    """Whether a document has any figure for the city."""
+    """Whether `document`, pinned as `source`, prints any figure under one of the city's names.
+
+    A source of another country never does.
+    """
     from terriscan_lib.read.search import find
 
     at_home = source.country in (None, city.country)

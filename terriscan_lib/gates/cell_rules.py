@@ -1,4 +1,4 @@
-"""Rules on cells: each value against its definition, its inputs and its earlier version."""
+"""Rules on cells: each value against its definition, its inputs and its earlier versions."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ from terriscan_lib.store.matrix import Matrix
 
 
 def definition_of(scope: Scope, cell: Cell) -> Definition:
-    """A stale cell is held to the definition it was made under."""
+    """The definition that a cell was made under, which for a stale cell is not today's."""
     return scope.ledger.pinned(Definition, cell.basis.definition)
 
 
@@ -30,6 +30,7 @@ def _sentinels(scope: Scope) -> Iterator[tuple[str, Sentinel | None]]:
 
 @rule("V2", _sentinels)
 def sentinel_holds(scope: Scope, sentinel: Sentinel | None) -> Iterator[str]:
+    """Each axis has a sentinel cell, which keeps the value that was pinned for its inputs."""
     if sentinel is None:
         yield "the axis has values and no sentinel"
         return
@@ -42,6 +43,7 @@ def sentinel_holds(scope: Scope, sentinel: Sentinel | None) -> Iterator[str]:
 
 @rule("V3", values)
 def within_bounds(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A value is within its physical bounds, and justified exactly if it is outside its band."""
     entry = definition_of(scope, cell)
     assert cell.value is not None
     if not within(cell.value, entry.bounds):
@@ -54,6 +56,7 @@ def within_bounds(scope: Scope, cell: Cell) -> Iterator[str]:
 
 @rule("V6", cells)
 def sources_are_registered(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A cell credits exactly the sources that it read, and each is in the register."""
     listed = {source.key for source in cell.sources}
     read = {window.source for call in cell.calls.values() for window in call.all_windows}
     quoted = {quote.source for raw in cell.citations.values() for quote in raw.quotes}
@@ -74,6 +77,7 @@ def sources_are_registered(scope: Scope, cell: Cell) -> Iterator[str]:
 
 @rule("V13", values)
 def follows_its_definition(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A value has its definition's unit, formula, raw values and tiers, and its limitations."""
     entry = definition_of(scope, cell)
     place = scope.ledger.pinned(Place, cell.basis.place)
     if (entry.code, place.code) != (cell.indicator, cell.city):
@@ -89,7 +93,9 @@ def follows_its_definition(scope: Scope, cell: Cell) -> Iterator[str]:
     if cell.basis.cells != {n: raw.cell for n, raw in both.items() if isinstance(raw, CellValue)}:
         yield "the cells that it uses are not those that were in force"
     for name, raw in both.items():
-        yield from (f"{name} {fault}" for fault in _origin(scope, cell, raw, entry.specs[name]))
+        yield from (
+            f"{name} {fault}" for fault in _origin_faults(scope, cell, raw, entry.specs[name])
+        )
     for name in engraving.proxies(entry, cell.raw):
         yield f"{name} is of the {cell.raw[name].tier} tier, which {entry.code} does not admit"
     due, notes = engraving.declare(entry, cell.raw, cell.context, cell.envelope)
@@ -107,7 +113,8 @@ def follows_its_definition(scope: Scope, cell: Cell) -> Iterator[str]:
         yield difference(scope, cell, "its notes or limitations are not worded as they were given")
 
 
-def _origin(scope: Scope, cell: Cell, raw: Raw, spec: RawSpec) -> Iterator[str]:
+def _origin_faults(scope: Scope, cell: Cell, raw: Raw, spec: RawSpec) -> Iterator[str]:
+    """How a raw value was obtained otherwise than the registry specifies."""
     if isinstance(raw, CellValue):
         used = definition_of(scope, scope.ledger.pinned(Cell, raw.cell))
         if used.name not in spec.cell:
@@ -159,6 +166,7 @@ def _history_faults(step: Step, old: Cell | None, new: Cell) -> Iterator[str]:
 
 @rule("V15", accepted_steps)
 def cells_succeed_their_past(scope: Scope, step: Step) -> Iterator[str]:
+    """A lot changes the cells that it was ordered to, records each move and erases no history."""
     changed = set()
     for key, old, new in step.cells():
         name = "/".join(key)
@@ -178,6 +186,7 @@ def cells_succeed_their_past(scope: Scope, step: Step) -> Iterator[str]:
 
 @rule("V15", cells)
 def earlier_values_are_the_pinned_ones(scope: Scope, cell: Cell) -> Iterator[str]:
+    """Each earlier value that a cell lists is that of the pinned earlier cell."""
     for old in cell.earlier:
         if layout.pinned(old.cell) in scope.ledger.withheld:
             continue
@@ -192,6 +201,7 @@ def earlier_values_are_the_pinned_ones(scope: Scope, cell: Cell) -> Iterator[str
 
 
 def _differences(matrix: Matrix, cell: Cell) -> list[str]:
+    """The names of the inputs in which a cell's basis differs from the matrix's."""
     if cell.city not in matrix.cities or cell.indicator not in matrix.indicators:
         return ["city or indicator"]
     basis, country = matrix.basis(cell.city, cell.indicator), matrix.cities[cell.city].country
@@ -206,7 +216,7 @@ def _differences(matrix: Matrix, cell: Cell) -> list[str]:
 
 @rule("V13", cells)
 def inputs_were_in_force(scope: Scope, cell: Cell) -> Iterator[str]:
-    """Or any forged input would pass for one that has merely gone stale."""
+    """A stale cell's inputs were those in force in its lot, so no forgery passes for stale."""
     diff = scope.diffs.get(cell.lot)
     if diff and cell.state is not State.NFE and _differences(scope.matrix, cell):
         in_force = scope.ledger.record(cell.lot).revisions

@@ -1,4 +1,7 @@
-"""From raw values to a cell. Every path that writes a value comes through here, and V13 too."""
+"""The limitations and notes that follow from a value's raw values.
+
+Every path that writes a value works them out here, and validator V13 does so again.
+"""
 
 from collections.abc import Iterator, Mapping
 
@@ -11,7 +14,7 @@ MAX_YEARS_APART = 5
 
 
 def cell_value(cell: Cell, digest: str) -> CellValue:
-    """Another cell as a raw value. It brings its years and limitations with it."""
+    """Another cell, stored under `digest`, as a raw value with its years and limitations."""
     assert cell.value is not None
     return CellValue(
         value=cell.value,
@@ -32,6 +35,7 @@ def _limits(check: Check) -> str:
 
 
 def _failed_checks(entry: Definition, values: Mapping[str, Raw]) -> Iterator[Limitation | str]:
+    """A limitation for each of the registry's checks that fails; a note for one not made."""
     numbers = {name: raw.value for name, raw in values.items()}
     for check in entry.checks:
         rule = f"{check.formula} should be {_limits(check)}"
@@ -50,6 +54,7 @@ def _failed_checks(entry: Definition, values: Mapping[str, Raw]) -> Iterator[Lim
 
 
 def _period(entry: Definition, raw: Mapping[str, Raw]) -> Iterator[Limitation]:
+    """The limitations of figures whose years lie far apart, or miss the reference year."""
     dated = [raw[name].years for name in formulas.names(entry.formula) if raw[name].years]
     latest = sorted(max(years) for years in dated)
     if latest and latest[-1] - latest[0] > MAX_YEARS_APART:
@@ -60,6 +65,7 @@ def _period(entry: Definition, raw: Mapping[str, Raw]) -> Iterator[Limitation]:
 
 
 def _coverage(entry: Definition, raw: Mapping[str, Raw]) -> Iterator[Limitation]:
+    """The limitations of figures that cover different areas, or count money differently."""
     used = [raw[name] for name in sorted(formulas.names(entry.formula))]
     if len(covered := {" + ".join(one.units) for one in used if one.units}) > 1:
         text = f"Its figures cover different statistical units: {'; '.join(sorted(covered))}."
@@ -76,7 +82,7 @@ def declare(
     context: Mapping[str, Raw],
     envelope: Envelope | None,
 ) -> tuple[tuple[Limitation, ...], tuple[str, ...]]:
-    """The limitations that make a value QUALIFIE, and the notes that do not."""
+    """A value's limitations, which make it QUALIFIE, and its notes, which do not."""
     found: list[Limitation | str] = [entry.note] if entry.note else []
     if envelope and envelope.status == "provisional":
         text = "The envelope is provisional; freeze your own with `terriscan envelope add`."
@@ -93,6 +99,6 @@ def declare(
 
 
 def proxies(entry: Definition, raw: Mapping[str, Raw]) -> list[str]:
-    """The raw values that come from a tier which the indicator does not admit."""
+    """The names of the raw values whose tier the indicator does not admit."""
     own = {name: value for name, value in raw.items() if not isinstance(value, CellValue)}
     return [name for name, value in own.items() if value.tier not in entry.tiers]

@@ -56,6 +56,7 @@ def _pattern(path: str) -> str | None:
 
 
 def kind_of(path: str) -> type[Record] | None:
+    """The record that a ledger file must contain, or None for a file that is no record."""
     return _KINDS.get(_pattern(path) or "")
 
 
@@ -66,6 +67,7 @@ def _records(scope: Scope) -> Iterator[tuple[str, tuple[str, type[Record]]]]:
 
 @rule("V5", _records)
 def follows_its_schema(scope: Scope, subject: tuple[str, type[Record]]) -> Iterator[str]:
+    """A record parses as its kind, and a cell lies at its own path."""
     path, kind = subject
     if key := layout.cell_key(path):
         cell = scope.ledger.cell(*key)
@@ -77,40 +79,45 @@ def follows_its_schema(scope: Scope, subject: tuple[str, type[Record]]) -> Itera
 
 @rule("V5", lots)
 def order_is_readable(scope: Scope, lot: str) -> Iterator[str]:
+    """A lot's order and record parse, and carry its id."""
     if {scope.ledger.order(lot).id, scope.ledger.record(lot).lot} != {lot}:
         yield "the order or the record is another lot's"
 
 
 @rule("V10", files)
 def belongs_in_the_ledger(scope: Scope, path: str) -> Iterator[str]:
+    """A file's path is one that the ledger may hold."""
     if _pattern(path) is None:
         yield "no such file belongs in the ledger"
 
 
 @rule("V10", lambda scope: scope.interference)
 def changed_only_by_lots(scope: Scope, how: str) -> Iterator[str]:
+    """No ledger file was changed by hand or by a commit that is no lot."""
     yield how
 
 
 @rule("V11", files)
 def named_hashes_resolve(scope: Scope, path: str) -> Iterator[str]:
+    """A pinned file has the hash in its name, and a register's files have theirs."""
     ledger, name = scope.ledger, PurePosixPath(path).name
     if path.startswith(f"{layout.PINNED}/"):
         ledger.checked(path, name.partition(".")[0])
     elif path.startswith(f"{layout.ENVELOPES}/") and name == "register.json":
         for envelope in ledger.envelopes(path.split("/")[1]):
-            yield from _resolves(scope, envelope.path, envelope.sha256)
+            yield from _hash_faults(scope, envelope.path, envelope.sha256)
     elif path == layout.adopted("methods"):
         for method in ledger.methods.notebooks.values():
-            yield from _resolves(scope, layout.pinned(method.sha256, ".ipynb"), method.sha256)
+            yield from _hash_faults(scope, layout.pinned(method.sha256, ".ipynb"), method.sha256)
     elif path == layout.SOURCES:
         # A lot adds one source; the others are checked where a cell reads them.
         for source in ledger.sources.sources[0 if scope.history else -1 :]:
-            yield from _parent(scope, source)
+            yield from _source_faults(scope, source)
 
 
 @rule("V11", cells)
 def cited_hashes_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
+    """Every definition, window, outline, cell and source that a cell names has its hash."""
     used = [raw.cell for raw in {**cell.raw, **cell.context}.values() if isinstance(raw, CellValue)]
     records = [cell.basis.definition, cell.basis.place, *used, *(old.cell for old in cell.earlier)]
     cited = {layout.pinned(digest): digest for digest in records}
@@ -123,18 +130,21 @@ def cited_hashes_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
     for window in (one for call in cell.calls.values() for one in call.all_windows):
         cited[layout.pinned(window.sha256, window.suffix)] = window.sha256
     for path, digest in cited.items():
-        yield from _resolves(scope, path, digest)
+        yield from _hash_faults(scope, path, digest)
     for source in cell.sources:
-        yield from _parent(scope, source)
+        yield from _source_faults(scope, source)
 
 
 @rule("V11", lots)
 def evidence_resolves(scope: Scope, lot: str) -> Iterator[str]:
+    """Every file that a lot's record lists has its hash."""
     for name, digest in scope.ledger.record(lot).files.items():
-        yield from _resolves(scope, layout.lot(lot, name), digest)
+        yield from _hash_faults(scope, layout.lot(lot, name), digest)
 
 
-def _resolves(scope: Scope, path: str, digest: str) -> Iterator[str]:
+def _hash_faults(scope: Scope, path: str, digest: str) -> Iterator[str]:
+    """A problem if the ledger file is missing or has another hash than `digest`."""
+
     def actual() -> str | None:
         data = scope.ledger.tree.read(path)
         return None if data is None else sha256(data)
@@ -146,12 +156,13 @@ def _resolves(scope: Scope, path: str, digest: str) -> Iterator[str]:
         yield str(Unreadable(path, problem))
 
 
-def _parent(scope: Scope, source: Source) -> Iterator[str]:
+def _source_faults(scope: Scope, source: Source) -> Iterator[str]:
+    """The problems of a source's whole file. A large one that this copy lacks is unchecked."""
     path = scope.root / layout.parent(source)
     if scope.ledger.withheld.get(layout.parent(source)) == source.sha256:
         return
     if source.in_git:
-        problems = _resolves(scope, layout.parent(source), source.sha256)
+        problems = _hash_faults(scope, layout.parent(source), source.sha256)
         yield from (f"{problem} ({source.file})" for problem in problems)
         stored = layout.parent(source)
         if scope.once(("size", stored), lambda: len(scope.ledger.file(stored))) != source.size:
@@ -173,6 +184,7 @@ def counted_in_table(matrix: Matrix, city: str) -> Counter[str]:
 
 @rule("V1", cities)
 def counts_agree(scope: Scope, city: str) -> Iterator[str]:
+    """A city's cells and its stored table count the same number in each state."""
     if city in scope.matrix.cities:
         gauge = gauges.gauge(scope.matrix, (cell for _, _, cell in scope.matrix.walk(city)))
         ledger = {str(state): count for state, count in sorted(gauge.states.items())}
@@ -183,5 +195,6 @@ def counts_agree(scope: Scope, city: str) -> Iterator[str]:
 
 @rule("V8", cities)
 def table_regenerates(scope: Scope, city: str) -> Iterator[str]:
+    """A city's stored table is, byte for byte, the one that its cells give."""
     if scope.ledger.tree.read(layout.table(city)) != tables.city_table(scope.ledger.cells(city)):
         yield f"it is not the table that the cells of {city} give"

@@ -34,6 +34,7 @@ def _diffs(scope: Scope) -> Iterator[tuple[str, Diff]]:
 
 @rule("V4", _diffs)
 def stays_within_its_order(scope: Scope, diff: Diff) -> Iterator[str]:
+    """A lot changes only the files and cells that its order allows."""
     order = diff.order
     own = (
         layout.JOURNAL,
@@ -54,12 +55,13 @@ def stays_within_its_order(scope: Scope, diff: Diff) -> Iterator[str]:
 
 @rule("V9", _diffs)
 def makes_the_commits_ordered(scope: Scope, diff: Diff) -> Iterator[str]:
+    """A lot makes as many commits as its order expects."""
     if diff.commits != diff.order.commits:
         yield f"the lot makes {diff.commits} commits, and its order expects {diff.order.commits}"
 
 
 def authority_fault(ledger: Ledger, order: Order) -> str | None:
-    """Why the decision that an order cites does not cover it."""
+    """Why the decision that an order cites does not allow it, or None if it does."""
     decision = ledger.decision(order.decision) if order.decision else None
     if decision is None:
         return f"it cites the decision {order.decision}, which does not exist"
@@ -72,6 +74,7 @@ def authority_fault(ledger: Ledger, order: Order) -> str | None:
 
 
 def _delegation_fault(ledger: Ledger, order: Order, decision: Decision) -> str | None:
+    """Why the arbiter had no right to take this decision, or None if it had."""
     if order.class_ != "B" and order.action != "complete":
         return f"the arbiter's decision {decision.id} cannot allow a class-{order.class_} order"
     kind = "candidates" if order.action in ("cite", "complete") else order.subject.get("kind")
@@ -83,6 +86,7 @@ def _delegation_fault(ledger: Ledger, order: Order, decision: Decision) -> str |
 
 @rule("V15", lots)
 def record_claims_resolve(scope: Scope, lot: str) -> Iterator[str]:
+    """The decisions, reviews, notebook and count of cells in a lot's record are real."""
     record, order = scope.ledger.record(lot), scope.ledger.order(lot)
     if record.outcome == "accepted":
         if fault := authority_fault(scope.ledger, order):
@@ -100,6 +104,7 @@ def record_claims_resolve(scope: Scope, lot: str) -> Iterator[str]:
 
 @rule("V15", cells)
 def cell_claims_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A cell is the one that its lot accepted, and its justification was really given."""
     for lot in (one.lot for one in cell.qualifications):
         if (
             scope.ledger.order(lot).action != "requalify"
@@ -128,6 +133,7 @@ _Link = tuple[Entry, Entry | None, history.Commit | None]
 
 
 def _links(scope: Scope) -> Iterator[tuple[str, _Link]]:
+    """Each journal entry, with the entry before it and the commit that carries it."""
     if scope.history:
         by_entry = {commit.entry: commit for commit in scope.history}
         journal = scope.ledger.journal
@@ -137,6 +143,7 @@ def _links(scope: Scope) -> Iterator[tuple[str, _Link]]:
 
 @rule("V15", _links)
 def journal_claims_resolve(scope: Scope, link: _Link) -> Iterator[str]:
+    """A journal entry continues the hash chain, and describes its commit and its record."""
     entry, before, commit = link
     if entry.previous != (before and before.digest()):
         yield "the chain is broken: it does not hold the hash of the entry before"
@@ -152,6 +159,7 @@ def journal_claims_resolve(scope: Scope, link: _Link) -> Iterator[str]:
 
 @rule("V9", lambda scope: [(layout.JOURNAL, scope.history)] if scope.history else [])
 def one_commit_for_each_entry(scope: Scope, commits: list[history.Commit]) -> Iterator[str]:
+    """The journal has as many entries as the history has commits of lots."""
     made, entries = sum(bool(commit.entry) for commit in commits), len(scope.ledger.journal)
     if made != entries:
         yield f"it has {entries} entries, for {made} commits"
@@ -165,6 +173,7 @@ _CLOCK_SLACK = timedelta(days=1)
 
 @rule("V15", steps)
 def record_is_of_its_order(scope: Scope, step: Step) -> Iterator[str]:
+    """A record has its order's summary, and an outcome that fits its reasons and premise."""
     order, record = step.order, step.record
     if record.summary != order.summary:
         yield "its summary is not that of its order"
@@ -185,6 +194,7 @@ def record_is_of_its_order(scope: Scope, step: Step) -> Iterator[str]:
 
 @rule("V4", steps)
 def commits_what_it_records(scope: Scope, step: Step) -> Iterator[str]:
+    """A lot commits only evidence that its record lists, and if refused changes nothing else."""
     folder, record = layout.lot(step.order.id, ""), step.record
     listed = {layout.JOURNAL, *(folder + name for name in (*record.files, layout.RECORD))}
     for path in (one for one in step.diff.paths if one not in listed):
@@ -202,12 +212,14 @@ def _entries(scope: Scope) -> Iterator[tuple[str, tuple[Entry, Step]]]:
 
 @rule("V9", lambda scope: [(layout.JOURNAL, None)] if scope.history else [])
 def one_entry_for_each_lot(scope: Scope, _: None) -> Iterator[str]:
+    """No lot is in the journal twice."""
     for lot, count in Counter(entry.lot for entry in scope.ledger.journal).items():
         if count > 1:
             yield f"lot {lot} has {count} entries"
 
 
 def _unread(scope: Scope, record: LotRecord) -> list[str]:
+    """The warnings and reservations of a lot that no decision acknowledged."""
     answered = (scope.ledger.decision(name) for name in record.acknowledged)
     read = {text for one in answered if one for text in one.question.context}
     raised = [*record.warnings, *(text for one in record.reviews for text in one.reservations)]
@@ -215,6 +227,7 @@ def _unread(scope: Scope, record: LotRecord) -> list[str]:
 
 
 def _in_order(first: str, second: str) -> bool:
+    """Whether the first time stamp comes no later than the second, within the clock's slack."""
     try:
         return datetime.fromisoformat(first) <= datetime.fromisoformat(second) + _CLOCK_SLACK
     except (ValueError, TypeError):
@@ -223,6 +236,7 @@ def _in_order(first: str, second: str) -> bool:
 
 @rule("V15", _entries)
 def entry_is_of_its_lot(scope: Scope, subject: tuple[Entry, Step]) -> Iterator[str]:
+    """An entry has its lot's action, author and date, and an accepted lot met every validator."""
     entry, step = subject
     order, record = step.order, step.record
     if (entry.action, entry.summary) != (order.action, order.summary):
@@ -279,6 +293,7 @@ def _answer_faults(step: Step, decision: Decision) -> Iterator[str]:
 
 @rule("V15", accepted_steps)
 def decisions_answer_their_questions(scope: Scope, step: Step) -> Iterator[str]:
+    """A decision answers a question that was asked, and allows no more than its lot did."""
     for decision in step.decisions:
         if decision.id == step.order.id:
             yield from _command_faults(step, decision.question)
@@ -294,7 +309,7 @@ _ADOPTED = ("charter", "producers", "panel", "registry", "methods")
 
 @lru_cache(maxsize=256)
 def _draft(kind: type[Record] | None, data: bytes | None) -> Any:
-    """A draft as `adopt` reads it, or with no kind a notebook's hash. None if it cannot be read."""
+    """A draft parsed as `kind`, or a notebook's hash if `kind` is None. None if unreadable."""
     try:
         if kind is None:
             return sha256(drafts.notebook_source(data or b"", ""))
@@ -304,6 +319,7 @@ def _draft(kind: type[Record] | None, data: bytes | None) -> Any:
 
 
 def _in_force(ledger: Ledger, name: str) -> Mapping[str, object]:
+    """The adopted items of one kind, such as the panel's cities, by key."""
     if ledger.tree.read(layout.adopted(name)) is None:
         return {}
     if name == "methods":
@@ -314,6 +330,7 @@ def _in_force(ledger: Ledger, name: str) -> Mapping[str, object]:
 
 
 def _drafted(tree: Tree, name: str, keys: list[str]) -> Mapping[str, object]:
+    """The same items as the researcher's own files give them."""
     if name == "methods":
         return {key: _draft(None, tree.read(drafts.method_path(key))) for key in keys}
     if name == "registry":
@@ -328,6 +345,7 @@ def _drafted(tree: Tree, name: str, keys: list[str]) -> Mapping[str, object]:
 
 @rule("V15", accepted_steps)
 def adopts_what_was_written(scope: Scope, step: Step) -> Iterator[str]:
+    """Whatever a lot puts in force is what the researcher's files or command said."""
     for name in (one for one in _ADOPTED if layout.adopted(one) in step.diff.paths):
         old, new = _in_force(step.before, name), _in_force(step.after, name)
         if step.order.action == "add_city":
@@ -348,6 +366,7 @@ def adopts_what_was_written(scope: Scope, step: Step) -> Iterator[str]:
 
 @rule("V6", accepted_steps)
 def sources_change_as_ordered(scope: Scope, step: Step) -> Iterator[str]:
+    """A lot adds or withdraws only the source that its order names, and removes none."""
     action, named = step.order.action, step.order.subject.get("source")
     if layout.SOURCES not in step.diff.paths:
         if action in ("found", "add_source", "withdraw_source"):
@@ -387,6 +406,7 @@ def _outline_faults(step: Step, envelope: Envelope) -> Iterator[str]:
 
 @rule("V6", accepted_steps)
 def envelopes_are_their_outlines(scope: Scope, step: Step) -> Iterator[str]:
+    """A new envelope has its outline's area and bounds, and earlier versions stay as they were."""
     for path in step.diff.paths:
         if path.startswith(f"{layout.ENVELOPES}/") and path.endswith("/register.json"):
             old, new = (one.envelopes(path.split("/")[1]) for one in (step.before, step.after))
@@ -398,6 +418,7 @@ def envelopes_are_their_outlines(scope: Scope, step: Step) -> Iterator[str]:
 
 @rule("V15", accepted_steps)
 def notebook_ran_as_recorded(scope: Scope, step: Step) -> Iterator[str]:
+    """A lot's executed notebook has the recorded code, and ran to its end for this lot."""
     if (execution := step.record.execution) is None:
         return
     # As committed: a copy that was opened and saved since is for V10 to name.
@@ -426,6 +447,7 @@ def _measuring(scope: Scope) -> Iterator[tuple[str, Step]]:
 
 @rule("V15", _measuring)
 def brief_is_what_was_in_force(scope: Scope, step: Step) -> Iterator[str]:
+    """A method was briefed with its order's cells, and the cities and definitions in force."""
     order, run, before = step.order, step.record.execution, step.before
     brief, entries = step.evidence(MethodBrief, layout.BRIEF), before.registry.indicators
     given = run and (run.method, run.parameters.get("cities"))
@@ -444,8 +466,8 @@ def brief_is_what_was_in_force(scope: Scope, step: Step) -> Iterator[str]:
             yield f"its order misstates {code}"
 
 
-def _ending(matrix: Matrix, proposal: Proposal) -> str:
-    """Why the numbers that a notebook proposed would give no value."""
+def _due_outcome(matrix: Matrix, proposal: Proposal) -> str:
+    """The outcome that a proposal's numbers call for: a kind of failed try, or "a value"."""
     entry = matrix.indicators[proposal.indicator]
     supports = matrix.supports(proposal.city, entry).items()
     found: dict[str, Raw] = {
@@ -473,7 +495,7 @@ def _try_faults(matrix: Matrix, attempt: Try, answer: Proposal | Miss) -> Iterat
         if told[0] != told[1]:
             yield "has another reason, lead or barrier than the notebook gave"
     else:
-        due = _ending(matrix, answer)
+        due = _due_outcome(matrix, answer)
     if attempt.outcome != due:
         yield f"is recorded as {attempt.outcome}, and the notebook's result gives {due}"
 
@@ -488,6 +510,7 @@ def _value_faults(cell: Cell, answer: Proposal | Miss) -> Iterator[str]:
 
 @rule("V15", _measuring)
 def cells_are_what_the_notebook_proposed(scope: Scope, step: Step) -> Iterator[str]:
+    """Each cell of a method's lot holds the numbers or the gap in its result record."""
     lot, result = step.order.id, step.evidence(MethodResult, layout.RESULT)
     if not {*result.warnings} <= {*step.record.warnings}:
         yield "it leaves out a warning of its notebook"
@@ -508,12 +531,13 @@ def cells_are_what_the_notebook_proposed(scope: Scope, step: Step) -> Iterator[s
             yield f"{cell.key} is not in its notebook's result"
 
 
-def _turned_away(scope: Scope) -> Iterator[tuple[str, Step]]:
+def _computing(scope: Scope) -> Iterator[tuple[str, Step]]:
     return (s for s in accepted_steps(scope) if s[1].order.action in ("measure", "complete"))
 
 
-@rule("V15", _turned_away)
+@rule("V15", _computing)
 def a_value_out_of_band_is_asked_about(scope: Scope, step: Step) -> Iterator[str]:
+    """A value that was turned away as out of band has a question in the inbox."""
     for key, _, cell in step.cells():
         for attempt in (one for one in (cell.tries if cell else ()) if one.lot == step.order.id):
             if attempt.outcome == "out_of_band" and attempt.value is not None:

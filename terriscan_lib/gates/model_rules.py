@@ -1,6 +1,6 @@
-"""Rules on language models: each claim resolves, and each credit is in a stored reply.
+"""Rules on language models: what an agent reports is true, and what it is credited with it said.
 
-Providers lay out their replies differently, so each rule looks through the whole of one.
+Providers lay out their replies differently, so each rule looks through the whole of a reply.
 """
 
 import json
@@ -33,7 +33,7 @@ def _resolves(claimed: str, known: set[str]) -> bool:
 
 
 def faults(ledger: Ledger, order: Order, report: Report, changed: int) -> Iterator[str]:
-    """What the report says that the repository does not bear out."""
+    """Each count, decision, commit or hash in an agent's report that the ledger contradicts."""
     who = f"the {report.role}"
     if report.cells not in (None, changed):
         yield f"{who} reports {report.cells} cells changed, and the lot changes {changed}"
@@ -59,6 +59,7 @@ def faults(ledger: Ledger, order: Order, report: Report, changed: int) -> Iterat
 
 @rule("V15", lots)
 def report_claims_resolve(scope: Scope, lot: str) -> Iterator[str]:
+    """A lot's GO was given, and its agent's report is true of the ledger."""
     ledger, record = scope.ledger, scope.ledger.record(lot)
     if record.go and not ((given := ledger.decision(record.go)) and given.question.go):
         yield f"it claims the GO {record.go}, which nobody gave"
@@ -75,11 +76,12 @@ _CALL = re.compile(rf"{layout.LOTS}/\d+/{layout.CALLS}/[^/]+")
 
 
 def is_call(path: str) -> bool:
+    """Whether a ledger path is that of a stored model call."""
     return bool(_CALL.fullmatch(path))
 
 
 def _parts(value: Any) -> Iterator[Any]:
-    """Every value within another, with the JSON objects that its texts hold."""
+    """Every value nested in `value`, including the JSON objects written inside its texts."""
     yield value
     if isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
@@ -94,7 +96,7 @@ def _parts(value: Any) -> Iterator[Any]:
 
 
 def _reads_as(given: Any, answer: Any) -> bool:
-    """Whether validation could have made the answer of what the model gave."""
+    """Whether parsing what the model gave could have produced the stored answer."""
     if isinstance(answer, dict):
         shared = answer.keys() & given.keys() if isinstance(given, dict) else None
         return shared is not None and all(_reads_as(given[key], answer[key]) for key in shared)
@@ -109,6 +111,7 @@ def _reads_as(given: Any, answer: Any) -> bool:
 
 
 def _answers(call: ModelCall, objects: list[dict[str, Any]]) -> bool:
+    """Whether one of a reply's JSON objects is the call's stored answer."""
     schema: Any = call.output_schema
     defaults = {n: f["default"] for n, f in schema.get("properties", {}).items() if "default" in f}
     needed = {*schema.get("required", ())}
@@ -118,7 +121,7 @@ def _answers(call: ModelCall, objects: list[dict[str, Any]]) -> bool:
 
 
 def _counts(objects: list[dict[str, Any]], tokens: int) -> bool:
-    """Some providers count cached tokens apart from the rest."""
+    """Whether a reply counts this many input tokens, perhaps with its cached ones apart."""
     for one in objects:
         named = [
             n for key, n in one.items() if type(n) is int and re.search("input|prompt", key, re.I)
@@ -149,6 +152,7 @@ def _calls(scope: Scope) -> list[tuple[str, str]]:
 
 @rule("V15", _calls)
 def call_is_what_was_exchanged(scope: Scope, path: str) -> Iterator[str]:
+    """A call's prompt, answer, model and cost are those of its stored request and reply."""
     call = scope.ledger.optional(ModelCall, path)
     if call is None or not call.tries:
         return
@@ -168,7 +172,7 @@ def call_is_what_was_exchanged(scope: Scope, path: str) -> Iterator[str]:
 
 
 def _said(scope: Scope, step: Step, role: str, test: Callable[[dict[str, Any]], bool]) -> bool:
-    """Whether a stored answer passes the test. One that was replayed is in an earlier lot."""
+    """Whether a stored answer of the role passes `test`. A replayed one is in an earlier lot."""
 
     def answers(paths: list[str]) -> list[dict[str, Any]]:
         calls = (scope.ledger.optional(ModelCall, path) for path in paths if is_call(path))
@@ -198,6 +202,7 @@ def _is_review(review: Review, answer: dict[str, Any]) -> bool:
 
 @rule("V15", accepted_steps)
 def models_said_what_is_credited_to_them(scope: Scope, step: Step) -> Iterator[str]:
+    """Each figure and review that is credited to a model is in one of its stored replies."""
     record = step.record
     fiches = (
         step.evidence(HuntResult, layout.HUNT_RESULT).fiches if step.order.action == "hunt" else ()

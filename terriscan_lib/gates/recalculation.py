@@ -1,4 +1,4 @@
-"""V7: every value again, from pinned bytes, outside the kernel that proposed it."""
+"""Validator V7: each value recomputed from pinned bytes, outside the kernel that proposed it."""
 
 import csv
 import inspect
@@ -45,7 +45,7 @@ _NUMERICAL = (
 
 @cache
 def packages() -> dict[str, str]:
-    """The versions that a measurement can depend on."""
+    """The versions of Python and of the packages that a measurement can depend on."""
     return {"python": platform.python_version()} | {n: metadata.version(n) for n in _NUMERICAL}
 
 
@@ -53,7 +53,7 @@ _GAZETTEERS: dict[str, bytes] = {}
 
 
 def towns_of(ledger: Ledger) -> bytes:
-    """The table for `Site.towns`. It is large and every cell needs it, so it is read once."""
+    """The study's gazetteer table, for `Site.towns`. It is large, so it is read only once."""
     if (table := ledger.sources.first_gazetteer) is None:
         return b""
     if table.sha256 not in _GAZETTEERS:
@@ -62,15 +62,18 @@ def towns_of(ledger: Ledger) -> bytes:
 
 
 def site_of(ledger: Ledger, cell: Cell) -> Site:
+    """The city and envelope that a cell was measured for, from their pinned copies."""
     outline = ledger.checked(cell.envelope.path, cell.envelope.sha256) if cell.envelope else None
     return Site(ledger.pinned(Place, cell.basis.place), outline, towns_of(ledger))
 
 
 def window_bytes(ledger: Ledger, window: Window) -> bytes:
+    """The bytes of a pinned window, checked against their hash."""
     return ledger.checked(layout.pinned(window.sha256, window.suffix), window.sha256)
 
 
 def _must_take(function: Callable[..., Any], positional: int, named: Mapping[str, Any]) -> None:
+    """Raise TerriScanError if the function does not take the arguments that were recorded."""
     try:
         inspect.signature(function).bind(*range(positional), **named)
     except TypeError as error:
@@ -80,7 +83,7 @@ def _must_take(function: Callable[..., Any], positional: int, named: Mapping[str
 
 @contextmanager
 def _reading_windows() -> Iterator[None]:
-    """A window can have its hash, and still be no grid or table. This is how readers say so."""
+    """Turn a reader's error on a window that is no valid grid or table into NotMeasurable."""
     try:
         yield
     except (ValueError, OSError, EOFError, KeyError, csv.Error, zlib.error, BadZipFile) as error:
@@ -90,6 +93,7 @@ def _reading_windows() -> Iterator[None]:
 
 
 def _perform(scope: Scope, cell: Cell, call: Call) -> Row:
+    """Call a recorded primitive again, on its pinned windows."""
     ledger, sources = scope.ledger, {source.key: source for source in cell.sources}
     if unlisted := {window.source for window in call.all_windows} - sources.keys():
         raise NotMeasurable(f"the source {min(unlisted)} is not described in the cell")
@@ -104,7 +108,8 @@ def _perform(scope: Scope, cell: Cell, call: Call) -> Row:
         return scope.pure(key, lambda: primitives.perform(call, site, layers))
 
 
-def _again(scope: Scope, cell: Cell, name: str, raw: Measurement) -> Measurement:
+def _measure_again(scope: Scope, cell: Cell, name: str, raw: Measurement) -> Measurement:
+    """A raw value measured again: by its primitive, or else by running its notebook."""
     call = cell.calls[raw.row]
     if call.primitive:
         key = (call.row, cell.basis.place)
@@ -126,7 +131,7 @@ def _facts(raw: RawValue) -> tuple[object, ...]:
 
 
 def difference(scope: Scope, cell: Cell, problem: str) -> str:
-    """A finding, or mere drift if the cell was made under other package versions."""
+    """The problem as a finding, or as mere drift if the cell was made with other packages."""
     lots = [cell.lot, *(raw.found_in for raw in cell.citations.values())]
     execution = next(filter(None, (scope.ledger.record(lot).execution for lot in lots)), None)
     then = execution.packages if execution else {}
@@ -138,6 +143,7 @@ def difference(scope: Scope, cell: Cell, problem: str) -> str:
 
 @rule("V7", values)
 def formula_gives_the_value(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A cell's formula over its raw values gives its value."""
     assert cell.value is not None
     try:
         if absent := formulas.names(cell.formula) - cell.raw.keys():
@@ -152,6 +158,7 @@ def formula_gives_the_value(scope: Scope, cell: Cell) -> Iterator[str]:
 
 @rule("V7", evidenced)
 def raw_values_recompute(scope: Scope, cell: Cell) -> Iterator[str]:
+    """Each measurement comes out the same again, and each cell that is used held its value."""
     for name, raw in {**cell.raw, **cell.context}.items():
         if isinstance(raw, CellValue):
             other = scope.ledger.pinned(Cell, raw.cell)
@@ -163,7 +170,7 @@ def raw_values_recompute(scope: Scope, cell: Cell) -> Iterator[str]:
         return
     for name, raw in cell.measurements.items():
         try:
-            again = _again(scope, cell, name, raw)
+            again = _measure_again(scope, cell, name, raw)
         except Untrusted as refusal:
             yield scope.skip(cell, str(refusal))
             return
@@ -179,7 +186,8 @@ def raw_values_recompute(scope: Scope, cell: Cell) -> Iterator[str]:
 _Batch = tuple[Source, Window, list[tuple[Cell, Window]]]
 
 
-def _how(window: Window) -> str:
+def _batch_key(window: Window) -> str:
+    """A key that windows share if they were cut from one source in the same way."""
     return repr((window.source, window.cutter, sorted(window.parameters.items())))
 
 
@@ -196,7 +204,7 @@ def _batches(scope: Scope) -> dict[str, _Batch]:
     for _, cell in evidenced(scope):
         with suppress(Unreadable):  # it is met again in that cell's own check
             for source, window in _windows(scope, cell):
-                found.setdefault(_how(window), (source, window, []))[2].append((cell, window))
+                found.setdefault(_batch_key(window), (source, window, []))[2].append((cell, window))
     return found
 
 
@@ -226,9 +234,10 @@ def _cut_again(scope: Scope, batch: _Batch) -> bool:
 
 @rule("V7", evidenced)
 def windows_come_from_their_source(scope: Scope, cell: Cell) -> Iterator[str]:
+    """Each window is what cutting its source again gives, where this copy has the source."""
     for source, window in _windows(scope, cell):
-        batch = scope.once("batches", lambda: _batches(scope))[_how(window)]
-        at_hand = scope.once(("cut", _how(window)), partial(_cut_again, scope, batch))
+        batch = scope.once("batches", lambda: _batches(scope))[_batch_key(window)]
+        at_hand = scope.once(("cut", _batch_key(window)), partial(_cut_again, scope, batch))
         if at_hand and not scope.derived[_cut_key(cell, window)]:
             problem = f"the window {window.sha256} is not what {source.file} holds"
             yield difference(scope, cell, problem)

@@ -27,6 +27,7 @@ def _outdated(ledger: Ledger) -> list[Cell]:
 
 
 def is_due(ledger: Ledger) -> bool:
+    """Whether any citation or absence has yet to be read by this release's reader."""
     return bool(_outdated(ledger))
 
 
@@ -45,6 +46,7 @@ def _citation_faults(ledger: Ledger, cell: Cell, raw: Citation, read: Reader) ->
 
 
 def _objections(ledger: Ledger, cell: Cell, read: Reader) -> Iterator[tuple[str, list[str]]]:
+    """Each outdated claim of a cell, with the reasons why it no longer holds, if any."""
     from terriscan_lib.gates import absence
 
     for raw in cell.citations.values():

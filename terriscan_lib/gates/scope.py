@@ -1,4 +1,9 @@
-"""What the validators are given to check, and how a rule is attached to one."""
+"""What the validators are given to check, and how a rule is attached to a validator.
+
+A rule is a function that yields the problems of one subject, such as a cell, a file or a lot. The
+functions at the end of this module list the subjects of each kind, each with the path under which
+its findings are reported.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -23,6 +28,8 @@ from terriscan_lib.store.matrix import Matrix
 
 
 class Past:
+    """Every version of every file in a run of commits, from one listing of their changes."""
+
     def __init__(self, git: Git, commits: Sequence[Commit]) -> None:
         self.versions: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for index, commit in enumerate(commits):
@@ -33,9 +40,11 @@ class Past:
 
     @cached_property
     def paths(self) -> list[str]:
+        """Every path that any of the commits held, sorted."""
         return sorted(self.versions)
 
     def blob(self, path: str, index: int) -> str:
+        """Git's id for the file as it was after the commit at `index`, or NO_BLOB."""
         versions = self.versions.get(path, [])
         count = bisect_right(versions, index, key=lambda version: version[0])
         return versions[count - 1][1] if count else NO_BLOB
@@ -43,15 +52,19 @@ class Past:
 
 @dataclass(frozen=True)
 class PastTree:
+    """The study's files as one earlier commit left them."""
+
     past: Past
     index: int
-    """Of the commit. At -1 there is nothing yet."""
+    """The commit's position in the history. -1 is the empty study before the first commit."""
 
     def read(self, path: str) -> bytes | None:
+        """The file's bytes, or None if it did not exist then."""
         blob = self.past.blob(path, self.index)
         return None if blob == NO_BLOB else self.past.bytes_of(blob)
 
     def list(self, prefix: str) -> list[str]:
+        """The paths that existed at or under `prefix`."""
         paths = self.past.paths
         # "0" is the character after "/".
         within = paths[bisect_left(paths, f"{prefix}/") : bisect_left(paths, f"{prefix}0")]
@@ -63,15 +76,15 @@ R = TypeVar("R", bound=Record)
 
 
 class Unchecked(str):
-    """Something that could not be looked at, such as a large source absent from a clone."""
+    """A rule's note that something could not be looked at, such as a source absent from a clone."""
 
 
 class Drift(str):
-    """A number that differs under other package versions."""
+    """A finding that other package versions may explain. It never freezes a study."""
 
 
 class Diff(NamedTuple):
-    """What a lot did to the repository."""
+    """What one lot did to the repository: its files, its number of cells and of commits."""
 
     order: Order
     paths: list[str]
@@ -82,7 +95,7 @@ class Diff(NamedTuple):
 
 
 class Step:
-    """One lot, with the ledger as it found it and as it left it."""
+    """One lot, with the ledger as it was before the lot and after it."""
 
     def __init__(self, today: Ledger, diff: Diff) -> None:
         self.diff, self.order, self._today = diff, diff.order, today
@@ -91,9 +104,11 @@ class Step:
 
     @property
     def record(self) -> LotRecord:
+        """The lot's record, as the ledger under check holds it."""
         return self._today.record(self.order.id)
 
     def evidence(self, kind: type[R], name: str) -> R:
+        """The record of this kind that the lot keeps under the file name `name`."""
         path = layout.lot(self.order.id, name)
         return parse(kind, self._today.file(path), path)
 
@@ -103,24 +118,27 @@ class Step:
 
     @property
     def decisions(self) -> list[Decision]:
+        """The decisions that the lot recorded."""
         return self._added(Decision, layout.DECISIONS)
 
     @property
     def questions(self) -> list[Question]:
+        """The questions that the lot asked."""
         return self._added(Question, layout.QUESTIONS)
 
     @property
     def keys(self) -> list[tuple[str, str]]:
+        """The city and indicator codes of each cell that the lot changed."""
         return [key for path in self.diff.paths if (key := layout.cell_key(path))]
 
     def cells(self) -> Iterator[tuple[tuple[str, str], Cell | None, Cell | None]]:
-        """Each cell that it changed, before and after."""
+        """Each changed cell's key, with the cell before the lot and after it."""
         return ((key, self.before.cell(*key), self.after.cell(*key)) for key in self.keys)
 
 
 @dataclass
 class Scope:
-    """A tree and the part of it to check: a lot's changes, or everything."""
+    """A version of the ledger and the part of it to check: one lot's changes, or everything."""
 
     ledger: Ledger
     root: Path
@@ -139,10 +157,12 @@ class Scope:
 
     @cached_property
     def matrix(self) -> Matrix:
+        """The matrix of the ledger under check."""
         return Matrix(self.ledger)
 
     @cached_property
     def cells(self) -> list[tuple[str, Cell]]:
+        """The readable cells among the paths to check, each with its path."""
         found = []
         for path in self.paths:
             with suppress(Unreadable):  # V5 names it
@@ -152,20 +172,23 @@ class Scope:
 
     @property
     def values_skipped(self) -> int:
+        """How many values could not be recomputed here, for instance because they are stale."""
         return sum(cell.state.has_value and cell.key in self.skipped for _, cell in self.cells)
 
     def skip(self, cell: Cell, why: str) -> Unchecked:
+        """Note that a cell was not recomputed, and return the note for the rule to yield."""
         self.skipped.add(cell.key)
         return Unchecked(why)
 
     def once(self, key: Any, work: Callable[[], T]) -> T:
-        """Many cells share one row or source. Nothing is remembered beyond this one check."""
+        """The result of `work`, computed once for each key during this one check."""
         if key not in self.memo:
             self.memo[key] = work()
         result: T = self.memo[key]
         return result
 
     def pure(self, key: Any, work: Callable[[], T]) -> T:
+        """Like `once`, for a key that hashes every input, so that other checks may share it."""
         if key not in self.derived:
             self.derived[key] = work()
         result: T = self.derived[key]
@@ -178,7 +201,10 @@ RULES: list[tuple[str, Subjects[Any], Check[Any]]] = []
 
 
 def rule(validator: str, over: Subjects[T]) -> Callable[[Check[T]], Check[T]]:
-    """Make a function that yields the problems of one subject part of a validator."""
+    """Register a function as a rule of `validator`, to be applied to each subject of `over`.
+
+    The function takes the scope and one subject, and yields a sentence for each problem.
+    """
 
     def register(check: Check[T]) -> Check[T]:
         RULES.append((validator, over, check))
@@ -188,10 +214,12 @@ def rule(validator: str, over: Subjects[T]) -> Callable[[Check[T]], Check[T]]:
 
 
 def cells(scope: Scope) -> list[tuple[str, Cell]]:
+    """Every stored cell in scope."""
     return scope.cells
 
 
 def values(scope: Scope) -> list[tuple[str, Cell]]:
+    """The cells that have a value."""
     return [(path, cell) for path, cell in scope.cells if cell.state.has_value]
 
 
@@ -201,6 +229,7 @@ def evidenced(scope: Scope) -> list[tuple[str, Cell]]:
 
 
 def files(scope: Scope) -> list[tuple[str, str]]:
+    """The paths in scope that hold a file."""
     return [(path, path) for path in scope.paths if scope.ledger.tree.read(path) is not None]
 
 
@@ -212,12 +241,13 @@ def cities(scope: Scope) -> Iterator[tuple[str, str]]:
 
 
 def steps(scope: Scope) -> Iterator[tuple[str, Step]]:
-    """A bundle has no commits, and so none of these."""
+    """Each lot with its diff. A bundle has no commits, and so has none."""
     for lot, diff in scope.diffs.items():
         yield layout.lot(lot, layout.RECORD), Step(scope.ledger, diff)
 
 
 def accepted_steps(scope: Scope) -> Iterator[tuple[str, Step]]:
+    """Each accepted lot with its diff."""
     for path, step in steps(scope):
         try:
             accepted = step.record.outcome == "accepted"
@@ -228,5 +258,6 @@ def accepted_steps(scope: Scope) -> Iterator[tuple[str, Step]]:
 
 
 def lots(scope: Scope) -> Iterator[tuple[str, str]]:
+    """The id of each lot that has a file in scope."""
     serials = {path.split("/")[2] for path in scope.paths if path.startswith(f"{layout.LOTS}/")}
     return ((layout.lot(serial, layout.RECORD), serial) for serial in sorted(serials))

@@ -1,4 +1,4 @@
-"""Pre-flight: does an order mean what the registry means, and is its premise true?"""
+"""The sense check: an order must mean what the registry means, and its premise must be true."""
 
 from collections.abc import Iterator, Mapping
 
@@ -11,6 +11,7 @@ from terriscan_lib.store.matrix import Matrix
 
 
 def definition_faults(entry: Definition) -> Iterator[str]:
+    """Each way in which a definition contradicts itself, such as a formula in the wrong unit."""
     raw_units = {name: spec.unit for name, spec in entry.raw.items()}
     if problem := units.mismatch(entry.formula, raw_units, entry.unit) or units.fault_of(entry):
         yield f"{entry.code}: {problem}"
@@ -21,6 +22,7 @@ def definition_faults(entry: Definition) -> Iterator[str]:
 
 
 def notebook_faults(entry: Definition, produces: Mapping[str, str]) -> Iterator[str]:
+    """Each way in which a notebook's `PRODUCES` disagrees with the indicator's definition."""
     path = drafts.method_path(entry.method)
     if entry.name not in produces:
         yield f"{entry.code}: {path} does not list {entry.name} in PRODUCES"
@@ -56,7 +58,10 @@ def sense_check(order: Order, matrix: Matrix) -> list[str]:
 
 
 def premise(order: Order, matrix: Matrix) -> tuple[PremiseResult, list[str]]:
-    """Test the premise against the ledger. Silence is not confirmation."""
+    """Test an order's premise against the ledger, and return the result with its reasons.
+
+    A premise that no code can test is unresolved, never confirmed.
+    """
     cells = pairs(order.cells)
     if unknown := [
         f"{city}/{code} is not in the matrix"

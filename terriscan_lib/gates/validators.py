@@ -1,4 +1,4 @@
-"""Running the validators over a scope, and the self-test that each must pass first."""
+"""Running the validators V1 to V15 over a scope, and the self-test that each must pass first."""
 
 from collections.abc import Iterable, Iterator
 from errno import EDQUOT, ENOSPC
@@ -50,10 +50,11 @@ TITLES = {
 
 
 class _Crash(str):
-    """A validator that breaks has not passed."""
+    """The finding of a rule that raised an unexpected error. A crash counts as a failure."""
 
 
 def _contained(problems: Iterator[str]) -> Iterator[str]:
+    """The problems, with an error that interrupts them turned into one more problem."""
     try:
         yield from problems
     except Interrupted:
@@ -67,6 +68,7 @@ def _contained(problems: Iterator[str]) -> Iterator[str]:
 
 
 def run_one(name: str, scope: Scope) -> Verdict:
+    """Apply every rule of the validator `name` to its subjects, and return the verdict."""
     examined: set[str] = set()
     problems: list[tuple[str, str]] = []
 
@@ -99,13 +101,15 @@ def run_one(name: str, scope: Scope) -> Verdict:
 def validate(
     scope: Scope, names: Iterable[str] = TITLES, controls: Controls = ALL_CONTROLS
 ) -> tuple[Verdict, ...]:
+    """The verdict of each named validator, by default all fifteen."""
     return tuple(controls.apply(name, partial(run_one, name), scope) for name in names)
 
 
-NOTHING = "0" * 64
+_NO_HASH = "0" * 64
 
 
-def _rotten(ledger: Ledger) -> dict[str, bytes | None]:
+def _faulty_lot() -> dict[str, bytes | None]:
+    """The files of a made-up lot in which every validator has something to find."""
     city = City(code="TEST", names=("Test",), country="ZZ", lon=0, lat=0)
     entry = Indicator(
         code="ZZ-ZZ1",
@@ -128,11 +132,11 @@ def _rotten(ledger: Ledger) -> dict[str, bytes | None]:
         value=3,
         unit="people",
         formula="part",
-        raw={"part": CellValue(value=2, indicator=entry.code, cell=NOTHING)},
+        raw={"part": CellValue(value=2, indicator=entry.code, cell=_NO_HASH)},
         envelope=Envelope(
             city=city.code,
             version=1,
-            sha256=NOTHING,
+            sha256=_NO_HASH,
             status="provisional",
             kind="disc",
             origin="nowhere",
@@ -144,7 +148,7 @@ def _rotten(ledger: Ledger) -> dict[str, bytes | None]:
     quote = Quote(source="unknown", excerpt=excerpt, names=city.names)
     cited = Citation(value=2, quotes=(quote,), decision="0000", found_in="0000")
     cell = cell.replace(context={"other": cited})
-    hashes = dict.fromkeys(("city", "indicator", "producers"), NOTHING)
+    hashes = dict.fromkeys(("city", "indicator", "producers"), _NO_HASH)
     times = {"at": now(), "expires": now(), "freshness_days": 1}
     trail = {"tier": None, "years": None, "by": "", "decision": "0000"}
     absent = Cell(
@@ -172,8 +176,8 @@ def _rotten(ledger: Ledger) -> dict[str, bytes | None]:
 
 
 def blind_validators(ledger: Ledger, root: Path, controls: Controls = ALL_CONTROLS) -> list[str]:
-    """The validators that let the rotten lot through, or crash on it. There should be none."""
-    changes = _rotten(ledger)
+    """The validators that pass a deliberately faulty lot, or crash on it. There should be none."""
+    changes = _faulty_lot()
     order = Order.model_validate(
         {"id": "0000", "campaign": "0000", "wave": 1, "class": "A", "action": "self_test"}
         | {"summary": "Self-test", "files": (), "lines": 0, "commits": 1, "timeout_s": 1}
