@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -108,16 +109,17 @@ def _drafts() -> dict[str, bytes]:
 class InProcess:
     """An executor for the two methods above, which spares each drill the start of a kernel."""
 
-    def submit(self, job: Job) -> Future[Run]:
+    def submit(self, job: Job, folder: Path) -> Future[Run]:
         """Run the method's one step at once, and leave the notebook as papermill would."""
+        job.write_inputs(folder)
         notebook: Any = json.loads(job.source)
-        names = {**job.parameters, "study": str(job.root), "run_folder": str(job.folder)}
+        names = {**job.parameters, "study": str(job.root), "run_folder": str(folder)}
         exec(notebook["cells"][1]["source"], names)
         notebook["cells"][1]["execution_count"] = 1
         notebook["metadata"]["papermill"] = {"parameters": dict(job.parameters)}
-        layout.write_atomically(job.folder / layout.NOTEBOOK, canonical(notebook))
+        layout.write_atomically(folder / layout.NOTEBOOK, canonical(notebook))
         done: Future[Run] = Future()
-        done.set_result(Run("finished", 0))
+        done.set_result(Run(job, folder, "finished", 0))
         return done
 
     def close(self) -> None:

@@ -1,16 +1,19 @@
-"""What the arbiter says, turned into lots, and engraving the figure that it chose."""
+"""The arbiter model's part in a night: its rulings, briefs and drafted orders, each as a lot.
 
-from collections.abc import Iterator
+Everything here expects its caller to hold the writer's turn.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from terriscan_lib.agents.failures import ModelFailure
 from terriscan_lib.agents.roles import Arbiter, Draft, TableRuling
-from terriscan_lib.commands import cite
 from terriscan_lib.gates import candidates
-from terriscan_lib.lots import acceptance, decisions, planner
+from terriscan_lib.lots import acceptance, cited_values, decisions, planner, withholding
 from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate
+from terriscan_lib.lots.cited_values import MappedValue
 from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.model.decisions import Permission, Question
@@ -24,36 +27,28 @@ from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
-
-@dataclass(frozen=True)
-class Choice:
-    mapped: cite.Mapped
-    subject: dict[str, Any]
-
-    @property
-    def grants(self) -> list[Permission]:
-        return self.mapped.grants
+_WITHHELD = "Its words may quote a document, and are kept outside git."
 
 
-def choice(writer: Writer, question: Question, row: int, tier: str, unit: str) -> Choice:
-    """The row as a raw value, for the area that the document names.
+def _map_row(writer: Writer, question: Question, row: int, tier: str, unit: str) -> MappedValue:
+    """Return the row that the arbiter chose as a raw value, for the area that the document names.
 
     Raises BadInput for what takes a person: money, replacing a figure already cited, or an area
     that the document does not settle or that the arbiter reads otherwise.
     """
-    ruling = cite.Ruling.checked({"tier": tier}, "The arbitration")
-    where, [(fiche, document)] = cite.rows_of(writer, question, [row])
+    ruling = cited_values.Ruling.checked({"tier": tier}, "The arbitration")
+    target, [(fiche, document)] = cited_values.rows_of(writer, question, [row])
     assert fiche.quote
     fiche = fiche.replace(quote=fiche.quote.replace(left_to_a_model=fiche.tier_questions))
-    mapped = cite.map_figures(writer, where, [(fiche, document)], ruling)
-    area = mapped.raw.quotes[0].statistical_unit
-    if fold(unit) in {fold(one.name) for one in where.city.units} - {fold(area)}:
+    mapped = cited_values.map_figures(writer, target, [(fiche, document)], ruling)
+    area = mapped.citation.quotes[0].statistical_unit
+    if fold(unit) in {fold(listed.name) for listed in target.city.units} - {fold(area)}:
         raise BadInput(f"the document gives the figure for {area}, and the arbiter for {unit}.")
-    return Choice(mapped, {"choice": {"row": row, "tier": tier, "unit": unit}})
+    return mapped
 
 
 def waiting(ledger: Ledger, *, retry: bool) -> Iterator[tuple[str, Question]]:
-    """Each arbitration that accepted a figure which is not engraved yet, with its question."""
+    """Yield each arbitration that accepted a figure not yet engraved, with its question."""
     ruled = {
         entry.work: entry.lot
         for entry in ledger.journal
@@ -66,7 +61,7 @@ def waiting(ledger: Ledger, *, retry: bool) -> Iterator[tuple[str, Question]]:
 
 
 def engrave(writer: Writer, lot: str, question: Question, second: Reviewer | None) -> LotRecord:
-    """Call it within a turn."""
+    """Engrave the figure that the arbitration `lot` chose, as a class-B lot."""
     ledger, matrix = writer.ledger, Matrix(writer.ledger)
     ruling, arbitration = ledger.order(lot), ledger.decision(lot)
     chosen: Any = ruling.subject["choice"]
@@ -76,13 +71,12 @@ def engrave(writer: Writer, lot: str, question: Question, second: Reviewer | Non
         fields = planner.order_fields(matrix, "cite", summary, question.fiches[0].cells)
         fields |= {"class": "B", "decision": lot, "subject": {"mapping": mapping}}
         fields["files"] = (*fields["files"], layout.decision(question.id), layout.SOURCES)
-        order = planner.Work(fields, "").order(writer.next_serial(), ruling.campaign, 1)
-        return Candidate(ledger, order, f"cite:{lot}")
+        return planner.Work(fields, f"cite:{lot}").begin(writer, ruling.campaign)
 
     try:
-        mapped = choice(writer, question, **chosen).mapped
-        built = candidate(mapped.summary, mapped.grants[0].subject)
-        cite.engrave_figures(built, mapped, decision=lot, found_in=question.waiting[0])
+        mapped = _map_row(writer, question, **chosen)
+        built = candidate(mapped.summary, mapped.permission.subject)
+        cited_values.engrave_figures(built, mapped, decision=lot, found_in=question.waiting[0])
     except BadInput as error:
         refused = candidate(f"Cite the figure that arbitration {lot} chose")
         refused.private = question.withheld is not None
@@ -93,28 +87,26 @@ def engrave(writer: Writer, lot: str, question: Question, second: Reviewer | Non
     return acceptance.settle(writer, built, second)
 
 
-_WITHHELD = "Its words may quote a document, and are kept outside git."
-
-
-def paper(
-    writer: Writer, crew: ModelRoles, action: str, summary: str, work: str, **subject: Any
+def night_lot(
+    writer: Writer, models: ModelRoles, action: str, summary: str, work: str, **subject: Any
 ) -> Candidate:
-    """A lot that only adds to the record, on the authority of the night's GO."""
-    assert crew.go
+    """Return the candidate of a lot that only adds to the record, on the authority of a GO."""
+    assert models.go
     fields = planner.order_fields(Matrix(writer.ledger), action, summary, {})
-    fields |= {"decision": crew.name, "subject": {"go": crew.go.digest(), **subject}}
-    serial = writer.next_serial()
-    order = planner.Work(fields, work).order(serial, str(crew.name), 1)
-    return Candidate(writer.ledger, order, work, go=crew.name)
+    fields |= {"decision": models.go_id, "subject": {"go": models.go.digest(), **subject}}
+    candidate = planner.Work(fields, work).begin(writer, str(models.go_id))
+    candidate.go = models.go_id
+    return candidate
 
 
 def _about(ledger: Ledger, question: Question) -> list[tuple[str, str]]:
+    """Return the cells that a question concerns."""
     cells = question.fiches[0].cells if question.fiches else ledger.order(question.waiting[0]).cells
     return pairs(cells)
 
 
-def docket(ledger: Ledger, go: Go) -> list[Question]:
-    """The open questions within the GO that the arbiter has not yet spoken on."""
+def unheard(ledger: Ledger, go: Go) -> list[Question]:
+    """Return the open questions within the GO that the arbiter has not yet spoken on."""
     spoken = {entry.work for entry in ledger.journal if entry.outcome != "failed"}
     cities, codes = ledger.panel.by_code.keys() & go.cities, ledger.registry.indicators
     return [
@@ -130,33 +122,35 @@ def docket(ledger: Ledger, go: Go) -> list[Question]:
 
 
 @dataclass
-class Hearing:
-    """One call to the arbiter, and the lot that records it. Use it within a turn."""
+class ArbiterCall:
+    """One call to the arbiter, and the lot that records it."""
 
     writer: Writer
-    crew: ModelRoles
+    models: ModelRoles
 
     def __post_init__(self) -> None:
-        self.ledger, self.model = self.writer.ledger, self.crew.model("arbiter")
+        self.ledger, self.model = self.writer.ledger, self.models.model("arbiter")
         self.arbiter = Arbiter(self.model, Matrix(self.ledger))
         self._private = False
 
     def _settle(self, candidate: Candidate, text: str, question: str | None = None) -> LotRecord:
+        """Commit a lot with the arbiter's words as its report, and with its model calls."""
         report = Report(role="arbiter", text=text, question=question, base=self.writer.head)
         if self._private:
             withheld = private.keep(self.writer.root, text.encode(), ".txt")
             report = report.replace(text=_WITHHELD, withheld=withheld)
         candidate.private = self._private
         candidate.evidence[layout.REPORT_OF_AGENT] = report.to_bytes()
-        self.crew.credit(candidate, self.model)
+        self.models.keep_calls(candidate, self.model)
         return acceptance.settle(self.writer, candidate)
 
     def _refuse(self, candidate: Candidate, error: ModelFailure | BadInput) -> LotRecord:
+        """Commit a lot for a call that gave nothing usable."""
         candidate.private = self._private
-        self.crew.credit(candidate, self.model)
+        self.models.keep_calls(candidate, self.model)
         if isinstance(error, BadInput):
             return acceptance.close(self.writer, candidate, "isolated", [str(error)])
-        self.crew.note(error)
+        self.models.note_failure(error)
         return acceptance.close(self.writer, candidate, "failed", [str(error)])
 
     def _subject(self, question: Question) -> dict[str, Any]:
@@ -165,35 +159,47 @@ class Hearing:
 
     def _brief(self, question: Question) -> Candidate:
         summary, work = f"Brief on question {question.id}", f"arbitrate:{question.id}"
-        return paper(self.writer, self.crew, "brief", summary, work, **self._subject(question))
+        return night_lot(
+            self.writer, self.models, "brief", summary, work, **self._subject(question)
+        )
 
     def _advise(self, question: Question, text: str) -> LotRecord:
+        """Commit a brief, which leaves the question to a person."""
         return self._settle(self._brief(question), text, question.id)
 
     def _decide(
-        self, question: Question, answer: str, reason: str, mapped: Choice | None = None
+        self,
+        question: Question,
+        answer: str,
+        reason: str,
+        grants: Sequence[Permission] = (),
+        **subject: Any,
     ) -> LotRecord:
-        """Commit a class-B arbitration. An accepted table stays open until its cell is engraved."""
+        """Commit a class-B arbitration.
+
+        One that `grants` a figure leaves its question open until the cell is engraved.
+        """
         name = str(Agent.of(self.model.calls[-1]))
-        stated = acceptance.pointer(self.writer.root, reason.encode()) if self._private else reason
+        stated = withholding.pointer(self.writer.root, reason.encode()) if self._private else reason
         candidate = decisions.begin(
             self.writer,
             "arbitrate",
             f"Arbitrate question {question.id}: {answer}",
-            files=[] if mapped else [layout.decision(question.id)],
-            subject=self._subject(question) | (mapped.subject if mapped else {}),
+            files=[] if grants else [layout.decision(question.id)],
+            subject=self._subject(question) | subject,
             reason=stated,
             context=[question.text],
-            grants=mapped.grants if mapped else (),
+            grants=grants,
             arbiter=name,
-            campaign=self.crew.name,
+            campaign=self.models.go_id,
         )
         candidate.work = f"arbitrate:{question.id}"
-        if not mapped:
+        if not grants:
             candidate.decide(decisions.decision_on(self.writer, question, answer, stated, name))
         return self._settle(candidate, reason)
 
     def _table(self, question: Question) -> LotRecord:
+        """Rule on a table of candidate figures, or advise where that takes a person."""
         ruling = self.arbiter.rule_on_table(question)
         said = f"row {ruling.row}, {ruling.tier} tier" if ruling.answer == "accept" else "no row"
         advice = f"It would choose {said}: {ruling.reason}"
@@ -207,11 +213,13 @@ class Hearing:
             raise BadInput(f"the arbiter accepts row {ruling.row} of {len(question.fiches)}")
         try:
             choice = self._choice(question, ruling)
+            mapped = _map_row(self.writer, question, **choice)
         except BadInput as reason:
             return self._advise(question, f"{advice} Only a person can accept it: {reason}")
-        return self._decide(question, "accept", ruling.reason, choice)
+        return self._decide(question, "accept", ruling.reason, mapped.grants, choice=choice)
 
-    def _choice(self, question: Question, ruling: TableRuling) -> Choice:
+    def _choice(self, question: Question, ruling: TableRuling) -> dict[str, Any]:
+        """Return the chosen row, tier and unit. Raises BadInput if only a person may accept it."""
         fiche = question.fiches[ruling.row - 1]
         if fiche.doubts or not fiche.score:
             raise BadInput(" ".join(fiche.doubts) or "the words around it do not fit the subject.")
@@ -221,13 +229,13 @@ class Hearing:
         # A made-up name would pass where the panel lists no unit to check it against.
         listed = any(unit.tier == ruling.tier for unit in self.ledger.panel.by_code[city].units)
         unit = ruling.statistical_unit if listed else ""
-        return choice(self.writer, question, ruling.row, ruling.tier, unit)
+        return {"row": ruling.row, "tier": ruling.tier, "unit": unit}
 
     def _delegated(self, question: Question) -> bool:
         delegated = question.kind == "order" and "order" in self.ledger.charter.arbiter_decides
         return delegated and self.ledger.order(question.waiting[0]).class_ == "B"
 
-    def hear(self, question: Question) -> LotRecord:
+    def answer(self, question: Question) -> LotRecord:
         """Rule on a question where the charter delegates it, and otherwise write a brief."""
         try:
             if question.kind == "candidates":
@@ -238,14 +246,15 @@ class Hearing:
                 if ruling.answer == "defer":
                     return self._advise(question, f"It leaves this to you: {ruling.reason}")
                 return self._decide(question, ruling.answer, ruling.reason)
-            one = self.arbiter.brief(question)
-            text = f"{one.context} {one.options} It recommends {one.recommendation}: {one.reason}"
-            return self._advise(question, text)
+            brief = self.arbiter.brief(question)
+            advice = f"It recommends {brief.recommendation}: {brief.reason}"
+            return self._advise(question, f"{brief.context} {brief.options} {advice}")
         except (ModelFailure, BadInput) as error:
             return self._refuse(self._brief(question), error)
 
     def _request(self, draft: Draft) -> planner.Request:
-        assert self.crew.go
+        """Return the arbiter's draft as a request. Raises BadInput if the GO does not cover it."""
+        assert self.models.go
         stated = {"kind": draft.kind, "unit": draft.unit, "formula": draft.formula}
         tiers = self.ledger.registry.find(draft.indicator).tiers
         fields = {
@@ -258,31 +267,33 @@ class Hearing:
             "produces": {draft.indicator: stated | {"tiers": tiers}},
         }
         request = planner.Request.checked(fields, "The arbiter's order")
-        work = planner.complete(Matrix(self.ledger), request, "The arbiter's order")
-        if beyond := sorted(work.fields["cells"].keys() - {*self.crew.go.cities}):
+        work = planner.from_request(Matrix(self.ledger), request, "The arbiter's order")
+        if beyond := sorted(work.fields["cells"].keys() - {*self.models.go.cities}):
             raise BadInput(f"The arbiter's order: the GO does not cover {', '.join(beyond)}")
         return request
 
     def draft(self) -> LotRecord | None:
-        """File the arbiter's next order for the runner. None when it has no new one."""
-        assert self.crew.go
+        """File the arbiter's next order for the runner. Returns None when it has no new one."""
+        assert self.models.go
         earlier = planner.drafted(self.ledger)
         lots = {entry.work: entry.lot for entry in self.ledger.journal}
         records = [self.ledger.record(lots[key]) for key in earlier if key in lots]
         refused = (e for e in self.ledger.journal if (e.action, e.outcome) == ("draft", "isolated"))
         records += [self.ledger.record(entry.lot) for entry in refused]
-        told = [" ".join([f"{one.summary}: {one.outcome}.", *one.reasons[:1]]) for one in records]
+        told = [" ".join([f"{lot.summary}: {lot.outcome}.", *lot.reasons[:1]]) for lot in records]
         summary = "Draft an order"
         try:
-            draft = self.arbiter.draft(self.crew.go.cities, list(dict.fromkeys(told)))
+            draft = self.arbiter.draft(self.models.go.cities, list(dict.fromkeys(told)))
             if draft.action == "none":
                 return None
             summary = f"Draft an order to {draft.action} {draft.indicator}".strip()
             request = self._request(draft)
         except (ModelFailure, BadInput) as error:
-            return self._refuse(paper(self.writer, self.crew, "draft", summary, ""), error)
+            return self._refuse(night_lot(self.writer, self.models, "draft", summary, ""), error)
         if request.key in earlier:
             return None
-        candidate = paper(self.writer, self.crew, "draft", summary, "", request=request.digest())
+        candidate = night_lot(
+            self.writer, self.models, "draft", summary, "", request=request.digest()
+        )
         candidate.evidence[layout.REQUEST] = request.to_bytes()
         return self._settle(candidate, request.summary)

@@ -119,7 +119,9 @@ def kernel() -> Finding:
     source = drafts.notebook_source(canonical({"cells": [cell]}), "the probe")
     with TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        run = execution.execute(execution.Job(folder, folder, source, {}, KERNEL_TIMEOUT_S))
+        run = execution.execute(
+            execution.Job(folder, "the probe", source, {}, KERNEL_TIMEOUT_S), folder
+        )
     if run.status == "finished":
         return "ok", f"A notebook ran and loaded the geographic packages in {run.seconds:.0f} s."
     way = (

@@ -1,98 +1,35 @@
-"""Which cells a hunt is after, and the GO that a live one needs."""
+"""The daily share of the hunt, and the GO that a live one needs."""
 
-from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from terriscan_lib.agents.keys import variable_of
 from terriscan_lib.lots import decisions
-from terriscan_lib.model.briefs import HuntBrief
 from terriscan_lib.model.calls import Budget
-from terriscan_lib.model.decisions import Decision, Permission
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.fiches import Go, Settings
-from terriscan_lib.model.indicators import HUNT
 from terriscan_lib.model.orders import Targets, pairs
-from terriscan_lib.model.records import now, sha256
-from terriscan_lib.model.sources import Source
-from terriscan_lib.store import drafts, history, layout
-from terriscan_lib.store.git import Git
+from terriscan_lib.notebook import hunt_lots
+from terriscan_lib.store import drafts
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
 ROTATIONS = ("office", "group")
-OPEN = ("A_FAIRE", "NFE", "EN_ATTENTE_G2", "stale")
-
-
-def selection(
-    matrix: Matrix, cities: Iterable[str], indicators: Iterable[str]
-) -> tuple[list[str], list[str]]:
-    """The codes that were named, or else every city and every indicator that is hunted."""
-    named = [matrix.ledger.registry.find(name) for name in indicators]
-    if measured := [entry.name for entry in named if entry.method != HUNT]:
-        raise BadInput(f"{measured[0]} is measured by a notebook, and not found in publications")
-    codes = [e.code for e in named or matrix.indicators.values() if e.method == HUNT]
-    return [matrix.ledger.panel.find(name).code for name in cities] or list(matrix.cities), codes
-
-
-def targets(matrix: Matrix, cities: Iterable[str], codes: Iterable[str]) -> Targets:
-    """Those of these cells that are not closed."""
-    wanted = [code for code in codes if code in matrix.indicators]
-    found = {
-        city: tuple(code for code in wanted if matrix.standing(city, code) in OPEN)
-        for city in cities
-        if city in matrix.cities
-    }
-    return {city: codes for city, codes in found.items() if codes}
 
 
 def rotation(matrix: Matrix, kind: str, day: date) -> tuple[list[str], list[str]]:
     """The day's share of the hunt. It follows from the date alone, so cron needs no state."""
     if kind not in ROTATIONS:
         raise BadInput(f"A daily hunt goes by {' or '.join(ROTATIONS)}, not by {kind}")
-    cities, codes = selection(matrix, (), ())
+    cities, codes = hunt_lots.selection(matrix, (), ())
     keys = {city: matrix.cities[city].country for city in cities}
     keys = keys if kind == "office" else {code: matrix.indicators[code].group for code in codes}
     turns = sorted(set(keys.values()))
     chosen = [name for name, key in keys.items() if key == turns[day.toordinal() % len(turns)]]
     return (chosen, codes) if kind == "office" else (cities, chosen)
-
-
-def documents(ledger: Ledger, root: Path) -> tuple[list[Source], list[Source]]:
-    """The study's documents that this copy holds, and those outside git that it lacks."""
-    every = [source for source in ledger.sources.active if source.role == "document"]
-    lacking = [one for one in every if not (one.in_git or (root / layout.parent(one)).is_file())]
-    return [one for one in every if one not in lacking], lacking
-
-
-def brief(matrix: Matrix, root: Path, cells: Targets, **fields: Any) -> HuntBrief:
-    ledger, codes = matrix.ledger, {code for _, code in pairs(cells)}
-    cities = [matrix.cities[city] for city in cells]
-    serving = dict.fromkeys(one for city in cities for one in ledger.producers.serving(city))
-    defaults = {
-        "targets": cells,
-        "cities": cities,
-        "indicators": [entry for code, entry in matrix.indicators.items() if code in codes],
-        "documents": documents(ledger, root)[0],
-        "producers": ledger.producers.replace(producers=tuple(serving)),
-        "charter": ledger.charter,
-        "settings": drafts.read(Settings, root, drafts.SETTINGS),
-    }
-    found = HuntBrief.checked(defaults | fields, "The hunt")
-    if found.model and "hunter" not in found.settings.models:
-        raise BadInput(f"{drafts.SETTINGS} names no model for the hunter")
-    return found
-
-
-def exploring(root: Path) -> HuntBrief:
-    matrix = Matrix(history.open_ledger(Git(root)))
-    return brief(matrix, root, targets(matrix, *selection(matrix, (), ())))
-
-
-def _setup(ledger: Ledger, settings: Settings) -> str:
-    return sha256(settings.to_bytes() + ledger.producers.to_bytes())
 
 
 def propose_go(
@@ -115,12 +52,12 @@ def propose_go(
         raise BadInput("A GO lasts more than 0 hours, and a year at most")
     if fields["model"] and not models:
         raise BadInput(f"{drafts.SETTINGS} names no model")
-    planned = brief(matrix, root, {city: tuple(codes) for city in cities})
+    planned = hunt_lots.brief(matrix, root, {city: tuple(codes) for city in cities})
     expires = (datetime.now(UTC) + timedelta(hours=hours)).isoformat(timespec="seconds")
     bound = {
         "cities": cities,
         "indicators": codes,
-        "setup": _setup(matrix.ledger, planned.settings),
+        "setup": decisions.go_setup(matrix.ledger, planned.settings),
     }
     go = Go.checked({**fields, **bound, "budget": budget, "expires": expires}, "The GO")
     runs = "each daily hunt" if go.standing else "one hunt"
@@ -155,28 +92,10 @@ def give_go(writer: Writer, go: Go, shown: list[str]) -> str:
     return decisions.apply(writer, candidate).lot
 
 
-def usable(
-    ledger: Ledger, root: Path, *, daily: str = "", night: bool = False
-) -> list[tuple[str, Go]]:
-    """The GOs that could be used now, newest first, each with the work key that uses it up."""
-    setup = _setup(ledger, drafts.read(Settings, root, drafts.SETTINGS))
-    used = {entry.work for entry in ledger.journal}
-    given: list[Decision | None] = [
-        ledger.decision(e.lot) for e in ledger.journal if e.action == "go"
-    ]
-    found = []
-    for decision in filter(None, reversed(given)):
-        go = decision.question.go
-        if go and go.setup == setup and now() < go.expires and (daily or not go.standing):
-            key = f"go:{decision.id}" + (f":{daily}:{now()[:10]}" if go.standing else "")
-            found += [(key, go)] * (key not in used and go.night == night)
-    return found
-
-
 def covering(
     ledger: Ledger, root: Path, cells: Targets, *, web: bool, model: bool, daily: str = ""
 ) -> tuple[str, Go]:
-    for key, go in usable(ledger, root, daily=daily):
+    for key, go in decisions.usable_gos(ledger, root, daily=daily):
         inside = all(city in go.cities and code in go.indicators for city, code in pairs(cells))
         if inside and (go.web or not web) and (go.model or not model):
             return key, go.replace(web=web, model=model)

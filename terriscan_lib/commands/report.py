@@ -1,7 +1,6 @@
 """The report: check the gauges, run one notebook, and write the pages that have changed."""
 
 import json
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from itertools import chain
@@ -15,7 +14,8 @@ from terriscan_lib.gates.file_rules import counted_in_table
 from terriscan_lib.gates.recalculation import packages
 from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.records import canonical, sha256
-from terriscan_lib.notebook.execution import Job, execute
+from terriscan_lib.notebook import execution
+from terriscan_lib.notebook.execution import Job
 from terriscan_lib.store import history, layout, starter
 from terriscan_lib.store.ledger import Ledger, Unreadable
 from terriscan_lib.store.matrix import Matrix
@@ -84,14 +84,13 @@ def _misdrawn(matrix: Matrix, executed: bytes) -> Iterator[str]:
 
 
 def _execute(root: Path, source: bytes, parameters: dict[str, str], timeout_s: int) -> bytes:
-    with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
-        run = execute(Job(root, Path(scratch), source, parameters, timeout_s))
-        if run.status != "finished":
+    with execution.executed(Job(root, OVERVIEW, source, parameters, timeout_s)) as run:
+        if not run.finished:
             raise TerriScanError(
-                f"{OVERVIEW} {run.status}: {run.message}. The report is unchanged; "
+                f"{run.failure}. The report is unchanged; "
                 f"if the notebook was edited, `git diff HEAD -- {OVERVIEW}` shows how."
             )
-        return (Path(scratch) / layout.NOTEBOOK).read_bytes()
+        return (run.folder / layout.NOTEBOOK).read_bytes()
 
 
 def report(

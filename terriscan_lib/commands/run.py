@@ -1,25 +1,23 @@
 """Running all that is authorised, by day or unattended under a GO, and saying what waits."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from terriscan_lib.commands import adopt, arbitration, hunts, upgrade
-from terriscan_lib.commands.arbitration import Hearing
+from terriscan_lib.commands import adopt, arbitration, upgrade
+from terriscan_lib.commands.arbitration import ArbiterCall
 from terriscan_lib.commands.campaign import Campaign
 from terriscan_lib.exports.replies import Reply, listed
-from terriscan_lib.gates.recalculation import packages
-from terriscan_lib.lots import acceptance, model_roles, planner
+from terriscan_lib.lots import model_roles, planner, withholding
 from terriscan_lib.model.briefs import CRASHED
 from terriscan_lib.model.fiches import Go
-from terriscan_lib.model.journal import Execution, LotRecord
+from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.records import now, sha256
-from terriscan_lib.notebook import hunt_lots
-from terriscan_lib.notebook.execution import Job, execute
-from terriscan_lib.store import layout, private
+from terriscan_lib.notebook import execution, hunt_lots, sealing
+from terriscan_lib.notebook.execution import Job
+from terriscan_lib.store import layout, private, starter
 from terriscan_lib.store.matrix import Matrix
 
+MORNING = "notebooks/reports/morning.ipynb"
 MAX_DRAFTS = 10
 MAX_REFUSED_DRAFTS = 3
 FINISHED = "no authorised work remains"
@@ -36,16 +34,14 @@ class Night:
     _heard: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self.writer, self.crew = self.campaign.writer, self.campaign.crew
+        self.writer, self.models = self.campaign.writer, self.campaign.models
 
     def run(self) -> LotRecord:
         """Gives the closing lot, which holds the morning notebook."""
-        source = hunt_lots.notebook(
-            self.writer.root, "morning", "reports", ("study", "go", "ending")
-        )
+        source = starter.notebook(self.writer.root, MORNING, ("study", "go", "ending"))
         with self.campaign.alone():
             with self.writer.turn() as ledger:
-                self.crew.assemble(ledger)
+                self.models.prepare(ledger)
             self._hunt()
             self.campaign.work()
             while self._goes_on() and (self._hear() or self._draft()):
@@ -59,37 +55,37 @@ class Night:
 
     def _hunt(self) -> None:
         ledger, go, work = self.writer.ledger, self.go, f"go:{self.name}:hunt"
-        cells = hunts.targets(Matrix(ledger), go.cities, go.indicators)
+        cells = hunt_lots.targets(Matrix(ledger), go.cities, go.indicators)
         if not cells or any(e.work == work and e.outcome != "failed" for e in ledger.journal):
             return
         # Or the hunter could leave nothing with which to judge what it finds.
-        share = go.replace(budget=go.budget.half()) if len(self.crew.settings.models) > 1 else go
-        brief = hunts.brief(Matrix(ledger), self.writer.root, cells, model=go.model, go=share)
+        share = go.replace(budget=go.budget.half()) if len(self.models.settings.models) > 1 else go
+        brief = hunt_lots.brief(Matrix(ledger), self.writer.root, cells, model=go.model, go=share)
         if go.web or brief.documents:
             name = "web_hunt" if go.web else "document_sweep"
             self.campaign.lots.append(hunt_lots.run(self.writer, name, brief, {}, work)[0])
 
     def _hear(self) -> bool:
         """Put each open question to the arbiter once."""
-        if "arbiter" not in self.crew.settings.models:
+        if "arbiter" not in self.models.settings.models:
             return False
         before = len(self._heard)
         while self._goes_on():
             with self.writer.turn(scan=False) as ledger:
                 docket = (
                     question
-                    for question in arbitration.docket(ledger, self.go)
+                    for question in arbitration.unheard(ledger, self.go)
                     if question.id not in self._heard
                     and not private.lacks(self.writer.root, question)
                 )
                 if (question := next(docket, None)) is None:
                     break
                 self._heard.add(question.id)
-                self.campaign.lots.append(Hearing(self.writer, self.crew).hear(question))
+                self.campaign.lots.append(ArbiterCall(self.writer, self.models).answer(question))
         return len(self._heard) > before
 
     def _draft(self) -> bool:
-        if "arbiter" not in self.crew.settings.models or not self._goes_on():
+        if "arbiter" not in self.models.settings.models or not self._goes_on():
             return False
         with self.writer.turn(scan=False) as ledger:
             drafts = [
@@ -98,7 +94,7 @@ class Night:
             made = [entry.outcome for entry in drafts if entry.outcome != "failed"]
             if len(made) >= MAX_DRAFTS or made.count("isolated") >= MAX_REFUSED_DRAFTS:
                 return False
-            record = Hearing(self.writer, self.crew).draft()
+            record = ArbiterCall(self.writer, self.models).draft()
         self.campaign.lots += [record] if record else []
         return record is not None and record.outcome != "failed"
 
@@ -107,35 +103,22 @@ class Night:
         if self._goes_on() and failed:
             self.ending = "what is left failed, and the next live run tries it again"
         writer, parameters = self.writer, {"go": self.name, "ending": self.ending}
-        with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
-            timeout = writer.ledger.charter.lot_timeout_s
-            run = execute(Job(writer.root, Path(scratch), source, parameters, timeout))
-            executed = Path(scratch) / layout.NOTEBOOK
-            evidence = {layout.NOTEBOOK: executed.read_bytes()} if executed.exists() else {}
+        job = Job(writer.root, MORNING, source, parameters, writer.ledger.charter.lot_timeout_s)
         # Only a night that has finished uses its GO up.
         work = f"go:{self.name}" if self.ending == FINISHED else ""
-        with writer.turn(scan=False):
+        with execution.executed(job) as run, writer.turn(scan=False) as ledger:
             summary = f"The night of GO {self.name} ended: {self.ending}"
-            closing = arbitration.paper(
-                writer, self.crew, "night", summary, work, source=sha256(source)
-            )
-            closing.execution = Execution(
-                method="morning",
-                source=closing.pin(source, ".ipynb"),
-                parameters=dict(parameters),
-                packages=packages(),
-                seconds=run.seconds,
+            closing = arbitration.night_lot(
+                writer, self.models, "night", summary, work, source=sha256(source)
             )
             # Calls that led to no lot, such as those made just before a crash, were still paid for.
             calls = model_roles.unfiled(writer.root, model_roles.spooled(writer.root, self.go))
             # A withdrawn document may have been in a prompt too.
-            if any(one.kind.is_cited and not one.in_git for one in writer.ledger.sources.sources):
-                calls = acceptance.calls(writer.root, calls)
-            closing.evidence |= evidence | calls
-            if run.status == "finished":
-                return acceptance.settle(writer, closing)
-            reasons = [f"notebooks/reports/morning.ipynb {run.status}: {run.message}"]
-            return acceptance.close(writer, closing, "failed", reasons)
+            if any(one.kind.is_cited and not one.in_git for one in ledger.sources.sources):
+                calls = withholding.calls(writer.root, calls)
+            closing.evidence |= calls
+            # The night stays open to the next live run, even if the notebook was at fault.
+            return sealing.seal(writer, closing, run, if_raised="failed")
 
 
 def _crashes(matrix: Matrix, lots: list[LotRecord]) -> Iterator[str]:

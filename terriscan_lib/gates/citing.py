@@ -235,12 +235,15 @@ def check(text: "Document", quote: Quote) -> Verdict:
     )
 
 
-def judged(text: "Document", fiche: Fiche) -> Fiche | None:
-    """A VALUE fiche as code reads it in the document, or None if code refutes it."""
+def judged(text: "Document", fiche: Fiche, verdict: Verdict | None = None) -> Fiche | None:
+    """Return a VALUE fiche as code reads it in the document, or None if code refutes it.
+
+    Pass the `verdict` if its quote has just been checked, and it is not checked again.
+    """
     from terriscan_lib.read.words import RECOGNISED
 
     assert fiche.quote
-    verdict = check(text, fiche.quote)
+    verdict = verdict or check(text, fiche.quote)
     if verdict.outcome == "refuted":
         return None
     excerpt = verdict.excerpt or fiche.quote.excerpt

@@ -1,38 +1,37 @@
 """The end of every lot: review, validators, and then acceptance, a hold or isolation.
 
-Each whole record goes to the private folder, and the lot commits a stand-in that names it.
+Every function that takes a writer expects its caller to hold the writer's turn.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from terriscan_lib.agents.failures import ModelFailure
-from terriscan_lib.exports import stand_ins
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Diff, Scope
-from terriscan_lib.lots import planner
+from terriscan_lib.lots import planner, withholding
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.calls import Agent, ModelCall
 from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import Interrupted, TerriScanError
-from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.journal import LotRecord, Outcome, Review
 from terriscan_lib.model.orders import Order, pairs
 from terriscan_lib.model.records import sha256
-from terriscan_lib.model.sources import Source
-from terriscan_lib.store import layout, private, yaml_files
+from terriscan_lib.store import layout, yaml_files
 from terriscan_lib.store.git import Overlay
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
 REVIEWER = "rules (no model)"
+Reviewer = Callable[[Candidate], Review]
+"""A second reviewer, such as a model, who is asked once the rules agree."""
 
 
 def _objections(order: Order, matrix: Matrix, after: Ledger, paths: list[str]) -> Iterator[str]:
+    """Yield each way in which the changed `paths` fail to answer the order."""
     before = matrix.ledger
     changed = {key for path in paths if (key := layout.cell_key(path))}
     if order.action == "hunt":
@@ -66,8 +65,8 @@ def _objections(order: Order, matrix: Matrix, after: Ledger, paths: list[str]) -
 def review(candidate: Candidate) -> Review:
     """Judge by rule whether a candidate's diff answers its order, and the order its cause."""
     order, before = candidate.order, Matrix(candidate.before, candidate.in_force)
-    found = list(_objections(order, before, candidate.view(), list(candidate.changes)))
-    if not found:
+    objections = list(_objections(order, before, candidate.view(), list(candidate.changes)))
+    if not objections:
         count = len(pairs(order.cells))
         line = (
             f"The diff answers all {count} ordered cells."
@@ -75,84 +74,20 @@ def review(candidate: Candidate) -> Review:
             else "The diff applies the order."
         )
         return Review(reviewer=REVIEWER, verdict="CONCORDANT", lines=(line,))
-    lines = found if len(found) <= 10 else [*found[:9], f"And {len(found) - 9} more."]
-    return Review(reviewer=REVIEWER, verdict="DISCORDANT", lines=tuple(lines))
-
-
-def pointer(root: Path, data: bytes, suffix: str = ".txt") -> str:
-    """Store bytes outside git, and give a sentence that says where."""
-    return f"Kept outside git, in {layout.private(private.keep(root, data, suffix), suffix)}."
-
-
-def calls(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """A lot's files, with each model call reduced to its account. The whole one still replays."""
-    found = dict(files)
-    for name in (name for name in files if name.startswith(f"{layout.CALLS}/")):
-        whole = parse(ModelCall, files[name], name)
-        if not whole.withheld:
-            private.write(root, f"{layout.PRIVATE_CALLS}/{whole.file}", files[name])
-            found[name] = stand_ins.call(whole).to_bytes()
-    return found
-
-
-def evidence(root: Path, action: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """What may be committed of the files of a lot that read documents which are outside git."""
-    found = calls(root, files)
-    if action == "cite":
-        # It was refused, and each of its other files quotes the figure.
-        kept = {name: found[name] for name in found if name.startswith(f"{layout.CALLS}/")}
-        notes = (
-            f"{name}: {pointer(root, found[name], PurePosixPath(name).suffix)}\n"
-            for name in sorted(found.keys() - kept.keys())
-        )
-        return kept | {layout.WITHHELD: "".join(notes).encode()}
-    if executed := found.get(layout.NOTEBOOK):
-        found[layout.NOTEBOOK] = stand_ins.notebook(executed, pointer(root, executed, ".ipynb"))
-    return found
-
-
-def refusal(root: Path, record: LotRecord) -> LotRecord:
-    """The record of a refused lot without its reasons, which may quote what it read."""
-    note = f"Its reasons may quote a document. {pointer(root, record.to_bytes(), '.json')}"
-    reviews = [one.replace(lines=(note,), reservations=()) for one in record.reviews]
-    verdicts = [
-        one.replace(findings=[found.replace(problem=note) for found in one.findings[:1]])
-        for one in record.verdicts
-    ]
-    return record.replace(reasons=(note,), reviews=reviews, verdicts=verdicts)
-
-
-def fiche(root: Path, whole: Fiche, documents: Sequence[Source]) -> Fiche:
-    """What may be committed of a fiche from a hunt that read documents which are outside git."""
-    if whole.kind == "VALUE":
-        return stand_ins.figure(whole)
-    if whole.kind == "NOT-FOUND" or whole.url:
-        return whole
-    named = ", ".join(dict.fromkeys(one.file for one in documents if one.file in whole.text))
-    what = "A part that could not be read" if whole.kind == "FLAG" else "A remark"
-    text = f"{what} in {named or 'a document'}. {pointer(root, whole.text.encode())}"
-    return whole.replace(text=text)
-
-
-Reviewer = Callable[[Candidate], Review]
+    if len(objections) > 10:
+        objections = [*objections[:9], f"And {len(objections) - 9} more."]
+    return Review(reviewer=REVIEWER, verdict="DISCORDANT", lines=tuple(objections))
 
 
 def _own_files(root: Path, candidate: Candidate, outcome: Outcome) -> dict[str, bytes]:
+    """Return the files of the lot's own folder, by name, apart from its record."""
     files, action = dict(candidate.evidence), candidate.order.action
     if outcome != "accepted" and candidate.cells:
         files["refused.diff"] = candidate.diff().encode()
     # An accepted citation brings its document into git.
     if candidate.private and (action, outcome) != ("cite", "accepted"):
-        files = evidence(root, action, files)
+        files = withholding.evidence(root, action, files)
     return {layout.ORDER: yaml_files.dump(candidate.order.plain()), **files}
-
-
-def _without_its_figure(candidate: Candidate) -> Candidate:
-    """A refused citation, under a summary that does not print the figure."""
-    old = candidate.order.summary
-    new = f"Cite a figure for {', '.join(map('/'.join, pairs(candidate.order.cells)))}"
-    asked = [one.replace(text=one.text.replace(old, new)) for one in candidate.questions]
-    return replace(candidate, order=candidate.order.replace(summary=new), questions=asked)
 
 
 def _kept_apart(candidate: Candidate, outcome: Outcome) -> str | None:
@@ -165,7 +100,7 @@ def _kept_apart(candidate: Candidate, outcome: Outcome) -> str | None:
 def _describe(
     writer: Writer, candidate: Candidate, outcome: Outcome, **fields: Any
 ) -> tuple[LotRecord, dict[str, bytes | None]]:
-    """The lot's record, and the files that this outcome would commit beside it."""
+    """Return the lot's record, and the files that this outcome would commit beside it."""
     order, own = candidate.order, _own_files(writer.root, candidate, outcome)
     calls = (parse(ModelCall, own[name], name) for name in own if name.startswith(layout.CALLS))
     agents = [*candidate.agents, *(Agent.of(call) for call in calls if call.tries)]
@@ -188,7 +123,7 @@ def _describe(
     files = {} if apart else dict(candidate.changes)
     files |= {layout.lot(order.id, name): data for name, data in own.items()}
     if outcome in ("accepted", "held", "queued"):
-        files |= {layout.question(one.id): one.to_bytes() for one in candidate.questions}
+        files |= {layout.question(asked.id): asked.to_bytes() for asked in candidate.questions}
     return record, files
 
 
@@ -199,17 +134,20 @@ def close(
     reasons: Sequence[str] = (),
     **fields: Any,
 ) -> LotRecord:
-    """Commit the lot. Unless it is accepted, only its own record and evidence go in."""
+    """Commit a lot with this outcome, and return its record.
+
+    Unless it is accepted, only its own record and evidence go in. `fields` are added to the record.
+    """
     if writer.ledger.tree is not candidate.before.tree:
         raise RuntimeError("the candidate was not built on the accepted ledger")
     if outcome != "accepted" and (writer.ledger.last_entry is None or writer.ledger.frozen):
         # An entry would found a broken study, or end a freeze.
         raise TerriScanError(f"{candidate.order.summary}: refused. {'; '.join(reasons)}")
     if candidate.private and candidate.order.action == "cite" and outcome != "accepted":
-        candidate = _without_its_figure(candidate)
+        candidate = withholding.refused_citation(candidate)
     record, files = _describe(writer, candidate, outcome, reasons=tuple(reasons), **fields)
     refused = candidate.private and outcome in ("isolated", "failed")
-    stored = refusal(writer.root, record) if refused else record
+    stored = withholding.refusal(writer.root, record) if refused else record
     writer.heartbeat(record.lot, "commit")
     writer.commit(files, stored, action=candidate.order.action, work=candidate.work)
     writer.progress(f"Lot {record.lot} {outcome}: {record.summary}")
@@ -221,6 +159,7 @@ def close(
 
 
 def _unacknowledged(candidate: Candidate, texts: Sequence[str]) -> list[str]:
+    """Return the warnings that no decision has acknowledged, and note the decisions that have."""
     grants = {
         text: candidate.before.grant(Permission.warning(candidate.work, text)) for text in texts
     }
@@ -229,7 +168,11 @@ def _unacknowledged(candidate: Candidate, texts: Sequence[str]) -> list[str]:
 
 
 def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None) -> LotRecord:
-    """Judge a finished candidate, with a `second` reviewer if there is one. Call it in a turn."""
+    """Review and validate a finished candidate, commit it, and return its record.
+
+    It is accepted, isolated for a defect, held for a warning that a person must read, or failed
+    if the machine or the `second` reviewer gave no verdict.
+    """
     order, controls = candidate.order, writer.controls
     candidate.seal()
     writer.heartbeat(order.id, "review")
@@ -262,7 +205,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
     if findings := [line for verdict in verdicts for line in verdict.lines]:
         return close(writer, candidate, "isolated", findings[:50], **judgement)
 
-    reservations = [text for one in reviews for text in one.reservations]
+    reservations = [text for given in reviews for text in given.reservations]
     doubts = [*candidate.warnings, *reservations]
     if unread := controls.apply("reservations", _unacknowledged, candidate, doubts):
         raised = {"its warnings": candidate.warnings, "a model's reservations": reservations}

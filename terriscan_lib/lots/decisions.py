@@ -1,6 +1,11 @@
-"""A command that a person types is its own decision, and runs as a lot like any other."""
+"""Recording decisions: typed commands, answers in the inbox, and the GO that a live run needs.
+
+A command that a person types is its own decision, and runs as a lot like any other. Every function
+that takes a writer expects its caller to hold the writer's turn.
+"""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from pydantic import JsonValue
@@ -9,11 +14,12 @@ from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError
-from terriscan_lib.model.fiches import Go
+from terriscan_lib.model.fiches import Go, Settings
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Order, Targets, pairs
-from terriscan_lib.model.records import now
-from terriscan_lib.store import layout
+from terriscan_lib.model.records import now, sha256
+from terriscan_lib.store import drafts, layout
+from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.writer import Writer
 
 TIMEOUT_S = 3600
@@ -22,6 +28,7 @@ TIMEOUT_S = 3600
 def decision_on(
     writer: Writer, question: Question, answer: str, reason: str, arbiter: str = ""
 ) -> Decision:
+    """Return the answer to a question, signed by the researcher or else by the named `arbiter`."""
     # As it is in git, without any rows that were shown from outside it.
     question = writer.ledger.optional(Question, layout.question(question.id)) or question
     fields = {"question": question, "question_sha256": question.digest(), "answer": answer}
@@ -44,9 +51,13 @@ def begin(
     grants: Iterable[Permission] = (),
     go: Go | None = None,
     arbiter: str = "",
-    **fields: Any,
+    **order_fields: Any,
 ) -> Candidate:
-    """An empty candidate, with its order and the decision that the order applies."""
+    """Return an empty candidate for a command, with its order and the decision that it applies.
+
+    The lot may change `files` and `cells`. The decision shows `context`, and allows this order and
+    whatever later work it `grants`. With an `arbiter`, it is that model's class-B decision.
+    """
     serial, cells = writer.next_serial(), cells or {}
     columns = [path for city in cells for path in (layout.cell(city, "*"), layout.table(city))]
     order = Order.model_validate(
@@ -64,7 +75,7 @@ def begin(
             "lines": len(pairs(cells)),
             "commits": 1,
             "timeout_s": TIMEOUT_S,
-            **fields,
+            **order_fields,
         }
     )
     question = Question(
@@ -85,6 +96,7 @@ def begin(
 
 
 def apply(writer: Writer, candidate: Candidate) -> LotRecord:
+    """Settle a command's candidate, and return its record. Raises unless it is accepted."""
     record = acceptance.settle(writer, candidate)
     if record.outcome != "accepted":
         raise TerriScanError(f"Lot {record.lot} was {record.outcome}: {'; '.join(record.reasons)}")
@@ -92,17 +104,17 @@ def apply(writer: Writer, candidate: Candidate) -> LotRecord:
 
 
 def open_question(writer: Writer, name: str) -> Question:
-    """By its id, or that of a lot which asked only one."""
+    """Return an open question, by its id or by that of a lot which asked only one."""
     queue = writer.ledger.open_questions
-    found = [question for question in queue if name in (question.id, *question.waiting)]
-    if len(found) != 1:
-        listed = ", ".join(question.id for question in (found or queue)[:20]) or "there are none"
+    named = [question for question in queue if name in (question.id, *question.waiting)]
+    if len(named) != 1:
+        listed = ", ".join(question.id for question in (named or queue)[:20]) or "there are none"
         raise BadInput(f"{name} does not name one open question ({listed}); see `terriscan inbox`")
-    return found[0]
+    return named[0]
 
 
 def decide(writer: Writer, question: Question, answer: str, reason: str) -> Decision:
-    """Answer a question in the queue. Call it within a turn."""
+    """Record the answer to a question in the inbox, as a lot of its own."""
     decision = decision_on(writer, question, answer, reason)
     candidate = begin(
         writer,
@@ -115,3 +127,33 @@ def decide(writer: Writer, question: Question, answer: str, reason: str) -> Deci
     candidate.decide(decision)
     apply(writer, candidate)
     return decision
+
+
+def go_setup(ledger: Ledger, settings: Settings) -> str:
+    """Return the hash of the settings and producers, to which a GO is bound."""
+    return sha256(settings.to_bytes() + ledger.producers.to_bytes())
+
+
+def usable_gos(
+    ledger: Ledger, root: Path, *, daily: str = "", night: bool = False
+) -> list[tuple[str, Go]]:
+    """Return the GOs that could be used now, newest first, each with the work key that uses it up.
+
+    A standing GO serves once a day for each `daily` rotation, and nothing else.
+    """
+    setup = go_setup(ledger, drafts.read(Settings, root, drafts.SETTINGS))
+    used = {entry.work for entry in ledger.journal}
+    given = (ledger.decision(e.lot) for e in reversed(ledger.journal) if e.action == "go")
+    usable = []
+    for decision in filter(None, given):
+        go = decision.question.go
+        if go and go.setup == setup and now() < go.expires and (daily or not go.standing):
+            key = f"go:{decision.id}" + (f":{daily}:{now()[:10]}" if go.standing else "")
+            if key not in used and go.night == night:
+                usable.append((key, go))
+    return usable
+
+
+def spend_go(candidate: Candidate, key: str) -> None:
+    """Record that a candidate runs under the GO with this work key, and so uses it up."""
+    candidate.work, candidate.go = key, key.split(":")[1]

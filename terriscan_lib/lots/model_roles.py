@@ -26,20 +26,25 @@ _HALTING = (failures.BudgetSpent, failures.NoCredit, failures.Unavailable)
 
 
 def spool(root: Path, go: Go | None) -> Path:
+    """Return the folder outside git in which a GO's calls are written as they are made."""
     return root / layout.SPOOL / (go.allowance if go else "none")
 
 
 def unfiled(root: Path, calls: Iterable[ModelCall]) -> dict[str, bytes]:
-    """As evidence, those calls that no lot keeps yet. Each is paid for, and counted, once."""
+    """Return, as a lot's files, those calls that no lot keeps yet, so that each is counted once."""
     filed = {path.name for path in (root / layout.LOTS).glob(f"*/{layout.CALLS}/*.json")}
-    return {f"{layout.CALLS}/{c.file}": c.to_bytes() for c in calls if c.file not in filed}
+    return {
+        f"{layout.CALLS}/{call.file}": call.to_bytes() for call in calls if call.file not in filed
+    }
 
 
 def spooled(root: Path, go: Go) -> list[ModelCall]:
+    """Return every call made so far under a GO."""
     return [read_call(path) for path in sorted(spool(root, go).glob("*.json"))]
 
 
 def dossier(candidate: Candidate) -> Dossier:
+    """Return all that a reviewer may read of a candidate."""
     order, before, after = candidate.order, candidate.before, candidate.view()
     return Dossier(
         charter=before.charter,
@@ -58,27 +63,32 @@ def dossier(candidate: Candidate) -> Dossier:
 
 
 class ModelRoles:
-    """With no GO it calls nothing, and only stored replies answer."""
+    """The models that play each role in one run, under the GO with the id `go_id`.
 
-    def __init__(self, root: Path, name: str | None = None, go: Go | None = None) -> None:
-        self.root, self.name, self.go = root, name, go
+    With no GO nothing is called, and only stored replies answer.
+    """
+
+    def __init__(self, root: Path, go_id: str | None = None, go: Go | None = None) -> None:
+        self.root, self.go_id, self.go = root, go_id, go
         self.halted = ""
+        """Why no further call can be made, once that is so."""
 
     @cached_property
     def settings(self) -> Settings:
+        """The study's data/settings.yaml, which names a model for each role."""
         return drafts.read(Settings, self.root, drafts.SETTINGS)
 
-    def assemble(self, ledger: Ledger) -> None:
+    def prepare(self, ledger: Ledger) -> None:
         """Count what this GO has spent in any copy of the study, and check every role's key."""
         for entry in ledger.journal:
-            if int(entry.lot) > int(self.name or 0) and ledger.record(entry.lot).go == self.name:
+            if int(entry.lot) > int(self.go_id or 0) and ledger.record(entry.lot).go == self.go_id:
                 for call in replies.calls(ledger, entry.lot):
                     layout.write_atomically(spool(self.root, self.go) / call.file, call.to_bytes())
         for role in self.settings.models:
             self.model(role).check()
 
     def model(self, role: Role) -> Model:
-        """A fresh one each time: no role carries anything from one lot to the next."""
+        """Return a fresh model for a role, so that none carries anything from lot to lot."""
         return Model(
             role,
             self.settings.models[role],
@@ -88,38 +98,41 @@ class ModelRoles:
             earlier=layout.stored_calls(self.root),
         )
 
-    def credit(self, candidate: Candidate, model: Model) -> None:
+    def keep_calls(self, candidate: Candidate, model: Model) -> None:
         """Keep a model's calls with the lot, whatever came of them."""
-        candidate.go = self.name
+        candidate.go = self.go_id
         candidate.evidence |= unfiled(self.root, model.calls)
         candidate.agents += [Agent.of(call) for call in model.calls if call.tries]
 
-    def note(self, failure: failures.ModelFailure) -> None:
+    def note_failure(self, failure: failures.ModelFailure) -> None:
+        """Halt the run if this failure means that the next call would fail too."""
         if isinstance(failure, _HALTING):
             self.halted = str(failure)
 
     @property
     def reviewer(self) -> Reviewer | None:
+        """The model that reviews each lot after the rules, if there is a GO and one is named."""
         return self._review if self.go and "reviewer" in self.settings.models else None
 
     def _review(self, candidate: Candidate) -> Review:
-        frozen, model = dossier(candidate), self.model("reviewer")
-        candidate.evidence[layout.DOSSIER] = frozen.to_bytes()
-        gravers = {one.served_model for one in candidate.agents if one.role == "graver"}
+        given, model = dossier(candidate), self.model("reviewer")
+        candidate.evidence[layout.DOSSIER] = given.to_bytes()
+        gravers = {agent.served_model for agent in candidate.agents if agent.role == "graver"}
         try:
-            verdict = roles.review(model, frozen)
+            verdict = roles.review(model, given)
             served = model.calls[-1].served_model
             if self.settings.review_by_another_family and served and served in gravers:
                 raise failures.Unavailable(f"the graver's own model, {served}, served the review")
         except failures.ModelFailure as failure:
-            self.note(failure)
+            self.note_failure(failure)
             raise
         finally:
-            self.credit(candidate, model)
+            self.keep_calls(candidate, model)
         return verdict
 
 
 def _apply(candidate: Candidate, edit: roles.Edit) -> None:
+    """Withdraw or requalify one cell, as the graver asks."""
     city, code = edit.cell.split("/")
     if edit.action == "withdraw":
         candidate.withdraw(city, code, f"{edit.text.strip()} (evidence: {edit.evidence})")
@@ -135,19 +148,22 @@ def _apply(candidate: Candidate, edit: roles.Edit) -> None:
     candidate.put(cell, f"it was requalified: {added.text}")
 
 
-def carry_out(writer: Writer, candidate: Candidate, crew: ModelRoles) -> LotRecord | None:
-    """None where it must wait for a GO. Call it within a turn."""
-    bench, model = roles.GraverTools(candidate.matrix, candidate.order), crew.model("graver")
+def run_graver(writer: Writer, candidate: Candidate, models: ModelRoles) -> LotRecord | None:
+    """Have the graver model carry out an order that has no notebook, and commit the lot.
+
+    Returns None if it must wait for a GO. The caller holds the writer's turn.
+    """
+    bench, model = roles.GraverTools(candidate.matrix, candidate.order), models.model("graver")
     writer.heartbeat(candidate.order.id, "graver")
     try:
         done = roles.grave(model, bench)
     except NotStored:
         return None
     except ModelFailure as failure:
-        crew.note(failure)
-        crew.credit(candidate, model)
+        models.note_failure(failure)
+        models.keep_calls(candidate, model)
         return acceptance.close(writer, candidate, "failed", [str(failure)])
-    crew.credit(candidate, model)
+    models.keep_calls(candidate, model)
     report = done.report.replace(base=writer.head)
     candidate.evidence[layout.REPORT_OF_AGENT] = report.to_bytes()
     try:
@@ -158,11 +174,13 @@ def carry_out(writer: Writer, candidate: Candidate, crew: ModelRoles) -> LotReco
     for edit in done.edits.values():
         _apply(candidate, edit)
     if done.outcome == "done":
-        return acceptance.settle(writer, candidate, crew.reviewer)
-    false = list(model_rules.faults(candidate.before, candidate.order, report, len(done.edits)))
-    empty = done.outcome == "no_evidence" and not (false or done.edits)
+        return acceptance.settle(writer, candidate, models.reviewer)
+    false_claims = list(
+        model_rules.faults(candidate.before, candidate.order, report, len(done.edits))
+    )
+    empty = done.outcome == "no_evidence" and not (false_claims or done.edits)
     outcome: Outcome = "empty" if empty else "isolated"
     said = "refused the order" if done.outcome == "refused" else "found no evidence"
     return acceptance.close(
-        writer, candidate, outcome, [*false, f"The graver {said}: {report.text}"]
+        writer, candidate, outcome, [*false_claims, f"The graver {said}: {report.text}"]
     )

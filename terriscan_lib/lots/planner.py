@@ -11,6 +11,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from terriscan_lib.exports.receipts import obstacle
+from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput
@@ -21,6 +22,7 @@ from terriscan_lib.model.records import Record, Text, canonical, sha256
 from terriscan_lib.store import drafts, layout
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
+from terriscan_lib.store.writer import Writer
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,18 @@ class Work:
 
     fields: Mapping[str, Any]
     key: str
+    """Names the work and its inputs in the journal, so that refused work is not ordered again."""
 
-    def order(self, serial: str, campaign: str, wave: int) -> Order:
-        place = {"id": serial, "campaign": campaign, "wave": wave}
-        return Order.model_validate({**self.fields, **place})
+    def begin(self, writer: Writer, campaign: str = "", wave: int = 1) -> Candidate:
+        """Reserve a lot's id, and return an empty candidate. By default it opens a campaign."""
+        serial = writer.next_serial()
+        place = {"id": serial, "campaign": campaign or serial, "wave": wave}
+        order = Order.model_validate({**self.fields, **place})
+        return Candidate(writer.ledger, order, self.key, controls=writer.controls)
 
 
 def order_fields(matrix: Matrix, action: str, summary: str, cells: Targets) -> dict[str, Any]:
-    """The parts of an order that follow from the cells it is about."""
+    """Return the fields of a class-A order that follow from the cells it is about."""
     codes = sorted({code for _, code in pairs(cells) if code in matrix.indicators})
     columns = [path for city in cells for path in (layout.cell(city, "*"), layout.table(city))]
     return {
@@ -53,7 +59,7 @@ def order_fields(matrix: Matrix, action: str, summary: str, cells: Targets) -> d
 
 
 def measuring(matrix: Matrix, method: str, cells: Targets) -> Work:
-    """The order that runs a method on these cells, citing the decision that adopted it."""
+    """Return the order that runs a method on these cells, citing the decision that adopted it."""
     adopted, count = matrix.ledger.methods.notebooks[method], len(pairs(cells))
     where = ", ".join(cells) if len(cells) <= 3 else f"{len(cells)} cities"
     summary = f"Measure {count} {'cell' if count == 1 else 'cells'} by {method} for {where}"
@@ -65,16 +71,19 @@ def measuring(matrix: Matrix, method: str, cells: Targets) -> Work:
     return Work(fields, f"measure:{sha256(canonical(inputs))}")
 
 
-def is_due(matrix: Matrix, city: str, code: str, retry: bool) -> bool:
+def is_due(matrix: Matrix, city: str, code: str, retry: bool = False) -> bool:
+    """Whether a cell is open, stale or worth a new try.
+
+    A failed try is repeated only if its inputs have changed since, or with `retry`.
+    """
     cell = matrix.cell(city, code)
     if cell is None:
         return True
     if cell.state is not State.NFE and not matrix.stale(cell):
         return False
     # A lead, or a download that failed, was no try at measuring.
-    last = next(
-        (one for one in reversed(cell.tries) if one.outcome not in ("lead", "unfetched")), None
-    )
+    tries = (tried for tried in reversed(cell.tries) if tried.outcome not in ("lead", "unfetched"))
+    last = next(tries, None)
     if last is None or last.basis != matrix.basis(city, code).digest():
         return True
     if last.outcome == "out_of_band" and last.value is not None:
@@ -83,26 +92,32 @@ def is_due(matrix: Matrix, city: str, code: str, retry: bool) -> bool:
 
 
 def _ready(matrix: Matrix, city: str) -> list[Indicator]:
+    """Return the indicators for which the city has the inputs."""
     return [entry for entry in matrix.indicators.values() if not obstacle(matrix, city, entry)]
 
 
 def due(matrix: Matrix, city: str, *, retry: bool = False) -> list[Indicator]:
-    """The city's indicators that have their inputs, and are open, stale or worth a new try."""
+    """Return the city's indicators that have their inputs, and are open, stale or worth a try."""
     return [entry for entry in _ready(matrix, city) if is_due(matrix, city, entry.code, retry)]
 
 
 def affected(matrix: Matrix, city: str, method: str) -> list[str]:
+    """Return the codes of the city's due indicators that this method measures."""
     return [entry.code for entry in due(matrix, city) if entry.method == method]
 
 
 def _upstream(matrix: Matrix, entry: Indicator) -> Iterator[Indicator]:
+    """Yield every indicator whose cell this one reads, directly or not."""
     for other in map(matrix.ledger.registry.find, entry.reads_cells):
         yield other
         yield from _upstream(matrix, other)
 
 
 def _next_for(matrix: Matrix, city: str, wanted: list[Indicator]) -> list[Indicator]:
-    """Those that wait on no other method, with the cells of their own method that rest on them."""
+    """Return those of the wanted indicators that can be measured in the next wave.
+
+    They wait on no other method, and bring along the cells of their own method that rest on them.
+    """
     codes = {entry.code for entry in wanted}
 
     def waits(entry: Indicator) -> bool:
@@ -128,6 +143,7 @@ def _next_for(matrix: Matrix, city: str, wanted: list[Indicator]) -> list[Indica
 
 
 def _batches(matrix: Matrix, wanted: Mapping[str, list[Indicator]]) -> Iterator[Work]:
+    """Yield one order for each method and batch of cities."""
     by_method: dict[str, dict[str, tuple[str, ...]]] = {}
     for city, entries in wanted.items():
         for entry in _next_for(matrix, city, entries):
@@ -144,20 +160,20 @@ def _batches(matrix: Matrix, wanted: Mapping[str, list[Indicator]]) -> Iterator[
 
 
 def blocker(ledger: Ledger, key: str, *, retry: bool = False) -> Entry | None:
-    """The lot that already refused this very work, or still holds it for a person."""
+    """Return the entry of the lot that refused this very work, or still holds it for a person."""
     entry = next((entry for entry in reversed(ledger.journal) if entry.work == key), None)
     if entry is None or entry.outcome in ("accepted", "failed"):
         return None
     if entry.outcome in ("isolated", "empty"):
         return None if retry else entry
     answers = [decision for question, decision in ledger.questions if entry.lot in question.waiting]
-    return None if all(one and one.answer == "accept" for one in answers) else entry
+    return None if all(given and given.answer == "accept" for given in answers) else entry
 
 
 def next_wave(
     matrix: Matrix, done: set[tuple[str, str]], *, retry: bool = False
 ) -> tuple[list[Work], list[Entry]]:
-    """The orders that can run side by side now, and the earlier lots that block others.
+    """Return the orders that can run side by side now, and the earlier lots that block others.
 
     `done` holds the cells that this run has already dealt with, and gains those found blocked.
     """
@@ -177,7 +193,7 @@ def next_wave(
 
 
 def waiting(matrix: Matrix) -> Counter[str]:
-    """How many cells without a value wait on each kind of input."""
+    """Count the cells without a value, by the kind of input that they wait on."""
     unmet = (
         obstacle(matrix, city.code, entry)
         for city, entry, cell in matrix.walk()
@@ -201,17 +217,19 @@ class Request(Record):
 
     @property
     def key(self) -> str:
+        """The key under which the journal records this work."""
         return f"request:{self.digest()}"
 
 
-def complete(matrix: Matrix, request: Request, origin: str) -> Work:
+def from_request(matrix: Matrix, request: Request, origin: str) -> Work:
+    """Return the whole order for a request. `origin` names its file or author in messages."""
     registry, panel = matrix.ledger.registry, matrix.ledger.panel
     try:
         cells = {
             panel.find(city).code: tuple(dict.fromkeys(registry.find(name).code for name in names))
             for city, names in request.cells.items()
         }
-        stated = {registry.find(name).code: one for name, one in request.produces.items()}
+        stated = {registry.find(name).code: product for name, product in request.produces.items()}
     except BadInput as error:
         raise BadInput(f"{origin}: {error}") from None
     fields = order_fields(matrix, request.action, request.summary, cells)
@@ -233,24 +251,24 @@ def complete(matrix: Matrix, request: Request, origin: str) -> Work:
 
 
 def drafted(ledger: Ledger) -> dict[str, Request]:
-    """The arbiter's orders, by work key."""
+    """Return the orders that the arbiter has drafted, by work key."""
     lots = (e.lot for e in ledger.journal if (e.action, e.outcome) == ("draft", "accepted"))
-    found = (ledger.optional(Request, layout.lot(lot, layout.REQUEST)) for lot in lots)
-    return {request.key: request for request in found if request}
+    requests = (ledger.optional(Request, layout.lot(lot, layout.REQUEST)) for lot in lots)
+    return {request.key: request for request in requests if request}
 
 
 def pending(matrix: Matrix, root: Path) -> tuple[list[Work], list[str]]:
-    """The orders not yet carried out, and a message for each written one that is unreadable."""
+    """Return the written orders not yet carried out, and a message for each unreadable one."""
     works, problems = [], []
     done = {entry.work for entry in matrix.ledger.journal if entry.outcome == "accepted"}
     for path in drafts.yaml_paths(root, drafts.ORDERS):
         try:
             request = drafts.read(Request, root, path)
             if request.key not in done:
-                works.append(complete(matrix, request, path))
+                works.append(from_request(matrix, request, path))
         except BadInput as error:
             problems.append(str(error))
     for key, request in drafted(matrix.ledger).items():
         with suppress(BadInput):  # its city or indicator has left the study since
-            works += [complete(matrix, request, key)] if key not in done else []
+            works += [from_request(matrix, request, key)] if key not in done else []
     return works, problems

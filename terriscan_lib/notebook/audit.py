@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -16,9 +15,9 @@ from terriscan_lib.model.calls import Budget, ModelSettings
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Go
 from terriscan_lib.model.records import sha256
+from terriscan_lib.notebook.context import FILES, Context
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
-from terriscan_lib.store.ledger import parse
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,27 +26,20 @@ if TYPE_CHECKING:
 
 
 _RESERVED = {
-    *(
-        layout.AUDIT_BRIEF,
-        layout.AUDIT_RESULT,
-        layout.ORDER,
-        layout.RECORD,
-        layout.BRIEF,
-        layout.RESULT,
-        layout.HUNT_RESULT,
-    ),
-    *(layout.NOTEBOOK, layout.CALLS, "source.ipynb", "parameters.yaml", "log.txt"),
-    *("report.json", "dossier.json", "refused.diff"),
+    *FILES.values(),
+    *(layout.ORDER, layout.RECORD, layout.NOTEBOOK, layout.CALLS, layout.DOSSIER),
+    *(layout.REPORT_OF_AGENT, "source.ipynb", "log.txt", "refused.diff"),
 }
 
 
 def can_be_kept(name: str) -> bool:
+    """Whether an audit may keep a file under this name: a plain one that no lot uses itself."""
     flat = re.fullmatch(r"\w[\w.-]{0,99}", name, re.ASCII)
     return bool(flat) and name.lower() not in _RESERVED
 
 
 def _as_json(value: Any) -> Any:
-    """Plain JSON, from numpy's numbers too. What is not a number becomes null, never zero."""
+    """Return a value as plain JSON, from numpy's numbers too. NaN becomes null, never zero."""
     try:
         text = json.dumps(value, default=lambda one: one.tolist())
     except (AttributeError, TypeError) as error:
@@ -55,38 +47,37 @@ def _as_json(value: Any) -> Any:
     return json.loads(text, parse_constant=lambda _: None)
 
 
-class Audit:
-    """One run of an audit. It reads the study and changes nothing; the runner seals its folder."""
+class Audit(Context[AuditBrief]):
+    """One run of an audit notebook. It reads the study, and the runner seals what it finds.
+
+    `root` is the study's folder, `commit` the accepted commit under audit, and `folder` the run
+    folder.
+    """
+
+    _records = AuditBrief, AuditResult
 
     def __init__(self, brief: AuditBrief, root: Path, folder: Path, order: str) -> None:
-        self.root, self.folder, self.commit, self.git = root, folder, brief.commit, Git(root)
+        super().__init__(brief, root, folder, order)
+        self.commit, self.git = brief.commit, Git(root)
         self.ledger = history.open_ledger(self.git, brief.commit)
-        self._brief, self._order = brief, order
         self._files: dict[str, str] = {}
         self._orders: list[dict[str, JsonValue]] = []
-        self._scratch: object = None
 
     @classmethod
     def open(cls, name: str, *, study: str = "", run_folder: str = "", order: str = "") -> Self:
-        """Start a run. With no run folder it only explores, and leaves nothing behind."""
-        root = layout.find_root(Path(study) if study else None)
-        scratch = None if run_folder else tempfile.TemporaryDirectory(prefix="terriscan-")
-        folder = Path(scratch.name if scratch else run_folder).resolve()
-        if order and (folder / layout.AUDIT_BRIEF).is_file():
-            brief = parse(
-                AuditBrief, (folder / layout.AUDIT_BRIEF).read_bytes(), layout.AUDIT_BRIEF
-            )
-            if brief.name != name:
-                raise BadInput(f"{brief.name}.ipynb must open the audit under its own name")
-        elif order:
-            raise BadInput("leave `order` empty: only `terriscan audit` sets it")
-        else:
-            commit = history.accepted(Git(root)).id
-            brief = AuditBrief.checked({"name": name, "commit": commit}, "The audit")
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / layout.AUDIT_RESULT).unlink(missing_ok=True)
-        audit = cls(brief, root, folder, order)
-        audit._scratch = scratch
+        """Start the audit `name`, from the notebook's parameters of the same names.
+
+        With no `order` it audits the last accepted commit. With no run folder it only explores,
+        and leaves nothing behind.
+        """
+
+        def explore(root: Path) -> AuditBrief:
+            fields = {"name": name, "commit": history.accepted(Git(root)).id}
+            return AuditBrief.checked(fields, "The audit")
+
+        audit = cls._open(study, run_folder, order, explore)
+        if audit.brief.name != name:
+            raise BadInput(f"{audit.brief.name}.ipynb must open the audit under its own name")
         return audit
 
     def keep(self, file_name: str, content: "pd.DataFrame | bytes") -> None:
@@ -101,19 +92,20 @@ class Audit:
         self._files[file_name] = sha256(content)
 
     def go(self, *, web: bool = False, model: bool = False) -> Go | None:
-        """The GO of a live run, if it allows what is asked for."""
-        go = self._brief.go
+        """Return the GO of a live run if it allows what is asked for, and otherwise None."""
+        go = self.brief.go
         return go if go and (go.web or not web) and (go.model or not model) else None
 
     def model(self, role: str, settings: ModelSettings) -> "Model":
-        """A recorded model. It is live only under a GO, and only at an address that the GO showed.
+        """Return a model for a role, whose calls are kept with the audit.
 
-        Otherwise it replays the study's stored replies.
+        It is live only under a GO, and only at an address that the GO showed. Otherwise it replays
+        the study's stored replies.
         """
         from terriscan_lib.agents.wrapper import Model
 
         go = self.go(model=True)
-        shown = {(one.provider, one.base_url, one.key_variable) for one in self._brief.models}
+        shown = {(one.provider, one.base_url, one.key_variable) for one in self.brief.models}
         if go and (settings.provider, settings.base_url, settings.key_variable) not in shown:
             raise BadInput(
                 f"the GO did not show {settings.base_url or settings.provider}, where "
@@ -135,11 +127,15 @@ class Audit:
         self._orders.append(Request.checked(request, "The proposed order").plain())
 
     def finish(self, passed: bool, summary: str, *, examined: int, **figures: Any) -> Reply:
-        """Write the result record, and show the verdict. An audit of nothing does not pass."""
+        """Write the result record, and return the verdict to show. It is the last step.
+
+        `examined` counts the things checked: an audit of none does not pass. `figures` are any JSON
+        values to keep.
+        """
         if taken := {"result", "lot"} & figures.keys():
             raise BadInput(f"a figure cannot be called {taken.pop()}")
         fields = {
-            "name": self._brief.name,
+            "name": self.brief.name,
             "commit": self.commit,
             "order": self._order,
             "passed": bool(passed and examined),
@@ -149,7 +145,7 @@ class Audit:
             "files": self._files,
             "orders": self._orders,
         }
-        found = AuditResult.checked(fields, "The audit's result")
-        layout.write_atomically(self.folder / layout.AUDIT_RESULT, found.to_bytes())
-        verdict = f"{found.result.capitalize()} ({found.examined:,} examined). {found.summary}"
-        return Reply(found.plain(), verdict, ok=found.passed)
+        result = AuditResult.checked(fields, "The audit's result")
+        self._finish(result)
+        verdict = f"{result.result.capitalize()} ({result.examined:,} examined). {result.summary}"
+        return Reply(result.plain(), verdict, ok=result.passed)

@@ -1,31 +1,26 @@
-"""Running an audit notebook, sealing its folder as one lot, and listing those sealed."""
+"""An audit notebook as a lot: its parameters, sealing its run, and listing earlier runs."""
 
 import ast
 import json
-import os
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from terriscan_lib.agents.keys import USUAL_VARIABLES
-from terriscan_lib.commands import hunts
-from terriscan_lib.gates.recalculation import packages
 from terriscan_lib.lots import acceptance, decisions, planner
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.planner import Work
 from terriscan_lib.lots.preflight import preflight
 from terriscan_lib.model.briefs import AuditBrief, AuditResult
-from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
+from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.fiches import Settings
-from terriscan_lib.model.journal import Execution, LotRecord, Outcome
+from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import sha256
+from terriscan_lib.notebook import context, execution, sealing
 from terriscan_lib.notebook.audit import can_be_kept
-from terriscan_lib.notebook.execution import Job, execute
-from terriscan_lib.notebook.methods import Defect
+from terriscan_lib.notebook.execution import Defect, Job, Run
 from terriscan_lib.store import drafts, history, layout, starter, yaml_files
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.matrix import Matrix
@@ -36,34 +31,43 @@ NAMES = (
     *("recalculation", "operations", "incidents", "drills", "mutation", "ablation"),
     *("replay", "absence", "persistence", "sample", "hunters"),
 )
-SET_BY_THE_RUNNER = ("study", "run_folder", "order")
+REACHES = {"persistence": "web", "replay": "model", "hunters": "model"}
+"""What each standard audit reaches in a live run. The others have none."""
 
 
 def path(name: str) -> str:
+    """Return where an audit's notebook lies in a study."""
     return f"{FOLDER}/{name}.ipynb"
 
 
 def notebook_source(root: Path, name: str) -> bytes:
-    """The study's notebook of this name. One that lacks a standard audit gets the starter's."""
+    """Return the source of the study's audit of this name, or else of the standard one."""
     own = name in {file.stem for file in (root / FOLDER).glob("*.ipynb")}
     if not own and name not in NAMES:
         raise BadInput(f"There is no audit called {name}. Choose all, or: {', '.join(NAMES)}")
-    return starter.notebook(root, path(name), SET_BY_THE_RUNNER)
+    return starter.notebook(root, path(name), context.PARAMETERS)
+
+
+def _own(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the parameters that are the audit's own, without those that the runner sets."""
+    return {name: value for name, value in parameters.items() if name not in context.PARAMETERS}
 
 
 def defaults(notebook: bytes) -> dict[str, Any]:
-    """The notebook's own parameters, read without running it."""
-    found: dict[str, Any] = {}
-    for name, value in drafts._assignments(notebook, "parameters").items():
-        if name not in SET_BY_THE_RUNNER:
-            found[name] = None
-            with suppress(ValueError):
-                found[name] = ast.literal_eval(value)
-    return found
+    """Return the default of each of a notebook's own parameters, read without running it."""
+    values: dict[str, Any] = {}
+    for name, expression in _own(drafts._assignments(notebook, "parameters")).items():
+        values[name] = None
+        with suppress(ValueError):
+            values[name] = ast.literal_eval(expression)
+    return values
 
 
 def _typed(key: str, value: Any, default: Any) -> Any:
-    """Text is read as JSON unless the default is text, so that `0010` stays `0010`."""
+    """Return a parameter as the type of its default.
+
+    Text is read as JSON unless the default is text, so that `0010` stays `0010`.
+    """
     if isinstance(value, str) and not isinstance(default, str):
         with suppress(ValueError):
             value = json.loads(value)
@@ -80,7 +84,10 @@ def _typed(key: str, value: Any, default: Any) -> Any:
 
 
 def parameters(notebook: bytes, name: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The given parameters, checked. papermill would only warn, and run with the defaults."""
+    """Return the given parameters, typed. Raises BadInput for one that the notebook lacks.
+
+    papermill would only warn, and run with the defaults.
+    """
     known = defaults(notebook)
     if unknown := [key for key in given if key not in known]:
         takes = ", ".join(known) or "none"
@@ -89,6 +96,8 @@ def parameters(notebook: bytes, name: str, given: Mapping[str, Any]) -> dict[str
 
 
 class SealedRun(NamedTuple):
+    """An earlier run of an audit, as the ledger holds it."""
+
     lot: str
     order: Order
     """Its subject holds the audit's name, parameters, source hash and the commit audited."""
@@ -96,23 +105,21 @@ class SealedRun(NamedTuple):
 
 
 def earlier(ledger: Ledger, name: str) -> list[SealedRun]:
-    """The runs of one audit that reached their end, oldest first, passed or not."""
-    found = []
+    """Return the runs of one audit that reached their end, oldest first, passed or not."""
+    runs = []
     for entry in ledger.journal:
         if (entry.action, entry.outcome) == ("audit", "accepted"):
             path = layout.lot(entry.lot, layout.AUDIT_RESULT)
             result = parse(AuditResult, ledger.file(path), path)
             if result.name == name:
-                found.append(SealedRun(entry.lot, ledger.order(entry.lot), result))
-    return found
-
-
-REACHES = {"persistence": "web", "replay": "model", "hunters": "model"}
-"""What each standard audit reaches in a live run. The others have none."""
+                runs.append(SealedRun(entry.lot, ledger.order(entry.lot), result))
+    return runs
 
 
 @dataclass
 class Sealed:
+    """What came of running an audit."""
+
     record: LotRecord
     result: AuditResult | None = None
     """None where the run did not reach its end, or its lot was refused."""
@@ -121,11 +128,11 @@ class Sealed:
 
 
 def _under_a_go(writer: Writer, brief: AuditBrief) -> tuple[str, AuditBrief]:
-    """The work key that uses up a GO, and the brief that carries it."""
+    """Return the work key of a GO that allows this audit to run live, and the brief under it."""
     need = REACHES.get(brief.name)
     if need is None and brief.name in NAMES:
         raise BadInput(f"The {brief.name} audit reaches neither the web nor a model; drop --live")
-    for key, go in hunts.usable(writer.ledger, writer.root):
+    for key, go in decisions.usable_gos(writer.ledger, writer.root):
         if need is None or getattr(go, need):
             go = go.replace(web=need == "web", model=need == "model") if need else go
             # The GO is bound to the hash of these settings, and showed each of their models.
@@ -137,48 +144,33 @@ def _under_a_go(writer: Writer, brief: AuditBrief) -> tuple[str, AuditBrief]:
     )
 
 
-def _keys(brief: AuditBrief) -> dict[str, str]:
-    names = (one.key_variable or USUAL_VARIABLES.get(one.provider) for one in brief.models)
-    return {name: os.environ[name] for name in names if name and name in os.environ}
-
-
 def _begin(
-    writer: Writer, brief: AuditBrief, source: bytes, parameters: Mapping[str, Any], work: str = ""
+    writer: Writer, brief: AuditBrief, source: bytes, own: Mapping[str, Any], go_key: str = ""
 ) -> Candidate:
+    """Return an audit's empty candidate. `own` are the parameters that the researcher set."""
     subject: dict[str, Any] = {
         "name": brief.name,
-        "parameters": dict(parameters),
+        "parameters": dict(own),
         "source": sha256(source),
         "commit": brief.commit,
-        **({"go": work} if work else {}),
+        **({"go": go_key} if go_key else {}),
     }
     limit = max(decisions.TIMEOUT_S, writer.ledger.charter.lot_timeout_s)
-    first = decisions.begin(
-        writer, "audit", f"Audit: {brief.name}", subject=subject, timeout_s=limit
-    )
-    if work:
-        first.work, first.go = work, work.split(":")[1]
-    first.evidence[layout.AUDIT_BRIEF] = brief.to_bytes()
-    first.execution = Execution(
-        method=brief.name,
-        source=first.pin(source, ".ipynb"),
-        parameters=dict(parameters),
-        packages=packages(),
-    )
-    return first
+    summary = f"Audit: {brief.name}"
+    candidate = decisions.begin(writer, "audit", summary, subject=subject, timeout_s=limit)
+    if go_key:
+        decisions.spend_go(candidate, go_key)
+    return candidate
 
 
-def _read_result(candidate: Candidate, folder: Path, order: str) -> AuditResult:
-    if not (folder / layout.AUDIT_RESULT).exists():
-        raise Defect("the notebook ended without a result record; its last step is audit.finish()")
-    result, subject = (
-        parse(AuditResult, (folder / layout.AUDIT_RESULT).read_bytes(), layout.AUDIT_RESULT),
-        candidate.order.subject,
-    )
-    if (result.name, result.commit, result.order) != (subject["name"], subject["commit"], order):
+def _keep_result(candidate: Candidate, run: Run) -> AuditResult:
+    """Add an audit's result record and kept files to its candidate, and return the record."""
+    result, subject = run.result(AuditResult), candidate.order.subject
+    expected = subject["name"], subject["commit"], run.job.parameters.get("order", "")
+    if (result.name, result.commit, result.order) != expected:
         raise Defect("the notebook's result record is not that of this audit")
     for name, digest in result.files.items():
-        data = history.read_working(folder, name) if can_be_kept(name) else None
+        data = run.read(name) if can_be_kept(name) else None
         if data is None or sha256(data) != digest:
             raise Defect(f"{name} is not the file that the audit kept")
         candidate.evidence[name] = data
@@ -186,13 +178,16 @@ def _read_result(candidate: Candidate, folder: Path, order: str) -> AuditResult:
     return result
 
 
-def _propose(candidate: Candidate, result: AuditResult) -> list[Work]:
-    """Write each order that is new into data/orders. Whatever it claims, it needs a decision."""
+def _propose_orders(candidate: Candidate, result: AuditResult) -> list[Work]:
+    """Write each new order into data/orders. Whatever class it claims, it needs a decision."""
     known, works, paths = {entry.work for entry in candidate.before.journal}, [], []
     for fields in result.orders:
         stated = {**fields, "class": "C", "decision": None}
-        request = planner.Request.checked(stated, "A proposed order")
-        work = planner.complete(Matrix(candidate.before), request, "A proposed order")
+        try:
+            request = planner.Request.checked(stated, "A proposed order")
+            work = planner.from_request(Matrix(candidate.before), request, "A proposed order")
+        except BadInput as error:
+            raise Defect(str(error)) from None
         if work.key not in known:
             known.add(work.key)
             works.append(work)
@@ -202,97 +197,71 @@ def _propose(candidate: Candidate, result: AuditResult) -> list[Work]:
     return works
 
 
-def _queue(writer: Writer, works: list[Work], campaign: str) -> list[str]:
-    asked = []
-    for work in works:
-        order = work.order(writer.next_serial(), campaign, 2)
-        candidate = Candidate(writer.ledger, order, work.key)
-        if halt := preflight(candidate):
-            acceptance.close(writer, candidate, *halt)
-            asked += [question.id for question in candidate.questions]
-    return asked
+def _seal(writer: Writer, begun: Candidate, run: Run) -> Sealed:
+    """Commit an audit's run, and put the orders that it proposes in the inbox."""
+    result, works = None, list[Work]()
 
+    def take_result(candidate: Candidate, run: Run) -> None:
+        nonlocal result, works
+        result = _keep_result(candidate, run)
+        works = _propose_orders(candidate, result)
 
-def _seal(
-    writer: Writer, first: Candidate, folder: Path, order: str, refusal: tuple[Outcome, str] | None
-) -> Sealed:
-    """Call it within a turn. What the run left is kept even if it went wrong."""
-    candidate = replace(first, before=writer.ledger)
-    for file in (folder / layout.NOTEBOOK, *folder.glob(f"{layout.CALLS}/*.json")):
-        if file.is_file():
-            candidate.evidence[file.relative_to(folder).as_posix()] = file.read_bytes()
-    if refusal:
-        return Sealed(acceptance.close(writer, candidate, refusal[0], [refusal[1]]))
-    try:
-        result = _read_result(candidate, folder, order)
-        works = _propose(candidate, result)
-    except TerriScanError as error:
-        return Sealed(acceptance.close(writer, candidate, "isolated", [str(error)]))
-    record = acceptance.settle(writer, candidate)
+    record = sealing.seal(writer, begun, run, take_result, parameters=_own(run.job.parameters))
     if record.outcome != "accepted":
         return Sealed(record)
-    return Sealed(record, result, _queue(writer, works, record.lot))
+    queued = []
+    for work in works:
+        proposed = work.begin(writer, record.lot, wave=2)
+        if halt := preflight(proposed):
+            acceptance.close(writer, proposed, *halt)
+            queued += [question.id for question in proposed.questions]
+    return Sealed(record, result, queued)
 
 
 def run(
     writer: Writer, name: str, source: bytes, parameters: Mapping[str, Any], *, live: bool = False
 ) -> Sealed:
-    """One audit as one lot. The study is not locked while its notebook runs."""
+    """Run one audit as one lot, `live` under a GO. The study is not locked while it runs."""
     with writer.turn():
         commit = history.accepted(writer.git).id
         brief = AuditBrief.checked({"name": name, "commit": commit}, path(name))
-        work, brief = _under_a_go(writer, brief) if live else ("", brief)
-        first = _begin(writer, brief, source, parameters, work)
-    order = first.order
+        go_key, brief = _under_a_go(writer, brief) if live else ("", brief)
+        candidate = _begin(writer, brief, source, parameters, go_key)
+    order = candidate.order
     writer.progress(f"Lot {order.id} running: {order.summary}")
-    with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
-        folder = Path(scratch)
-        layout.write_atomically(folder / layout.AUDIT_BRIEF, brief.to_bytes())
-        given = {**parameters, "study": "", "run_folder": ".", "order": order.id}
-        done = execute(Job(writer.root, folder, source, given, order.timeout_s, _keys(brief)))
-        first.execution = first.execution and first.execution.replace(seconds=done.seconds)
-        outcome: Outcome = "isolated" if done.status == "raised" else "failed"
-        refusal = (outcome, f"{path(name)} {done.status}: {done.message}")
-        with writer.turn(scan=False):
-            return _seal(
-                writer, first, folder, order.id, None if done.status == "finished" else refusal
-            )
+    given = {**parameters, "study": "", "run_folder": ".", "order": order.id}
+    job = Job(writer.root, path(name), source, given, order.timeout_s, brief, models=brief.models)
+    with execution.executed(job) as done, writer.turn(scan=False):
+        return _seal(writer, candidate, done)
 
 
-def _begin_outside_run(writer: Writer, folder: Path) -> Candidate:
+def _seal_outside_run(writer: Writer, folder: Path) -> Sealed:
+    """Commit what plain papermill left in a folder. Raises BadInput if it is no sound audit."""
     result = parse(AuditResult, (folder / layout.AUDIT_RESULT).read_bytes(), layout.AUDIT_RESULT)
-    if (executed := history.read_working(folder, layout.NOTEBOOK)) is None:
-        raise BadInput(f"papermill's output must be saved in it as {layout.NOTEBOOK}")
-    source = drafts.notebook_source(executed, layout.NOTEBOOK)
-    papermill = json.loads(executed).get("metadata", {}).get("papermill", {})
-    if papermill.get("end_time") is None or papermill.get("exception"):
+    source, papermill = sealing.papermill_output(folder)
+    if papermill.get("exception"):
         raise BadInput("papermill has not finished it")
     if source != notebook_source(writer.root, result.name):
         raise BadInput(f"its notebook is not {path(result.name)}")
     if writer.git.ask("merge-base", "--is-ancestor", result.commit, "HEAD") is None:
         raise BadInput(f"it audited the commit {result.commit[:12]}, which is not this study's")
-    given = dict(papermill.get("parameters", {}))
-    own = {key: given[key] for key in given if key not in SET_BY_THE_RUNNER}
+    own = parameters(source, result.name, _own(papermill.get("parameters", {})))
     brief = AuditBrief(name=result.name, commit=result.commit)
-    return _begin(writer, brief, source, parameters(source, result.name, own))
+    candidate = _begin(writer, brief, source, own)
+    job = Job(writer.root, path(result.name), source, own, candidate.order.timeout_s, brief)
+    return _seal(writer, candidate, Run(job, folder, "finished"))
 
 
 def seal_outside_runs(writer: Writer) -> tuple[list[Sealed], list[str]]:
-    """Take in the folders under outputs/runs where plain papermill ran an audit.
+    """Seal the folders under outputs/runs in which plain papermill ran an audit.
 
-    Gives the lots, and a message for each folder that could not be sealed.
+    Returns the lots, and a message for each folder that could not be sealed.
     """
-    sealed, problems = [], []
-    for file in sorted((writer.root / layout.RUNS).glob(f"*/{layout.AUDIT_RESULT}")):
-        with writer.turn():
-            if not file.exists():
-                continue  # another process has just sealed it
-            try:
-                first = _begin_outside_run(writer, file.parent)
-            except TerriScanError as error:
-                problems.append(f"{layout.RUNS}/{file.parent.name} was not sealed: {error}")
-                continue
-            sealed.append(_seal(writer, first, file.parent, "", None))
-            # The folder is the researcher's, so it stays. Renaming keeps it from being taken twice.
-            file.replace(file.with_name(f"audit.lot-{first.order.id}.json"))
+    sealed: list[Sealed] = []
+
+    def seal_folder(folder: Path) -> LotRecord:
+        sealed.append(_seal_outside_run(writer, folder))
+        return sealed[-1].record
+
+    problems = sealing.seal_outside_runs(writer, AuditResult, seal_folder)
     return sealed, problems

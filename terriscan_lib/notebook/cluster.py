@@ -1,6 +1,5 @@
 """Running notebooks on a Dask cluster. A worker reads the study, and writes only to its scratch."""
 
-import tempfile
 import time
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -9,37 +8,36 @@ from typing import Any
 
 from terriscan_lib.gates.recalculation import packages
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.notebook.execution import Job, Run, execute
+from terriscan_lib.notebook.execution import Job, Run, executed
 from terriscan_lib.store import layout
 
 CONNECT_S = 30
-Files = dict[str, bytes]
 
 
-def _files(folder: Path) -> Files:
-    found = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
+def compute(job: Job, folder: Path, versions: dict[str, str]) -> tuple[Run, dict[str, bytes]]:
+    """Run a job on a worker, and return the run with the files to put in the runner's `folder`.
 
-
-def _unpack(files: Files, folder: Path) -> None:
-    for name, data in files.items():
-        layout.write_atomically(folder / name, data)
-
-
-def compute(job: Job, inputs: Files, versions: dict[str, str]) -> tuple[Run, Files]:
-    """A worker's task. It has a folder of its own, so that one which dies leaves no half result."""
+    The worker uses a folder of its own, so that one which dies leaves no half result.
+    """
+    problem = ""
     if not (job.root / layout.MARKER).is_file():
-        return Run("was lost", 0, f"the worker cannot read the study at {job.root}"), {}
+        problem = f"the worker cannot read the study at {job.root}"
     # The lot records the runner's versions as those that made its numbers.
-    if other := [f"{name} {own}" for name, own in packages().items() if versions[name] != own]:
-        return Run("was lost", 0, f"the worker has other versions: {', '.join(other)}"), {}
-    with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
-        _unpack(inputs, Path(scratch))
-        return execute(replace(job, folder=Path(scratch))), _files(Path(scratch))
+    elif other := [f"{name} {own}" for name, own in packages().items() if versions[name] != own]:
+        problem = f"the worker has other versions: {', '.join(other)}"
+    if problem:
+        return Run(job, folder, "was lost", 0, text=problem), {}
+    with executed(job) as run:
+        left = (path for path in run.folder.rglob("*") if path.is_file())
+        files = {path.relative_to(run.folder).as_posix(): path.read_bytes() for path in left}
+    return replace(run, folder=folder), files
 
 
 class ClusterExecutor:
-    """It connects when the first notebook is due. Dask gives a dead worker's task to another."""
+    """Runs notebooks on the Dask cluster at `address`, at most `jobs` at once.
+
+    It connects when the first notebook is due. Dask gives a dead worker's task to another.
+    """
 
     def __init__(self, address: str, jobs: int | None = None) -> None:
         self._address, self._jobs = address, jobs
@@ -60,26 +58,29 @@ class ClusterExecutor:
             raise BadInput(f"No Dask cluster takes work at {self._address}: {error}") from None
         return ThreadPoolExecutor(self._jobs or sum(self._client.nthreads().values()))
 
-    def _remotely(self, job: Job) -> Run:
+    def _remotely(self, job: Job, folder: Path) -> Run:
         from distributed import KilledWorker
 
         began = time.monotonic()
         try:
-            task = self._client.submit(compute, job, _files(job.folder), packages(), pure=False)
+            task = self._client.submit(compute, job, folder, packages(), pure=False)
             # Without a limit, a cluster that has lost every worker would be waited on for ever.
-            run, files = task.result(timeout=2 * (job.timeout_s + CONNECT_S))
+            done: tuple[Run, dict[str, bytes]] = task.result(2 * (job.timeout_s + CONNECT_S))
         except (KilledWorker, CancelledError, OSError, ImportError, RuntimeError) as error:
             seconds = round(time.monotonic() - began, 2)
-            return Run("was lost", seconds, f"{type(error).__name__}: {error}"[:500])
-        _unpack(files, job.folder)
-        result: Run = run
-        return result
+            return Run(job, folder, "was lost", seconds, type(error).__name__, str(error))
+        run, files = done
+        for name, data in files.items():
+            layout.write_atomically(folder / name, data)
+        return run
 
-    def submit(self, job: Job) -> Future[Run]:
+    def submit(self, job: Job, folder: Path) -> Future[Run]:
+        """Start a job, whose outputs will be copied into `folder`."""
         self._pool = self._pool or self._connect()
-        return self._pool.submit(self._remotely, job)
+        return self._pool.submit(self._remotely, job, folder)
 
     def close(self) -> None:
+        """Drop the jobs that have not started, and disconnect."""
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
         if self._client:

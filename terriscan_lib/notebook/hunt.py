@@ -1,6 +1,5 @@
 """What a hunt notebook works with: pinned documents, the web if there is a GO, and its fiches."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -18,6 +17,7 @@ from terriscan_lib.model.orders import Targets, pairs
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source, suffix_of
+from terriscan_lib.notebook.context import Context
 from terriscan_lib.read.documents import Document, open_document
 from terriscan_lib.store import layout
 
@@ -28,49 +28,60 @@ if TYPE_CHECKING:
     from terriscan_lib.fetch.web import Web
 
 
-class Hunt:
-    """One run of a hunt. It files fiches; a person maps them, and a lot engraves them."""
+def _brief_for_exploring(root: Path) -> HuntBrief:
+    from terriscan_lib.notebook import hunt_lots  # the runner's side, which a lot's kernel spares
+
+    return hunt_lots.brief_for_exploring(root)
+
+
+class Hunt(Context[HuntBrief]):
+    """One run of a hunt notebook. It files fiches; a person maps them, and a lot engraves them.
+
+    `brief` says what to look for and in which documents, and `pages_left` is how many more
+    requests to the web the GO allows.
+    """
+
+    _records = HuntBrief, HuntResult
 
     def __init__(self, brief: HuntBrief, root: Path, folder: Path, order: str) -> None:
-        self.brief, self._root, self._folder, self._order = brief, root, folder, order
+        super().__init__(brief, root, folder, order)
         self.pages_left = brief.go.pages if brief.go and brief.go.web else 0
         self._fiches: list[Fiche] = []
         self._consultations: list[Consultation] = []
         self._snapshots: dict[str, Source] = {}
         self._notes: list[str] = []
         self._model_stopped = False
-        self._scratch: object = None
 
     @classmethod
     def open(cls, *, study: str = "", run_folder: str = "", order: str = "") -> Self:
-        """Start a run. Outside `terriscan hunt` it only explores the study's own documents."""
-        root = layout.find_root(Path(study) if study else None)
-        if order:
-            folder = Path(run_folder)
-            brief = HuntBrief.model_validate_json((folder / layout.HUNT_BRIEF).read_bytes())
-            return cls(brief, root, folder, order)
-        from terriscan_lib.commands.hunts import exploring
+        """Start a run, from the notebook's parameters of the same names.
 
-        scratch = tempfile.TemporaryDirectory(prefix="terriscan-")
-        hunt = cls(exploring(root), root, Path(scratch.name), order)
-        hunt._scratch = scratch
-        return hunt
+        With no `order`, it only explores the study's own documents, and leaves nothing behind.
+        """
+        return cls._open(study, run_folder if order else "", order, _brief_for_exploring)
 
     def wanted(self, city: City) -> list[Indicator]:
+        """Return the indicators that this hunt is after in a city."""
         codes = self.brief.targets.get(city.code, ())
         return [entry for entry in self.brief.indicators if entry.code in codes]
 
     def cells(self, cities: Sequence[City]) -> Targets:
+        """Return the hunted cells of these cities, as a fiche names them."""
         return {city.code: self.brief.targets[city.code] for city in cities}
 
     def read(self, source: Source) -> Document:
-        new = self._folder / layout.SNAPSHOTS / source.sha256
-        path = new if new.exists() else self._root / layout.parent(source)
-        index, header = self._root / layout.INDEX, source.content_type
+        """Open a document of the brief, or a snapshot that `keep` returned."""
+        new = self.folder / layout.SNAPSHOTS / source.sha256
+        path = new if new.exists() else self.root / layout.parent(source)
+        index, header = self.root / layout.INDEX, source.content_type
         return open_document(path.read_bytes(), source.file, index=index, content_type=header)
 
     def readable(self, source: Source, cities: Sequence[City]) -> Document | None:
-        """The document. What cannot be searched in it is flagged, and never taken as not there."""
+        """Open a document, or return None if it cannot be read at all.
+
+        Whatever cannot be searched in it is filed as a FLAG for these cities, so that it is never
+        taken for an absence.
+        """
         try:
             document = self.read(source)
             flaws = [f"{source.file}: {flaw}" for flaw in document.flaws]
@@ -86,7 +97,10 @@ class Hunt:
     def checked(
         self, document: Document, city: City, entry: Indicator, raw: str, quote: Quote, by: str
     ) -> Fiche | None:
-        """A VALUE fiche with what code could not establish, or None if code refutes it."""
+        """Check a quote in its document, as the raw value `raw` of one cell, proposed `by` someone.
+
+        Returns a VALUE fiche that lists what code could not establish, or None if code refutes it.
+        """
         fiche = Fiche(kind="VALUE", cells={city.code: (entry.code,)}, by=by, raw=raw, quote=quote)
         return citing.judged(document, fiche)
 
@@ -98,7 +112,10 @@ class Hunt:
         entry: Indicator,
         loosely: bool = False,
     ) -> Iterator[Fiche]:
-        """The checked figures that best fit each raw value which must be cited."""
+        """Yield, as checked fiches, the figures that best fit each raw value which is cited.
+
+        `loosely` lowers the bar, for the last look before an absence.
+        """
         for raw in candidates.cited_raws(entry):
             coverage = candidates.WORTH_DISMISSING if loosely else candidates.WORTH_PROPOSING
             for quote, score in candidates.search(
@@ -116,16 +133,19 @@ class Hunt:
         return Model(
             "hunter",
             self.brief.settings.models["hunter"],
-            spool(self._root, go) if go and go.night else self._folder / layout.CALLS,
+            spool(self.root, go) if go and go.night else self.folder / layout.CALLS,
             go.budget if go else Budget(calls=0),
             live=bool(go and go.model),
-            earlier=layout.stored_calls(self._root),
+            earlier=layout.stored_calls(self.root),
         )
 
     def ask_model(
         self, source: Source, document: Document, city: City, entry: Indicator
     ) -> Iterator[Fiche]:
-        """What the hunter proposes, where the hunt has one. Code checks it like any figure."""
+        """Yield the figures and leads that the hunter model proposes, if the hunt has one.
+
+        Code checks each figure like any other.
+        """
         if not self.brief.model:
             return
         from terriscan_lib.agents import failures, hunter
@@ -159,8 +179,8 @@ class Hunt:
                     fitting = candidates.search(document, source, city, entry, raw, limit=10)
                     score = next((s for one, s in fitting if one.spot == quote.spot), 0)
                     misfit = "" if score else " The words around it do not fit the subject."
-                    told = {"text": f"Chosen by the {by}.{misfit}", "score": score}
-                    yield fiche.replace(proposed_tier=proposal.tier, doubts=doubts, **told)
+                    remarks = {"text": f"Chosen by the {by}.{misfit}", "score": score}
+                    yield fiche.replace(proposed_tier=proposal.tier, doubts=doubts, **remarks)
             elif verdict:
                 self.note(f"{city.code}/{entry.code}: refuted. {' '.join(verdict.reasons)}")
             elif proposal.kind == "lead" and proposal.note:
@@ -168,7 +188,7 @@ class Hunt:
                 yield Fiche(kind="LEAD", cells={city.code: (entry.code,)}, by=by, text=text)
 
     def sweep(self, source: Source, cities: Sequence[City], *, loosely: bool = False) -> None:
-        """File what a document holds for these cities."""
+        """Search a document for every hunted cell of the cities it names, and file the fiches."""
         if document := self.readable(source, cities):
             for city in (one for one in cities if candidates.names(document, source, one)):
                 for entry in self.wanted(city):
@@ -176,27 +196,29 @@ class Hunt:
                     self.file(*self.ask_model(source, document, city, entry))
 
     def queries(self, cities: Sequence[City], *, second_pass: bool = False) -> list[Query]:
-        """Each indicator's main term in each publication language; on a second pass, the others.
+        """Return the web queries for these cities, in each of their publication languages.
 
-        A term is followed by the city's name in its own script, where the panel has one.
+        Each is an indicator's main term, or on a second pass one of its others, followed by the
+        city's name in the same script where the panel has one.
         """
-        found = []
+        queries = []
         for city in cities:
             for entry in self.wanted(city):
                 for language in self.brief.producers.languages_of(city):
                     terms = entry.terms.get(language, ())
                     others = terms[1:] or [entry.labels.get(language, entry.label)]
-                    found += [
+                    queries += [
                         Query(
                             language=language, text=f"{term} {name}".strip(), indicator=entry.code
                         )
                         for term in (others if second_pass else terms[:1])
                         for name in place_names(city, term, language) or [""]
                     ]
-        return found
+        return queries
 
     @cached_property
     def web(self) -> "Web":
+        """The client that fetches pages. Raises BadInput unless a GO allows the web."""
         from terriscan_lib.fetch.web import Web
 
         if not (self.brief.go and self.brief.go.web):
@@ -212,7 +234,7 @@ class Hunt:
         if sha256(data) not in self._snapshots:
             address, producer = urlsplit(attempt.url), self.brief.producers.of(attempt.url)
             name = PurePosixPath(unquote(address.path)).name.strip() or address.netloc
-            layout.write_atomically(self._folder / layout.SNAPSHOTS / sha256(data), data)
+            layout.write_atomically(self.folder / layout.SNAPSHOTS / sha256(data), data)
             self._snapshots[sha256(data)] = Source(
                 sha256=sha256(data),
                 size=len(data),
@@ -238,14 +260,17 @@ class Hunt:
         second_pass: bool = False,
         archive: bool = True,
     ) -> Source | None:
-        """Log a try and pin its snapshot. A barrier becomes a LEAD, and the archive is tried."""
+        """Log a request as a consultation, and return its snapshot if it gave one.
+
+        A barrier is filed as a LEAD. With `archive`, the Wayback Machine's copy is then tried.
+        """
         from terriscan_lib.fetch import wayback
 
         self.pages_left -= 1
         codes = {query.indicator for query in queries}
         cells = {
-            c: tuple(code for code in all_ if code in codes)
-            for c, all_ in self.cells(cities).items()
+            city: tuple(code for code in wanted if code in codes)
+            for city, wanted in self.cells(cities).items()
         }
         source = None if data is None else self._snapshot(attempt, data)
         by = "absence pass" if second_pass else "web hunt"
@@ -278,7 +303,7 @@ class Hunt:
         return source
 
     def keep_search(self, found: Search, reply: bytes | None, city: City, query: Query) -> None:
-        """Log a query. One that could not have matched is only noted, and is no consultation."""
+        """Log a search as a consultation. One that could not have matched is only noted."""
         if found.barrier and found.barrier.kind == "no_content":
             self.pages_left -= 1
             self.note(str(found.barrier))
@@ -291,13 +316,15 @@ class Hunt:
         )
 
     def file(self, *fiches: Fiche) -> None:
+        """Add fiches to the result."""
         self._fiches += fiches
 
     def note(self, text: str) -> None:
+        """Add a remark to the result, which the command prints."""
         self._notes.append(text)
 
     def not_found(self, city: City, where: str) -> None:
-        """Say, of each of the city's cells that has no VALUE fiche, what was searched."""
+        """File a NOT-FOUND, saying `where` was searched, for each cell with no VALUE fiche."""
         valued = {key for one in self._fiches if one.kind == "VALUE" for key in pairs(one.cells)}
         codes = tuple(e.code for e in self.wanted(city) if (city.code, e.code) not in valued)
         if codes:
@@ -305,7 +332,7 @@ class Hunt:
             self.file(Fiche(kind="NOT-FOUND", cells={city.code: codes}, by="search", text=text))
 
     def log(self) -> "pd.DataFrame":
-        """Every request so far."""
+        """Return a table of every request so far, with its duration in seconds."""
         import pandas as pd
 
         attempts = [one.attempt for one in self._consultations if one.attempt]
@@ -316,22 +343,22 @@ class Hunt:
         return pd.DataFrame(rows, columns=["address", "status", "seconds", "redirects", "barrier"])
 
     def finish(self) -> "pd.DataFrame":
-        """Write the result record, and show the fiches."""
+        """Write the result record, and return a table of the fiches. It is the last step."""
         import pandas as pd
 
         from terriscan_lib.exports.receipts import quote_line
 
-        haul = HuntResult(
+        result = HuntResult(
             parameters={"order": self._order},
             fiches=tuple(self._fiches),
             sources=tuple(self._snapshots.values()),
             consultations=tuple(self._consultations),
             notes=tuple(self._notes),
         )
-        layout.write_atomically(self._folder / layout.HUNT_RESULT, haul.to_bytes())
+        self._finish(result)
         names = {entry.code: entry.name for entry in self.brief.indicators}
         rows = []
-        for fiche in haul.fiches:
+        for fiche in result.fiches:
             cells = pairs(fiche.cells)
             about = names[cells[0][1]] if len(cells) == 1 else f"{len(cells)} cells"
             text = quote_line(fiche.quote) if fiche.quote else f"{fiche.url} {fiche.text}".strip()

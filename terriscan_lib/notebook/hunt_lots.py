@@ -1,108 +1,126 @@
-"""Running a hunt notebook, and filing what it brings back."""
+"""A hunt notebook as a lot: its brief, and filing what it brings back.
 
-import os
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
+A hunt gives no cell a value. It records its tries, and puts candidate figures and leads in the
+inbox.
+"""
+
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from terriscan_lib.agents.keys import variable_of
 from terriscan_lib.exports import stand_ins
 from terriscan_lib.exports.receipts import quote_line
 from terriscan_lib.gates import citing
-from terriscan_lib.gates.recalculation import packages
-from terriscan_lib.lots import acceptance, decisions, model_roles
+from terriscan_lib.lots import cited_values, decisions, model_roles, withholding
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.decisions import QuestionDetails
-from terriscan_lib.model.errors import TerriScanError
-from terriscan_lib.model.fiches import Fiche
-from terriscan_lib.model.journal import Execution, LotRecord, Outcome
-from terriscan_lib.model.orders import pairs
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.fiches import Fiche, Settings
+from terriscan_lib.model.indicators import HUNT
+from terriscan_lib.model.journal import LotRecord
+from terriscan_lib.model.orders import Targets, pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
-from terriscan_lib.notebook.execution import Job, execute
-from terriscan_lib.notebook.methods import Defect
-from terriscan_lib.read.documents import Document, open_document
-from terriscan_lib.store import layout, private, starter
-from terriscan_lib.store.ledger import Ledger, parse
+from terriscan_lib.notebook import context, execution, sealing
+from terriscan_lib.notebook.execution import Defect, Job, Run
+from terriscan_lib.store import drafts, history, layout, private, starter
+from terriscan_lib.store.git import Git
+from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
 MAX_CANDIDATES = 5
+UNCLOSED = ("A_FAIRE", "NFE", "EN_ATTENTE_G2", "stale")
 
 
-def notebook(
-    root: Path,
-    name: str,
-    folder: str = "hunts",
-    parameters: tuple[str, ...] = ("study", "run_folder", "order"),
-) -> bytes:
-    return starter.notebook(root, f"notebooks/{folder}/{name}.ipynb", parameters)
+def selection(
+    matrix: Matrix, cities: Iterable[str], indicators: Iterable[str]
+) -> tuple[list[str], list[str]]:
+    """Return the codes of the cities and indicators named, or else of all that are hunted."""
+    named = [cited_values.cited_indicator(matrix.ledger, name) for name in indicators]
+    codes = [entry.code for entry in named or matrix.indicators.values() if entry.method == HUNT]
+    return [matrix.ledger.panel.find(name).code for name in cities] or list(matrix.cities), codes
 
 
-@contextmanager
-def executed(
-    root: Path, candidate: Candidate, name: str, brief: HuntBrief, files: Mapping[str, bytes]
-) -> Iterator[Path]:
-    """Run a hunt notebook and give its folder. Its evidence is kept even if it fails."""
-    source, order = notebook(root, name), candidate.order
-    with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
-        folder = Path(scratch)
-        layout.write_atomically(folder / layout.HUNT_BRIEF, brief.to_bytes())
-        for digest, data in files.items():
-            layout.write_atomically(folder / layout.SNAPSHOTS / digest, data)
-        # Of all the researcher's keys, the kernel gets only the one that the GO showed.
-        model = brief.settings.models.get("hunter") if brief.go and brief.go.model else None
-        keys = {n: os.environ[n] for n in [model and variable_of(model)] if n and n in os.environ}
-        parameters = {"order": order.id, "run_folder": "."}
-        run = execute(Job(root, folder, source, parameters, order.timeout_s, keys))
-        candidate.execution = Execution(
-            method=name,
-            source=candidate.pin(source, ".ipynb"),
-            parameters=dict(parameters),
-            packages=packages(),
-            seconds=run.seconds,
-        )
-        kept = [
-            folder / layout.HUNT_BRIEF,
-            folder / layout.NOTEBOOK,
-            *folder.glob(f"{layout.CALLS}/*.json"),
-        ]
-        candidate.evidence |= {
-            f.relative_to(folder).as_posix(): f.read_bytes() for f in kept if f.exists()
-        }
-        if brief.go and brief.go.night:
-            made = (call for call in model_roles.spooled(root, brief.go) if call.role == "hunter")
-            candidate.evidence |= model_roles.unfiled(root, made)
-        if run.status != "finished":
-            failure = Defect if run.status == "raised" else TerriScanError
-            raise failure(f"notebooks/hunts/{name}.ipynb {run.status}: {run.message}")
-        yield folder
+def targets(matrix: Matrix, cities: Iterable[str], codes: Iterable[str]) -> Targets:
+    """Return those of these cells that are not closed."""
+    wanted = [code for code in codes if code in matrix.indicators]
+    cells = {
+        city: tuple(code for code in wanted if matrix.standing(city, code) in UNCLOSED)
+        for city in cities
+        if city in matrix.cities
+    }
+    return {city: codes for city, codes in cells.items() if codes}
 
 
-def read_haul(folder: Path, order: str) -> HuntResult:
-    if not (folder / layout.HUNT_RESULT).exists():
-        raise Defect("the notebook ended without a result record; its last step is hunt.finish()")
-    haul = parse(HuntResult, (folder / layout.HUNT_RESULT).read_bytes(), layout.HUNT_RESULT)
-    if haul.parameters != {"order": order} or haul.dismissals:
+def documents(ledger: Ledger, root: Path) -> tuple[list[Source], list[Source]]:
+    """Return the study's documents that this copy holds, and those outside git that it lacks."""
+    every = [source for source in ledger.sources.active if source.kind.is_cited]
+    lacking = [s for s in every if not (s.in_git or (root / layout.parent(s)).is_file())]
+    return [source for source in every if source not in lacking], lacking
+
+
+def brief(matrix: Matrix, root: Path, cells: Targets, **fields: Any) -> HuntBrief:
+    """Return the brief of a hunt for these cells. `fields` replace its defaults."""
+    ledger, codes = matrix.ledger, {code for _, code in pairs(cells)}
+    cities = [matrix.cities[city] for city in cells]
+    serving = dict.fromkeys(one for city in cities for one in ledger.producers.serving(city))
+    defaults = {
+        "targets": cells,
+        "cities": cities,
+        "indicators": [entry for code, entry in matrix.indicators.items() if code in codes],
+        "documents": documents(ledger, root)[0],
+        "producers": ledger.producers.replace(producers=tuple(serving)),
+        "charter": ledger.charter,
+        "settings": drafts.read(Settings, root, drafts.SETTINGS),
+    }
+    given = HuntBrief.checked(defaults | fields, "The hunt")
+    if given.model and "hunter" not in given.settings.models:
+        raise BadInput(f"{drafts.SETTINGS} names no model for the hunter")
+    return given
+
+
+def brief_for_exploring(root: Path) -> HuntBrief:
+    """Return the brief of a notebook that a person runs: every hunted cell that is not closed."""
+    matrix = Matrix(history.open_ledger(Git(root)))
+    return brief(matrix, root, targets(matrix, *selection(matrix, (), ())))
+
+
+def job(
+    root: Path, name: str, given: HuntBrief, files: Mapping[str, bytes], lot: str, timeout_s: int
+) -> Job:
+    """Return the job that runs a hunt notebook. `files` are documents new to the study, by hash."""
+    path = f"notebooks/hunts/{name}.ipynb"
+    hunter = given.settings.models.get("hunter") if given.go and given.go.model else None
+    return Job(
+        root,
+        path,
+        starter.notebook(root, path, context.PARAMETERS),
+        {"order": lot, "run_folder": "."},
+        timeout_s,
+        given,
+        files={f"{layout.SNAPSHOTS}/{digest}": data for digest, data in files.items()},
+        models=[hunter] if hunter else [],
+    )
+
+
+def read_result(run: Run) -> HuntResult:
+    """Return a hunt notebook's result record. Raises Defect unless it is this run's own."""
+    result = run.result(HuntResult)
+    if result.parameters != {"order": run.job.parameters["order"]} or result.dismissals:
         raise Defect("the notebook's result record is not that of this hunt")
-    return haul
-
-
-def document(root: Path, ledger: Ledger, source: Source) -> Document:
-    """A registered document, opened from git or from beside it."""
-    if source.in_git:
-        return citing.document(ledger, source, root / layout.INDEX)
-    data = private.document_bytes(root, source)
-    return open_document(data, source.file, index=root / layout.INDEX)
+    return result
 
 
 def _candidate_tables(
     candidate: Candidate, root: Path, fiches: list[Fiche]
 ) -> dict[tuple[str, str, str], list[Fiche]]:
-    """Check each VALUE again outside the kernel, and leave out what was asked before."""
-    ledger, documents = candidate.view(), {}
+    """Return the VALUE fiches to put to a person, by city, indicator and raw value.
+
+    Each is checked again outside the kernel, and those asked about before are left out.
+    """
+    ledger, opened = candidate.view(), {}
     # The rows of an open question that this copy lacks are found again.
     asked = (q for q, answer in candidate.before.questions if answer or not private.lacks(root, q))
     seen = {
@@ -112,16 +130,14 @@ def _candidate_tables(
     for fiche in fiches:
         if fiche.quote is None:
             raise Defect("a VALUE fiche has no quote")
-        key, source = (
-            (*pairs(fiche.cells)[0], fiche.raw),
-            ledger.sources.by_key.get(fiche.quote.source),
-        )
+        key = (*pairs(fiche.cells)[0], fiche.raw)
+        source = ledger.sources.by_key.get(fiche.quote.source)
         if source is None:
             raise Defect(f"a fiche quotes {fiche.quote.source}, which is not pinned")
-        if source.key not in documents:
-            documents[source.key] = document(root, ledger, source)
+        if source.key not in opened:
+            opened[source.key] = cited_values.open_source(root, ledger, source)
         named = set(fiche.quote.names) <= set(candidate.matrix.cities[key[0]].spellings)
-        judged = citing.judged(documents[source.key], fiche) if named else None
+        judged = citing.judged(opened[source.key], fiche) if named else None
         if judged and (*key, judged.item) not in seen:
             seen.add((*key, judged.item))
             tables.setdefault(key, []).append(judged)
@@ -131,6 +147,7 @@ def _candidate_tables(
 def _ask_to_map(
     candidate: Candidate, root: Path, city: str, code: str, raw: str, fiches: list[Fiche]
 ) -> None:
+    """Ask which of these figures, if any, is one raw value of one cell."""
     entry, sources = candidate.matrix.indicators[code], candidate.view().sources.by_key
     shown = sorted(fiches, key=lambda one: (bool(one.doubts), -one.score))
     shown = shown[:MAX_CANDIDATES]
@@ -141,7 +158,7 @@ def _ask_to_map(
         if not source.in_git:
             outside[source.key] = f"{source.file} (sha256 {source.sha256[:12]})"
         lines.append(f"{number}. {source.file}: {quote_line(fiche.quote)}")
-        lines += [f"   {fiche.text}"] * bool(fiche.text)
+        lines += [f"   {fiche.text}"] if fiche.text else []
         lines += [f"   Not established: {doubt}" for doubt in fiche.doubts]
         lines += [f"   For the tier: {question}" for question in fiche.tier_questions[:2]]
     if more := len(fiches) - len(shown):
@@ -174,7 +191,7 @@ def _ask_to_map(
 
 
 def _ask_to_follow(candidate: Candidate, root: Path, lead: Fiche, whole: Fiche) -> None:
-    """Queue a lead as it may be committed. `whole` has its own words."""
+    """Put a lead in the inbox, unless it is there. `whole` is the lead with nothing withheld."""
     asked = [*candidate.before.open_questions, *candidate.questions]
     same = [
         f
@@ -202,7 +219,7 @@ def _ask_to_follow(candidate: Candidate, root: Path, lead: Fiche, whole: Fiche) 
 
 
 def _record_tries(candidate: Candidate, fiches: list[Fiche]) -> None:
-    """One try for each cell, holding everything that this hunt met."""
+    """Record one try for each cell, which holds everything that this hunt met for it."""
     by_cell: dict[tuple[str, str], list[Fiche]] = {}
     for fiche in fiches:
         for key in pairs(fiche.cells):
@@ -229,17 +246,14 @@ def _record_tries(candidate: Candidate, fiches: list[Fiche]) -> None:
             candidate.fail(city, code, **fields)
 
 
-def _keep_documents(
-    candidate: Candidate, root: Path, folder: Path, read: list[Source], haul: HuntResult
-) -> None:
+def _keep_documents(candidate: Candidate, run: Run, read: list[Source], result: HuntResult) -> None:
     """Register what the hunt read. Only pages from the web and consultations enter git."""
-    consulted = {one.source for one in haul.consultations}
+    root, consulted = run.job.root, {visit.source for visit in result.consultations}
     for source in read:
-        if (snapshot := folder / layout.SNAPSHOTS / source.sha256).exists():
-            data = snapshot.read_bytes()
-        elif source.in_git or source.key not in consulted:
-            continue
-        else:
+        data = run.read(f"{layout.SNAPSHOTS}/{source.sha256}")
+        if data is None:
+            if source.in_git or source.key not in consulted:
+                continue
             data = private.document_bytes(root, source)
         if source.in_git or source.key in consulted:
             candidate.register({source: data})
@@ -249,77 +263,82 @@ def _keep_documents(
 
 
 def _as_committed(
-    candidate: Candidate, root: Path, haul: HuntResult, brief: HuntBrief
+    candidate: Candidate, root: Path, result: HuntResult, given: HuntBrief
 ) -> HuntResult:
-    """The hunt's result, fiche for fiche, without the words of documents that are outside git."""
+    """Return the result, fiche for fiche, without the words of documents that are outside git."""
     if candidate.private:
-        fiches = [acceptance.fiche(root, one, brief.documents) for one in haul.fiches]
-        return haul.replace(
-            fiches=fiches, notes=[acceptance.pointer(root, haul.to_bytes(), ".json")]
+        fiches = [withholding.fiche(root, fiche, given.documents) for fiche in result.fiches]
+        return result.replace(
+            fiches=fiches, notes=[withholding.pointer(root, result.to_bytes(), ".json")]
         )
     if (root / layout.PRIVATE_CALLS).exists():
         # A reply may have been replayed from outside git, where no validator can read it.
-        fiches = [stand_ins.figure(f) if f.by.startswith("model ") else f for f in haul.fiches]
-        return haul.replace(fiches=fiches)
-    return haul
+        fiches = [stand_ins.figure(f) if f.by.startswith("model ") else f for f in result.fiches]
+        return result.replace(fiches=fiches)
+    return result
 
 
-def _file(candidate: Candidate, root: Path, folder: Path, brief: HuntBrief) -> HuntResult:
-    haul = read_haul(folder, candidate.order.id)
+def _file_result(candidate: Candidate, run: Run, given: HuntBrief) -> HuntResult:
+    """Add a finished hunt's documents, tries and questions to its candidate."""
+    root, result = run.job.root, read_result(run)
     ordered = set(pairs(candidate.order.cells))
-    if any(key not in ordered for one in haul.fiches for key in pairs(one.cells)):
+    if any(key not in ordered for fiche in result.fiches for key in pairs(fiche.cells)):
         raise Defect("the notebook files a fiche for a cell that was not ordered")
-    _keep_documents(candidate, root, folder, [*brief.documents, *haul.sources], haul)
-    values = [fiche for fiche in haul.fiches if fiche.kind == "VALUE"]
+    _keep_documents(candidate, run, [*given.documents, *result.sources], result)
+    values = [fiche for fiche in result.fiches if fiche.kind == "VALUE"]
     tables = _candidate_tables(candidate, root, values)
-    public = _as_committed(candidate, root, haul, brief)
+    public = _as_committed(candidate, root, result, given)
     _record_tries(candidate, [fiche for fiche in public.fiches if fiche.kind != "VALUE"])
     for key, fiches in tables.items():
         _ask_to_map(candidate, root, *key, fiches)
-    for lead, whole in zip(public.fiches, haul.fiches, strict=True):
+    for lead, whole in zip(public.fiches, result.fiches, strict=True):
         if lead.kind == "LEAD":
             _ask_to_follow(candidate, root, lead, whole)
     # Code may have read a row otherwise than the notebook did.
-    rows = (row for one in candidate.questions for row in one.fiches if row.withheld)
-    more = [row for row in rows if row not in public.fiches]
-    candidate.evidence[layout.HUNT_RESULT] = public.replace(
-        fiches=(*public.fiches, *more)
-    ).to_bytes()
-    return haul
+    rows = (row for question in candidate.questions for row in question.fiches if row.withheld)
+    public = public.replace(fiches=(*public.fiches, *(r for r in rows if r not in public.fiches)))
+    candidate.evidence[layout.HUNT_RESULT] = public.to_bytes()
+    return result
 
 
 def run(
-    writer: Writer, name: str, brief: HuntBrief, files: Mapping[str, bytes], work: str = ""
+    writer: Writer, name: str, given: HuntBrief, files: Mapping[str, bytes], go_key: str = ""
 ) -> tuple[LotRecord, HuntResult]:
-    """One hunt as one lot. The study is not locked while its notebook runs."""
+    """Run one hunt as one lot, and return its record with the notebook's whole result.
+
+    `files` are documents new to the study, by hash, and `go_key` is the work key of a live hunt's
+    GO. The study is not locked while the notebook runs.
+    """
+    root, cells = writer.root, given.targets
     if name == "web_hunt":
         # It reads only the web, so its evidence can be committed whole.
-        brief = brief.replace(documents=[one for one in brief.documents if one.in_git])
-    where = ", ".join(brief.targets) if len(brief.targets) <= 3 else f"{len(brief.targets)} cities"
-    with writer.turn():
-        first = decisions.begin(
+        given = given.replace(documents=[source for source in given.documents if source.in_git])
+    where = ", ".join(cells) if len(cells) <= 3 else f"{len(cells)} cities"
+    with writer.turn() as ledger:
+        timeout_s = ledger.charter.lot_timeout_s
+        hunt = job(root, name, given, files, writer.next_serial(reserve=False), timeout_s)
+        begun = decisions.begin(
             writer,
             "hunt",
-            f"Hunt {len(pairs(brief.targets))} cells by {name} for {where}",
+            f"Hunt {len(pairs(cells))} cells by {name} for {where}",
             files=[layout.SOURCES],
-            cells=brief.targets,
-            subject={"source": sha256(notebook(writer.root, name)), "go": work or None},
-            timeout_s=writer.ledger.charter.lot_timeout_s,
+            cells=cells,
+            subject={"source": sha256(hunt.source), "go": go_key or None},
+            timeout_s=timeout_s,
         )
-    first.private = not all(source.in_git for source in brief.documents)
-    writer.progress(f"Lot {first.order.id} running: {first.order.summary}")
+    if go_key:
+        decisions.spend_go(begun, go_key)
+    begun.private = not all(source.in_git for source in given.documents)
+    writer.progress(f"Lot {begun.order.id} running: {begun.order.summary}")
+    result = HuntResult()
 
-    def rebuilt() -> Candidate:
-        return replace(
-            first, before=writer.ledger, work=work, go=work.split(":")[1] if work else None
-        )
+    def take_result(candidate: Candidate, finished: Run) -> None:
+        nonlocal result
+        result = _file_result(candidate, finished, given)
 
-    try:
-        with executed(writer.root, first, name, brief, files) as folder, writer.turn(scan=False):
-            candidate = rebuilt()
-            haul = _file(candidate, writer.root, folder, brief)
-            return acceptance.settle(writer, candidate), haul
-    except TerriScanError as error:
-        with writer.turn(scan=False):
-            refused: Outcome = "isolated" if isinstance(error, Defect) else "failed"
-            return acceptance.close(writer, rebuilt(), refused, [str(error)]), HuntResult()
+    with execution.executed(hunt) as done, writer.turn(scan=False):
+        if given.go and given.go.night:
+            made = (call for call in model_roles.spooled(root, given.go) if call.role == "hunter")
+            begun.evidence |= model_roles.unfiled(root, made)
+        record = sealing.seal(writer, begun, done, take_result)
+    return record, result

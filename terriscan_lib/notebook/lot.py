@@ -5,7 +5,6 @@ A value goes through four steps. `cut`, `grid` or `features` takes a city's wind
 indicator. `finish` writes the result record, which the runner then checks.
 """
 
-import tempfile
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -30,6 +29,7 @@ from terriscan_lib.model.records import sha256
 from terriscan_lib.model.source_kinds import KINDS
 from terriscan_lib.model.sources import Source, Window
 from terriscan_lib.notebook import method_source
+from terriscan_lib.notebook.context import Context, write
 from terriscan_lib.store import layout
 
 if TYPE_CHECKING:
@@ -53,13 +53,13 @@ class _Origin(NamedTuple):
     limitations: Sequence[Limitation]
 
 
-class Lot:
+class Lot(Context[MethodBrief]):
     """One run of a method. It can propose cells; only the runner can accept them."""
 
-    def __init__(
-        self, brief: MethodBrief, root: Path, folder: Path, parameters: dict[str, JsonValue]
-    ) -> None:
-        self._brief, self._root, self._folder, self._parameters = brief, root, folder, parameters
+    _records = MethodBrief, MethodResult
+
+    def __init__(self, brief: MethodBrief, root: Path, folder: Path, order: str) -> None:
+        super().__init__(brief, root, folder, order)
         self._definitions = {entry.name: entry for entry in brief.definitions}
         self._sources = {source.key: source for source in brief.sources}
         self._sites: dict[str, Site] = {}
@@ -70,7 +70,6 @@ class Lot:
         self._uncut: dict[str, str] = {}
         self._origins: dict[str, dict[str, _Origin]] = {}
         self._warnings: list[str] = []
-        self._scratch: object = None
         earlier = folder / layout.REPLAY
         self._replay = (
             MethodResult.model_validate_json(earlier.read_bytes()) if earlier.exists() else None
@@ -91,47 +90,39 @@ class Lot:
         Pass the notebook's four parameters on unchanged. With no run folder it only explores, and
         leaves nothing behind.
         """
-        root = layout.find_root(Path(study) if study else None)
-        scratch = None if run_folder else tempfile.TemporaryDirectory(prefix="terriscan-")
-        folder = Path(scratch.name if scratch else run_folder)
-        if order:
-            brief = MethodBrief.model_validate_json((folder / layout.BRIEF).read_bytes())
-            if list(cities) != [city.code for city in brief.cities]:
-                raise BadInput(
-                    "the notebook must pass its `cities` parameter to Lot.open unchanged"
-                )
-        else:
+
+        def explore(root: Path) -> MethodBrief:
             from terriscan_lib.notebook.methods import brief_for_exploring
 
-            brief = brief_for_exploring(root, list(produces), cities)
-            layout.write_atomically(folder / layout.BRIEF, brief.to_bytes())
-        (folder / layout.RESULT).unlink(missing_ok=True)
-        lot = cls(
-            brief, root, folder, {"order": order, "cities": [city.code for city in brief.cities]}
-        )
-        lot._scratch = scratch
+            return brief_for_exploring(root, list(produces), cities)
+
+        lot = cls._open(study, run_folder, order, explore)
+        if not order:
+            write(lot.folder, lot.brief)  # the runner needs it to seal a run of plain papermill
+        elif list(cities) != [city.code for city in lot.cities]:
+            raise BadInput("the notebook must pass its `cities` parameter to Lot.open unchanged")
         return lot
 
     @property
     def cities(self) -> tuple[City, ...]:
         """The cities to measure, each with its `code`, `name`, `country`, `lon` and `lat`."""
-        return self._brief.cities
+        return self.brief.cities
 
     def site(self, city: City) -> Site:
         """The city's reference point and, as `.outline`, its envelope in degrees."""
         if city.code not in self._sites:
             geojson = None
-            if envelope := self._brief.envelopes.get(city.code):
+            if envelope := self.brief.envelopes.get(city.code):
                 # A preview leaves its trial envelope in the run folder.
-                home = self._folder if (self._folder / envelope.path).exists() else self._root
+                home = self.folder if (self.folder / envelope.path).exists() else self.root
                 geojson = layout.read_checked(home, envelope.path, envelope.sha256)
             self._sites[city.code] = Site(city.place(), geojson, self._towns)
         return self._sites[city.code]
 
     @cached_property
     def _towns(self) -> bytes:
-        table = self._brief.gazetteer
-        return layout.read_checked(self._root, layout.parent(table), table.sha256) if table else b""
+        table = self.brief.gazetteer
+        return layout.read_checked(self.root, layout.parent(table), table.sha256) if table else b""
 
     def definition(self, name: str) -> Definition:
         """The registry's entry, for its reference `year`, `product` and parameters."""
@@ -143,14 +134,14 @@ class Lot:
         """Each distinct set of parameters with which the registry calls a primitive."""
         prefix = f"{primitives.name_of(primitive)}."
         settings: list[dict[str, Any]] = []
-        for spec in (spec for entry in self._brief.definitions for spec in entry.specs.values()):
+        for spec in (spec for entry in self.brief.definitions for spec in entry.specs.values()):
             if (spec.measure or "").startswith(prefix) and spec.parameters not in settings:
                 settings.append(spec.parameters)
         return settings
 
     def sources(self, city: City, role: str) -> list[Source]:
         """The pinned sources of one kind that may cover the city, in the order they were added."""
-        offered = (self._sources[key] for key in self._brief.offered.get(city.code, ()))
+        offered = (self._sources[key] for key in self.brief.offered.get(city.code, ()))
         return [source for source in offered if source.role == role]
 
     def wanted(self, city: City, names: Names | None = None) -> list[str]:
@@ -158,12 +149,12 @@ class Lot:
         chosen = (
             self._definitions if names is None else [names] if isinstance(names, str) else names
         )
-        codes = self._brief.targets[city.code]
+        codes = self.brief.targets[city.code]
         return [name for name in chosen if self.definition(name).code in codes]
 
     def cut_together(self, cutter: Callable[..., Any], role: str, **parameters: JsonValue) -> None:
         """Cut every city's windows now, reading each large source once. `cut` then reuses them."""
-        for source in self._brief.sources:
+        for source in self.brief.sources:
             if source.role == role:
                 cities = [city for city in self.cities if source in self.sources(city, role)]
                 self._cut(primitives.name_of(cutter), source, cities, parameters)
@@ -192,7 +183,7 @@ class Lot:
         return layers
 
     def _window_path(self, window: Window) -> Path:
-        return self._folder / layout.WINDOWS / f"{window.sha256}{window.suffix}"
+        return self.folder / layout.WINDOWS / f"{window.sha256}{window.suffix}"
 
     def _cut(
         self, name: str, source: Source, cities: list[City], parameters: dict[str, JsonValue]
@@ -233,12 +224,12 @@ class Lot:
 
     def _parent(self, source: Source) -> Path:
         if source.key not in self._parents:
-            self._parents[source.key] = layout.checked_parent(self._root, source)
+            self._parents[source.key] = layout.checked_parent(self.root, source)
         return self._parents[source.key]
 
     def _reference(self, role: str) -> tuple[int | None, str | None]:
         """The year and product that the registry fixes for a role, where it does."""
-        readers = [entry for entry in self._brief.definitions if role in entry.needs]
+        readers = [entry for entry in self.brief.definitions if role in entry.needs]
         return (
             next((entry.year for entry in readers if entry.year), None),
             next((entry.product for entry in readers if entry.product), None),
@@ -246,7 +237,7 @@ class Lot:
 
     def _offered(self, city: City, role: str) -> list[Source]:
         """As `sources`, with an error that says what to do where there is none."""
-        if not any(role in (*entry.needs, *entry.uses) for entry in self._brief.definitions):
+        if not any(role in (*entry.needs, *entry.uses) for entry in self.brief.definitions):
             raise BadInput(f"The notebook reads {role}: list it under `needs` in data/registry")
         if not (sources := self.sources(city, role)):
             raise NotMeasurable(
@@ -373,7 +364,7 @@ class Lot:
     ) -> tuple[Call, dict[str, list[Layer]]]:
         """The record of a measurement, and those of its arguments that are windows."""
         layers = {name: value for name, value in arguments.items() if _is_windows(value)}
-        envelope = self._brief.envelopes.get(city.code)
+        envelope = self.brief.envelopes.get(city.code)
         call = Call(
             city=city.code,
             primitive=primitive,
@@ -518,19 +509,19 @@ class Lot:
         """
         import pandas as pd
 
-        answers = [self._answers[key] for key in pairs(self._brief.targets) if key in self._answers]
+        answers = [self._answers[key] for key in pairs(self.brief.targets) if key in self._answers]
         proposals = tuple(answer for answer in answers if isinstance(answer, Proposal))
         used = {raw.row for proposal in proposals for raw in proposal.values.values()}
         result = MethodResult(
-            parameters=self._parameters,
+            parameters={"order": self._order, "cities": [city.code for city in self.cities]},
             proposals=proposals,
             misses=tuple(answer for answer in answers if isinstance(answer, Miss)),
             calls={key: row.call for key, row in self._rows.items() if key in used},
             cuts=tuple(self._cuts.values()),
             warnings=tuple(self._warnings),
         )
-        layout.write_atomically(self._folder / layout.RESULT, result.to_bytes())
-        by_code = {entry.code: entry for entry in self._brief.definitions}
+        self._finish(result)
+        by_code = {entry.code: entry for entry in self.brief.definitions}
         proposed = dict.fromkeys(proposal.indicator for proposal in proposals)
         _show_method([by_code[code] for code in proposed], result)
         lines = [_summary(answer, by_code[answer.indicator]) for answer in answers]

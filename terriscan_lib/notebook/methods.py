@@ -1,29 +1,43 @@
-"""A method notebook's run: the brief that it reads, and the cells that it hands back."""
+"""A method notebook as a lot: its brief, the cells that it hands back, and running it again."""
 
+import json
+import re
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import JsonValue, ValidationError
 
 from terriscan_lib.exports.receipts import obstacle
 from terriscan_lib.exports.tables import zonal_table
 from terriscan_lib.gates.lot_rules import authority_fault
+from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate, engrave
 from terriscan_lib.model.briefs import MethodBrief, MethodResult, Miss, Proposal
-from terriscan_lib.model.errors import Interrupted, TerriScanError, explain
-from terriscan_lib.model.orders import Method, Methods, Targets, pairs
+from terriscan_lib.model.errors import BadInput, Interrupted, TerriScanError, explain
+from terriscan_lib.model.journal import LotRecord
+from terriscan_lib.model.orders import Method, Methods, Order, Targets, pairs
+from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
-from terriscan_lib.notebook.execution import Job, execute, sparing_pictures
+from terriscan_lib.notebook import execution, sealing
+from terriscan_lib.notebook.execution import Defect, Executor, Job, Run
 from terriscan_lib.store import drafts, history, layout, starter
 from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.matrix import Matrix
+from terriscan_lib.store.writer import Writer
+
+KEPT_LOG_BYTES = 20_000
+_DRAWS = re.compile(r"maps\.|plt\.|\.plot\b|\.imshow\(|matplotlib")
+_ANSWERS = re.compile(r"\.(propose|not_found|measure|record|attempt)\(")
+_CHECKS = re.compile(r"\.(warn|finish)\(|^\s*(assert|raise)\b", re.MULTILINE)
 
 
 def _as_fixed(matrix: Matrix, method: str, sources: list[Source]) -> list[Source]:
-    """Keep to the product and year that are fixed on a cell which the method's indicators use.
+    """Narrow the sources to the product and year that the registry fixes for supporting cells.
 
     So people on low land are counted on the grid that gave the city's population. An indicator's
     own product or year comes first, and a change between epochs keeps all its years.
@@ -48,6 +62,7 @@ def _as_fixed(matrix: Matrix, method: str, sources: list[Source]) -> list[Source
 
 
 def brief(matrix: Matrix, targets: Targets, method: str) -> MethodBrief:
+    """Return what a method's notebook may read in order to measure these cells."""
     wanted = [(city, matrix.indicators[code]) for city, code in pairs(targets)]
     read = {city: set[str]() for city in targets}
     for city, entry in wanted:
@@ -72,7 +87,7 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> MethodBrief:
 
 
 def brief_for_exploring(root: Path, names: Sequence[str], cities: Sequence[str]) -> MethodBrief:
-    """For a notebook that the runner did not start: every city that has the inputs.
+    """Return the brief of a notebook that a person runs: each of `cities` that has the inputs.
 
     It reads the registry as the researcher has it now, so a method can be tried before `adopt`.
     """
@@ -93,16 +108,78 @@ def brief_for_exploring(root: Path, names: Sequence[str], cities: Sequence[str])
     return brief(matrix, {city: found for city, found in ready.items() if found}, entries[0].method)
 
 
-class Defect(TerriScanError):
-    """What the graver handed back cannot be used. Its lot is isolated."""
+def picture_cells(source: bytes) -> list[int]:
+    """Return the positions of the cells that only draw, whose failure must not cost a value.
+
+    Those are the cells that come after the notebook's last answer, draw, and check nothing.
+    """
+    positions = []
+    for position, cell in reversed(list(enumerate(json.loads(source)["cells"]))):
+        if cell["cell_type"] != "code":
+            continue
+        if _ANSWERS.search(cell["source"]):
+            break
+        if _DRAWS.search(cell["source"]) and not _CHECKS.search(cell["source"]):
+            positions.append(position)
+    return positions
 
 
-def _read_result(candidate: Candidate, folder: Path) -> MethodResult:
-    assert candidate.execution
-    if not (folder / layout.RESULT).exists():
-        raise Defect("the notebook ended without a result record; its last step is lot.finish()")
-    result = parse(MethodResult, (folder / layout.RESULT).read_bytes(), layout.RESULT)
-    given = {name: candidate.execution.parameters.get(name) for name in ("order", "cities")}
+def job(root: Path, ledger: Ledger, order: Order, given: MethodBrief) -> Job:
+    """Return the job that runs an order's pinned method notebook on a brief."""
+    digest = str(order.subject["source"])
+    source = ledger.checked(layout.pinned(digest, ".ipynb"), digest)
+    cities: list[JsonValue] = [city.code for city in given.cities]
+    return Job(
+        root,
+        drafts.method_path(str(order.subject["method"])),
+        source,
+        {"order": order.id, "cities": cities, "run_folder": "."},
+        order.timeout_s,
+        given,
+        may_fail=picture_cells(source),
+    )
+
+
+def outside_run(root: Path, matrix: Matrix, folder: Path) -> tuple[str, Targets, Run]:
+    """Return the method that plain papermill ran in a folder, the cells it measured, and the run.
+
+    Raises BadInput unless the notebook is an adopted one.
+    """
+    source, _ = sealing.papermill_output(folder)
+    if (data := history.read_working(folder, layout.BRIEF)) is None:
+        raise BadInput(f"it lacks {layout.BRIEF}, which `Lot.open` writes")
+    given = parse(MethodBrief, data, layout.BRIEF)
+    if given.targets and _in_matrix(matrix, given.targets):
+        for name, method in matrix.ledger.methods.notebooks.items():
+            if method.sha256 == sha256(source):
+                path, timeout_s = drafts.method_path(name), matrix.ledger.charter.lot_timeout_s
+                starter.require_trust(method.sha256, path)
+                cities: list[JsonValue] = list(given.targets)
+                ran = Job(root, path, source, {"order": "", "cities": cities}, timeout_s, given)
+                return name, given.targets, Run(ran, folder, "finished")
+    raise BadInput("it measured nothing, or its notebook and registry are not the adopted ones")
+
+
+def _in_matrix(matrix: Matrix, cells: Targets) -> bool:
+    return all(city in matrix.cities and code in matrix.indicators for city, code in pairs(cells))
+
+
+def _inputs_unchanged(candidate: Candidate, run: Run) -> bool:
+    """Whether the notebook would be given the same source and brief if it started now."""
+    matrix, order = candidate.matrix, candidate.order
+    method = str(order.subject["method"])
+    adopted = matrix.ledger.methods.notebooks.get(method)
+    return (
+        adopted is not None
+        and adopted.sha256 == order.subject["source"]
+        and _in_matrix(matrix, order.cells)
+        and brief(matrix, order.cells, method) == run.job.brief
+    )
+
+
+def _read_result(run: Run) -> MethodResult:
+    result = run.result(MethodResult)
+    given = {name: run.job.parameters.get(name) for name in ("order", "cities")}
     if result.parameters != given:
         raise Defect(f"the notebook ran with {result.parameters}, and was given {given}")
     if any(m.row not in result.calls for p in result.proposals for m in p.values.values()):
@@ -110,44 +187,46 @@ def _read_result(candidate: Candidate, folder: Path) -> MethodResult:
     return result
 
 
-def _pin_windows(candidate: Candidate, folder: Path, result: MethodResult) -> None:
+def _pin_windows(candidate: Candidate, run: Run, result: MethodResult) -> None:
     windows = [window for call in result.calls.values() for window in call.all_windows]
     if any(call.primitive is None for call in result.calls.values()):
-        windows += [cut.window for cut in result.cuts]  # it will be run again, and may read any
-    for name, suffix in {
-        window.sha256 + window.suffix: window.suffix for window in windows
-    }.items():
-        if not (folder / layout.WINDOWS / name).is_file():
-            raise Defect(f"the window {name} is not in the run folder")
-        candidate.pin((folder / layout.WINDOWS / name).read_bytes(), suffix)
+        # The notebook itself will be run again to verify it, and may read any window that it cut.
+        windows += [cut.window for cut in result.cuts]
+    for digest, suffix in dict.fromkeys((window.sha256, window.suffix) for window in windows):
+        if (data := run.read(f"{layout.WINDOWS}/{digest}{suffix}")) is None:
+            raise Defect(f"the window {digest}{suffix} is not in the run folder")
+        candidate.pin(data, suffix)
 
 
-def _answer(candidate: Candidate, answer: Proposal | Miss, result: MethodResult) -> None:
+def _add_cell(candidate: Candidate, answer: Proposal | Miss, result: MethodResult) -> None:
     city, code = answer.city, answer.indicator
     if isinstance(answer, Miss):
         outcome = "barrier" if answer.barriers else "not_found"
         details = {"reason": answer.reason, "leads": answer.leads, "barriers": answer.barriers}
         candidate.fail(city, code, outcome=outcome, **details)
         return
-    calls = {found.row: result.calls[found.row] for found in answer.values.values()}
+    calls = {value.row: result.calls[value.row] for value in answer.values.values()}
     keys = [window.source for call in calls.values() for window in call.all_windows]
     register = candidate.before.sources.by_key
     sources = [register[key] for key in keys if key in register]
     engrave(candidate, city, code, answer.values, sources, answer.justification, calls=calls)
 
 
-def harvest(candidate: Candidate, folder: Path) -> None:
-    """Add the cells that a finished notebook proposes. Raises Defect if they cannot be read."""
-    result = _read_result(candidate, folder)
+def _take_cells(candidate: Candidate, run: Run) -> None:
+    """Add the cells that a finished notebook proposes, each after those that it reads."""
+    if not _inputs_unchanged(candidate, run):
+        raise Interrupted("Its inputs changed as it ran.")
+    result = _read_result(run)
     candidate.evidence[layout.RESULT] = result.to_bytes()
     candidate.evidence[layout.ZONAL_TABLE] = zonal_table(result)
     candidate.warnings += result.warnings
-    _pin_windows(candidate, folder, result)
+    _pin_windows(candidate, run, result)
     registry = candidate.before.registry
-    graph = {
-        e.code: [registry.find(n).code for n in e.reads_cells] for e in registry.indicators.values()
+    reads = {
+        entry.code: [registry.find(name).code for name in entry.reads_cells]
+        for entry in registry.indicators.values()
     }
-    rank = {code: place for place, code in enumerate(TopologicalSorter(graph).static_order())}
+    rank = {code: place for place, code in enumerate(TopologicalSorter(reads).static_order())}
     answers: list[Proposal | Miss] = [*result.proposals, *result.misses]
     for answer in answers:
         if answer.indicator not in candidate.order.cells.get(answer.city, ()):
@@ -156,41 +235,72 @@ def harvest(candidate: Candidate, folder: Path) -> None:
             )
     for answer in sorted(answers, key=lambda answer: rank[answer.indicator]):
         try:
-            _answer(candidate, answer, result)
+            _add_cell(candidate, answer, result)
         except ValidationError as error:
             raise Defect(f"{answer.city}/{answer.indicator}: {explain(error)}") from None
 
 
+def seal(writer: Writer, candidate: Candidate, run: Run, reviewer: Reviewer | None) -> LotRecord:
+    """Commit a method's run as the candidate's lot. The caller holds the writer's turn."""
+    # Only a method's log is kept. That of a hunt could quote a document that is outside git.
+    if not run.finished and (log := run.read(execution.LOG)):
+        candidate.evidence[execution.LOG] = log[-KEPT_LOG_BYTES:]
+    return sealing.seal(writer, candidate, run, _take_cells, reviewer=reviewer)
+
+
+def cities_that_run(executor: Executor, failed: Job) -> list[str]:
+    """Return the cities for which a notebook that has just failed does finish, found by halving."""
+    whole = failed.brief
+    assert isinstance(whole, MethodBrief)
+    cities = tuple(whole.targets)
+
+    @cache
+    def runs(some: tuple[str, ...]) -> bool:
+        part = whole.replace(
+            targets={code: whole.targets[code] for code in some},
+            cities=[city for city in whole.cities if city.code in some],
+        )
+        trial = replace(failed, brief=part, parameters={**failed.parameters, "cities": [*some]})
+        with tempfile.TemporaryDirectory(prefix="terriscan-") as folder:
+            return executor.submit(trial, Path(folder)).result().finished
+
+    def sound(failing: tuple[str, ...]) -> list[str]:
+        halves = (failing[: len(failing) // 2], failing[len(failing) // 2 :])
+        if not all(halves):
+            return []
+        return [city for half in halves for city in (half if runs(half) else sound(half))]
+
+    # A notebook that is simply broken would otherwise be run twice for every city.
+    samples = (cities[0], cities[len(cities) // 2], cities[-1])
+    return sound(cities) if len(cities) > 1 and any(runs((city,)) for city in samples) else []
+
+
 def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> MethodResult:
-    """`consented` is for a user who has just asked that this notebook be run."""
-    record = ledger.record(lot)
-    if record.execution is None:
+    """Run a lot's pinned notebook again on its pinned windows, and return its result record.
+
+    The notebook must be trusted on this machine, unless the user has just `consented` to run it.
+    Raises Interrupted if the machine failed, and TerriScanError if the notebook did.
+    """
+    ran = ledger.record(lot).execution
+    if ran is None:
         raise TerriScanError(f"lot {lot} ran no notebook")
-    digest = record.execution.source
     # A notebook is code: only one that a person adopted is ever run.
     order = ledger.order(lot)
-    if order.subject.get("source") != digest or authority_fault(ledger, order):
+    named = (order.subject.get("source"), order.subject.get("method"))
+    if named != (ran.source, ran.method) or authority_fault(ledger, order):
         raise TerriScanError(f"the notebook of lot {lot} was never adopted")
     if not consented:
-        starter.require_trust(digest, drafts.method_path(record.execution.method))
-    result = ledger.file(layout.lot(lot, layout.RESULT))
-    with tempfile.TemporaryDirectory(prefix="terriscan-") as scratch:
-        folder = Path(scratch)
-        layout.write_atomically(folder / layout.BRIEF, ledger.file(layout.lot(lot, layout.BRIEF)))
-        # It is told which windows were cut, and nothing of the answers.
-        cuts = parse(MethodResult, result, layout.lot(lot, layout.RESULT)).cuts
-        layout.write_atomically(
-            folder / layout.REPLAY, MethodResult(parameters={}, cuts=cuts).to_bytes()
-        )
-        for window in (cut.window for cut in cuts):
-            data = ledger.checked(layout.pinned(window.sha256, window.suffix), window.sha256)
-            layout.write_atomically(folder / layout.WINDOWS / (window.sha256 + window.suffix), data)
-        source = ledger.checked(layout.pinned(digest, ".ipynb"), digest)
-        # papermill writes a parameter's name into the notebook as code, so none is taken on trust.
-        cities = record.execution.parameters.get("cities", [])
-        parameters = {"cities": cities, "order": lot, "run_folder": "."}
-        run = execute(Job(root, folder, sparing_pictures(source), parameters, order.timeout_s))
-        if run.status != "finished" or not (folder / layout.RESULT).exists():
-            failure = TerriScanError if run.status in ("finished", "raised") else Interrupted
+        starter.require_trust(ran.source, drafts.method_path(ran.method))
+    brief_path, result_path = layout.lot(lot, layout.BRIEF), layout.lot(lot, layout.RESULT)
+    given = parse(MethodBrief, ledger.file(brief_path), brief_path)
+    # It is told which windows were cut, and nothing of the answers.
+    cuts = parse(MethodResult, ledger.file(result_path), result_path).cuts
+    files = {layout.REPLAY: MethodResult(parameters={}, cuts=cuts).to_bytes()}
+    for digest, suffix in ((cut.window.sha256, cut.window.suffix) for cut in cuts):
+        window = ledger.checked(layout.pinned(digest, suffix), digest)
+        files[f"{layout.WINDOWS}/{digest}{suffix}"] = window
+    with execution.executed(replace(job(root, ledger, order, given), files=files)) as run:
+        if not run.finished:
+            failure = TerriScanError if run.status == "raised" else Interrupted
             raise failure(f"the notebook of lot {lot} did not finish again: {run.message}")
-        return parse(MethodResult, (folder / layout.RESULT).read_bytes(), layout.RESULT)
+        return run.result(MethodResult)

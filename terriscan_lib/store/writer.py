@@ -111,8 +111,11 @@ class Writer:
                 layout.write_atomically(hook, script.encode())
                 hook.chmod(0o755)
 
-    def next_serial(self) -> str:
-        """Reserve a lot's id. One that a crash leaves unused is simply skipped."""
+    def next_serial(self, *, reserve: bool = True) -> str:
+        """Return the next lot's id. One that is reserved and left unused is simply skipped.
+
+        Without `reserve`, the next call in the same turn gives the same id.
+        """
         counter = self.root / layout.STATE / "serial"
         known = [int(counter.read_bytes() or 0)] if counter.exists() else []
         if not known and self._head:
@@ -121,7 +124,8 @@ class Writer:
         # A pull may have brought lots that this copy's counter has not seen.
         while self.ledger.tree.read(layout.lot(f"{number:04}", layout.RECORD)):
             number += 1
-        layout.write_atomically(counter, str(number).encode())
+        if reserve:
+            layout.write_atomically(counter, str(number).encode())
         return f"{number:04}"
 
     def heartbeat(self, lot: str, phase: str) -> None:

@@ -29,16 +29,16 @@ class Governing(Hunting):
         `live` adds the hunt or the night that a GO allows. `retry` repeats refused lots and tries.
         `scheduler` is the address of a Dask cluster that runs the method notebooks.
         """
-        from terriscan_lib.commands import hunts
         from terriscan_lib.commands.campaign import Campaign
         from terriscan_lib.commands.run import Night, run_reply
+        from terriscan_lib.lots import decisions
         from terriscan_lib.lots.model_roles import ModelRoles
         from terriscan_lib.notebook.cluster import ClusterExecutor
         from terriscan_lib.notebook.execution import LocalExecutor
 
         writer, morning = self._writer(), None
         executor = ClusterExecutor(scheduler, jobs) if scheduler else LocalExecutor(jobs)
-        if nights := hunts.usable(self._ledger, self.path, night=True) if live else []:
+        if nights := decisions.usable_gos(self._ledger, self.path, night=True) if live else []:
             name, go = nights[0][0].removeprefix("go:"), nights[0][1]
             campaign = Campaign(writer, executor, ModelRoles(self.path, name, go), retry)
             morning = Night(campaign, name, go).run()
@@ -120,8 +120,7 @@ class Governing(Hunting):
             upgrade.reread(writer)
             asked = decisions.open_question(writer, question)
             if (asked.kind, answer) == ("candidates", "accept"):
-                from terriscan_lib.commands import cite
-                from terriscan_lib.lots import denominators
+                from terriscan_lib.lots import cited_values
 
                 told = {
                     "tier": tier,
@@ -129,19 +128,19 @@ class Governing(Hunting):
                     "scale": scale,
                     "money": money,
                 }
-                ruling = cite.Ruling.checked(
+                ruling = cited_values.Ruling.checked(
                     {**told, "justification": justification, "reason": reason},
                     f"The answer to {asked.id}",
                 )
                 rows = [choose] if isinstance(choose, int) else list(choose)
-                where = cite.choose(writer, asked, rows, ruling)
-                denominators.complete(writer, where.city.code)
+                where = cited_values.choose(writer, asked, rows, ruling)
+                cited_values.complete(writer, where.city.code)
                 return self.show(where.city.code, where.entry.code)
             decision = decisions.decide(writer, asked, answer, reason)
             if (asked.kind, answer) == ("unsupported", "accept"):
-                from terriscan_lib.commands import cite
+                from terriscan_lib.lots import cited_values
 
-                cite.retract(writer, *asked.cell, reason)
+                cited_values.retract(writer, *asked.cell, reason)
                 return self.show(*asked.cell)
         waits = decision.answer == "accept" and asked.kind != "lead"
         after = " `terriscan run` carries it out." if waits else ""

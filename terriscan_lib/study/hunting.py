@@ -63,31 +63,31 @@ class Hunting(Reading):
 
         `money` holds currency, price_year and status. `add` sums it with those already cited.
         """
-        from terriscan_lib.commands import cite, sources
-        from terriscan_lib.lots import denominators
+        from terriscan_lib.commands import sources
+        from terriscan_lib.lots import cited_values
+        from terriscan_lib.notebook import citation_lots
 
-        where, writer = cite.spot(self._matrix, city, indicator, raw), self._writer()
+        where, writer = cited_values.find_target(self._ledger, city, indicator, raw), self._writer()
         told = {"tier": tier, "statistical_unit": statistical_unit, "scale": scale, "money": money}
         why = {"add": add, "justification": justification, "reason": reason}
-        ruling = cite.Ruling.checked({**told, **why}, "The citation")
+        ruling = cited_values.Ruling.checked({**told, **why}, "The citation")
         described = {"producer": producer, "product": title, "url": url}
         source, data = sources.document(self.path, self._ledger, file, described)
-        claim = {"locator": locator, "value": value, "names": many(place), "year": year}
+        claim = citation_lots.TypedFigure(locator, value, year, many(place))
         with writer.turn():
-            cite.cite(writer, where, source, data, claim, ruling, attest=attest)
-            denominators.complete(writer, where.city.code)
+            citation_lots.cite(writer, where, source, data, claim, ruling, attest=attest)
+            cited_values.complete(writer, where.city.code)
         return self.show(city, indicator)
 
     def retract(self, city: str, indicator: str, *, reason: str) -> Reply:
         """Withdraw a cited value or an absence. It stays readable in the cell's history."""
-        from terriscan_lib.commands import cite
-        from terriscan_lib.lots import denominators
+        from terriscan_lib.lots import cited_values
 
         writer = self._writer()
         with writer.turn() as ledger:
             code = ledger.panel.find(city).code
-            cite.retract(writer, code, ledger.registry.find(indicator).code, reason)
-            denominators.complete(writer, code)
+            cited_values.retract(writer, code, ledger.registry.find(indicator).code, reason)
+            cited_values.complete(writer, code)
         return self.show(city, indicator)
 
     def go(
@@ -111,8 +111,9 @@ class Hunting(Reading):
         `confirm` is shown the plan, and must be a person's answer.
         """
         from terriscan_lib.commands import hunts
+        from terriscan_lib.notebook import hunt_lots
 
-        cities, codes = hunts.selection(self._matrix, many(city), many(indicator))
+        cities, codes = hunt_lots.selection(self._matrix, many(city), many(indicator))
         budget = Budget.checked({"calls": calls, "tokens": tokens, "cost": cost}, "The budget")
         terms = {"web": web, "model": model, "pages": pages, "standing": standing, "night": night}
         go, plan = hunts.propose_go(self._matrix, self.path, cities, codes, budget, hours, **terms)
@@ -167,10 +168,10 @@ class Hunting(Reading):
         from terriscan_lib.notebook import hunt_lots
 
         matrix, web = self._matrix, web or second_pass or bool(daily)
-        chosen = hunts.selection(matrix, many(city), many(indicator))
+        chosen = hunt_lots.selection(matrix, many(city), many(indicator))
         if daily and chosen[0]:
             chosen = hunts.rotation(matrix, daily, datetime.now(UTC).date())
-        cells = hunts.targets(matrix, *chosen)
+        cells = hunt_lots.targets(matrix, *chosen)
         if not cells:
             return Reply({"lot": None, "questions": []}, "None of these cells is left to hunt.")
         fields: dict[str, Any] = {"year": year, "model": model}
@@ -183,7 +184,7 @@ class Hunting(Reading):
         elif second_pass or not web:
             skipped = [
                 f"{one.file}: it is kept outside git, and this copy lacks it"
-                for one in hunts.documents(self._ledger, self.path)[1]
+                for one in hunt_lots.documents(self._ledger, self.path)[1]
             ]
         try:
             if web or model:
@@ -195,7 +196,7 @@ class Hunting(Reading):
             if web:
                 raise
             self._progress("No GO covers this hunt, so only the model's stored replies are used.")
-        brief = hunts.brief(matrix, self.path, cells, **fields)
+        brief = hunt_lots.brief(matrix, self.path, cells, **fields)
         if daily == "office":
             offices = [one for one in brief.producers.producers if one.kind == "statistics"]
             brief = brief.replace(producers=brief.producers.replace(producers=offices))
@@ -229,9 +230,9 @@ class Hunting(Reading):
         return Reply({**data, **more}, lines, ok=record.outcome == "accepted")
 
     def _hunt_under_go(self) -> list[LotRecord]:
-        from terriscan_lib.commands import hunts
+        from terriscan_lib.lots import decisions
 
-        if not (given := hunts.usable(self._ledger, self.path)):
+        if not (given := decisions.usable_gos(self._ledger, self.path)):
             raise Stopped("A live run needs an unused GO; give one with `terriscan go`.")
         go = given[0][1]
         done = self.hunt(city=go.cities, indicator=go.indicators, web=go.web, model=go.model)

@@ -1,7 +1,6 @@
 """What waits for a person: questions beside their evidence, and the GO for a live run."""
 
 import re
-from contextlib import suppress
 from functools import partial
 from typing import Any, get_args
 
@@ -11,7 +10,9 @@ from markupsafe import Markup
 from terriscan_lib.commands import adopt
 from terriscan_lib.exports import receipts
 from terriscan_lib.exports.replies import Reply
+from terriscan_lib.figures import excerpts
 from terriscan_lib.gates import citing
+from terriscan_lib.lots import cited_values
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
@@ -19,10 +20,7 @@ from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.indicators import HUNT
 from terriscan_lib.model.quotes import Excerpt, Quote
 from terriscan_lib.model.records import Tier
-from terriscan_lib.notebook import hunt_lots
-from terriscan_lib.read import sheets
-from terriscan_lib.read.documents import BadLocator, Document, render_page
-from terriscan_lib.read.number_formats import printed
+from terriscan_lib.read.documents import Document, render_page
 from terriscan_lib.store import layout, private
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.study import Study
@@ -36,36 +34,10 @@ from terriscan_lib.widgets.screen import (
     png_address,
     reveal,
     row,
-    table,
     tag,
 )
 
-HEAD_ROWS = 5
-NEAR_ROWS = 3
-NEAR_COLUMNS = 3
 _ANSWERS = {"accept": "Accept", "reject": "Reject", "request-changes": "Request changes"}
-
-
-def _near(count: int, first: int, at: int, reach: int) -> list[int | None]:
-    """The first few and those around `at`, with None where some are skipped."""
-    kept = [n for n in range(count) if n < first or abs(n - at) <= reach]
-    return [shown for n in kept for shown in ([n] if n == 0 or n - 1 in kept else [None, n])]
-
-
-def _sheet(grid: sheets.Grid, row: int, column: int) -> Markup:
-    rows = _near(len(grid.rows), HEAD_ROWS, row, NEAR_ROWS)
-    width = max(len(grid.rows[n]) for n in rows if n is not None)
-    columns = _near(width, 2, column, NEAR_COLUMNS)
-
-    def text(r: int | None, c: int | None) -> str:
-        if r is None or c is None:
-            return "…"
-        held = printed(grid.rows[r][c]) if c < len(grid.rows[r]) else ""
-        return tag("mark", held) if (r, c) == (row, column) else held
-
-    header = ["", *("…" if c is None else sheets.column_letters(c) for c in columns)]
-    lines = [["" if r is None else r + 1, *(text(r, c) for c in columns)] for r in rows]
-    return tag("div", table(header, lines, "ts-sheet"), style="overflow-x:auto")
 
 
 def _page(document: Document, excerpt: Excerpt) -> Markup:
@@ -78,10 +50,8 @@ def source_view(document: Document, excerpt: Excerpt) -> Markup:
     """A figure marked in its document: on its page, among its sheet's cells or in its sentence."""
     if document.paged:
         return _page(document, excerpt)
-    with suppress(BadLocator):
-        part, line, column = document.position_of(excerpt.locator)
-        if grid := document.grid(part):
-            return _sheet(grid, line, column)
+    if cells := excerpts.in_its_table(document, excerpt.locator):
+        return cells
     before, printed, after = excerpt.text.partition(excerpt.printed)
     return tag("blockquote", before, tag("mark", printed), after, dir="auto")
 
@@ -270,7 +240,9 @@ class Inbox(Screen):
         ledger, self._source.value = self._matrix.ledger, ""
         source = ledger.sources.by_key[quote.source]
         if source.key not in self._documents:
-            self._documents = {source.key: hunt_lots.document(self._study.path, ledger, source)}
+            self._documents = {
+                source.key: cited_values.open_source(self._study.path, ledger, source)
+            }
         self._source.value = tag(
             "div",
             tag("h4", f"Figure {number} in {source.file}, {quote.excerpt.locator}"),

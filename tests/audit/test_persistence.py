@@ -6,7 +6,7 @@ from support.audits import kept, run_cells
 from support.publications import cite_census, page, register_producers, settle_settings, write
 from support.servers import Reply
 
-from terriscan_lib.commands import hunts
+from terriscan_lib.lots import decisions
 from terriscan_lib.model.errors import Stopped
 
 ABSENT = ("ALPHA", "hospital_beds")
@@ -66,7 +66,7 @@ def citing(site, measured, tmp_path_factory):
 def under_go(citing, tmp_path, **terms):
     study = studies.copy(citing, tmp_path / "study")
     study.go(web=True, confirm=lambda plan: True, **terms)
-    return study, hunts.usable(study._ledger, study.path)[0][1]
+    return study, decisions.usable_gos(study._ledger, study.path)[0][1]
 
 
 def test_offline_it_makes_no_request(citing, site, tmp_path):

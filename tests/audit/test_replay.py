@@ -9,7 +9,6 @@ from support.publications import settle_settings
 from terriscan_lib import Audit, TerriScanError
 from terriscan_lib.audit.companions import dossier_reviews
 from terriscan_lib.audit.evaluation import Evaluation
-from terriscan_lib.commands import hunts
 from terriscan_lib.lots import acceptance, decisions
 from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.model.records import sha256
@@ -39,7 +38,7 @@ def archive(study, server, *verdicts):
     writer = Writer(Git(study.path), lambda text: None, methods.replay)
     for number in range(len(verdicts)):
         with writer.turn() as ledger:
-            crew = ModelRoles(study.path, name, hunts.usable(ledger, study.path)[0][1])
+            crew = ModelRoles(study.path, name, decisions.usable_gos(ledger, study.path)[0][1])
             candidate = decisions.begin(writer, "note", f"Piece of work {number}")
             lots.append(acceptance.settle(writer, candidate, crew.reviewer).lot)
     server.requests.clear()

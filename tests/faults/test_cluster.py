@@ -45,13 +45,15 @@ def test_a_cluster_that_goes_down_fails_the_lot_in_hand(path, expected, dask):
 
 
 def test_a_worker_needs_the_study_and_the_runner_s_versions(measured, tmp_path):
-    job, ours = Job(measured, tmp_path, b"", {}, 1), cluster.packages()
-    run, files = cluster.compute(job, {}, ours | {"numpy": "1.0"})
+    job, ours = Job(measured, "empty.ipynb", b"", {}, 1), cluster.packages()
+    run, files = cluster.compute(job, tmp_path, ours | {"numpy": "1.0"})
     assert (run.status, files) == ("was lost", {}) and f"numpy {ours['numpy']}" in run.message
-    run, _ = cluster.compute(Job(tmp_path, tmp_path, b"", {}, 1), {}, ours)
+    run, _ = cluster.compute(Job(tmp_path, "empty.ipynb", b"", {}, 1), tmp_path, ours)
     assert "cannot read the study" in run.message
 
 
 def test_an_address_with_no_cluster_is_named(tmp_path):
     with pytest.raises(BadInput, match="No Dask cluster takes work at nonsense://"):
-        cluster.ClusterExecutor("nonsense://").submit(Job(tmp_path, tmp_path, b"", {}, 1))
+        cluster.ClusterExecutor("nonsense://").submit(
+            Job(tmp_path, "empty.ipynb", b"", {}, 1), tmp_path
+        )

@@ -3,17 +3,15 @@
 import json
 
 import pytest
-from support.audits import as_if_run
+from support.audits import stand_in_for
 from support.crews import YES, crew, hire
 from support.model_server import ModelServer
 from support.publications import give_units, write
 
-from terriscan_lib.commands import run
-
 
 @pytest.mark.long
 def test_neither_the_arbiter_nor_the_panel_supplies_an_area(study, tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "execute", as_if_run)
+    stand_in_for(monkeypatch, "notebooks/reports/morning")
     give_units(study, json.dumps([{"name": "Omega", "kind": "province", "tier": "province"}]))
     text = "Place,Year,Total population\nAlpha,2020,40000\nPsi-Alpha,2020,700000\n"
     study.source_add(write(tmp_path, "census.csv", text), role="document", producer="Test office")

@@ -3,7 +3,7 @@ import json
 import pytest
 from PIL import Image
 from support.publications import BEDS, CENSUS, cite_census, give_units, write
-from support.studies import QUIET, copy, git, head, terriscan
+from support.studies import QUIET, copy, edit, git, head, terriscan
 
 from terriscan_lib import Study
 from terriscan_lib.gates import validators
@@ -11,6 +11,7 @@ from terriscan_lib.lots.verification import whole_scope
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import canonical
 from terriscan_lib.notebook.methods import replay
+from terriscan_lib.read import citations
 from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
 
@@ -68,6 +69,30 @@ def test_a_citation_that_does_not_hold_changes_nothing(study, tmp_path, changes,
     with pytest.raises(BadInput, match=cause):
         cite_census(study, tmp_path, **changes)
     assert head(study) == before
+
+
+def test_the_notebook_checks_a_citation_once_and_shows_its_table(study, tmp_path, monkeypatch):
+    outside, check = [], citations.check
+    monkeypatch.setattr(citations, "check", lambda *a, **k: outside.append(a) or check(*a, **k))
+    last = int(study._ledger.last_entry.lot)
+    with pytest.raises(BadInput, match="prints 40000"):
+        cite_census(study, tmp_path, value=40001)
+    receipt = cite_census(study, tmp_path)
+    assert len(outside) == 1, "by V12 alone"
+    assert receipt["notebook"]["path"] == f"outputs/lots/{last + 1:04}/notebook.ipynb"
+    cells = json.loads((study.path / receipt["notebook"]["path"]).read_bytes())["cells"]
+    shown = json.dumps([cell.get("outputs") for cell in cells])
+    assert shown.count(": holds.") == 1
+    assert "<mark>40000</mark>" in shown and "Alpha North" in shown
+
+
+def test_an_edited_notebook_cannot_drop_a_doubt(study, tmp_path):
+    notebook = study.path / "notebooks/hunts/citation.ipynb"
+    edit(notebook, "hunt.file(fiche)", "hunt.file(fiche.replace(doubts=()))")
+    study.trust()
+    elsewhere = {"locator": {"row": 4, "column": 3}, "value": 700000, "place": "Omega"}
+    with pytest.raises(BadInput, match="was it edited"):
+        cite_census(study, tmp_path, **elsewhere)
 
 
 def test_a_figure_of_a_larger_area_goes_to_the_annex_and_leaves_a_lead(study, tmp_path):

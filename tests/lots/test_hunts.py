@@ -10,7 +10,9 @@ from support.publications import BEDS, CENSUS, page, register_producers, settle_
 from support.studies import copy, git, head, terriscan
 
 from terriscan_lib.commands import hunts
+from terriscan_lib.lots import decisions
 from terriscan_lib.model.errors import BadInput, Stopped
+from terriscan_lib.notebook import hunt_lots
 from terriscan_lib.store import history
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.matrix import Matrix
@@ -129,10 +131,10 @@ def test_a_go_is_bound_to_its_plan_its_settings_and_a_person(study):
 def test_a_go_expires_and_a_standing_one_serves_only_daily_hunts(study, monkeypatch):
     study.go(web=True, standing=True, hours=1, **YES)
     ledger = history.open_ledger(Git(study.path))
-    assert hunts.usable(ledger, study.path) == []
-    assert len(hunts.usable(ledger, study.path, daily="group")) == 1
-    monkeypatch.setattr(hunts, "now", lambda: "2999-01-01T00:00:00+00:00")
-    assert hunts.usable(ledger, study.path, daily="group") == []
+    assert decisions.usable_gos(ledger, study.path) == []
+    assert len(decisions.usable_gos(ledger, study.path, daily="group")) == 1
+    monkeypatch.setattr(decisions, "now", lambda: "2999-01-01T00:00:00+00:00")
+    assert decisions.usable_gos(ledger, study.path, daily="group") == []
 
 
 def test_the_rotations_cover_everything_from_the_date_alone(starter):
@@ -141,7 +143,7 @@ def test_the_rotations_cover_everything_from_the_date_alone(starter):
     cities = [city for day in days[:8] for city in hunts.rotation(matrix, "office", day)[0]]
     codes = [code for day in days for code in hunts.rotation(matrix, "group", day)[1]]
     assert sorted(cities) == sorted(matrix.cities)
-    assert sorted(codes) == sorted(hunts.selection(matrix, (), ())[1])
+    assert sorted(codes) == sorted(hunt_lots.selection(matrix, (), ())[1])
 
 
 @pytest.mark.long

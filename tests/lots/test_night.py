@@ -4,13 +4,12 @@ import json
 
 import pytest
 from support import crews
-from support.audits import as_if_run
+from support.audits import stand_in_for
 from support.crews import APPROVE, YES, account, crew, hire, order, prompt, qualifying
 from support.model_server import SERVED_MODEL, ModelServer, Reply
 from support.publications import BEDS, CENSUS, cite_census, settle_settings, write
 from support.studies import add_method, copy, edit, git, write_order
 
-from terriscan_lib.commands import run
 from terriscan_lib.model.errors import BadInput, Stopped
 
 POPULATION, GROWTH = "ALPHA/RA-DE1", "ALPHA/RA-DE3"
@@ -22,7 +21,7 @@ QUIET = {"night": True, "indicator": "hospital_beds", **YES}
 @pytest.fixture
 def no_morning(monkeypatch):
     """The morning notebook costs a kernel, and the whole night below runs it."""
-    monkeypatch.setattr(run, "execute", as_if_run)
+    stand_in_for(monkeypatch, "notebooks/reports/morning")
 
 
 def work(study, server, *roles, calls=60, **settings):

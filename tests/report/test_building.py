@@ -5,6 +5,7 @@ import pytest
 from report import reports
 from report.reports import files, page, text
 from support import studies
+from support.audits import stand_in_for
 
 from terriscan_lib import Study, TerriScanError
 from terriscan_lib.commands import report
@@ -18,7 +19,7 @@ CELL, TABLE = layout.cell("ALPHA", "RA-DE1"), layout.table("ALPHA")
 
 @pytest.fixture
 def no_kernel(monkeypatch):
-    monkeypatch.setattr(report, "execute", lambda job: pytest.fail("a kernel was started"))
+    stand_in_for(monkeypatch, "notebooks/reports", lambda *_: pytest.fail("a kernel was started"))
 
 
 def test_a_second_start_changes_no_file_of_the_report(starter, tmp_path, no_kernel):

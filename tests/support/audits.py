@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 
 from terriscan_lib.model.briefs import AuditBrief, AuditResult
-from terriscan_lib.notebook import audit_lots
+from terriscan_lib.notebook import audit_lots, execution
 from terriscan_lib.notebook.execution import Run
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
@@ -37,11 +37,22 @@ def defined_in(notebook, function, **names):
     return names[function]
 
 
-def as_if_run(job):
+def as_if_run(job, folder):
     """What an executor leaves and gives, for a test that starts no kernel."""
+    job.write_inputs(folder)
     executed = job.source.replace(b'"execution_count": null', b'"execution_count": 1')
-    (job.folder / layout.NOTEBOOK).write_bytes(executed)
-    return Run("finished", 0)
+    (folder / layout.NOTEBOOK).write_bytes(executed)
+    return Run(job, folder, "finished", 0)
+
+
+def stand_in_for(monkeypatch, prefix, stand_in=as_if_run):
+    """Have `stand_in` run the notebooks whose path begins with `prefix`, and kernels the others."""
+    real = execution.execute
+
+    def execute(job, folder):
+        return (stand_in if job.path.startswith(prefix) else real)(job, folder)
+
+    monkeypatch.setattr(execution, "execute", execute)
 
 
 def kept(folder, name):

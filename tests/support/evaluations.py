@@ -4,7 +4,7 @@ import json
 
 import pytest
 import yaml
-from support.audits import as_if_run
+from support.audits import as_if_run, stand_in_for
 
 from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.notebook import audit_lots
@@ -45,20 +45,20 @@ def commit_protocol(study, audit, fails_if, margin=0.5, **configuration):
     return study.protocol(file)
 
 
-def in_process(job):
+def in_process(job, folder):
     """Stands in for a kernel: the notebook's own cells, run here, and sealed as usual."""
-    given = {**job.parameters, "study": str(job.root), "run_folder": str(job.folder)}
-    finished = as_if_run(job)
+    given = {**job.parameters, "study": str(job.root), "run_folder": str(folder)}
+    finished = as_if_run(job, folder)
     names = audit_lots.defaults(job.source) | given
     try:
         for cell in json.loads(job.source)["cells"]:
             if cell["cell_type"] == "code" and "parameters" not in cell["metadata"].get("tags", []):
                 exec(cell["source"], names)
     except TerriScanError as error:
-        return Run("raised", 0, str(error))
+        return Run(job, folder, "raised", 0, type(error).__name__, str(error))
     return finished
 
 
 @pytest.fixture
 def no_kernel(monkeypatch):
-    monkeypatch.setattr(audit_lots, "execute", in_process)
+    stand_in_for(monkeypatch, audit_lots.FOLDER, in_process)

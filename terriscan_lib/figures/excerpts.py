@@ -1,0 +1,54 @@
+"""A cited figure shown among the cells around it, in the inbox and in a citation's notebook."""
+
+from markupsafe import Markup, escape
+
+from terriscan_lib.model.quotes import Locator
+from terriscan_lib.read.documents import BadLocator, Document
+from terriscan_lib.read.number_formats import printed
+from terriscan_lib.read.sheets import column_letters
+
+HEAD_ROWS, LABEL_COLUMNS = 5, 2
+NEAR_ROWS, NEAR_COLUMNS = 3, 3
+_TABLE = Markup(
+    '<div style="overflow-x:auto"><table class="ts-table ts-sheet">'
+    "<thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>"
+)
+
+
+def _near(count: int, first: int, at: int, reach: int) -> list[int | None]:
+    """Return the first few positions and those around `at`, with None where some are skipped."""
+    kept = [n for n in range(count) if n < first or abs(n - at) <= reach]
+    return [shown for n in kept for shown in ([n] if n == 0 or n - 1 in kept else [None, n])]
+
+
+def in_its_table(document: Document, locator: Locator) -> Markup | None:
+    """Return an HTML table with the cell at `locator` marked, or None if no cell is there.
+
+    It holds the sheet's first rows and columns, which have the labels, and the cell's neighbours.
+    """
+    if document.paged:
+        return None
+    try:
+        part, row, column = document.position_of(locator)
+    except BadLocator:
+        return None
+    if not (grid := document.grid(part)) or row >= len(grid.rows):
+        return None
+    rows = _near(len(grid.rows), HEAD_ROWS, row, NEAR_ROWS)
+    width = max(len(grid.rows[n]) for n in rows if n is not None)
+    columns = _near(width, LABEL_COLUMNS, column, NEAR_COLUMNS)
+
+    def text(r: int | None, c: int | None) -> Markup:
+        if r is None or c is None:
+            return Markup("…")
+        held = escape(printed(grid.rows[r][c]) if c < len(grid.rows[r]) else "")
+        return Markup("<mark>{}</mark>").format(held) if (r, c) == (row, column) else held
+
+    def line(r: int | None) -> Markup:
+        texts = ["" if r is None else r + 1, *(text(r, c) for c in columns)]
+        cells = map(Markup('<td dir="auto">{}</td>').format, texts)
+        return Markup("<tr>{}</tr>").format(Markup().join(cells))
+
+    letters = ["", *("…" if c is None else column_letters(c) for c in columns)]
+    header = Markup().join(map(Markup("<th>{}</th>").format, letters))
+    return _TABLE.format(header, Markup().join(map(line, rows)))

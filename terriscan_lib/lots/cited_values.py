@@ -1,0 +1,336 @@
+"""Turning a published figure into a cell, completing it with its denominator, and retracting it.
+
+Code checks that a figure is printed where it is said to be. A person, or the arbiter where the
+charter allows, then maps it to a raw value at a tier. Every function that takes a writer expects
+its caller to hold the writer's turn.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from terriscan_lib.gates import candidates, citing
+from terriscan_lib.lots import acceptance, decisions, planner
+from terriscan_lib.lots.candidate import Candidate, engrave
+from terriscan_lib.model.cells import Cell, Citation, State
+from terriscan_lib.model.cities import City
+from terriscan_lib.model.decisions import Permission, Question
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.fiches import Fiche
+from terriscan_lib.model.indicators import HUNT, Indicator
+from terriscan_lib.model.journal import LotRecord
+from terriscan_lib.model.orders import Targets
+from terriscan_lib.model.quotes import Attestation, Money, Quote
+from terriscan_lib.model.records import Record, Tier, sha256
+from terriscan_lib.model.sources import Source
+from terriscan_lib.store import layout, private
+from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.matrix import Matrix
+from terriscan_lib.store.writer import Writer
+
+if TYPE_CHECKING:
+    from terriscan_lib.read.documents import Document
+
+CheckedFigure = tuple[Fiche, "Document"]
+"""A VALUE fiche that code has not refuted, with the document that it quotes."""
+
+
+class Ruling(Record):
+    """What a person says of a figure, beyond where it is printed."""
+
+    tier: Tier
+    statistical_unit: str = ""
+    scale: float | None = None
+    money: Money | None = None
+    add: bool = False
+    """Sum it with the figures already cited, and do not replace them."""
+    justification: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Target:
+    """The raw value of one cell that a figure is to fill."""
+
+    city: City
+    entry: Indicator
+    raw: str
+
+    @property
+    def cells(self) -> Targets:
+        """Its cell, as an order names it."""
+        return {self.city.code: (self.entry.code,)}
+
+
+@dataclass(frozen=True)
+class MappedValue:
+    """Figures made into one raw value of one cell, before any decision or lot."""
+
+    target: Target
+    ruling: Ruling
+    citation: Citation
+    others: dict[str, Citation]
+    """The cell's other cited raw values, which it keeps."""
+    images: list[bytes]
+    """The pages that a person attests, as PNG."""
+    documents: dict[Source, bytes]
+    """The hunted documents that enter git with these figures."""
+
+    @property
+    def summary(self) -> str:
+        """The summary of the order that engraves it."""
+        printed = " + ".join(quote.excerpt.printed for quote in self.citation.quotes)
+        cell = f"{self.target.entry.name} of {self.target.city.code}"
+        return f"Cite {printed} as {cell}, {self.ruling.tier} tier"
+
+    @property
+    def permission(self) -> Permission:
+        """The permission to engrave exactly these figures."""
+        target = self.target
+        return Permission.citation(target.city.code, target.entry.code, target.raw, self.citation)
+
+    @property
+    def grants(self) -> list[Permission]:
+        """All that accepting it allows: engraving it now, and completing its cell later."""
+        completion = Permission.completion(self.target.city.code, self.target.entry.code)
+        return [self.permission, completion]
+
+
+def cited_indicator(ledger: Ledger, name: str) -> Indicator:
+    """Return an indicator by name or code. Raises BadInput if a notebook measures it."""
+    entry = ledger.registry.find(name)
+    if entry.method != HUNT:
+        raise BadInput(f"{entry.name} is measured by a notebook, and not found in publications")
+    return entry
+
+
+def find_target(ledger: Ledger, city: str, indicator: str, raw: str = "") -> Target:
+    """Return the raw value that these names mean. `raw` is needed only if several are cited."""
+    entry = cited_indicator(ledger, indicator)
+    choices = candidates.cited_raws(entry)
+    if raw not in choices and (raw or len(choices) != 1):
+        listed = "; ".join(f"{name} ({entry.raw[name].about})" for name in choices)
+        raise BadInput(f"Say which figure of {entry.name} this is, with --raw: {listed}")
+    return Target(ledger.panel.find(city), entry, raw or choices[0])
+
+
+def open_source(root: Path, ledger: Ledger, source: Source) -> "Document":
+    """Open a registered document, whether it is in git or kept beside it."""
+    from terriscan_lib.read.documents import open_document
+
+    if source.in_git:
+        return citing.document(ledger, source, root / layout.INDEX)
+    data = private.document_bytes(root, source)
+    return open_document(data, source.file, index=root / layout.INDEX)
+
+
+def _ruled_quote(
+    writer: Writer, target: Target, figure: CheckedFigure, ruling: Ruling
+) -> tuple[Quote, bytes | None]:
+    """Return the quote with its area, scale and any attestation, and the page that is attested."""
+    from terriscan_lib.read.documents import render_page
+
+    fiche, document = figure
+    assert fiche.quote
+    quote, attestation, image = fiche.quote, None, None
+    if fiche.doubts:
+        image = render_page(document, quote.excerpt.locator) if document.paged else None
+        word = {"by": writer.git.person, "reason": ruling.reason, "doubts": fiche.doubts}
+        attestation = Attestation.checked(word | {"image": image and sha256(image)}, "--reason")
+    area = citing.covered(target.city, ruling.tier, quote, ruling.statistical_unit, document.words)
+    changes = area | {"scale": ruling.scale, "attestation": attestation}
+    return Quote.checked(dict(quote) | changes, "The citation"), image
+
+
+def _current_citations(matrix: Matrix, target: Target) -> dict[str, Citation]:
+    """Return the cell's cited raw values, unless more than its denominator has changed since."""
+    key = target.city.code, target.entry.code
+    cell = matrix.cell(*key)
+    if cell is None or cell.basis.differences(matrix.basis(*key)) not in ([], ["cells"]):
+        return {}
+    return {name: raw for name, raw in cell.raw.items() if isinstance(raw, Citation)}
+
+
+def map_figures(
+    writer: Writer, target: Target, figures: Sequence[CheckedFigure], ruling: Ruling
+) -> MappedValue:
+    """Make one raw value of these figures, or of their sum. Raises BadInput if they give none."""
+    if ("LCU" in target.entry.raw[target.raw].unit) != (ruling.money is not None):
+        raise BadInput(
+            "An amount of money, and nothing else, takes --currency, --price-year and --status"
+        )
+    others = _current_citations(Matrix(writer.ledger), target)
+    earlier = others.pop(target.raw, None)
+    alike = earlier and (earlier.tier, earlier.money) == (ruling.tier, ruling.money)
+    if ruling.add and not alike:
+        raise BadInput("--add needs a figure already cited, of the same tier and kind of money")
+    if earlier and not (ruling.add or ruling.reason):
+        raise BadInput(
+            f"{target.city.code} already has this figure. "
+            "Replace it with --reason, or sum with --add"
+        )
+    ruled = [_ruled_quote(writer, target, figure, ruling) for figure in figures]
+    quotes = [*(earlier.quotes if earlier and ruling.add else ()), *(quote for quote, _ in ruled)]
+    citation = citing.citation(
+        quotes, ruling.tier, target.city.place("unit"), ruling.money, decision="", found_in="0000"
+    )
+    images = [image for _, image in ruled if image]
+    hunted = private.outside_git(writer.root, writer.ledger, {quote.source for quote in quotes})
+    return MappedValue(target, ruling, citation, others, images, hunted)
+
+
+def engrave_figures(
+    candidate: Candidate, mapped: MappedValue, *, decision: str, found_in: str
+) -> None:
+    """Add the cell to a candidate. Raises BadInput if the figures give no cell.
+
+    `decision` is the one that mapped the figures, and `found_in` the lot whose notebook shows them.
+    """
+    target, ruling = mapped.target, mapped.ruling
+    city, code = target.city.code, target.entry.code
+    candidate.register(mapped.documents)
+    for image in mapped.images:
+        candidate.pin(image, ".png")
+    citation = mapped.citation.replace(decision=decision, found_in=found_in)
+    cited = {target.raw: citation, **(mapped.others if ruling.tier in target.entry.tiers else {})}
+    register = candidate.view().sources.by_key
+    sources = [register[quote.source] for raw in cited.values() for quote in raw.quotes]
+    why = f"another figure was chosen: {ruling.reason}" if ruling.reason else ""
+    engrave(candidate, city, code, cited, sources, ruling.justification, reason=why)
+    made = candidate.matrix.cell(city, code)
+    last = made.tries[-1] if made and made.tries else None
+    if last and last.lot == candidate.order.id and last.outcome != "proxy":
+        out_of_band = last.outcome == "out_of_band"
+        way = " If it is right, say why with --justification." if out_of_band else ""
+        raise BadInput(f"Nothing was engraved: {last.reason}.{way}")
+
+
+def begin(
+    writer: Writer,
+    mapped: MappedValue,
+    new_documents: Mapping[Source, bytes],
+    *,
+    found_in: str = "",
+    **order_fields: Any,
+) -> Candidate:
+    """Return a candidate that engraves these figures on a person's word.
+
+    `found_in` is the lot whose notebook shows them, if that is not this one.
+    """
+    candidate = decisions.begin(
+        writer,
+        "cite",
+        mapped.summary,
+        cells=mapped.target.cells,
+        reason=mapped.ruling.reason,
+        grants=mapped.grants,
+        **order_fields,
+    )
+    candidate.register(new_documents)
+    lot = candidate.order.id
+    engrave_figures(candidate, mapped, decision=lot, found_in=found_in or lot)
+    return candidate
+
+
+def _read_again(fiche: Fiche, document: "Document") -> Fiche:
+    """Return a candidate as the corrected reader has it, if that is still the figure shown."""
+    assert fiche.quote
+    again = citing.judged(document, fiche)
+    shown = fiche.quote.value, fiche.doubts
+    if again and again.quote and (again.quote.value, again.doubts) == shown:
+        return again
+    raise BadInput(
+        f"The corrected reader does not bear out “{fiche.quote.excerpt.printed}”. Reject this "
+        "question, and look at the figure with `terriscan find`."
+    )
+
+
+def rows_of(
+    writer: Writer, question: Question, numbers: Sequence[int]
+) -> tuple[Target, list[CheckedFigure]]:
+    """Return the raw value that a candidate table is for, and these of its rows, counted from 1."""
+    ledger, question = writer.ledger, private.required(writer.root, question)
+    fiches = [question.fiches[number - 1] for number in numbers]
+    [(city, codes)] = fiches[0].cells.items()
+    sources = [ledger.sources.by_key[fiche.quote.source] for fiche in fiches if fiche.quote]
+    documents = [open_source(writer.root, ledger, source) for source in sources]
+    figures = list(zip(fiches, documents, strict=True))
+    if ledger.predates_reader(question.waiting[0]):
+        figures = [(_read_again(fiche, document), document) for fiche, document in figures]
+    return find_target(ledger, city, codes[0], fiches[0].raw), figures
+
+
+def choose(writer: Writer, question: Question, numbers: Sequence[int], ruling: Ruling) -> Target:
+    """Accept rows of a candidate table, as one figure or a sum, and return what they filled."""
+    count = len(question.fiches)
+    numbers = numbers or ([1] if count == 1 else [])
+    if not numbers or not all(1 <= number <= count for number in numbers):
+        raise BadInput(f"Say which figure you accept, with --choose 1 to {count}")
+    target, figures = rows_of(writer, question, numbers)
+    decision = decisions.decision_on(writer, question, "accept", ruling.reason)
+    candidate = begin(
+        writer,
+        map_figures(writer, target, figures, ruling),
+        {},
+        found_in=question.waiting[0],
+        files=[layout.decision(question.id), layout.SOURCES],
+        subject={"decision": decision.digest(), "chosen": list(numbers)},
+    )
+    candidate.decide(decision)
+    decisions.apply(writer, candidate)
+    return target
+
+
+def retract(writer: Writer, city: str, code: str, reason: str) -> None:
+    """Withdraw a cell's citation or absence, which stays readable in its history."""
+    old = writer.ledger.cell(city, code)
+    if old is None or not (old.citations or old.absence):
+        raise BadInput(f"{city}/{code} holds no citation or absence to retract")
+    if not reason.strip():
+        raise BadInput("A retraction needs a --reason")
+    summary = f"Retract {city}/{code}"
+    candidate = decisions.begin(writer, "retract", summary, cells={city: (code,)}, reason=reason)
+    gone = candidate.not_found(city, code, outcome="withdrawn", reason=f"retracted: {reason}")
+    candidate.put(gone, f"it was retracted: {reason}")
+    decisions.apply(writer, candidate)
+
+
+def _to_complete(matrix: Matrix, city: str | None) -> Iterator[tuple[Cell, str]]:
+    """Yield each cited cell whose denominator has changed, with the key of that work."""
+    followers = {code for code, entry in matrix.indicators.items() if entry.reads_cells}
+    for key in matrix.ledger.stored(city):
+        cell = matrix.cell(*key) if key[0] in matrix.cities and key[1] in followers else None
+        if cell and cell.citations and cell.state is not State.NFE:
+            basis = matrix.basis(*key)
+            if cell.basis.differences(basis) == ["cells"] and planner.is_due(matrix, *key):
+                yield cell, f"complete:{cell.key}:{basis.digest()}"
+
+
+def _completion(writer: Writer, matrix: Matrix, cell: Cell, work: str) -> Candidate:
+    """Return the candidate that works a cell out again, on the decision that cited its figure."""
+    summary = f"Complete {matrix.indicators[cell.indicator].name} of {cell.city}"
+    fields = planner.order_fields(matrix, "complete", summary, {cell.city: (cell.indicator,)})
+    fields["decision"] = next(iter(cell.citations.values())).decision
+    fields["subject"] = {"cell": cell.key}
+    candidate = planner.Work(fields, work).begin(writer)
+    quoted = {quote.source for raw in cell.citations.values() for quote in raw.quotes}
+    sources = [source for source in cell.sources if source.key in quoted]
+    engrave(candidate, cell.city, cell.indicator, cell.citations, sources)
+    return candidate
+
+
+def complete(writer: Writer, city: str | None = None) -> list[LotRecord]:
+    """Work out again each cited cell whose denominator has changed, in one city or in all.
+
+    Each is a lot of its own, since one cell may be the denominator of the next.
+    """
+    records: dict[str, LotRecord] = {}
+    while True:
+        matrix = Matrix(writer.ledger)
+        for cell, work in _to_complete(matrix, city):
+            if work not in records and not planner.blocker(matrix.ledger, work):
+                records[work] = acceptance.settle(writer, _completion(writer, matrix, cell, work))
+                break
+        else:
+            return list(records.values())

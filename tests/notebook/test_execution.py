@@ -1,0 +1,64 @@
+"""How a run ends is told by the exception, whatever the notebook prints."""
+
+import errno
+import os
+
+import pytest
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from papermill.exceptions import PapermillExecutionError
+from zmq import ZMQError
+
+from terriscan_lib.model.records import canonical
+from terriscan_lib.notebook import execution
+from terriscan_lib.notebook.execution import Job
+from terriscan_lib.notebook.papermill_process import ending_of
+from terriscan_lib.store import drafts
+
+FULL = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def in_a_cell(name, text):
+    return PapermillExecutionError(0, 1, "", name, text, [])
+
+
+def job(root, *sources, **fields):
+    cells = [{"cell_type": "code", "metadata": {}, "source": source} for source in sources]
+    source = drafts.notebook_source(canonical({"cells": cells}), "test.ipynb")
+    return Job(root, "test.ipynb", source, {}, 60, **fields)
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "retry"),
+    [
+        (in_a_cell("KeyError", "'MemoryError'"), "raised", False),
+        (in_a_cell("RuntimeError", "Kernel died before replying"), "raised", False),
+        (in_a_cell("MemoryError", ""), "ran out of room", False),
+        (in_a_cell("OSError", str(FULL)), "ran out of room", False),
+        (FULL, "ran out of room", False),
+        (MemoryError(), "ran out of room", False),
+        (CellTimeoutError("late"), "timed out", False),
+        (DeadKernelError("Kernel died"), "kernel died", False),
+        (RuntimeError("Kernel died before replying to kernel_info"), "kernel died", True),
+        (ZMQError(errno.EADDRINUSE), "kernel died", True),
+        (PermissionError(errno.EACCES, "denied"), "kernel died", False),
+    ],
+)
+def test_each_exception_has_its_ending(error, status, retry):
+    ending = ending_of(error)
+    assert (ending.status, ending.retry) == (status, retry)
+
+
+def test_an_error_that_words_itself_like_a_time_out_is_the_notebook_s_own(tmp_path):
+    words = "CellTimeoutError: Address already in use"
+    counting = "open('runs', 'a').write('x')"
+    run = execution.execute(job(tmp_path, counting, f"raise ValueError({words!r})"), tmp_path)
+    assert run.failure == f"test.ipynb raised: ValueError: {words}"
+    assert run.read("runs") == b"x"
+
+
+def test_a_cell_that_may_fail_does_not_end_the_run(tmp_path):
+    copying = "open('out', 'w').write(open('in/put').read())"
+    spared = job(tmp_path, "1 / 0", copying, may_fail=[0], files={"in/put": b"given"})
+    with execution.executed(spared) as run:
+        assert run.finished and run.read("out") == b"given"
+    assert not run.folder.exists()
