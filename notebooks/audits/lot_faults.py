@@ -100,7 +100,9 @@ def question_removed(forgery: Forgery, path: str, rng: Random) -> None:
 
 
 def _candidate_tables(ledger: Ledger) -> list[str]:
-    return [q.id for q, _ in ledger.questions if q.kind == "candidates" and not q.withheld]
+    """Return the tables that `verify` checks. An earlier reader's is checked on acceptance."""
+    tables = (q for q, _ in ledger.questions if q.kind == "candidates" and not q.withheld)
+    return [table.id for table in tables if not ledger.predates_reader(table.waiting[0])]
 
 
 def _withheld_tables(ledger: Ledger) -> list[str]:

@@ -107,17 +107,29 @@ class Mutations:
         return self._check(self._commit, {})
 
     @cached_property
-    def _checked(self) -> Ledger:
-        skipped = {layout.cell(*key.split("/")): None for key in self.untouched.skipped}
-        return Ledger(Overlay(self._ledger.tree, skipped))
+    def left_out(self) -> set[str]:
+        """The cells, as CITY/INDICATOR, in which `verify` would not call a fault a finding.
+
+        It does not recompute what a corrected primitive or an untrusted notebook measured. And a
+        citation or absence that an earlier reader accepted is only stale if it fails today.
+        """
+        ledger = self._ledger
+        excused = {
+            cell.key
+            for cell in ledger.cells()
+            for claim in (*cell.citations.values(), cell.absence)
+            if claim and ledger.excuses(cell, claim)
+        }
+        return excused | self.untouched.skipped
+
+    @cached_property
+    def _corruptible(self) -> Ledger:
+        hidden = {layout.cell(*key.split("/")): None for key in self.left_out}
+        return Ledger(Overlay(self._ledger.tree, hidden))
 
     def targets(self, operator: Operator) -> list[Any]:
-        """Return what an operator can corrupt, apart from the cells that are not re-checked.
-
-        `verify` says that it skips those, such as the stale values of a primitive that was revised
-        since. A fault in one would be reported as an escape from checks that were never made.
-        """
-        return list(operator.targets(self._checked))
+        """Return what an operator can corrupt in the study, apart from the cells left out."""
+        return list(operator.targets(self._corruptible))
 
     def resealed(self) -> Check:
         """Verify the copy with its whole history written again, and no corruption."""

@@ -98,11 +98,16 @@ def changes_by_hand(audit: "Audit", commits: list[history.Commit]) -> list[tuple
     ]
 
 
-def validate(audit: "Audit", cells: Iterable[Cell], names: Iterable[str]) -> tuple[Verdict, ...]:
-    """Run the validators of these names, such as V7, over these cells, and trust no cache."""
+def validate(
+    audit: "Audit", cells: Iterable[Cell], names: Iterable[str]
+) -> tuple[tuple[Verdict, ...], set[str]]:
+    """Run the validators of these names, such as V7, over these cells, and trust no cache.
+
+    Returns the verdicts, and the cells that could not be re-checked, as CITY/INDICATOR.
+    """
     paths = [cell_path(cell) for cell in cells]
     scope = Scope(audit.ledger, audit.root, paths=paths, replay=partial(replay, audit.root))
-    return validators.validate(scope, names)
+    return validators.validate(scope, names), scope.skipped
 
 
 def absence_gate(ledger: Ledger) -> Callable[[Cell, Absence], list[absence.Failure]]:

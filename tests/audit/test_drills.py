@@ -11,7 +11,7 @@ from terriscan_lib import Study
 from terriscan_lib.audit.companions import drills
 from terriscan_lib.audit.scratch import copy_of
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.store import history
+from terriscan_lib.store import history, private
 from terriscan_lib.store.git import Git
 
 BY_NAME = {one.name: one for one in drills.DRILLS}
@@ -62,6 +62,7 @@ def test_every_drill_is_stopped_and_the_audit_can_fail(measured, tmp_path, monke
     unguarded = Drill("unguarded", "V3", "Nothing stops it.", False, lambda stage, faulty: True)
     miscredited = Drill("miscredited", "V3", "V13 stops it.", False, drills.skipped_floor)
     monkeypatch.setattr(drills, "DRILLS", [*drills.DRILLS, unguarded, miscredited])
+    monkeypatch.setenv(private.PUBLIC_ONLY, "1")  # as in the runner's kernel
     result = run_cells("drills", measured, tmp_path)
     assert len(BY_NAME) == 16
     assert result.figures["stopped"] == {name: one.control for name, one in BY_NAME.items()}

@@ -88,6 +88,16 @@ def test_upgrade_keeps_edits_and_shows_their_difference(old):
 
 
 @pytest.mark.long
+def test_audits_neither_credit_nor_blame_what_verify_does_not_recheck(old):
+    checked, again = old.verify(), old.audit("recalculation")
+    assert again.ok and again["recomputed"] == checked["recomputed"]
+    assert again["skipped"] == checked["values"] - checked["recomputed"]
+    faults = "measurement_changed window_doctored figure_misread no_second_pass candidate_changed"
+    mutated = old.audit("mutation", only=f"{faults} value_changed summary_changed", count=1)
+    assert mutated.ok and mutated["silent"] == 0 and "Cells left out" in mutated["summary"]
+
+
+@pytest.mark.long
 def test_its_own_notebooks_still_serve_without_an_upgrade(old):
     assert old.report().ok
     for name in ("recalculation", "operations", "absence", "replay"):
