@@ -1,1 +1,1 @@
-"""Plots and maps."""
+"""Plots and maps: for method notebooks, for the report, and as files for a thesis."""

@@ -1,4 +1,4 @@
-"""How far the matrix is closed: by axis, by group and over time."""
+"""Plots of the provenance-complete and closure rates: by axis, by group and over time."""
 
 from collections.abc import Mapping
 from itertools import groupby
@@ -28,7 +28,7 @@ def _plot(height: float) -> tuple[Figure, Axes]:
 
 
 def bars(by_axis: pd.DataFrame, names: Mapping[str, str], words: Words) -> Figure:
-    """Both rates of each axis, on a scale that always runs to the whole matrix."""
+    """A bar for each of the two rates of each axis, on a scale that always runs to 100%."""
     figure, axes = _plot(0.8 + 0.55 * len(by_axis))
     for shift, (rate, colour) in zip((-0.18, 0.18), _RATES.items(), strict=True):
         rows = [row + shift for row in range(len(by_axis))]
@@ -45,7 +45,10 @@ def bars(by_axis: pd.DataFrame, names: Mapping[str, str], words: Words) -> Figur
 
 
 def timeline(movements: pd.DataFrame, words: Words) -> Figure:
-    """Cells after each line of the journal. Lots are evenly spaced, since work comes in bursts."""
+    """A plot of the complete and the closed cells after each lot.
+
+    Lots are evenly spaced, and not placed by date, since work comes in bursts.
+    """
     figure, axes = _plot(3)
     edges = [place - 0.5 for place in range(len(movements) + 1)]
     for column, (rate, colour) in zip(
@@ -66,6 +69,7 @@ def timeline(movements: pd.DataFrame, words: Words) -> Figure:
 
 
 def _shaded(rate: float, words: Words) -> Markup:
+    """A table cell that shows a rate in percent, on a darker ground the higher it is."""
     if not rate:
         return Markup("<td>0</td>")
     # One hue that only darkens, so that it reads without colour. Mid-tones would hide text.
@@ -83,7 +87,10 @@ def grid(
     *,
     linked: bool = False,
 ) -> str:
-    """An HTML table in percent, with a column for each group. `linked` rows are cities."""
+    """An HTML table of rates in percent, with a row for each name and a column for each group.
+
+    With `linked`, the rows are cities, and each links to its page of the report.
+    """
     heading = Markup('<th scope="col" title="{}"><span>{}</span></th>')
     name = Markup('<a href="cities/{0}.html" dir="auto">{1}</a>' if linked else "{1}")
     shares = dict(zip(rates.index, rates[list(groups)].to_numpy(), strict=True))

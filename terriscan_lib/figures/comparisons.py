@@ -1,4 +1,4 @@
-"""An indicator across the panel, and figures as files for a thesis."""
+"""Bar charts that compare the cities on an indicator, and figures saved as SVG or PDF."""
 
 import io
 import textwrap
@@ -26,15 +26,18 @@ def _standing(row: Row) -> Any:
 
 
 def _caption(rows: Sequence[Row]) -> str:
+    """What a reader must know before comparing: periods, products, tiers and perimeters."""
     parts = [f"This row mixes {rows[0]['mixed']}."] if rows[0]["mixed"] else []
     parts += [] if rows[0]["comparable"] else ["It is not comparable between cities."]
     for column, heading in _CARRIED.items():
-        if found := sorted({row[column] for row in rows if row[column]}):
-            parts.append(f"{heading}: {'; '.join(found[:4])}{'; …' * (len(found) > 4)}.")
+        if texts := sorted({row[column] for row in rows if row[column]}):
+            more = "; …" if len(texts) > 4 else ""
+            parts.append(f"{heading}: {'; '.join(texts[:4])}{more}.")
     return textwrap.fill(" ".join(parts), 95)
 
 
 def _bars(axes: Axes, rows: Sequence[Row]) -> None:
+    """Draw one indicator: a bar for each city that has a value, then the state of each other."""
     # A stale value may be in a unit that the indicator no longer has.
     unit = next((row["unit"] for row in rows if not row["stale"]), rows[0]["unit"])
     valued = [row for row in rows if row["value"] is not None and row["unit"] == unit]
@@ -47,7 +50,8 @@ def _bars(axes: Axes, rows: Sequence[Row]) -> None:
     if len(rows) <= MAX_NAMED_CITIES:
         dated = "periods" in (rows[0]["mixed"] or "")
         labels = [
-            number(row["value"]) + f" ({row['period'] or 'undated'})" * dated for row in valued
+            number(row["value"]) + (f" ({row['period'] or 'undated'})" if dated else "")
+            for row in valued
         ]
         axes.bar_label(bars, labels, padding=3, fontsize=8)
         for place, row in enumerate(gaps, len(valued)):
@@ -70,7 +74,10 @@ def _bars(axes: Axes, rows: Sequence[Row]) -> None:
 
 
 def comparison(rows: Sequence[Row]) -> Figure:
-    """A panel of bars for each indicator in these rows of the long table. A gap is no bar."""
+    """A panel of bars for each indicator in these rows of the long table.
+
+    A cell with no value is named by its state, and is never drawn as zero.
+    """
     panels: dict[str, list[Row]] = {}
     for row in rows:
         panels.setdefault(row["indicator"], []).append(row)

@@ -22,6 +22,7 @@ _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
 def _tag(name: str, *inside: str, **attributes: Any) -> Markup:
+    """An SVG element, with its text escaped. An underscore in an attribute becomes a hyphen."""
     pairs = (
         Markup(' {}="{}"').format(key.replace("_", "-"), round(v, 2) if type(v) is float else v)
         for key, v in attributes.items()
@@ -45,6 +46,7 @@ def _along(length: float, pitch: float, turn: float) -> complex:
 
 
 def _star(star: Any, at: complex, colour: str, name: str, words: Words) -> Markup:
+    """An indicator's star, linked to its page: a ring until one of its cells is closed."""
     light = float(star.brightness)
     about = words("star", name=name, closed=star.closed, cells=star.cells)
     glow = _disc(at, 7 + 6 * light, fill=colour, opacity=0.4 * light) if light else ""
@@ -68,7 +70,11 @@ def _mark(event: Any, at: complex, words: Words) -> Markup:
 
 
 def draw(stars: pd.DataFrame, events: pd.DataFrame, names: Mapping[str, str], words: Words) -> str:
-    """`stars` has a `brightness` from 0 to 1, and `events` at most one row for each indicator."""
+    """The galaxy as SVG text.
+
+    `stars` has a row for each indicator, with a `brightness` from 0 to 1. `events` has at most one
+    lot for each indicator, which is marked beside its star.
+    """
     arms = list(stars.groupby("axis", sort=False))
     step = 2 * STAR_GAP * math.sqrt(stars["group"].value_counts().max()) + LABEL_ROOM
     pitch = max(len(arms), 2) * step / math.tau
@@ -93,9 +99,8 @@ def draw(stars: pd.DataFrame, events: pd.DataFrame, names: Mapping[str, str], wo
             for rank, star in enumerate(cluster.itertuples()):
                 at = centre + cmath.rect(STAR_GAP * math.sqrt(rank + 0.5), rank * _GOLDEN_ANGLE)
                 lights.append(_star(star, at, colour, names[str(star.indicator)], words))
-                flags += (
-                    [_mark(marks[star.indicator], at, words)] if star.indicator in marks else []
-                )
+                if star.indicator in marks:
+                    flags.append(_mark(marks[star.indicator], at, words))
     xs, ys = [300, -300, *(at.real for at in centres)], [0, *(at.imag for at in centres)]
     corner = complex(round(min(xs) - 0.9 * step), round(min(ys) - 0.7 * step))
     wide, tall = round(max(xs) + 0.9 * step - corner.real), round(max(ys) + step - corner.imag)

@@ -1,4 +1,4 @@
-"""Where the panel's cities are. Towns give the land its shape, so no border is drawn."""
+"""The map of the panel's cities. The gazetteer's towns outline the land, so it has no borders."""
 
 import textwrap
 
@@ -38,10 +38,11 @@ def _name(axes: Axes, cities: pd.DataFrame) -> None:
 
 
 def world(cities: pd.DataFrame, towns: pd.DataFrame) -> Figure:
-    """The part of the world that holds the cities, in longitude and latitude."""
+    """A map of the part of the world that holds the cities. Both tables have `lon` and `lat`."""
     figure, axes = plt.subplots(figsize=(10, 10 / WIDTH_TO_HEIGHT), layout="constrained")
     lon, lat = (
-        (cities[one].min() + cities[one].max()) / 2 if len(cities) else 0 for one in ("lon", "lat")
+        (cities[axis].min() + cities[axis].max()) / 2 if len(cities) else 0
+        for axis in ("lon", "lat")
     )
     spans = [cities["lon"].max() - lon, WIDTH_TO_HEIGHT * (cities["lat"].max() - lat)]
     reach = min(max(1.25 * max(spans), 45), 185) if len(cities) else 180

@@ -1,4 +1,4 @@
-"""What the report's notebook gets: one version of a study as tables, and a way to show figures."""
+"""`Report`, through which the report's notebook reads a study as tables and shows its figures."""
 
 import io
 from pathlib import Path
@@ -21,7 +21,7 @@ COUNTS = ["cells", "complete", "closed"]
 
 
 class Report:
-    """Read-only. `words` holds the labels in the report's language."""
+    """One version of a study, read-only. `words` holds the labels in the report's language."""
 
     def __init__(self, ledger: Ledger, language: str) -> None:
         self._ledger, self._matrix = ledger, sections.Settled(ledger)
@@ -29,6 +29,7 @@ class Report:
 
     @classmethod
     def open(cls, study: str = "", commit: str = "", language: str = "en") -> Self:
+        """Open a study at an accepted commit: by default the nearest study, at its latest."""
         git = Git(layout.find_root(Path(study) if study else None))
         return cls(rereading.open_ledger(git, history.accepted(git, commit or "HEAD").id), language)
 
@@ -45,13 +46,13 @@ class Report:
         }[part]
 
     def counts(self, *parts: str) -> pd.DataFrame:
-        """Cells, those that are provenance-complete and those that are closed, for each part."""
-        found = sections.by(self._matrix, *parts).items()
-        rows = [(*key, *sections.counts(gauge).values()) for key, gauge in found]
+        """The number of cells, and of complete and closed ones, by parts such as "city"."""
+        gauges = sections.by(self._matrix, *parts).items()
+        rows = [(*key, *sections.counts(gauge).values()) for key, gauge in gauges]
         return pd.DataFrame(rows, columns=[*parts, *COUNTS]).astype(dict.fromkeys(COUNTS, int))
 
     def states(self) -> pd.DataFrame:
-        """A row for every cell."""
+        """The city, indicator and state of every cell, and whether it is stale."""
         rows = [
             (
                 city.code,
@@ -65,7 +66,8 @@ class Report:
         return table.assign(stale=table["stale"].notna())
 
     def cities(self) -> pd.DataFrame:
-        rows = [(one.code, one.name, one.lon, one.lat) for one in self._matrix.cities.values()]
+        """The code, name, longitude and latitude of each city."""
+        rows = [(city.code, city.name, city.lon, city.lat) for city in self._matrix.cities.values()]
         return pd.DataFrame(rows, columns=["city", "name", "lon", "lat"])
 
     def towns(self) -> pd.DataFrame:
@@ -85,7 +87,10 @@ class Report:
         return pd.DataFrame(rows, columns=["lot", "day", "complete", "closed"])
 
     def events(self) -> pd.DataFrame:
-        """Oldest first, each indicator that a lot changed or, if it was not accepted, was to."""
+        """A row for each indicator that a lot changed, oldest first.
+
+        For a lot that was not accepted, the rows are the indicators that it was ordered to fill.
+        """
         rows = []
         for entry in self._ledger.journal:
             if entry.outcome == "accepted":
@@ -110,6 +115,6 @@ class Report:
                 figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
             plt.close(figure)
             data = {"image/svg+xml": picture.getvalue()}
-        totals = {} if counts is None else {one: int(counts[one].sum()) for one in COUNTS}
+        totals = {} if counts is None else {column: int(counts[column].sum()) for column in COUNTS}
         mark = {"name": name, "about": self.words.figure(name), "counts": totals}
         publish_display_data(data, {MARK: mark})  # type: ignore[no-untyped-call]

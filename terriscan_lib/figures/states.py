@@ -1,4 +1,7 @@
-"""The matrix at a glance. Okabe and Ito's colours suit colour-blind readers."""
+"""The colours of the cells' states, and a heat map of the whole matrix in them.
+
+The colours are Okabe and Ito's, which suit colour-blind readers.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -27,7 +30,7 @@ MAX_NAMED_CITIES = 60
 
 
 def heatmap(table: "pd.DataFrame", words: Words | None = None) -> Figure:
-    """A row for each city and a column for each indicator, from the long table."""
+    """A heat map of the states in `Study.table()`, with a row for each city."""
     ranks = {str(state): rank for rank, state in enumerate(COLOURS)}
     shown = table.assign(rank=table["state"].where(~table["stale"], "stale").map(ranks))
     cities, codes = list(table["city"].unique()), list(table["indicator"].unique())
