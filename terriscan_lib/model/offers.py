@@ -1,0 +1,78 @@
+"""Offers: arithmetic over printed figures that would fill a cell, if a person accepts it."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from terriscan_lib.model import formulas
+from terriscan_lib.model.cities import CityCode
+from terriscan_lib.model.indicators import Code
+from terriscan_lib.model.quotes import Quote
+from terriscan_lib.model.records import Record, Text, Tier
+
+PRINTED = "printed"
+"""The only key of an offer's `raw` where it gives the indicator's own value, and not its inputs."""
+
+
+class Arithmetic(Record):
+    """An expression over printed figures, such as "100 * (C + D) / B".
+
+    An operand has one quote, or one for each statistical unit of a city. Those are summed before
+    the expression is taken, so that a city's ratio is never a sum of ratios.
+    """
+
+    expression: Text
+    operands: dict[str, Annotated[tuple[Quote, ...], Field(min_length=1)]] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _operands_are_those_read(self) -> Self:
+        if formulas.names(self.expression) != self.operands.keys():
+            raise ValueError(f"{self.expression} must read exactly {', '.join(self.operands)}")
+        return self
+
+    @property
+    def quotes(self) -> tuple[Quote, ...]:
+        """Every figure that it rests on."""
+        return tuple(quote for quotes in self.operands.values() for quote in quotes)
+
+    @property
+    def value(self) -> float:
+        """The result, with each figure at its scale. Raises ArithmeticError if it has none."""
+        sums = {name: sum(q.value for q in quotes) for name, quotes in self.operands.items()}
+        return formulas.evaluate(self.expression, sums)
+
+
+class Offer(Record):
+    """One way to fill one cell from one document. It proposes, and decides nothing."""
+
+    city: CityCode
+    indicator: Code
+    year: int | None = None
+    """None where the document does not say, so that a person must."""
+    tier: Tier
+    """The tier that the labels suggest. A person decides it."""
+    raw: dict[str, Arithmetic] = Field(min_length=1)
+    """Each cited input of the indicator's formula, in that input's unit, or else only PRINTED."""
+    table: int | None = None
+    """The number of its first figure's table, as `table list` counts. None for running text."""
+    doubts: tuple[str, ...] = ()
+    """What code could not establish about its figures. With none, every citation holds."""
+    tier_questions: tuple[str, ...] = ()
+    score: float = 0
+    """How well the labels fit the indicator. Scores compare within one cell only."""
+
+    @model_validator(mode="after")
+    def _printed_stands_alone(self) -> Self:
+        if PRINTED in self.raw and len(self.raw) > 1:
+            raise ValueError("an offer gives the printed value or the formula's inputs, not both")
+        return self
+
+    @property
+    def quotes(self) -> tuple[Quote, ...]:
+        """Every figure that it rests on."""
+        return tuple(quote for arithmetic in self.raw.values() for quote in arithmetic.quotes)
+
+    @property
+    def source(self) -> str:
+        """The key of its document in the source register."""
+        return self.quotes[0].source
