@@ -223,10 +223,11 @@ def _make_study(scratch: Scratch) -> str:
     stage.add_grid(2010, 100)
     stage.add_grid(2020, 200)
 
-    table = scratch.folder / "documents" / "synthetic.csv"
-    rows = b"Place,Year,Hospital beds\nMadeup,2021,120\nElsewhere,2021,3100\n"
-    layout.write_atomically(table, rows)
-    hunted = stage.study.hunt(table.parent, producer="Synthetic", city=CITY, indicator=BEDS)
+    table = scratch.folder / "synthetic.csv"
+    table.write_bytes(b"Place,Year,Hospital beds\nMadeup,2021,120\nElsewhere,2021,3100\n")
+    # Consulting it puts it in git. An audit's kernel is shown no figure of a document outside git.
+    stage.study.absence_consult(CITY, BEDS, url=f"{HOMES[0]}/beds.csv", query="en:beds", file=table)
+    hunted = stage.study.hunt(city=CITY, indicator=BEDS)
     if not stage.questions("candidates"):
         raise TerriScanError(f"The drills' study could not be made: {hunted}")
     return stage.commit()
