@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
-from terriscan_lib.exports import check_bundle, formats, stand_ins, tables
+from terriscan_lib.exports import check_bundle, formats, tables
 from terriscan_lib.model.briefs import HuntBrief, HuntResult, MethodResult
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.decisions import Decision, Question
@@ -20,7 +20,7 @@ from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.model.sources import Source
-from terriscan_lib.store import layout, ledger
+from terriscan_lib.store import layout, ledger, private
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.matrix import Matrix
 
@@ -166,7 +166,9 @@ class Selection:
     def _fiche(self, fiche: Fiche) -> Fiche:
         if fiche.quote:
             return (
-                stand_ins.figure(fiche) if fiche.quote.source in self._withheld_documents else fiche
+                private.figure_stand_in(fiche)
+                if fiche.quote.source in self._withheld_documents
+                else fiche
             )
         return fiche if fiche.url or fiche.withheld else fiche.replace(text=NOTE)
 
@@ -206,7 +208,7 @@ class Selection:
         ):
             return data
         if name == layout.NOTEBOOK and lot in self._citing_lots:
-            return stand_ins.notebook(data, NOTE)
+            return private.notebook_stand_in(data, NOTE)
         return None
 
     def _published(self, path: str, data: bytes) -> bytes | None:

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from terriscan_lib.exports import stand_ins
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.calls import ModelCall
 from terriscan_lib.model.fiches import Fiche
@@ -33,7 +32,7 @@ def calls(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
         whole = parse(ModelCall, files[name], name)
         if not whole.withheld:
             private.write(root, f"{layout.PRIVATE_CALLS}/{whole.file}", files[name])
-            public[name] = stand_ins.call(whole).to_bytes()
+            public[name] = private.call_stand_in(whole).to_bytes()
     return public
 
 
@@ -49,7 +48,9 @@ def evidence(root: Path, action: str, files: Mapping[str, bytes]) -> dict[str, b
         )
         return kept | {layout.WITHHELD: "".join(notes).encode()}
     if executed := public.get(layout.NOTEBOOK):
-        public[layout.NOTEBOOK] = stand_ins.notebook(executed, pointer(root, executed, ".ipynb"))
+        public[layout.NOTEBOOK] = private.notebook_stand_in(
+            executed, pointer(root, executed, ".ipynb")
+        )
     return public
 
 
@@ -75,7 +76,7 @@ def refused_citation(candidate: Candidate) -> Candidate:
 def fiche(root: Path, whole: Fiche, documents: Sequence[Source]) -> Fiche:
     """Return what may be committed of a fiche from a hunt that read these documents."""
     if whole.kind == "VALUE":
-        return stand_ins.figure(whole)
+        return private.figure_stand_in(whole)
     if whole.kind == "NOT-FOUND" or whole.url:
         return whole
     named = dict.fromkeys(source.file for source in documents if source.file in whole.text)

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from terriscan_lib.exports import stand_ins
 from terriscan_lib.exports.receipts import quote_line
 from terriscan_lib.gates import citing
 from terriscan_lib.lots import cited_values, decisions, model_roles, withholding
@@ -172,7 +171,7 @@ def _ask_to_map(
             f"The rows quote {', '.join(outside.values())}, and are kept outside git. To see them "
             "in a copy that lacks them, get those files and run `terriscan hunt` on them there."
         )
-        rows = tuple(map(stand_ins.figure, shown))
+        rows = tuple(map(private.figure_stand_in, shown))
         details = QuestionDetails(context=(entry.definition, where), fiches=rows)
     spec = entry.raw[raw]
     candidate.ask(
@@ -273,7 +272,9 @@ def _as_committed(
         )
     if (root / layout.PRIVATE_CALLS).exists():
         # A reply may have been replayed from outside git, where no validator can read it.
-        fiches = [stand_ins.figure(f) if f.by.startswith("model ") else f for f in result.fiches]
+        fiches = [
+            private.figure_stand_in(f) if f.by.startswith("model ") else f for f in result.fiches
+        ]
         return result.replace(fiches=fiches)
     return result
 

@@ -4,13 +4,16 @@ The ledger names each by its hash, or holds a stand-in without the quoted words.
 names and the stand-ins, and not the bytes.
 """
 
+import json
 import os
 from collections.abc import Container
 from pathlib import Path
 
+from terriscan_lib.model.calls import ModelCall
 from terriscan_lib.model.decisions import Question, QuestionDetails
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.records import sha256
+from terriscan_lib.model.fiches import Fiche, WithheldFigure
+from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, parse
@@ -90,3 +93,35 @@ def document_bytes(root: Path, source: Source) -> bytes:
             "git. Get the file, and run `terriscan hunt` on it here."
         )
     return layout.read_checked(root, layout.parent(source), source.sha256)
+
+
+def figure_stand_in(fiche: Fiche) -> Fiche:
+    """A VALUE fiche that says only which cell it is for and which document it is from."""
+    if fiche.quote is None:
+        return fiche
+    named = WithheldFigure(source=fiche.quote.source, item=fiche.item)
+    return Fiche(kind="VALUE", cells=fiche.cells, by=fiche.by, raw=fiche.raw, withheld=named)
+
+
+def call_stand_in(whole: ModelCall) -> ModelCall:
+    """A model call without its text: only the model, the tokens and the cost are kept."""
+    wordless = {"sent": "", "reply": None, "tool_uses": (), "problem": None}
+    return whole.replace(
+        instructions="",
+        prompt="",
+        tries=[try_.replace(**wordless) for try_ in whole.tries],
+        accepted=None,
+        answer=None,
+        failure=None,
+        withheld=whole.file,
+    )
+
+
+def notebook_stand_in(executed: bytes, note: str) -> bytes:
+    """An executed notebook with its code, and `note` in place of each cell's outputs."""
+    fields = json.loads(executed)
+    fields["metadata"].pop("widgets", None)
+    for cell in fields["cells"]:
+        if cell.get("outputs"):
+            cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": note}]
+    return canonical(fields)
