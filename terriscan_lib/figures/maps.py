@@ -98,7 +98,7 @@ def draw_outline(axes: Axes, shape: Any) -> None:
         axes.plot(*ring.xy, color=OUTLINE, linewidth=1.2)
 
 
-def _scale(values: Any) -> PowerNorm:
+def colour_scale(values: Any) -> PowerNorm:
     """A square-root scale from zero, so that thin outskirts show beside a dense centre."""
     known = values[np.isfinite(values)]
     return PowerNorm(0.5, known.min(initial=0), known.max(initial=0) or 1)
@@ -144,7 +144,7 @@ def _show_numbers(
     **style: Any,
 ) -> None:
     """Colour cells by their numbers, with a colour bar."""
-    style = {"cmap": "YlGnBu", "norm": _scale(values), **style}
+    style = {"cmap": "YlGnBu", "norm": colour_scale(values), **style}
     image = _show(axes, values, transform, crs, **style)
     axes.figure.colorbar(image, ax=axes, shrink=0.7, label=literal(label))
     if greyed:

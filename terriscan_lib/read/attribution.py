@@ -17,7 +17,7 @@ from terriscan_lib.read.glossary import area_rank, is_category, is_subject, sens
 from terriscan_lib.read.notation import years
 from terriscan_lib.read.place_names import PlaceName, is_coupled, names_a_country, proper_names
 from terriscan_lib.read.printed_figures import Figure, SentenceFigure, TableFigure, table_figures
-from terriscan_lib.read.tables import SECTION, Row, Table
+from terriscan_lib.read.table_labels import SECTION, Row, Table
 from terriscan_lib.read.words import ARABIC, fold
 
 

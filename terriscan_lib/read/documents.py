@@ -43,7 +43,7 @@ from terriscan_lib.read.sheets import (
     from_json,
     tables_of,
 )
-from terriscan_lib.read.tables import Address, Table
+from terriscan_lib.read.table_labels import Address, Table
 from terriscan_lib.read.words import (
     ARABIC,
     Flaw,

@@ -22,7 +22,7 @@ from terriscan_lib.read.notation import (
     years,
 )
 from terriscan_lib.read.sheets import is_heading
-from terriscan_lib.read.tables import Address, Headers, Table, build_tables, is_note, is_text
+from terriscan_lib.read.table_labels import Address, Headers, Table, build_tables, is_note, is_text
 from terriscan_lib.read.words import ARABIC, plain
 
 

@@ -22,7 +22,7 @@ from terriscan_lib.read.notation import (
     scale_at,
 )
 from terriscan_lib.read.number_formats import Display, Formatted, printed
-from terriscan_lib.read.tables import Address, Row, Table
+from terriscan_lib.read.table_labels import Address, Row, Table
 from terriscan_lib.read.words import ILLEGIBLE, tidy
 
 _SENTENCE_END = re.compile(r"(?<=[.!?؟])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-zA-Z]\.)\s+(?![a-z])|\s[•▪➢]\s")

@@ -15,7 +15,15 @@ from terriscan_lib.model.limits import LIMITS, check_limit
 from terriscan_lib.model.numbers import Cell, is_missing, is_number, readings, shown
 from terriscan_lib.read.notation import is_figure, is_sure_figure, is_unit_line, is_year
 from terriscan_lib.read.number_formats import Display, Formatted
-from terriscan_lib.read.tables import Address, Headers, Line, Table, build_tables, is_note, is_text
+from terriscan_lib.read.table_labels import (
+    Address,
+    Headers,
+    Line,
+    Table,
+    build_tables,
+    is_note,
+    is_text,
+)
 
 UNCALCULATED = "#UNCALCULATED"
 """Stands for a formula whose result is not stored, or is out of date."""

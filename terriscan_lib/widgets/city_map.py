@@ -97,7 +97,7 @@ def _warped(layer: Layer) -> Any:
 
 def _grid(group: Sequence[Layer], shown: bool) -> Overlay:
     source, tiles = group[0].source, [_warped(layer) for layer in group]
-    scale = maps._scale(np.concatenate([tile.values.ravel() for tile in tiles]))
+    scale = maps.colour_scale(np.concatenate([tile.values.ravel() for tile in tiles]))
     palette = mpl.colormaps[source.kind.colours]
     images = []
     for tile in tiles:

@@ -15,7 +15,7 @@ MODULES = [
     "read.number_formats",
     "read.place_names",
     "read.search",
-    "read.tables",
+    "read.table_labels",
     "read.words",
 ]
 
