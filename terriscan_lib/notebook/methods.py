@@ -275,11 +275,10 @@ def cities_that_run(executor: Executor, failed: Job) -> list[str]:
     return sound(cities) if len(cities) > 1 and any(runs((city,)) for city in samples) else []
 
 
-def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> MethodResult:
-    """Run a lot's pinned notebook again on its pinned windows, and return its result record.
+def trusted_order(ledger: Ledger, lot: str, *, consented: bool = False) -> Order:
+    """Return a lot's order, or raise TerriScanError if its notebook may not be run again.
 
     The notebook must be trusted on this machine, unless the user has just `consented` to run it.
-    Raises Interrupted if the machine failed, and TerriScanError if the notebook did.
     """
     ran = ledger.record(lot).execution
     if ran is None:
@@ -291,6 +290,16 @@ def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> 
         raise TerriScanError(f"the notebook of lot {lot} was never adopted")
     if not consented:
         starter.require_trust(ran.source, drafts.method_path(ran.method))
+    return order
+
+
+def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> MethodResult:
+    """Run a lot's pinned notebook again on its pinned windows, and return its result record.
+
+    `consented` is as for `trusted_order`. Raises Interrupted if the machine failed, and
+    TerriScanError if the notebook did.
+    """
+    order = trusted_order(ledger, lot, consented=consented)
     brief_path, result_path = layout.lot(lot, layout.BRIEF), layout.lot(lot, layout.RESULT)
     given = parse(MethodBrief, ledger.file(brief_path), brief_path)
     # It is told which windows were cut, and nothing of the answers.
