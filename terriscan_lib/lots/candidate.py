@@ -1,4 +1,4 @@
-"""A lot's changes, held apart from the ledger until they are accepted."""
+"""A candidate, which is a lot's changes held apart from the ledger, and the making of its cells."""
 
 import difflib
 from collections.abc import Mapping, Sequence
@@ -36,37 +36,46 @@ from terriscan_lib.store.matrix import Matrix
 
 @dataclass
 class Candidate:
+    """One lot before it is judged: its order, and its changes as an overlay on `before`.
+
+    `matrix` shows the cells as they would be, so that a cell can rest on another of the same lot.
+    """
+
     before: Ledger
     order: Order
     work: str = ""
-    """Names the work and its inputs; by default, the order's scope."""
+    """Names the work and its inputs; by default, the order's own permission."""
     changes: dict[str, bytes | None] = field(default_factory=dict)
+    """The new bytes of each file, or None to delete it. They are committed only if accepted."""
     evidence: dict[str, bytes] = field(default_factory=dict)
     """Files for the lot's own folder, which are kept whatever the outcome."""
     questions: list[Question] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     acknowledged: list[str] = field(default_factory=list)
+    """The decisions that let it pass its premise, warnings and reservations."""
     premise: PremiseResult = "not applicable"
     execution: Execution | None = None
     agents: list[Agent] = field(default_factory=list)
-    """Those whose stored replies it used. The calls in its evidence name the others."""
+    """The models whose stored replies it used. The calls in its evidence name the others."""
     go: str | None = None
+    """The id of the GO whose budget pays for its calls."""
     private: bool = False
     """Its evidence may quote a document that is outside git."""
     in_force: dict[str, int] = field(default_factory=revisions.current)
     """The revisions that it is made under: today's, unless an audit replays an earlier lot."""
     controls: Controls = ALL_CONTROLS
-    """Its writer's, for the controls that act before it is settled."""
+    """The controls that act on it before it is settled. They are its writer's."""
 
     def __post_init__(self) -> None:
         self.work = self.work or str(Permission.order(self.order))
         self.matrix = Matrix(self.before, self.in_force)
 
     def view(self) -> Ledger:
-        """The ledger as it would be."""
+        """Return the ledger as it would be if the lot were accepted."""
         return Ledger(Overlay(self.before.tree, dict(self.changes)))
 
     def pin(self, content: Record | bytes, suffix: str = ".json") -> str:
+        """Store bytes or a record under their own hash, and return the hash."""
         data = content if isinstance(content, bytes) else content.to_bytes()
         self.changes[layout.pinned(sha256(data), suffix)] = data
         return sha256(data)
@@ -81,17 +90,18 @@ class Candidate:
         self.describe([source.replace(in_git=True) for source in documents])
 
     def describe(self, sources: Sequence[Source]) -> None:
-        """Add sources to the register. One that it holds changes only by entering git."""
+        """Add sources to the register. One that is already there changes only by entering git."""
         known = self.view().sources
         new = {one.key: one for one in sources if one.in_git or one.key not in known.by_key}
         if (updated := known.by_key | new) != known.by_key:
             self.changes[layout.SOURCES] = known.replace(sources=[*updated.values()]).to_bytes()
 
     def decide(self, decision: Decision) -> None:
+        """Add a decision to the lot."""
         self.changes[layout.decision(decision.id)] = decision.to_bytes()
 
     def ask(self, **fields: Any) -> None:
-        """Put a question in the decision queue."""
+        """Put a question in the inbox, with this lot waiting on it."""
         name = f"{self.order.id}-{len(self.questions) + 1}"
         self.questions.append(Question(id=name, waiting=(self.order.id,), **fields))
 
@@ -100,6 +110,7 @@ class Candidate:
         self.matrix.suppose(cell)
 
     def pin_inputs(self, city: str, code: str) -> None:
+        """Pin the definition and the place on which a cell is built."""
         self.pin(self.matrix.indicators[code].meaning())
         self.pin(self.matrix.cities[city].place(self.matrix.indicators[code].perimeter))
 
@@ -117,7 +128,7 @@ class Candidate:
         self._write(cell.replace(tries=(*(old.tries if old else ()), *cell.tries), earlier=earlier))
 
     def not_found(self, city: str, code: str, **fields: Any) -> Cell:
-        """A cell that holds only a failed try, made on today's inputs."""
+        """Return a cell that holds only a failed try, made on today's inputs."""
         basis = self.matrix.basis(city, code)
         attempt = Try(lot=self.order.id, basis=basis.digest(), **fields)
         return Cell(
@@ -130,6 +141,7 @@ class Candidate:
         )
 
     def withdraw(self, city: str, code: str, reason: str) -> None:
+        """Take a cell's value away. It stays readable in the cell's history."""
         gone = self.not_found(city, code, outcome="withdrawn", reason=reason)
         self.put(gone, f"it was withdrawn: {reason}")
 
@@ -143,6 +155,7 @@ class Candidate:
 
     @property
     def cells(self) -> list[tuple[str, str]]:
+        """The city and indicator of each cell that it changes."""
         return [key for path in self.changes if (key := layout.cell_key(path))]
 
     def seal(self) -> None:
@@ -156,6 +169,7 @@ class Candidate:
         self.changes = {path: data for path, data in self.changes.items() if data != read(path)}
 
     def _sentinels(self, after: Ledger) -> Sentinels:
+        """Return the sentinels, pinned anew for each axis that has none or whose inputs moved."""
         axes = dict(self.before.sentinels.axes)
         for city, code in self.cells:
             axis, cell = code.split("-")[0], after.cell(city, code)
@@ -172,6 +186,8 @@ class Candidate:
         return Sentinels(axes=axes)
 
     def moves(self) -> dict[str, Move]:
+        """Return the change of state of each cell, by `city/indicator`."""
+
         def state(ledger: Ledger, key: tuple[str, str]) -> State:
             try:
                 cell = ledger.cell(*key)
@@ -190,7 +206,7 @@ class Candidate:
         }
 
     def diff(self) -> str:
-        """The changes as a person reads them. Pinned bytes are named by the cells."""
+        """Return the changes as a unified diff, without the pinned files, which the cells name."""
         lines: list[str] = []
         for path, data in sorted(self.changes.items()):
             if not path.startswith(f"{layout.PINNED}/"):
@@ -205,6 +221,7 @@ class Candidate:
 def _justification(
     candidate: Candidate, city: str, entry: Definition, value: float, offered: str
 ) -> Justification | None:
+    """Return why a value outside the band is right: the text offered, or a person's decision."""
     if offered.strip():
         return Justification(text=offered)
     decision = candidate.before.grant(Permission.band(city, entry.code, value))
@@ -212,30 +229,34 @@ def _justification(
 
 
 def _still_declared(
-    candidate: Candidate, fields: Mapping[str, Any], found: Mapping[str, Raw]
+    candidate: Candidate, fields: Mapping[str, Any], own: Mapping[str, Raw]
 ) -> tuple[Qualification, ...]:
-    """A requalification stands for as long as the cell's own inputs do."""
+    """Return the cell's requalifications, which stand for as long as its own inputs do."""
     old = candidate.before.cell(fields["city"], fields["indicator"])
     if old is None or {*old.basis.differences(fields["basis"])} - {"cells", "revisions"}:
         return ()
-    return old.qualifications if all(found.get(n) == r for n, r in old.citations.items()) else ()
+    return old.qualifications if all(own.get(n) == r for n, r in old.citations.items()) else ()
 
 
 def engrave(
     candidate: Candidate,
     city: str,
     code: str,
-    found: Mapping[str, Raw],
+    own: Mapping[str, Raw],
     sources: list[Source],
     justification: str = "",
     *,
     reason: str = "",
     calls: Mapping[str, Call] | None = None,
 ) -> None:
-    """Make a cell of these raw values, or record why they give none."""
+    """Add a cell made of its `own` raw values and the cells that it reads, or record why not.
+
+    `justification` defends a value outside the plausible band, `reason` says why an earlier value
+    is replaced, and `calls` are the measurements behind the raw values.
+    """
     matrix, entry = candidate.matrix, candidate.matrix.indicators[code]
     supports = matrix.supports(city, entry)
-    values = {**found, **{name: engraving.cell_value(*one) for name, one in supports.items()}}
+    values = {**own, **{name: engraving.cell_value(*one) for name, one in supports.items()}}
     raw = {name: values[name] for name in entry.raw if name in values}
     for name, (other, _) in supports.items():
         sources = [*sources, *(other.sources if name in raw else ())]
@@ -249,7 +270,7 @@ def engrave(
         "envelope": matrix.envelope(city, entry),
     }
     if proxies := candidate.controls.apply("tier annex", engraving.proxies, entry, raw):
-        return _annex(candidate, entry, raw[proxies[0]].tier, fields | {"context": found})
+        return _annex(candidate, entry, raw[proxies[0]].tier, fields | {"context": own})
     fields |= {"unit": entry.unit, "formula": entry.formula, "raw": raw}
     fields["context"] = context = {name: values[name] for name in entry.context if name in values}
     if absent := [name for name in entry.raw if name not in raw]:
@@ -259,7 +280,7 @@ def engrave(
         fields["state"] = State.EN_ATTENTE_G2
     elif judged := _judge(candidate, city, entry, raw, justification):
         limitations, notes = engraving.declare(entry, raw, context, fields["envelope"])
-        fields["qualifications"] = kept = _still_declared(candidate, fields, found)
+        fields["qualifications"] = kept = _still_declared(candidate, fields, own)
         limitations += tuple(one.limitation for one in kept)
         state = State.QUALIFIE if limitations else State.GRAVE
         fields |= judged | {"state": state, "limitations": limitations, "notes": notes}
@@ -271,7 +292,7 @@ def engrave(
 
 
 def _annex(candidate: Candidate, entry: Definition, tier: str, fields: dict[str, Any]) -> None:
-    """A figure of a tier that the indicator does not admit is context, and leaves a lead."""
+    """Keep a figure of a tier that the indicator does not admit as context, and leave a lead."""
     city, old = fields["city"], candidate.before.cell(fields["city"], entry.code)
     shown = ", ".join(f"{name} = {number(raw.value)}" for name, raw in fields["context"].items())
     attempt = {
@@ -288,7 +309,7 @@ def _annex(candidate: Candidate, entry: Definition, tier: str, fields: dict[str,
 def _judge(
     candidate: Candidate, city: str, entry: Definition, raw: Mapping[str, Raw], offered: str
 ) -> dict[str, Any] | None:
-    """The value and any justification, or None once the reason against it is recorded."""
+    """Return the cell's value and any justification, or record a failed try and return None."""
     try:
         value = formulas.evaluate(entry.formula, {name: one.value for name, one in raw.items()})
     except ArithmeticError as error:
@@ -310,14 +331,15 @@ def _judge(
 def _ask_about_band(
     candidate: Candidate, city: str, entry: Definition, value: float, shown: str
 ) -> None:
+    """Record a value outside the plausible band as a failed try, and ask about it once."""
     reason = f"{shown} is outside the plausible band {entry.band}"
     candidate.fail(city, entry.code, outcome="out_of_band", reason=reason, value=value)
-    scope = Permission.band(city, entry.code, value)
-    if not any(scope in question.scopes for question, _ in candidate.before.questions):
+    permission = Permission.band(city, entry.code, value)
+    if not any(permission in question.scopes for question, _ in candidate.before.questions):
         candidate.ask(
             kind="band",
             text=f"Is {shown} right for {entry.name} in {candidate.matrix.cities[city].name}?",
             context=(f"The plausible band is {entry.band}.", entry.definition),
             recommendation="Check the envelope and source. Your reason is kept with the value.",
-            scopes=(scope,),
+            scopes=(permission,),
         )

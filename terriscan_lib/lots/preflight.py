@@ -1,4 +1,4 @@
-"""Before any work: the sense check, the premise, and routing by class."""
+"""Pre-flight, before any work: the sense check, the order's premise, and routing by its class."""
 
 from terriscan_lib.gates import sense
 from terriscan_lib.gates.lot_rules import authority_fault
@@ -9,9 +9,11 @@ from terriscan_lib.model.journal import Outcome
 from terriscan_lib.model.orders import pairs
 
 Halt = tuple[Outcome, list[str]]
+"""The outcome of a lot that may not start, with the reasons."""
 
 
 def _describe(candidate: Candidate) -> tuple[str, ...]:
+    """Return the lines that a person sees when asked to allow an order."""
     order, matrix = candidate.order, candidate.matrix
     lines = [f"Action: {order.action}, class {order.class_}."]
     lines += [f"Premise ({candidate.premise}): {order.premise.text}"] if order.premise else []
@@ -36,6 +38,7 @@ def _nothing_to_do(candidate: Candidate) -> list[str]:
 
 
 def _route(candidate: Candidate) -> Halt | None:
+    """Find the decision that allows the order, or else put the order in the inbox."""
     order = candidate.order
     if order.decision is None and (decision := candidate.before.grant(Permission.order(order))):
         candidate.order = order = order.replace(decision=decision.id)
@@ -53,11 +56,12 @@ def _route(candidate: Candidate) -> Halt | None:
 
 
 def _test_premise(candidate: Candidate, against: list[str]) -> Halt | None:
+    """Hold an order whose premise is not confirmed, unless a person has let it go on."""
     if candidate.premise in ("confirmed", "not applicable"):
         return None
     # Its own question: approving the order was not consent to a different starting point.
-    scope = Permission.premise(candidate.order, against)
-    if decision := candidate.before.grant(scope):
+    permission = Permission.premise(candidate.order, against)
+    if decision := candidate.before.grant(permission):
         candidate.acknowledged.append(decision.id)
         return None
     candidate.ask(
@@ -65,13 +69,13 @@ def _test_premise(candidate: Candidate, against: list[str]) -> Halt | None:
         text=f"The premise is {candidate.premise}. Go on all the same? {candidate.order.summary}",
         context=tuple(against),
         recommendation="Reject, and write the order again from what is really there.",
-        scopes=(scope,),
+        scopes=(permission,),
     )
     return "held", against
 
 
 def preflight(candidate: Candidate) -> Halt | None:
-    """Why the lot may not start, if it may not."""
+    """Return why the lot may not start, or None if it may. It may add a question to the lot."""
     order, matrix, controls = candidate.order, candidate.matrix, candidate.controls
     candidate.premise, against = sense.premise(order, matrix)
     if faults := controls.apply("sense check", sense.sense_check, order, matrix):

@@ -1,8 +1,4 @@
-"""Hunts: their queries, their attempts, their fiches, and the trail of an absence.
-
-CKAN needs both words of a query of two, all but one of three to five, and 80% of any more. One
-word that no publisher would write can therefore empty the reply.
-"""
+"""The records of a hunt: its queries, requests and fiches, its settings, and the GO it needs."""
 
 import re
 import unicodedata
@@ -69,13 +65,15 @@ class Attempt(Record):
 
 
 class Hit(Record):
+    """One result of a search."""
+
     url: Text
     title: str = ""
     snippet: str = ""
 
 
 class Search(Record):
-    """One query. With a barrier the hits may be incomplete, and having none proves nothing."""
+    """One query and its hits. With a barrier, having no hits proves nothing."""
 
     query: str
     attempt: Attempt
@@ -83,12 +81,17 @@ class Search(Record):
     barrier: Barrier | None = None
 
 
+# CKAN needs both words of a query of two, all but one of three to five, and 80% of any more. In a
+# long query, one word that no publisher would write can therefore empty the reply.
 MOST_WORDS = 5
 _JOINED = re.compile(r"\s*[–—/+&]\s*|\s-\s")
 
 
 def _scripts(text: str) -> set[str]:
-    """Such as LATIN or ARABIC. Capitals in a row are an abbreviation, which any script borrows."""
+    """Return the scripts of a text's letters, such as LATIN or ARABIC.
+
+    Capitals in a row are left out: they are an abbreviation, which any script borrows.
+    """
     letters = filter(str.isalpha, unicodedata.normalize("NFKC", re.sub(r"[A-Z]{2,}", "", text)))
     return {unicodedata.name(letter, "?").split()[0] for letter in letters} - {"MODIFIER"}
 
@@ -98,7 +101,10 @@ def _unaccented(name: str) -> str:
 
 
 def place_names(city: City, term: str, language: str) -> list[str]:
-    """The names to ask under, in the term's script: the city's, or each town's that it joins."""
+    """Return the names under which to search for a city, in the script of the search term.
+
+    That is one name, or one for each town where the city's name joins several.
+    """
     hyphened = tuple(f"{name}-" for name in city.spellings)
     joined = [name for name in city.spellings if _JOINED.search(name) or name.startswith(hyphened)]
     whole = [name for name in city.spellings if name not in joined]
@@ -114,25 +120,29 @@ def place_names(city: City, term: str, language: str) -> list[str]:
 
 
 def could_match(query: str) -> bool:
-    """Whether an empty reply says anything: the query is short, in one script, of one place."""
+    """Whether an empty reply would count: the query is short, in one script and of one place."""
     long_words = [word for word in query.split() if len(word) > 3]
     return len(long_words) <= MOST_WORDS and len(_scripts(query)) < 2 and not _JOINED.search(query)
 
 
 def item(text: str) -> str:
-    """A short name by which a person can dismiss something."""
+    """Return the short name by which a person can dismiss a figure, a lead or a consultation."""
     return sha256(text.encode())[:8]
 
 
 class WithheldFigure(Record):
-    """Names a figure without showing it."""
+    """The document and short name of a figure whose words are kept outside git."""
 
     source: str
     item: str
 
 
 class Fiche(Record):
-    """One finding about some cells. It proposes, and decides nothing."""
+    """One finding of a hunt about some cells. It proposes, and decides nothing.
+
+    A VALUE quotes a figure for the raw value `raw`. A LEAD is something for a person to follow, a
+    NOT-FOUND says where nothing was found, and a FLAG names what could not be read.
+    """
 
     kind: Literal["VALUE", "LEAD", "NOT-FOUND", "FLAG"]
     cells: Targets
@@ -165,6 +175,8 @@ class Fiche(Record):
 
 
 class Query(Record):
+    """A search query, in one language."""
+
     language: Text
     text: Text
     indicator: Code | None = None
@@ -240,10 +252,11 @@ class Go(Record):
     budget: Budget
     expires: Text
     standing: bool = False
+    """It serves the daily hunts until it expires, and is not used up by one."""
     night: bool = False
-    """Covers every role, until no authorised work remains."""
+    """It covers every model role, unattended, until no authorised work remains."""
 
     @property
     def allowance(self) -> str:
-        """Names a night's one budget, whatever share of it a step is given."""
+        """The name of a night's one budget, which is the same whatever share a step is given."""
         return sha256(f"{self.setup} {self.expires}".encode())[:12]

@@ -14,11 +14,17 @@ from terriscan_lib.model.orders import Charter, Order, PremiseResult
 from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text
 
 Outcome = Literal["accepted", "isolated", "held", "queued", "failed", "frozen", "empty"]
-"""`isolated` is a defect of the work; `failed` is operational, such as a time-out; `empty` is
-for lack of evidence."""
+"""How a lot ended. Only an `accepted` one changes cells.
+
+`isolated`: the work has a defect. `held`: a warning or its premise waits for a person. `queued`:
+its order does. `failed`: the machine did, as in a time-out. `frozen`: the ledger itself is broken.
+`empty`: a graver model found no evidence.
+"""
 
 
 class Finding(Record):
+    """One problem that a validator found. `subject` is usually the path of a file."""
+
     subject: Text
     problem: Text
     drift: bool = False
@@ -26,7 +32,7 @@ class Finding(Record):
 
 
 class Verdict(Record):
-    """What one validator found."""
+    """What one validator examined and found. `unchecked` is what it could not look at."""
 
     validator: Text
     title: Text
@@ -37,16 +43,20 @@ class Verdict(Record):
 
     @property
     def result(self) -> str:
+        """In words: passed, failed, drift, or not applicable if nothing was examined."""
         if self.findings:
             return "drift" if all(finding.drift for finding in self.findings) else "failed"
         return "passed" if self.examined else "not applicable"
 
     @property
     def lines(self) -> list[str]:
-        return [f"{self.validator} {one.subject}: {one.problem}" for one in self.findings]
+        """Each finding as a line for a person."""
+        return [f"{self.validator} {f.subject}: {f.problem}" for f in self.findings]
 
 
 class Review(Record):
+    """A reviewer's judgement of whether a lot's diff answers its order."""
+
     reviewer: Text
     verdict: Literal["CONCORDANT", "DISCORDANT"]
     lines: tuple[str, ...] = Field(max_length=10)
@@ -62,7 +72,7 @@ class Move(Record):
 
 
 class Execution(Record):
-    """How a notebook was run."""
+    """How a lot's notebook was run: its name, source hash, parameters and package versions."""
 
     method: Name
     source: Sha256
@@ -72,6 +82,8 @@ class Execution(Record):
 
 
 class LotRecord(Record):
+    """A lot's record.json: its outcome, who judged it and how, and the hashes of its evidence."""
+
     lot: Serial
     outcome: Outcome
     summary: Text
@@ -90,15 +102,16 @@ class LotRecord(Record):
     go: Serial | None = None
     """The GO whose budget paid for its calls."""
     revisions: dict[str, int] = Field(default_factory=dict)
-    """Those of the release that made it. See `model.revisions`."""
+    """The revision of each primitive and of the reader when it ran. See `model.revisions`."""
 
     @property
     def tally(self) -> dict[str, int]:
+        """How many cells made each change of state, under keys such as "A_FAIRE>GRAVE"."""
         return dict(Counter(f"{move.before}>{move.after}" for move in self.moves.values()))
 
 
 class Entry(Record):
-    """One line of the journal, and one commit."""
+    """One line of the journal, and so one lot and one commit. `previous` chains it to the last."""
 
     lot: Serial
     outcome: Outcome
@@ -117,21 +130,26 @@ class Entry(Record):
     previous: Sha256 | None = None
 
     def line(self) -> bytes:
+        """Return the entry as the journal stores it."""
         return json.dumps(self.plain(), sort_keys=True, ensure_ascii=False).encode() + b"\n"
 
 
 class Sentinel(Record):
+    """A cell whose value must stay the same for as long as its inputs do. V2 checks it."""
+
     cell: Text
     inputs: Sha256
     value: float
 
 
 class Sentinels(Record):
+    """The sentinel of each axis of the registry."""
+
     axes: dict[str, Sentinel] = Field(default_factory=dict)
 
 
 class Change(Record):
-    """None is an open cell."""
+    """One cell before and after a lot. None stands for an open cell."""
 
     before: Cell | None = None
     after: Cell | None = None

@@ -18,6 +18,8 @@ def pairs(targets: Targets) -> list[tuple[str, str]]:
 
 
 class Doctrine(Record):
+    """One rule of the charter, with its reason and the checks that enforce it."""
+
     name: Name
     rule: Text
     reason: Text
@@ -25,9 +27,12 @@ class Doctrine(Record):
 
 
 class Charter(Record):
+    """data/charter.yaml: the doctrines and limits under which every lot runs."""
+
     version: Text
     doctrines: tuple[Doctrine, ...] = Field(min_length=1)
     freshness_days: int = Field(gt=0)
+    """How long a proven absence stands before it is stale."""
     lot_timeout_s: int = Field(gt=0)
     cities_per_lot: int = Field(gt=0)
     arbiter_decides: tuple[Literal["candidates", "order"], ...] = ()
@@ -35,6 +40,7 @@ class Charter(Record):
 
 
 Class = Literal["A", "B", "C"]
+"""Who must decide: A applies a recorded decision, B needs an arbitration, and C a person."""
 Standing = Literal[
     "A_FAIRE", "NFE", "EN_ATTENTE_G2", "QUALIFIE", "GRAVE", "PUBLIC_NOT_FOUND", "stale"
 ]
@@ -42,7 +48,7 @@ PremiseResult = Literal["confirmed", "contradicted", "unresolved", "not applicab
 
 
 class Product(Record):
-    """What the order's author believes an indicator to be."""
+    """What an order's author believes an indicator to be. Pre-flight holds it to the registry."""
 
     kind: Text
     unit: Text
@@ -51,18 +57,19 @@ class Product(Record):
 
     @classmethod
     def of(cls, entry: Definition) -> "Product":
+        """Return what the registry says an indicator is."""
         return cls(kind=entry.kind, unit=entry.unit, formula=entry.formula, tiers=entry.tiers)
 
 
 class Premise(Record):
-    """A belief about the present. Code can test only `states`: each ordered cell is in one."""
+    """What an order assumes. Code can test only `states`: each ordered cell is in one of them."""
 
     text: Text
     states: tuple[Standing, ...] = ()
 
 
 class Method(Record):
-    """An adopted method notebook."""
+    """An adopted method notebook: its source's hash, and the unit of each indicator it gives."""
 
     sha256: Sha256
     decision: str
@@ -70,10 +77,14 @@ class Method(Record):
 
 
 class Methods(Record):
+    """The study's adopted method notebooks, by name."""
+
     notebooks: dict[Name, Method] = Field(default_factory=dict)
 
 
 class Order(Record):
+    """What one lot is asked to do, on whose decision, and how much it may change."""
+
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     id: Serial
