@@ -194,3 +194,35 @@ indicators:
       pt: [tamanho médio do agregado familiar]
       es: [tamaño promedio del hogar, personas por hogar]
       vi: [quy mô hộ bình quân]
+    tables:
+      printed:
+        - en: average household size, mean household size, household size,
+            average size of household, persons per household,
+            average number of persons per household, hh size, avg hh size, household size avg
+          fr: taille moyenne des ménages, taille moyenne du ménage, taille des ménages,
+            personnes par ménage
+          es: tamaño promedio del hogar, tamaño medio del hogar, tamaño del hogar,
+            personas por hogar, promedio de personas por hogar, integrantes por hogar,
+            miembros por hogar
+          pt: tamanho médio do agregado familiar, dimensão média do agregado, pessoas por agregado,
+            membros por agregado, média de moradores, moradores por domicílio
+          ar: متوسط حجم الأسرة, معدل حجم الأسرة, متوسط عدد أفراد الأسرة, حجم الأسرة
+          vi: quy mô hộ bình quân, quy mô hộ trung bình, số người bình quân một hộ,
+            nhân khẩu bình quân hộ, người/hộ
+          id: rata-rata anggota rumah tangga, rata-rata banyaknya anggota rumah tangga,
+            rata-rata ukuran rumah tangga, rata-rata ART
+      numerator:
+        named:
+          - people
+          - en: household population, population in households, population in private households,
+              household members
+            fr: population des ménages, population des ménages ordinaires, membres des ménages
+            es: población en hogares, personas en hogares, población en hogares censales, POBHOG
+            pt: moradores, moradores em domicílios particulares, população em agregados familiares,
+              membros dos agregados
+            ar: أفراد الأسر, عدد أفراد الأسر, سكان الأسر
+            vi: số nhân khẩu, nhân khẩu trong hộ
+            id: anggota rumah tangga, jumlah anggota rumah tangga
+      denominator:
+        named: [households]
+      never: [projected, household_heads]

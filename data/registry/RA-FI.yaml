@@ -55,6 +55,57 @@ indicators:
       pt: [receitas próprias, receitas locais]
       es: [ingresos propios, autonomía financiera]
       vi: [thu ngân sách địa phương hưởng 100%, các khoản thu hưởng 100%]
+    tables:
+      topic: [receipts]
+      printed:
+        - en: own-source revenue share, own revenue as a percentage of total revenue,
+            share of own revenue, IGF share of total revenue
+          fr: part des recettes propres, taux d'autonomie financière, ratio d'autonomie financière
+          es: participación de ingresos propios en el ingreso total, porcentaje de ingresos propios,
+            autonomía financiera, autonomía fiscal
+          pt: peso das receitas próprias, participação da receita própria, autonomia financeira,
+            independência financeira
+          ar: نسبة الموارد الذاتية, نسبة الإيرادات الذاتية, مؤشر الاستقلالية المالية
+          vi: tỷ lệ tự chủ ngân sách, tỷ lệ tự cân đối ngân sách
+          id: derajat desentralisasi fiskal, kontribusi PAD, rasio PAD terhadap pendapatan
+      numerator:
+        raw: own
+        named:
+          - en: internally generated funds, internally generated revenue, IGF, IGR,
+              own-source revenue, own revenue, OSR, locally raised revenue, local revenue,
+              total local sources, own income
+            fr: recettes propres, ressources propres, recettes locales
+            es: ingresos propios, recursos propios, ingresos propios permanentes, IPP,
+              ingresos de gestión, ingresos locales
+            pt: receitas próprias, receita própria, receitas locais, arrecadação própria
+            ar: الإيرادات الذاتية, الموارد الذاتية, المداخيل الذاتية, الإيرادات المحلية
+            vi: thu ngân sách địa phương hưởng 100%, các khoản thu hưởng 100%
+            id: pendapatan asli daerah, PAD
+        add:
+          - property_tax
+          - en: local taxes, fees, fines, licences, licenses, permits, rent, service charges,
+              investment income, lands and royalties
+            fr: impôts locaux, taxes locales, redevances, produits du domaine,
+              produits des services, amendes
+            es: impuestos, ingresos tributarios, ingresos no tributarios, tasas y contribuciones,
+              derechos, productos, aprovechamientos, contribuciones de mejoras,
+              venta de bienes y servicios, rentas de inversiones y multas
+            pt: receitas fiscais, receitas não fiscais, receita tributária,
+              impostos taxas e contribuições de melhoria, receita patrimonial, receita de serviços
+            ar: الضرائب المحلية, الرسوم المحلية, مداخيل الأملاك, مداخيل الخدمات, الغرامات
+            vi: phí và lệ phí, thu tiền thuê đất, lệ phí trước bạ
+            id: pajak daerah, retribusi daerah, hasil pengelolaan kekayaan daerah yang dipisahkan,
+              lain-lain PAD yang sah
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      denominator:
+        raw: revenue
+        named: [revenue, total]
+        less: [financing]
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      others: [transfers]
+      never: [part_year]
 
   - code: RA-FI3
     name: capital_spending_share

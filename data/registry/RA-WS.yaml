@@ -24,6 +24,93 @@ indicators:
       pt: [água canalizada, água canalizada dentro de casa]
       es: [agua por red pública, agua por tubería]
       vi: [nước máy, tỷ lệ hộ sử dụng nước máy]
+    tables:
+      topic:
+        - en: water, drinking water, source of water, water supply, water source
+          fr: eau, eau de boisson, approvisionnement en eau, eau potable
+          es: agua, abastecimiento de agua, procedencia del agua, acueducto
+          pt: água, abastecimento de água, fonte de água
+          ar: المياه, الماء, مياه الشرب, مصدر المياه
+          vi: nguồn nước, nước ăn uống, nước sinh hoạt, nước máy
+          id: sumber air, air minum, air bersih
+      printed:
+        - en: piped water on premises, households with piped water, piped water coverage,
+            water connection rate
+          fr: taux de branchement à l'eau potable, taux de raccordement au réseau d'eau,
+            ménages disposant de l'eau courante
+          es: cobertura de acueducto, cobertura de agua por red pública,
+            viviendas con agua entubada, acceso a agua por red pública
+          pt: domicílios com água da rede geral, agregados com água canalizada,
+            atendimento com rede de água
+          ar: نسبة الربط بشبكة الماء, نسبة الأسر المتصلة بالشبكة العامة للمياه
+          vi: tỷ lệ hộ sử dụng nước máy, tỷ lệ hộ dùng nước máy
+          id: persentase rumah tangga dengan air leding, akses air minum perpipaan
+      numerator:
+        named:
+          - en: piped on premises, piped water on premises, tap water within premises,
+              piped water inside dwelling or yard, own use faucet community water system
+            fr: eau courante, branchement particulier, branchement privé, réseau public
+            es: red pública, acueducto, agua entubada en el ámbito de la vivienda, VPH_AGUADV
+            pt: rede geral, rede geral de distribuição, rede pública, possui ligação à rede geral
+            ar: شبكة عامة, الشبكة العمومية, الشبكة العامة للمياه
+            vi: nước máy
+            id: leding, ledeng, air leding, PDAM
+        add:
+          - en: piped into dwelling, piped into yard, piped to yard, piped into plot, piped to plot,
+              piped into compound, pipe-borne inside dwelling, pipe-borne outside dwelling,
+              piped water inside dwelling, piped water inside yard,
+              piped tap water inside the dwelling, piped tap water inside the yard, tap inside,
+              tap in yard
+            fr: robinet dans le logement, robinet dans la cour, robinet dans la concession,
+              robinet dans la parcelle, robinet intérieur, eau courante dans le logement,
+              eau courante dans la cour
+            es: red pública dentro de la vivienda, red pública fuera de la vivienda,
+              tubería dentro de la vivienda, tubería fuera de la vivienda pero dentro,
+              cañería dentro de la vivienda, fuera de la vivienda pero dentro del terreno,
+              agua entubada dentro de la vivienda, en el patio o terreno
+            pt: canalizada dentro de casa, canalizada dentro da casa, canalizada fora de casa,
+              canalizada no quintal, torneira dentro de casa, torneira no quintal,
+              torneira na residência, torneira do prédio
+            ar: حنفية داخل المسكن, حنفية داخل المبنى, صنبور داخل المسكن, أنابيب داخل المسكن,
+              أنابيب في الفناء
+            vi: nước máy trong nhà, nước máy trong sân, vòi nước máy riêng
+            id: leding meteran, leding sampai rumah, perpipaan di dalam rumah, perpipaan di halaman
+      denominator:
+        named: [total, households, homes]
+      others:
+        - remainder
+        - en: public tap, standpipe, communal tap, community stand, neighbour, neighbor,
+            piped to neighbour, neighbour's tap, shared faucet, borehole, tube well, hand pump,
+            motor pump, well, spring, rain water, rainwater, tanker, vendor, kiosk, bottled water,
+            sachet water, river, stream, pond, lake, dam, canal, no piped water,
+            no access to piped water
+          fr: borne fontaine, fontaine publique, robinet public, robinet du voisin, forage, pompe,
+            puits, source protégée, source non protégée, eau de pluie, camion-citerne,
+            vendeur d'eau, eau en bouteille, eau en sachet, rivière, cours d'eau, marigot
+          es: pilón, pileta, pila pública, llave pública, llave comunitaria,
+            tubería fuera del edificio, no recibe agua por tubería, pozo, camión cisterna,
+            carro repartidor, carrotanque, pipa, río, acequia, manantial, vertiente, agua de lluvia,
+            vecino, otra vivienda, agua embotellada, VPH_AGUAFV
+          pt: fontanário, fontenário, chafariz, torneira pública, casa do vizinho,
+            canalizada na casa do vizinho, poço, furo, cacimba, nascente, carro-pipa,
+            camião cisterna, água da chuva, rio, lago, lagoa, água mineral, engarrafada,
+            não possui ligação à rede geral
+          ar: حنفية عمومية, حنفية عامة, سقاية, طلمبة, بئر, آبار, عين, صهريج, مياه الأمطار,
+            مياه معبأة, نهر, الجيران
+          vi: nước máy công cộng, giếng khoan, giếng đào, nước khe, nước mó, nước mưa, nước mua,
+            nước đóng chai, sông hồ
+          id: leding eceran, hidran umum, kran umum, sumur bor, pompa, sumur terlindung,
+            sumur tak terlindung, mata air, air hujan, air kemasan, air isi ulang, air permukaan,
+            sungai
+      never:
+        - en: improved source, improved water, wastewater, irrigation, consumption, m3, schools
+          fr: source améliorée, eaux usées, irrigation, consommation, m3, écoles
+          es: fuente mejorada, aguas residuales, desagüe, alcantarillado, riego, consumo facturado,
+            m3, escuelas
+          pt: fonte melhorada, fonte segura, águas residuais, esgoto, irrigação, m3, escolas
+          ar: مصدر محسن, الصرف الصحي, المياه المستعملة, استهلاك, متر مكعب
+          vi: hợp vệ sinh, nước thải, tưới tiêu, m3
+          id: air minum layak, air limbah, irigasi, m3
 
   - code: RA-WS2
     name: sewer_connection

@@ -52,6 +52,77 @@ indicators:
       pt: [electricidade, acesso à energia eléctrica, fonte de energia para iluminação]
       es: [energía eléctrica por red pública, cobertura de energía eléctrica]
       vi: [hộ sử dụng điện lưới, điện lưới thắp sáng]
+    tables:
+      topic:
+        - en: electricity, electrification, lighting, source of light, electric, power supply
+          fr: électricité, éclairage, mode d'éclairage, électrification
+          es: electricidad, energía eléctrica, luz eléctrica, alumbrado, servicio eléctrico
+          pt: electricidade, eletricidade, energia eléctrica, energia elétrica, iluminação,
+            fonte de energia
+          ar: الكهرباء, الإضاءة, الإنارة, وسيلة الإضاءة
+          vi: thắp sáng, điện lưới, sử dụng điện
+          id: listrik, penerangan, sumber penerangan
+      printed:
+        - en: access to electricity, households with electricity, electrification rate,
+            electricity coverage, electricity for lighting, electricity access
+          fr: taux d'électrification, accès à l'électricité, ménages électrifiés,
+            taux de raccordement à l'électricité
+          es: cobertura de energía eléctrica, cobertura eléctrica, acceso a electricidad,
+            hogares con electricidad, viviendas con energía eléctrica
+          pt: acesso à electricidade, acesso à energia elétrica, taxa de electrificação,
+            domicílios com energia elétrica
+          ar: نسبة الربط بالكهرباء, نسبة الأسر المتصلة بالكهرباء, نسبة الكهربة, نسبة التنوير
+          vi: tỷ lệ hộ sử dụng điện lưới, tỷ lệ hộ dùng điện
+          id: rasio elektrifikasi, persentase rumah tangga dengan listrik PLN
+      numerator:
+        named:
+          - en: electricity, with electricity, mains electricity, electricity mains,
+              electricity from mains, national grid, grid, main grid
+            fr: électricité, réseau électrique, électricité du réseau, secteur
+            es: electricidad, red pública, red de empresa eléctrica, disponen de energía eléctrica,
+              con energía eléctrica, sí tiene alumbrado eléctrico, VPH_C_ELEC
+            pt: electricidade, eletricidade, energia eléctrica, energia elétrica, rede pública,
+              rede geral, companhia distribuidora
+            ar: كهرباء, شبكة عامة, الشبكة العمومية, الشبكة العامة للكهرباء
+            vi: điện lưới, điện lưới quốc gia
+            id: listrik PLN, PLN
+        add:
+          - having
+          - en: in-house prepaid meter, in-house conventional meter, own meter, shared meter
+            fr: compteur individuel, compteur collectif, compteur partagé
+            es: con medidor, sin medidor, medidor de uso exclusivo, medidor de uso común
+            pt: com medidor, sem medidor, medidor de uso exclusivo, medidor comum
+            ar: عداد خاص, عداد مشترك
+            vi: công tơ riêng, công tơ chung
+            id: listrik PLN dengan meteran, listrik PLN tanpa meteran
+      denominator:
+        named: [total, households, homes]
+      others:
+        - lacking
+        - remainder
+        - en: no electricity, without electricity, no lighting, kerosene, paraffin, gas lamp,
+            lantern, tin lamp, candle, solar, solar electricity, generator,
+            electricity private generator, electricity community generator, torch, flashlight,
+            battery, firewood, other oil
+          fr: sans électricité, pétrole, lampe à pétrole, lampe tempête, lampe à gaz,
+            lampe rechargeable, bougie, solaire, groupe électrogène, torche, bois
+          es: sin electricidad, no disponen de energía eléctrica, no tiene alumbrado eléctrico,
+            panel solar, generador, planta eléctrica, vela, queroseno, mechero, lámpara de gas,
+            VPH_S_ELEC
+          pt: sem electricidade, sem energia elétrica, gerador, placa solar, painel solar, petróleo,
+            parafina, querosene, gás, vela, bateria, pilhas, lanterna, lenha, candeeiro
+          ar: بدون كهرباء, مولد, مولد كهربائي, طاقة شمسية, كيروسين, بوتاجاز, غاز, شمع, قنديل
+          vi: điện máy phát, điện máy nổ, ắc quy, dầu hỏa, đèn dầu, năng lượng mặt trời, khí ga,
+            không có điện
+          id: listrik non PLN, bukan listrik, petromaks, pelita, obor, tenaga surya, genset
+      never:
+        - en: cooking, heating, street lighting, consumption, kWh, tariff, schools
+          fr: cuisson, chauffage, éclairage public, consommation, kWh, tarif, écoles
+          es: cocinar, calefacción, alumbrado público, consumo, kWh, tarifa, escuelas
+          pt: cozinhar, aquecimento, iluminação pública, consumo, kWh, tarifa, escolas
+          ar: الطهي, الطبخ, التدفئة, الإنارة العمومية, استهلاك, المدارس
+          vi: nấu ăn, chiếu sáng công cộng, tiêu thụ, kWh
+          id: memasak, penerangan jalan, konsumsi, kWh, daya terpasang
 
   - code: ULV-HO3
     name: persons_per_room
@@ -126,6 +197,86 @@ indicators:
       pt: [habitações desocupadas, casas vagas]
       es: [viviendas desocupadas, condición de ocupación de la vivienda]
       vi: [nhà ở bỏ trống, nhà không có người ở]
+    tables:
+      topic:
+        - en: dwellings, dwelling units, housing units, houses, census houses, occupancy status,
+            living quarters
+          fr: logements, parc de logements, occupation des logements
+          es: viviendas, condición de ocupación, condición de habitación
+          pt: domicílios, alojamentos, habitações, forma de ocupação
+          ar: المساكن, الوحدات السكنية, حالة الإشغال, الحظيرة السكنية
+          vi: nhà ở, căn hộ, tình trạng sử dụng nhà
+          id: rumah, tempat tinggal, status hunian
+      printed:
+        - en: vacancy rate, housing vacancy rate, share of vacant dwellings
+          fr: taux de vacance, part des logements vacants
+          es: porcentaje de viviendas desocupadas, porcentaje de viviendas deshabitadas,
+            tasa de viviendas vacías
+          pt: taxa de vacância, percentual de domicílios vagos, proporção de alojamentos vagos
+          ar: نسبة المساكن الشاغرة, نسبة الوحدات الخالية
+          vi: tỷ lệ nhà bỏ trống
+          id: persentase rumah kosong
+      numerator:
+        raw: vacant
+        named:
+          - en: vacant, vacant dwellings, unoccupied, unoccupied dwellings, empty
+            fr: vacants, logements vacants, inoccupés, vides
+            es: desocupada, viviendas desocupadas, deshabitadas, viviendas deshabitadas, vacías,
+              VIVPAR_DES
+            pt: vago, vagos, não ocupado vago, desocupados, devolutos
+            ar: شاغرة, خالية, خالي, المساكن الشاغرة, فارغة
+            vi: bỏ trống, không có người ở, nhà trống
+            id: kosong, rumah kosong, tidak dihuni
+        add:
+          - en: for rent, for sale, abandoned
+            fr: à louer, à vendre, abandonnés
+            es: en alquiler o venta, abandonada, abandonada o cerrada
+            pt: para venda, para arrendamento, para alugar, abandonado
+            ar: معدة للبيع, معدة للإيجار, مهجورة
+            vi: chờ bán, chờ cho thuê, bỏ hoang
+            id: untuk dijual, untuk disewakan, terbengkalai
+      denominator:
+        raw: dwellings
+        named:
+          - total
+          - en: total dwellings, all dwellings, private dwellings, total housing units,
+              housing stock, dwelling units
+            fr: total des logements, ensemble des logements, parc de logements, nombre de logements
+            es: total de viviendas, viviendas particulares, total de viviendas particulares,
+              TVIVPAR
+            pt: total de domicílios, domicílios particulares permanentes, alojamentos familiares,
+              total de alojamentos
+            ar: إجمالي المساكن, جملة الوحدات السكنية, مجموع المساكن, عدد المساكن
+            vi: tổng số nhà ở, tổng số căn hộ
+            id: jumlah rumah, jumlah bangunan tempat tinggal
+        less:
+          - en: under construction, uncompleted, collective living quarters, collective dwellings
+            fr: en construction, inachevés, logements collectifs
+            es: en construcción, viviendas colectivas, colectiva
+            pt: em construção, domicílios coletivos, alojamentos colectivos
+            ar: تحت التشييد, قيد الإنشاء, في طور البناء, مساكن جماعية
+            vi: đang xây dựng, nhà tập thể
+            id: sedang dibangun, tempat tinggal khusus
+      others:
+        - en: occupied, occupied dwellings, occupants absent, seasonal, seasonally vacant,
+            holiday home, second home
+          fr: occupés, habités, résidences principales, résidences secondaires, saisonniers,
+            logements occasionnels
+          es: ocupada, habitadas, con personas presentes, con personas ausentes, uso temporal,
+            de temporada, temporal o vacacional, uso ocasional, VIVPAR_HAB, VIVPAR_UT
+          pt: ocupado, residência habitual, uso ocasional, não ocupado uso ocasional,
+            residência secundária, uso sazonal
+          ar: مشغولة, مأهولة, مسكونة, ثانوية, موسمية, مغلق لوجود مسكن آخر
+          vi: có người ở, đang sử dụng, nhà nghỉ dưỡng
+          id: dihuni, berpenghuni, musiman
+      never:
+        - en: labour force, hotel, beds, offices
+          fr: population active, hôtel, lits, bureaux
+          es: población económicamente activa, población desocupada, hotel, camas, oficinas
+          pt: força de trabalho, pessoas desocupadas, hotel, leitos, escritórios
+          ar: قوة العمل, فنادق, مكاتب
+          vi: lao động, khách sạn, văn phòng
+          id: angkatan kerja, hotel, kantor
 
   - code: ULV-HO6
     name: clean_cooking

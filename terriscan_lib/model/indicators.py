@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, StringConstraints, model_validator
+from pydantic import Field, JsonValue, NonNegativeInt, StringConstraints, model_validator
 
 from terriscan_lib.model import formulas
 from terriscan_lib.model.errors import BadInput
@@ -16,6 +16,11 @@ Code = Annotated[str, StringConstraints(pattern=r"^[A-Z]+-[A-Z]+[0-9]+$")]
 GroupCode = Annotated[str, StringConstraints(pattern=r"^[A-Z]+-[A-Z]+$")]
 Kind = Literal["count", "rate", "ratio", "share", "index"]
 Range = tuple[float | None, float | None]
+Ages = tuple[NonNegativeInt, NonNegativeInt | None]
+"""The first and last age in completed years. None is no last age."""
+Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}(-\w+)?$")]
+Words = tuple[Name | dict[Language, Text], ...]
+"""Each item names a shared list, or gives phrases by language, with commas between them."""
 
 
 def within(value: float, limits: Range) -> bool:
@@ -120,18 +125,108 @@ class Definition(Record):
         return self.code.rstrip("0123456789")
 
 
+def _check_ages(ages: Ages | None) -> None:
+    if ages and ages[1] is not None and ages[0] > ages[1]:
+        raise ValueError("ages must be [youngest, oldest]")
+
+
+class FigureWords(Record):
+    """How tables word a numerator or a denominator."""
+
+    raw: Name | None = None
+    """The raw value that it is, where the formula has several."""
+    named: Words = ()
+    """Labels of the figure printed whole."""
+    add: Words = ()
+    """Categories that exclude each other, and add up to it."""
+    less: Words = ()
+    """Categories to subtract, where a table counts them within the whole."""
+    ages: Ages | None = None
+    """It is the sum of the age groups that make up this range."""
+    prefer: Words = ()
+    """Marks the right column of several, such as actual amounts beside budgeted ones."""
+    never: Words = ()
+    national: bool = False
+    """It is the whole country's figure."""
+
+    @model_validator(mode="after")
+    def _findable(self) -> Self:
+        if not (self.named or self.add or self.ages):
+            raise ValueError("it needs named, add or ages")
+        _check_ages(self.ages)
+        return self
+
+
+class TableWords(Record):
+    """How tables word an indicator, and the categories from which it can be worked out."""
+
+    topic: Words = ()
+    """What a table must be about for its categories to count."""
+    printed: Words = ()
+    """Labels of the indicator itself, in its own unit."""
+    numerator: FigureWords | None = None
+    denominator: FigureWords | None = None
+    others: Words = ()
+    """The categories that are in the denominator and not in the numerator."""
+    never: Words = ()
+    """Words that rule a figure out."""
+    ages: Ages | None = None
+    """The ages that every figure must cover."""
+    compound: bool = False
+    """It is the yearly growth of the numerator between its two latest dates."""
+
+    @model_validator(mode="after")
+    def _findable(self) -> Self:
+        if not (self.printed or self.numerator):
+            raise ValueError("it needs printed or numerator")
+        if not self.numerator and (self.denominator or self.others or self.compound):
+            raise ValueError("denominator, others and compound need a numerator")
+        if self.compound and self.denominator:
+            raise ValueError("compound growth has no denominator")
+        _check_ages(self.ages)
+        return self
+
+    @property
+    def figures(self) -> list[FigureWords]:
+        """The numerator and the denominator, where they are given."""
+        return [figure for figure in (self.numerator, self.denominator) if figure]
+
+    @property
+    def words(self) -> Words:
+        """Every item of every field."""
+        own = (self.topic, self.printed, self.others, self.never)
+        lower = [(f.named, f.add, f.less, f.prefer, f.never) for f in self.figures]
+        return tuple(item for fields in (own, *lower) for words in fields for item in words)
+
+
 class Indicator(Definition):
     """A definition with its wording, which can be edited without touching any value."""
 
     labels: dict[str, Text]
     standard: str = ""
     terms: dict[str, tuple[Text, ...]] = Field(default_factory=dict)
+    tables: TableWords | None = None
 
     @model_validator(mode="after")
     def _labelled(self) -> Self:
         if "en" not in self.labels:
             raise ValueError("labels needs an English one, under en")
         return self
+
+    @model_validator(mode="after")
+    def _tables_name_raw_values(self) -> Self:
+        cited = [name for name, spec in self.raw.items() if not (spec.cell or spec.measure)]
+        for figure in self.tables.figures if self.tables else ():
+            if figure.raw not in (cited if len(self.raw) > 1 else [None]):
+                wanted = f"a raw among {', '.join(cited)}" if len(self.raw) > 1 else "no raw"
+                raise ValueError(f"under tables, a numerator or denominator takes {wanted}")
+        return self
+
+    @property
+    def ratio_factor(self) -> int:
+        """What a quotient is multiplied by to be in the unit: 100 for "%", 1000 for "per 1000"."""
+        per = re.search(r"\bper (10+)\b", self.unit)
+        return 100 if self.unit.startswith("%") else int(per[1]) if per else 1
 
     @property
     def label(self) -> str:
