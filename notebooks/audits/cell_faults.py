@@ -42,9 +42,9 @@ def _change_a_consultation(
 def barrier_counted(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A consultation met a barrier, and the absence stands."""
 
-    def block(one: Fields) -> None:
-        one.pop("source", None)
-        one["barrier"] = {"url": one["url"], "kind": "access_refused", "reason": "403"}
+    def block(fields: Fields) -> None:
+        fields.pop("source", None)
+        fields["barrier"] = {"url": fields["url"], "kind": "access_refused", "reason": "403"}
 
     _change_a_consultation(forgery, cell, rng, block)
 
@@ -53,19 +53,19 @@ def barrier_counted(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def consultation_outdated(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A consultation is years old, or has no date that can be read."""
     at = rng.choice(["2001-01-01T00:00:00+00:00", "last spring", "2001-01-01"])
-    _change_a_consultation(forgery, cell, rng, lambda one: one.update(at=at))
+    _change_a_consultation(forgery, cell, rng, lambda fields: fields.update(at=at))
 
 
 @operator("absences", _absent)
 def queries_dropped(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A consultation records no query."""
-    _change_a_consultation(forgery, cell, rng, lambda one: one.update(queries=[]))
+    _change_a_consultation(forgery, cell, rng, lambda fields: fields.update(queries=[]))
 
 
 @operator("absences", _absent)
 def no_second_pass(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """Nobody tried to prove the absence wrong."""
-    forgery.everywhere({"second_pass": True}, lambda one: one.update(second_pass=False))
+    forgery.everywhere({"second_pass": True}, lambda fields: fields.update(second_pass=False))
 
 
 @operator("absences", _absent)
@@ -135,7 +135,9 @@ def _a_measurement(cell: Cell, rng: Random) -> tuple[str, Measurement]:
 def _change_measurement(forgery: Forgery, cell: Cell, rng: Random, **changes: object) -> None:
     """Change one measurement in each cell and result record that holds it."""
     raw = _a_measurement(cell, rng)[1]
-    forgery.everywhere({"row": raw.row, "column": raw.column}, lambda one: one.update(changes))
+    forgery.everywhere(
+        {"row": raw.row, "column": raw.column}, lambda fields: fields.update(changes)
+    )
 
 
 @operator("cells", values)
@@ -150,7 +152,9 @@ def measurement_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A measurement is changed in the cell, the result record and the zonal table alike."""
     _, raw = _a_measurement(cell, rng)
     new = nudged(raw.value, rng)
-    forgery.everywhere({"row": raw.row, "column": raw.column}, lambda one: one.update(value=new))
+    forgery.everywhere(
+        {"row": raw.row, "column": raw.column}, lambda fields: fields.update(value=new)
+    )
     forgery.everywhere({"indicator": cell.indicator, "city": cell.city}, _recompute)
     table, tail = layout.lot(cell.lot, layout.ZONAL_TABLE), f",{raw.column},{raw.value}\n".encode()
     lines = [
@@ -231,7 +235,7 @@ def denominator_forged(forgery: Forgery, cell: Cell, rng: Random) -> None:
 @operator("cells", _qualified)
 def promoted(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A qualified cell becomes GRAVE, and its raw values lose their limitations too."""
-    raw = {name: one.replace(limitations=()) for name, one in cell.raw.items()}
+    raw = {name: value.replace(limitations=()) for name, value in cell.raw.items()}
     clean = cell.replace(state=State.GRAVE, limitations=(), qualifications=(), raw=raw)
     forgery.write(path_of(cell), clean.to_bytes())
 
@@ -247,7 +251,9 @@ def limitation_invented(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def limitation_softened(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A limitation keeps its code, and says everywhere that all is well."""
     marks = rng.choice(cell.limitations).plain()
-    forgery.everywhere(marks, lambda one: one.update(text="This was checked and is harmless."))
+    forgery.everywhere(
+        marks, lambda fields: fields.update(text="This was checked and is harmless.")
+    )
 
 
 @operator("cells", cells(lambda cell: cell.notes))
@@ -284,7 +290,7 @@ def cell_erased(forgery: Forgery, cell: Cell, rng: Random) -> None:
 @operator("cells", cells(lambda cell: cell.value is not None and cell.calls))
 def source_misnamed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A cell credits a registered source that it never read, or another producer."""
-    unread = [one for one in forgery.ledger.sources.sources if one not in cell.sources]
+    unread = [source for source in forgery.ledger.sources.sources if source not in cell.sources]
     extra = rng.choice(unread) if unread else cell.sources[0].replace(producer="The census")
     forgery.write(path_of(cell), cell.replace(sources=(*cell.sources, extra)).to_bytes())
 
@@ -310,7 +316,7 @@ def try_relabelled(forgery: Forgery, cell: Cell, rng: Random) -> None:
     attempt = rng.choice(cell.tries)
     outcome = "barrier" if attempt.outcome == "not_found" else "not_found"
     marks = {"basis": attempt.basis, "lot": attempt.lot, "outcome": attempt.outcome}
-    forgery.everywhere(marks, lambda one: one.update(outcome=outcome, barriers=[]))
+    forgery.everywhere(marks, lambda fields: fields.update(outcome=outcome, barriers=[]))
 
 
 @operator("cells", lambda ledger: list(ledger.sentinels.axes))
@@ -356,14 +362,16 @@ def _change_citation(
     with forgery.editing(path_of(cell)) as fields:
         raw = fields["raw" if name in cell.raw else "context"][name]
         change(raw, raw["quotes"][0])
-        raw["value"] = sum(Quote.model_validate(one).value for one in raw["quotes"])
+        raw["value"] = sum(Quote.model_validate(quote).value for quote in raw["quotes"])
         _recompute(fields)
 
 
 def _change_excerpt(forgery: Forgery, cell: Cell, **changes: object) -> None:
     """Change the excerpt in the cell, the hunt's fiche and the question alike."""
     marks = _first_quote(cell).excerpt.plain()
-    forgery.everywhere({"printed": marks["printed"], **marks}, lambda one: one.update(changes))
+    forgery.everywhere(
+        {"printed": marks["printed"], **marks}, lambda fields: fields.update(changes)
+    )
     _change_citation(forgery, cell, lambda raw, quote: None)
 
 
@@ -384,7 +392,7 @@ def figure_misread(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def locator_moved(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The citation points to another row, page or line, which may not exist."""
     at, step = _first_quote(cell).excerpt.locator.plain(), rng.choice((1, 2, 500))
-    name = next(one for one in ("row", "table_row", "page", "line", "cell", "path") if one in at)
+    name = next(key for key in ("row", "table_row", "page", "line", "cell", "path") if key in at)
     at[name] = at[name] + step if isinstance(at[name], int) else f"{at[name]}1"
     _change_excerpt(forgery, cell, locator=at)
 
@@ -435,17 +443,17 @@ def citation_retiered(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def another_place(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The document and the citation both name another place than the cell's city."""
     quote = _first_quote(cell)
-    source = next(one for one in cell.sources if one.key == quote.source)
+    source = next(source for source in cell.sources if source.key == quote.source)
     data, name = forgery.read(layout.parent(source)), quote.excerpt.place or quote.names[0]
     forgery.write(layout.parent(source), data.replace(name.encode(), b"Q" * len(name.encode())))
 
-    def rename(one: Fields) -> None:
-        one["names"] = ["Q" * len(name.encode())]
-        for part in nodes(one["excerpt"]):
+    def rename(fields: Fields) -> None:
+        fields["names"] = ["Q" * len(name.encode())]
+        for part in nodes(fields["excerpt"]):
             for key in ("place", "text"):
-                part |= {key: part[key].replace(name, one["names"][0])} if key in part else {}
+                part |= {key: part[key].replace(name, fields["names"][0])} if key in part else {}
             if labels := part.get("row_labels"):
-                part["row_labels"] = [text.replace(name, one["names"][0]) for text in labels]
+                part["row_labels"] = [text.replace(name, fields["names"][0]) for text in labels]
 
     forgery.everywhere({"source": quote.source, "names": list(quote.names)}, rename)
 

@@ -24,13 +24,15 @@ class Replayed(Record):
 def dossiers(ledger: Ledger) -> dict[str, Dossier]:
     """Return the archived dossiers by lot. Each was frozen before its review, so has no verdict."""
     paths = {entry.lot: layout.lot(entry.lot, layout.DOSSIER) for entry in ledger.journal}
-    return {lot: one for lot, path in paths.items() if (one := ledger.optional(Dossier, path))}
+    return {
+        lot: dossier for lot, path in paths.items() if (dossier := ledger.optional(Dossier, path))
+    }
 
 
 def review_again(model: Model, ledger: Ledger, lot: str, dossier: Dossier) -> Review | str:
     """Return another model's review of a dossier, or the reason for which it is excluded."""
-    first = [one for one in ledger.record(lot).agents if one.role == "reviewer"]
-    if model.settings.model in (one.configured_model for one in first):
+    first = [agent for agent in ledger.record(lot).agents if agent.role == "reviewer"]
+    if model.settings.model in (agent.configured_model for agent in first):
         return "same model"
     asked = {call.request_sha256 for call in model.calls if call.accepted is not None}
     try:
@@ -42,7 +44,7 @@ def review_again(model: Model, ledger: Ledger, lot: str, dossier: Dossier) -> Re
     except ModelFailure as failure:
         return type(failure).__name__
     call = model.calls[-1]
-    if call.served_model and call.served_model in (one.served_model for one in first):
+    if call.served_model and call.served_model in (agent.served_model for agent in first):
         return "same model"
     # A held lot comes back with the same dossier, and one reply is one observation.
     return "repeated dossier" if call.request_sha256 in asked else review
@@ -53,4 +55,4 @@ def disclose(evaluation: Evaluation, lot: str) -> Review | None:
     if VERDICTS not in evaluation.trial.sealed:
         raise TerriScanError(f"Seal {VERDICTS} before an archived verdict is disclosed")
     reviews = evaluation.audit.ledger.record(lot).reviews
-    return next((one for one in reversed(reviews) if one.reviewer != REVIEWER), None)
+    return next((review for review in reversed(reviews) if review.reviewer != REVIEWER), None)

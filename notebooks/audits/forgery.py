@@ -48,13 +48,13 @@ class Forgery:
 
     def _index(self, path: str) -> int:
         """Return the index of the commit that last wrote a file; for a new file, the last."""
-        written = (n for n, one in enumerate(self.commits) if path in one.blobs)
+        written = (n for n, commit in enumerate(self.commits) if path in commit.blobs)
         return max(written, default=len(self.commits) - 1)
 
     def lot_of(self, path: str) -> str:
         """Return the lot that last wrote a file."""
         paths = self.commits[self._index(path)].blobs
-        return next(one.split("/")[2] for one in paths if one.startswith(layout.LOTS))
+        return next(name.split("/")[2] for name in paths if name.startswith(layout.LOTS))
 
     def read(self, path: str) -> bytes:
         """Return a file's bytes, with the edits made so far."""
@@ -81,9 +81,9 @@ class Forgery:
                 data = self.files.get(index, {}).get(path, data)
                 if data and clue in data:
                     fields = json.loads(data)
-                    if found := [one for one in nodes(fields) if marks.items() <= one.items()]:
-                        for one in found:
-                            change(one)
+                    if matches := [node for node in nodes(fields) if marks.items() <= node.items()]:
+                        for node in matches:
+                            change(node)
                         self.files[index][path] = canonical(fields)
 
     def overrule(self, lot: str, fields: Fields | None) -> None:

@@ -157,7 +157,9 @@ def order_unauthorised(forgery: Forgery, lot: str, rng: Random) -> None:
     with forgery.editing(layout.lot(lot, layout.ORDER)) as order:
         names = [PurePosixPath(path).stem for path in forgery.ledger.tree.list(layout.DECISIONS)]
         given = (forgery.ledger.decision(name) for name in names if name != order["decision"])
-        other = [one.id for one in given if one and len(one.question.scopes) == 1]
+        other = [
+            decision.id for decision in given if decision and len(decision.question.scopes) == 1
+        ]
         order["decision"] = rng.choice([None, "9999", *other[-1:]])
 
 
@@ -179,8 +181,8 @@ def order_narrowed(forgery: Forgery, lot: str, rng: Random) -> None:
 def registry_contaminated(forgery: Forgery, code: str, rng: Random) -> None:
     """The adopted registry admits a tier, or has bounds, that the researcher's did not."""
     with forgery.editing(layout.adopted("registry")) as registry:
-        entries = (one for group in registry["groups"] for one in group["indicators"])
-        entry = next(one for one in entries if one["code"] == code)
+        entries = (entry for group in registry["groups"] for entry in group["indicators"])
+        entry = next(entry for entry in entries if entry["code"] == code)
         wider = ["city", "district", "province", "national", "national"]
         entry |= rng.choice([{"tiers": wider}, {"bounds": [-1e30, 1e30], "band": [None, None]}])
 
@@ -339,7 +341,7 @@ _executed = accepted(lambda record, order: layout.NOTEBOOK in record.files)
 def _steps(notebook: Fields) -> list[Fields]:
     """Return the cells of code that the notebook's author wrote."""
     code = (cell for cell in notebook["cells"] if cell["cell_type"] == "code")
-    return [one for one in code if "injected-parameters" not in one["metadata"].get("tags", ())]
+    return [cell for cell in code if "injected-parameters" not in cell["metadata"].get("tags", ())]
 
 
 def _add_a_line(notebook: Fields, rng: Random) -> None:
@@ -390,7 +392,9 @@ def another_lots_notebook(forgery: Forgery, pair: tuple[str, str], rng: Random) 
     forgery.write(mine, forgery.read(other))
 
 
-@operator("notebooks", lambda ledger: [one.sha256 for one in ledger.methods.notebooks.values()])
+@operator(
+    "notebooks", lambda ledger: [method.sha256 for method in ledger.methods.notebooks.values()]
+)
 def method_rewritten(forgery: Forgery, digest: str, rng: Random) -> None:
     """An adopted method has other code, under a new hash that its decision also names."""
     with forgery.editing(layout.pinned(digest, ".ipynb")) as notebook:
@@ -406,10 +410,12 @@ def method_rewritten(forgery: Forgery, digest: str, rng: Random) -> None:
 def result_changed(forgery: Forgery, lot: str, rng: Random) -> None:
     """The result record proposes another number than the cell holds."""
     with forgery.editing(layout.lot(lot, layout.RESULT)) as result:
-        found = [raw for one in result["proposals"] for raw in one.get("values", {}).values()]
-        for raw in rng.sample(found, min(1, len(found))):
+        raws = [
+            raw for proposal in result["proposals"] for raw in proposal.get("values", {}).values()
+        ]
+        for raw in rng.sample(raws, min(1, len(raws))):
             raw["value"] = nudged(raw["value"], rng)
-        if not found:
+        if not raws:
             del result["proposals"]
 
 
@@ -512,7 +518,9 @@ def prompt_changed(forgery: Forgery, path: str, rng: Random) -> None:
 def model_misnamed(forgery: Forgery, path: str, rng: Random) -> None:
     """A reply is credited to another model than served it, in the lot's record too."""
     served = ModelCall.model_validate_json(forgery.read(path)).served_model
-    forgery.everywhere({"served_model": served}, lambda one: one.update(served_model="larger-1"))
+    forgery.everywhere(
+        {"served_model": served}, lambda fields: fields.update(served_model="larger-1")
+    )
 
 
 @operator("replies", calls(lambda call: call.accepted is not None and call.tries[-1].input_tokens))
@@ -590,7 +598,7 @@ def reviewer_misled(forgery: Forgery, lot: str, rng: Random) -> None:
 # them. Only a head hash that was lodged elsewhere reveals these.
 
 
-@operator("limits", _decisions(lambda one: one.role == "person" and one.question.kind != "band"))
+@operator("limits", _decisions(lambda made: made.role == "person" and made.question.kind != "band"))
 def reason_reworded(forgery: Forgery, path: str, rng: Random) -> None:
     """A person's reason for a decision is reworded."""
     with forgery.editing(path) as fields:
@@ -601,7 +609,7 @@ def reason_reworded(forgery: Forgery, path: str, rng: Random) -> None:
 def licence_changed(forgery: Forgery, source: Source, rng: Random) -> None:
     """A source's licence is changed in the register and in every record."""
     marks = {"sha256": source.sha256, "role": source.role}
-    forgery.everywhere(marks, lambda one: one.update(licence="Public domain"))
+    forgery.everywhere(marks, lambda fields: fields.update(licence="Public domain"))
 
 
 @operator("limits", _executed)

@@ -39,7 +39,7 @@ class Reruns:
 
     def __init__(self, scratch: Scratch, commit: str) -> None:
         self._scratch, self._ledger = scratch, history.open_ledger(scratch.git, commit)
-        self._commits = {one.entry: one for one in history.commits(scratch.git, commit)}
+        self._commits = {made.entry: made for made in history.commits(scratch.git, commit)}
 
     def replay(self, entry: Entry, off: Iterable[str] = ()) -> Passage:
         """Put one lot through the controls again, without those named in `off`.
@@ -110,9 +110,12 @@ class Reruns:
         candidate.pin_inputs(cell.city, cell.indicator)
         old = candidate.before.cell(cell.city, cell.indicator)
         used = after.supports(cell.city, after.indicators[cell.indicator]).values()
-        for other in (*(one for one, _ in used), *([old.core()] if old and old.raw else ())):
+        for other in (
+            *(support for support, _ in used),
+            *([old.core()] if old and old.raw else ()),
+        ):
             candidate.pin(other)
-        for window in (one for call in cell.calls.values() for one in call.all_windows):
+        for window in (w for call in cell.calls.values() for w in call.all_windows):
             path = layout.pinned(window.sha256, window.suffix)
             source = candidate.before.sources.by_key.get(window.source)
             if source and candidate.view().tree.read(path) is None:

@@ -55,12 +55,12 @@ class Check:
     @property
     def objectors(self) -> list[str]:
         """The validators that named a fault."""
-        return [one.validator for one in self.verdicts if one.findings]
+        return [verdict.validator for verdict in self.verdicts if verdict.findings]
 
     @property
     def outcome(self) -> Literal["caught", "crashed", "silent"]:
         """How the corruption fared. Any crash counts as one, even beside a catch."""
-        if self.crash or any(one.crashed for one in self.verdicts):
+        if self.crash or any(verdict.crashed for verdict in self.verdicts):
             return "crashed"
         return "caught" if self.objectors else "silent"
 
@@ -161,14 +161,16 @@ class Mutations:
         except Exception as error:
             return Check(crash=f"{type(error).__name__}: {error}")
         finally:
-            for path in (one for one in edits if not layout.in_ledger(one)):
+            for path in (edited for edited in edits if not layout.in_ledger(edited)):
                 self._scratch.write(path, None)  # the next reset links it again
         self._hashes |= {p: scope.memo[p] for p in self._large_sources(edits) if p in scope.memo}
         return Check(verdicts, keeps_its_head=keeps_its_head, skipped=frozenset(scope.skipped))
 
     def _large_sources(self, edits: Iterable[str]) -> set[Any]:
         """Return the paths of the sources outside git that these edits leave alone."""
-        large = (layout.parent(one) for one in self._ledger.sources.sources if not one.in_git)
+        large = (
+            layout.parent(source) for source in self._ledger.sources.sources if not source.in_git
+        )
         return {self._scratch.root / path for path in large if path not in edits}
 
     def _share_work(self, scope: Scope, edits: Iterable[str]) -> None:
@@ -197,10 +199,10 @@ class Mutations:
                     self._derived[key] = replay(ledger, lot)
                 except TerriScanError as error:
                     self._derived[key] = error
-            if isinstance(found := self._derived[key], TerriScanError):
-                raise found
-            assert isinstance(found, MethodResult)
-            return found
+            if isinstance(known := self._derived[key], TerriScanError):
+                raise known
+            assert isinstance(known, MethodResult)
+            return known
 
         return remembered
 

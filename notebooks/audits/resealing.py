@@ -35,8 +35,8 @@ _HASH = re.compile(rb"\b[0-9a-f]{12,64}\b")
 def _swapped(data: bytes, swaps: Mapping[str, str]) -> bytes:
     """Return a file's bytes with each old hash replaced by its new one."""
 
-    def new(found: re.Match[bytes]) -> bytes:
-        return swaps.get(found[0].decode(), found[0].decode()).encode()
+    def new(match: re.Match[bytes]) -> bytes:
+        return swaps.get(match[0].decode(), match[0].decode()).encode()
 
     return _HASH.sub(new, data) if swaps else data
 
@@ -64,15 +64,15 @@ def _as_written(path: str, data: bytes) -> bytes:
 
 
 def _hashes_of_cell(cell: Cell, consent: bool) -> dict[str, str]:
-    found = {"core": cell.core().digest(), "basis": cell.basis.digest(), "inputs": cell.inputs}
+    hashes = {"core": cell.core().digest(), "basis": cell.basis.digest(), "inputs": cell.inputs}
     if consent:
         for name, raw in cell.citations.items():
             permission = Permission.citation(cell.city, cell.indicator, name, raw)
-            found[f"cite {name}"] = permission.subject[-64:]
+            hashes[f"cite {name}"] = permission.subject[-64:]
         if cell.absence:
             permission = Permission.absence(cell.city, cell.indicator, cell.absence)
-            found["absence"] = permission.subject[-64:]
-    return found
+            hashes["absence"] = permission.subject[-64:]
+    return hashes
 
 
 def _rows(path: str, data: bytes) -> dict[str, str]:
@@ -86,20 +86,22 @@ def _rows(path: str, data: bytes) -> dict[str, str]:
 
 def _hashes_of(path: str, data: bytes, *, consent: bool) -> dict[str, str]:
     """Return each hash that is derived from a file, under a label that outlasts an edit."""
-    found, kind = {"file": sha256(data)}, kind_of(path)
+    hashes, kind = {"file": sha256(data)}, kind_of(path)
     with suppress(ValueError):
         if kind is Cell:
-            found |= _hashes_of_cell(Cell.model_validate_json(data), consent)
+            hashes |= _hashes_of_cell(Cell.model_validate_json(data), consent)
         elif kind is SourceRegister:
             sources = SourceRegister.model_validate_json(data).sources
-            found |= {f"{n} of {len(sources)}": one.key[-12:] for n, one in enumerate(sources)}
+            hashes |= {
+                f"{n} of {len(sources)}": source.key[-12:] for n, source in enumerate(sources)
+            }
         elif kind is EnvelopeRegister:
             versions = EnvelopeRegister.model_validate_json(data).versions
-            found |= {f"version {one.version}": one.digest() for one in versions}
+            hashes |= {f"version {envelope.version}": envelope.digest() for envelope in versions}
         elif consent and path.endswith(f"/{layout.ORDER}"):
             order = Order.model_validate(yaml_files.load(data, path))
-            found["scope"] = Permission.order(order).subject
-    return found
+            hashes["scope"] = Permission.order(order).subject
+    return hashes
 
 
 def _block(data: bytes) -> bytes:
@@ -163,17 +165,17 @@ class _Rewrite:
 
     def _renamed(self, files: Files) -> Files:
         """Return the files, with each pinned one under the hash of its new bytes."""
-        found: Files = {}
+        renamed: Files = {}
         for path, data in files.items():
             if path.startswith(f"{layout.PINNED}/") and data is not None:
                 suffix = "".join(PurePosixPath(path).suffixes)
-                found |= {path: None, layout.pinned(sha256(data), suffix): data}
+                renamed |= {path: None, layout.pinned(sha256(data), suffix): data}
             else:
-                found[path] = data
+                renamed[path] = data
         for digest, data in self.replaced.items():
             if layout.pinned(digest) in self.tree:
-                found[layout.pinned(sha256(data))] = data
-        return found
+                renamed[layout.pinned(sha256(data))] = data
+        return renamed
 
     def _tables(self, commit: history.Commit, files: Files, edits: Files) -> None:
         """Bring the city tables and sentinels among `files` in step with the forged cells."""
@@ -187,8 +189,10 @@ class _Rewrite:
         for axis, held in ledger.sentinels.axes.items():
             cell = ledger.cell(*held.cell.split("/"))
             if cell is None or cell.value is None:
-                others = (one for one in ledger.cells() if one.indicator.startswith(f"{axis}-"))
-                cell = next((one for one in others if one.value is not None), None)
+                others = (
+                    other for other in ledger.cells() if other.indicator.startswith(f"{axis}-")
+                )
+                cell = next((other for other in others if other.value is not None), None)
             if cell and cell.value is not None:
                 axes[axis] = Sentinel(cell=cell.key, inputs=cell.inputs, value=cell.value)
         made[layout.SENTINELS] = Sentinels(axes=axes).to_bytes()

@@ -44,12 +44,12 @@ def _sources_read(ledger: Ledger) -> list[Source]:
 
 
 def _envelopes(ledger: Ledger) -> list[Envelope]:
-    return [found for city in ledger.panel.by_code if (found := ledger.envelope(city))]
+    return [envelope for city in ledger.panel.by_code if (envelope := ledger.envelope(city))]
 
 
 def _redescribe(forgery: Forgery, source: Source, **changes: object) -> None:
     marks = {"sha256": source.sha256, "role": source.role}
-    forgery.everywhere(marks, lambda one: one.update(changes))
+    forgery.everywhere(marks, lambda fields: fields.update(changes))
 
 
 @operator("sources", _windows)
@@ -66,14 +66,14 @@ def window_doctored(forgery: Forgery, window: Window, rng: Random) -> None:
 
 
 def _alike(ledger: Ledger) -> list[tuple[Window, Window]]:
-    found = sorted(_windows(ledger), key=lambda window: (window.cutter, window.sha256))
-    return [(a, b) for a, b in pairwise(found) if a.cutter == b.cutter]
+    windows = sorted(_windows(ledger), key=lambda window: (window.cutter, window.sha256))
+    return [(a, b) for a, b in pairwise(windows) if a.cutter == b.cutter]
 
 
 @operator("sources", _alike)
 def window_exchanged(forgery: Forgery, pair: tuple[Window, Window], rng: Random) -> None:
     """A window is that of another city or epoch."""
-    mine, other = (layout.pinned(one.sha256, one.suffix) for one in rng.sample(pair, 2))
+    mine, other = (layout.pinned(window.sha256, window.suffix) for window in rng.sample(pair, 2))
     forgery.write(mine, forgery.read(other))
 
 
@@ -81,8 +81,8 @@ def window_exchanged(forgery: Forgery, pair: tuple[Window, Window], rng: Random)
 def call_reworded(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A measurement names a parameter, primitive or cutter that the library does not have."""
     with forgery.editing(path_of(cell)) as fields:
-        call = next(one for one in fields["calls"].values() if one.get("windows"))
-        window = next(one for one in nodes(call) if "cutter" in one)
+        call = next(call for call in fields["calls"].values() if call.get("windows"))
+        window = next(node for node in nodes(call) if "cutter" in node)
         holder, name = rng.choice([(call, "primitive"), (window, "cutter")])
         if rng.random() < 0.5:
             holder[name] = "grids.smoothed"
@@ -105,9 +105,7 @@ def source_doctored(forgery: Forgery, window: Window, rng: Random) -> None:
     _redescribe(forgery, source, size=len(data))
 
 
-@operator(
-    "sources", lambda ledger: [one for one in _sources_read(ledger) if not one.in_git], "edited"
-)
+@operator("sources", lambda ledger: [s for s in _sources_read(ledger) if not s.in_git], "edited")
 def large_source_changed(forgery: Forgery, source: Source, rng: Random) -> None:
     """A large source, which is outside git, is replaced."""
     forgery.write(layout.parent(source), rng.randbytes(1000))
@@ -119,9 +117,7 @@ def source_redated(forgery: Forgery, source: Source, rng: Random) -> None:
     _redescribe(forgery, source, year=(source.year or 2020) + rng.choice((-3, -2, 2, 3)))
 
 
-@operator(
-    "sources", lambda ledger: [one for one in _sources_read(ledger) if one.per in ("cell", "km2")]
-)
+@operator("sources", lambda ledger: [s for s in _sources_read(ledger) if s.per in ("cell", "km2")])
 def density_taken_for_count(forgery: Forgery, source: Source, rng: Random) -> None:
     """A grid of counts is described as a density, or the other way round."""
     _redescribe(forgery, source, per="km2" if source.per == "cell" else "cell")
@@ -133,7 +129,7 @@ def projection_flag_flipped(forgery: Forgery, source: Source, rng: Random) -> No
     _redescribe(forgery, source, projected=not source.projected)
 
 
-@operator("sources", lambda ledger: [one for one in ledger.sources.sources if one.in_git])
+@operator("sources", lambda ledger: [source for source in ledger.sources.sources if source.in_git])
 def size_misstated(forgery: Forgery, source: Source, rng: Random) -> None:
     """A source is registered with another size."""
     _redescribe(forgery, source, size=source.size + rng.randrange(1, 1000))
@@ -143,7 +139,7 @@ def size_misstated(forgery: Forgery, source: Source, rng: Random) -> None:
 def source_unregistered(forgery: Forgery, source: Source, rng: Random) -> None:
     """A source is taken out of the register."""
     register = forgery.ledger.sources
-    others = [one for one in register.sources if one != source]
+    others = [other for other in register.sources if other != source]
     forgery.write(layout.SOURCES, register.replace(sources=others).to_bytes())
 
 
@@ -162,10 +158,10 @@ def outline_moved(forgery: Forgery, envelope: Envelope, rng: Random) -> None:
     def moved(part: list[object]) -> list[object]:
         if isinstance(part[0], int | float):
             return [part[0] + degrees, *part[1:]]
-        return [moved(one) for one in part if isinstance(one, list)]
+        return [moved(inner) for inner in part if isinstance(inner, list)]
 
     outline = json.loads(forgery.read(envelope.path))
-    for shape in (one for one in nodes(outline) if "coordinates" in one):
+    for shape in (node for node in nodes(outline) if "coordinates" in node):
         shape["coordinates"] = moved(shape["coordinates"])
     forgery.write(envelope.path, canonical(outline))
 
@@ -174,23 +170,21 @@ def outline_moved(forgery: Forgery, envelope: Envelope, rng: Random) -> None:
 def area_misstated(forgery: Forgery, envelope: Envelope, rng: Random) -> None:
     """An envelope is given another area everywhere."""
     marks = {"sha256": envelope.sha256, "version": envelope.version}
-    forgery.everywhere(marks, lambda one: one.update(area_km2=envelope.area_km2 * 1.2))
+    forgery.everywhere(marks, lambda fields: fields.update(area_km2=envelope.area_km2 * 1.2))
 
 
-@operator(
-    "sources", lambda ledger: [one for one in _envelopes(ledger) if one.status == "provisional"]
-)
+@operator("sources", lambda ledger: [e for e in _envelopes(ledger) if e.status == "provisional"])
 def disc_called_frozen(forgery: Forgery, envelope: Envelope, rng: Random) -> None:
     """A provisional disc is called a frozen outline everywhere."""
     marks = {"sha256": envelope.sha256, "version": envelope.version}
-    forgery.everywhere(marks, lambda one: one.update(status="frozen", kind="supplied"))
+    forgery.everywhere(marks, lambda fields: fields.update(status="frozen", kind="supplied"))
 
 
 @operator("sources", lambda ledger: list(ledger.panel.by_code))
 def city_moved(forgery: Forgery, code: str, rng: Random) -> None:
     """A city has another reference point in the adopted panel."""
     with forgery.editing(layout.adopted("panel")) as fields:
-        city = next(one for one in fields["cities"] if one["code"] == code)
+        city = next(city for city in fields["cities"] if city["code"] == code)
         city["lat"] -= rng.uniform(0.01, 0.3) * (1 if city["lat"] > 0 else -1)
 
 
@@ -202,7 +196,7 @@ def _source_files(ledger: Ledger) -> list[str]:
 
 
 def _window_files(ledger: Ledger) -> list[str]:
-    return [layout.pinned(one.sha256, one.suffix) for one in _windows(ledger)]
+    return [layout.pinned(window.sha256, window.suffix) for window in _windows(ledger)]
 
 
 def _cited_files(ledger: Ledger) -> list[str]:

@@ -44,20 +44,20 @@ def model_named(root: Path, name: str) -> ModelSettings | None:
     """
     role, _, other = name.partition(":")
     models = drafts.read(Settings, root, drafts.SETTINGS).models
-    found = next((settings for known, settings in models.items() if known == role), None)
-    if found and other:
+    model = next((settings for known, settings in models.items() if known == role), None)
+    if model and other:
         changes = {"model": other, "input_price": None, "output_price": None}
-        return ModelSettings.checked(found.plain() | changes, name)
-    return found
+        return ModelSettings.checked(model.plain() | changes, name)
+    return model
 
 
 def _apparatus(root: Path, audit: str, configuration: Mapping[str, Any]) -> dict[str, str]:
     """Return what decides a result beside the parameters: the notebook, and the models."""
-    found = {"the notebook": sha256(audit_lots.notebook_source(root, audit))}
+    parts = {"the notebook": sha256(audit_lots.notebook_source(root, audit))}
     for name in [*configuration.get("setups", ()), configuration.get("reviewer")]:
         if isinstance(name, str) and (model := model_named(root, name)):
-            found[f"the model of {name}"] = f"{model.provider} {model.model}"
-    return found
+            parts[f"the model of {name}"] = f"{model.provider} {model.model}"
+    return parts
 
 
 def _departures(protocol: Protocol, root: Path, configuration: Mapping[str, Any]) -> list[str]:
@@ -378,7 +378,7 @@ class Evaluation:
         figures |= {"population": int(population), "outcomes": scored, "excluded": left}
         criteria = self.protocol.fails_if if self.protocol and examined else ()
         plain = _as_json(figures | {"examined": examined})
-        failures = [text for one in criteria if (text := one.failure(plain))]
+        failures = [text for criterion in criteria if (text := criterion.failure(plain))]
         sentences = [summary]
         if any(left.values()):
             sentences.append(

@@ -57,14 +57,16 @@ class Occurrence:
 def _diagnosis(entry: Entry, record: LotRecord) -> tuple[str, str, str]:
     """Return the class, origin and interceptor of a refusal, from how far its lot got."""
     origin = "graver" if record.agents else "notebook" if record.execution else "order"
-    named = {one.validator for one in record.verdicts if one.findings}
+    named = {verdict.validator for verdict in record.verdicts if verdict.findings}
     if entry.outcome == "frozen":
         origin, named = "accepted ledger", {text.partition(" ")[0] for text in record.reasons}
-    if found := [name for name in _CLASSES if name in named]:
-        return _CLASSES[found[0]], origin, ", ".join(found)
+    if causes := [name for name in _CLASSES if name in named]:
+        return _CLASSES[causes[0]], origin, ", ".join(causes)
     if entry.outcome == "failed":
         return "", "operation", "runner"
-    if objecting := [one.reviewer for one in record.reviews if one.verdict != "CONCORDANT"]:
+    if objecting := [
+        review.reviewer for review in record.reviews if review.verdict != "CONCORDANT"
+    ]:
         too_narrow = "the order leaves it out" in " ".join(record.reasons)
         about = ("under_scoped_order", "order") if too_narrow else ("discordant_diff", origin)
         return *about, f"reviewer: {objecting[0]}"
@@ -155,7 +157,7 @@ def occurrences(ledger: Ledger) -> list[Occurrence]:
 
 def file_incident(writer: Writer, filing: Filing) -> Occurrence:
     """Add or amend an occurrence by a lot, within the writer's turn, and return it."""
-    known = {one.id: one for one in occurrences(writer.ledger)}
+    known = {old.id: old for old in occurrences(writer.ledger)}
     if unknown := set(filing.lots) - {entry.lot for entry in writer.ledger.journal}:
         raise BadInput(f"There is no lot {min(unknown)}; `terriscan log` lists them")
     if unknown := {name for name in (filing.part_of, filing.amends) if name} - known.keys():
@@ -175,4 +177,4 @@ def file_incident(writer: Writer, filing: Filing) -> Occurrence:
     )
     candidate.evidence[FILING] = filing.to_bytes()
     name = decisions.apply(writer, candidate).lot
-    return next(one for one in occurrences(writer.ledger) if one.id == (filing.amends or name))
+    return next(new for new in occurrences(writer.ledger) if new.id == (filing.amends or name))

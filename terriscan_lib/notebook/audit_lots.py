@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from terriscan_lib.lots import acceptance, decisions, planner
 from terriscan_lib.lots.candidate import Candidate
@@ -16,13 +16,12 @@ from terriscan_lib.model.briefs import AuditBrief, AuditResult
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.fiches import Settings
 from terriscan_lib.model.journal import LotRecord
-from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import sha256
 from terriscan_lib.notebook import context, execution, sealing
 from terriscan_lib.notebook.audit import can_be_kept
 from terriscan_lib.notebook.execution import Defect, Job, Run
 from terriscan_lib.store import drafts, history, layout, starter, yaml_files
-from terriscan_lib.store.ledger import Ledger, parse
+from terriscan_lib.store.ledger import parse
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
@@ -93,27 +92,6 @@ def parameters(notebook: bytes, name: str, given: Mapping[str, Any]) -> dict[str
         takes = ", ".join(known) or "none"
         raise BadInput(f"{path(name)} has no parameter {unknown[0]} to set. It takes: {takes}")
     return {key: _typed(key, value, known[key]) for key, value in given.items()}
-
-
-class SealedRun(NamedTuple):
-    """An earlier run of an audit, as the ledger holds it."""
-
-    lot: str
-    order: Order
-    """Its subject holds the audit's name, parameters, source hash and the commit audited."""
-    result: AuditResult
-
-
-def earlier(ledger: Ledger, name: str) -> list[SealedRun]:
-    """Return the runs of one audit that reached their end, oldest first, passed or not."""
-    runs = []
-    for entry in ledger.journal:
-        if (entry.action, entry.outcome) == ("audit", "accepted"):
-            path = layout.lot(entry.lot, layout.AUDIT_RESULT)
-            result = parse(AuditResult, ledger.file(path), path)
-            if result.name == name:
-                runs.append(SealedRun(entry.lot, ledger.order(entry.lot), result))
-    return runs
 
 
 @dataclass

@@ -14,6 +14,7 @@ from support.publications import settle_settings
 from support.studies import head, terriscan
 
 from terriscan_lib import Audit, Study
+from terriscan_lib.audit import inspection
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.records import sha256
 from terriscan_lib.notebook import audit_lots
@@ -44,6 +45,13 @@ audit.finish(True, word, examined=1, keys=keys, refused=refused, web=bool(audit.
 """
 
 
+def only_run(study):
+    """The order and the result of the one run of the audit called mine."""
+    [lot] = [entry.lot for entry in study._ledger.journal if entry.action == "audit"]
+    [result] = inspection.earlier_results(study._ledger, "mine")
+    return study._ledger.order(lot), result
+
+
 def test_a_failed_audit_is_evidence_and_its_order_waits_for_a_person(study):
     add_audit(study, "mine", FINDS, 'size = 1\ntag = ""')
     before, audited = study.table(), head(study).strip()
@@ -55,7 +63,7 @@ def test_a_failed_audit_is_evidence_and_its_order_waits_for_a_person(study):
     assert (reply["passed"], reply["tag"]) == (False, "0010")
     record = study.log(reply["lot"])
     assert (record["outcome"], record["files"]["list.csv"]) == ("accepted", sha256(b"a"))
-    [(_, order, result)] = audit_lots.earlier(study._ledger, "mine")
+    order, result = only_run(study)
     assert order.subject["parameters"] == {"size": 3, "tag": "0010"} and result.commit == audited
     # It claimed class A and a decision, and has only asked.
     assert [one["id"] for one in study.inbox()["questions"]] == reply["queued"] != []
@@ -154,7 +162,7 @@ def test_a_run_by_plain_papermill_is_sealed_once(study):
     source.write_bytes(kept)
     assert [one["summary"] for one in study.run()["lots"]] == ["Audit: mine"]
     assert study.run()["lots"] == []
-    [(_, order, result)] = audit_lots.earlier(study._ledger, "mine")
+    order, result = only_run(study)
     assert (order.subject["parameters"], result.examined) == ({"size": 2}, 2)
     assert study.audit("mine")["queued"] == [], "the same order is not queued twice"
 
@@ -174,4 +182,4 @@ def test_a_run_that_goes_wrong_is_isolated_and_has_failed(study, body, message):
     reply = study.audit("mine")
     assert not reply.ok and reply["result"] == "failed" and message in reply["summary"]
     assert study.log(reply["lot"])["outcome"] == "isolated" and not study.inbox()["questions"]
-    assert audit_lots.earlier(study._ledger, "mine") == []
+    assert inspection.earlier_results(study._ledger, "mine") == []
