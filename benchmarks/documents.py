@@ -317,12 +317,12 @@ def measure_speed(folder):
     budget = str(folder / "gh_mof_budget_statement_2025.pdf")
     peer = "import sys, pypdfium2 as p; "
     peer += "[page.get_textpage().get_text_range() for page in p.PdfDocument(sys.argv[1])]"
-    script = "import typer; from terriscan_lib.cli.reading import find; typer.run(find)"
-    command = ("-c", script, budget, "--about")
+    find = ("-m", "terriscan_lib", "find")
+    command = (*find, budget, "--about")
     runs = defaultdict(list)
     for _ in range(5):
         runs["pypdfium2 text extraction"].append(timed("-c", peer, budget))
-        runs["Start-up alone"].append(timed("-c", script, "--help"))
+        runs["Start-up alone"].append(timed(*find, "--help"))
         with tempfile.TemporaryDirectory() as index:
             for name, about, place in (
                 ("First search", "compensation", "Sekondi-Takoradi"),

@@ -6,7 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from terriscan_lib.exports import replies
+from terriscan_lib.exports.costs import calls as filed_calls
+from terriscan_lib.exports.costs import rows as cost_rows
 from terriscan_lib.gates import absence, citing, validators
 from terriscan_lib.gates.scope import Scope
 from terriscan_lib.model.briefs import AuditResult
@@ -65,12 +66,12 @@ def decisions(ledger: Ledger) -> list[Decision]:
 
 def model_calls(ledger: Ledger, lot: str) -> list[ModelCall]:
     """Return the calls to language models that a lot keeps."""
-    return list(replies.calls(ledger, lot))
+    return list(filed_calls(ledger, lot))
 
 
 def costs(ledger: Ledger) -> list[dict[str, Any]]:
     """Return the requests, tokens and cost of each lot, as `terriscan cost --by lot` does."""
-    return replies.rows(ledger, "lot")
+    return cost_rows(ledger, "lot")
 
 
 def earlier_results(ledger: Ledger, name: str) -> list[AuditResult]:

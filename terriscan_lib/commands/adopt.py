@@ -1,14 +1,22 @@
-"""Hand edits to the registry, panel, charter and methods: their effect, and adopting them."""
+"""`adopt` and `trust`: putting hand edits into effect, and letting a study's notebooks run.
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+The files under data/ and notebooks/ are drafts. Editing one changes nothing until it is adopted,
+which copies it into the ledger. `import` and `upgrade` adopt through the functions here too.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from terriscan_lib.gates import sense
-from terriscan_lib.lots import decisions
-from terriscan_lib.lots.candidate import Candidate
+from terriscan_lib.commands import cities
+from terriscan_lib.commands.options import Argument, DryRun, Names, Option, Reason, command, many
+from terriscan_lib.commands.study_folder import StudyFolder
+from terriscan_lib.exports.replies import Reply, listed
+from terriscan_lib.model.cities import Panel
 from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.indicators import Registry
 from terriscan_lib.model.orders import Method, Methods
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.store import drafts, history, layout, starter
@@ -17,6 +25,115 @@ from terriscan_lib.store.git import Overlay
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
+
+if TYPE_CHECKING:
+    from terriscan_lib.lots.candidate import Candidate
+
+
+@command("adopt")
+def adopt(study: StudyFolder, *, reason: Reason = "", dry_run: DryRun = False) -> Reply:
+    """Put into effect your edits of the indicators, cities, charter and method notebooks."""
+    if dry_run:
+        change = effect(study._ledger, drafts.read_all(study.path))
+    else:
+        writer = study._writer()
+        with writer.turn() as ledger:
+            draft = drafts.read_all(study.path)
+            if (change := effect(ledger, draft)).edits:
+                _check(writer, draft)
+                _record(writer, draft, change, reason)
+    lines = listed("Would adopt:" if dry_run else "Adopted:", change.edits)
+    lines += listed(f"Stale cells that `terriscan run` renews: {len(change.stale)}", change.stale)
+    return Reply(asdict(change), lines or "Nothing has been edited.")
+
+
+@command("trust")
+def trust(
+    study: StudyFolder,
+    notebook: Annotated[Names, Argument("Their names or paths. By default, all of them.")] = (),
+    *,
+    dry_run: Annotated[bool, Option("Only list the notebooks that need your consent.")] = False,
+    confirm: Annotated[
+        Callable[[str], bool] | None, "Is shown the list first, and returns whether to go on."
+    ] = None,
+) -> Reply:
+    """Allow the notebooks that came with someone else's study to run on this machine.
+
+    Those that a release shipped, or that you adopted here, need no consent. Your consent is kept
+    outside the study, and lapses when a notebook changes.
+    """
+    waiting = starter.untrusted(study.path, study._ledger)
+    if named := many(notebook):
+        waiting = {
+            digest: path
+            for digest, path in waiting.items()
+            if {path, Path(path).stem, Path(path).name} & {*named}
+        }
+        if not waiting:
+            raise BadInput(f"{named[0]} needs no consent; see `terriscan trust --dry-run`")
+    names = [f"{path} (source {digest[:12]})" for digest, path in waiting.items()]
+    lines = listed("These can do whatever you can on this machine:", names, len(names))
+    agreed = bool(waiting) and not dry_run and (confirm is None or confirm("\n".join(lines)))
+    if agreed:
+        for digest, path in waiting.items():
+            starter.trust(digest, path)
+    lines.append("They are now trusted here." if agreed else "They will not run until trusted.")
+    notebooks = [{"path": path, "sha256": digest} for digest, path in waiting.items()]
+    data = {"notebooks": notebooks, "trusted": agreed}
+    return Reply(data, lines if waiting else "Every notebook may already run.")
+
+
+# What the drafts would change
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What adopting some drafts would do: its edits in words, and the cells made stale."""
+
+    edits: list[str]
+    stale: list[str]
+
+    @property
+    def summary(self) -> str:
+        """The first two edits, for a lot's title."""
+        more = f", and {len(self.edits) - 2} more edits" if len(self.edits) > 2 else ""
+        return f"{'; '.join(self.edits[:2])}{more}"
+
+    @property
+    def context(self) -> list[str]:
+        """The lines that are kept with the decision."""
+        return [*self.edits, f"{len(self.stale)} cells become stale."]
+
+
+def effect(ledger: Ledger, draft: Drafts) -> Effect:
+    """What adopting these drafts would do. Nothing is written."""
+    if not (changed := edits(ledger, draft)):
+        return Effect([], [])
+    files = ledger_files(draft, ledger.methods, "0")
+    before, after = Matrix(ledger), Matrix(Ledger(Overlay(ledger.tree, files)))
+    stale = [cell.key for cell in ledger.cells() if after.stale(cell) and not before.stale(cell)]
+    return Effect(changed, stale)
+
+
+def edits(ledger: Ledger, draft: Drafts) -> list[str]:
+    """What the drafts change in meaning. Comments, outputs and layout count for nothing."""
+    changed = [
+        *_compared("the", {"charter": ledger.charter}, {"charter": draft.charter}),
+        *_compared("the", {"register": ledger.producers}, {"register": draft.producers}),
+        *_compared("city", ledger.panel.by_code, draft.panel.by_code),
+        *_compared("indicator", ledger.registry.indicators, draft.registry.indicators),
+    ]
+    if not changed and (
+        ledger.registry.groups != draft.registry.groups or ledger.panel.cities != draft.panel.cities
+    ):
+        changed.append("group labels, or the order of indicators or cities, change")
+    adopted = {name: method.sha256 for name, method in ledger.methods.notebooks.items()}
+    present = {name: sha256(source) for name, source in draft.methods.items()}
+    for name in sorted({*adopted, *present}):
+        if adopted.get(name) != present.get(name):
+            verb = "removed" if name not in present else "edited" if name in adopted else "added"
+            changed.append(f"{drafts.method_path(name)} is {verb}")
+    return changed
 
 
 def _compared(what: str, old: Mapping[str, Record], new: Mapping[str, Record]) -> Iterator[str]:
@@ -27,26 +144,93 @@ def _compared(what: str, old: Mapping[str, Record], new: Mapping[str, Record]) -
             yield f"{what} {key} changes its {', '.join(fields)}"
 
 
-def edits(ledger: Ledger, draft: Drafts) -> list[str]:
-    """What the drafts change in meaning. Comments, outputs and layout count for nothing."""
-    found = [
-        *_compared("the", {"charter": ledger.charter}, {"charter": draft.charter}),
-        *_compared("the", {"register": ledger.producers}, {"register": draft.producers}),
-        *_compared("city", ledger.panel.by_code, draft.panel.by_code),
-        *_compared("indicator", ledger.registry.indicators, draft.registry.indicators),
-    ]
-    if not found and (ledger.registry.groups, ledger.panel.cities) != (
-        draft.registry.groups,
-        draft.panel.cities,
-    ):
-        found.append("group labels, or the order of indicators or cities, change")
-    adopted = {name: method.sha256 for name, method in ledger.methods.notebooks.items()}
-    present = {name: sha256(source) for name, source in draft.methods.items()}
-    for name in sorted({*adopted, *present}):
-        if adopted.get(name) != present.get(name):
-            verb = "removed" if name not in present else "edited" if name in adopted else "added"
-            found.append(f"{drafts.method_path(name)} is {verb}")
-    return found
+def unadopted(root: Path, ledger: Ledger) -> list[str]:
+    """The edits that wait for `adopt`. A draft that cannot be read is listed, and stops nothing."""
+    try:
+        change = effect(ledger, drafts.read_all(root))
+    except BadInput as error:
+        return [str(error)]
+    if not change.stale:
+        return change.edits
+    cells = ", ".join(change.stale[:8]) + (", …" if len(change.stale) > 8 else "")
+    return [*change.edits, f"this makes {len(change.stale)} cells stale: {cells}"]
+
+
+def as_drafts(ledger: Ledger, panel: Panel, registry: Registry) -> Drafts:
+    """What is in force, with another panel and registry. It holds only adopted notebooks."""
+    named = {entry.method for entry in registry.indicators.values()}
+    methods = {
+        name: ledger.file(layout.pinned(method.sha256, ".ipynb"))
+        for name, method in ledger.methods.notebooks.items()
+        if name in named
+    }
+    return Drafts(ledger.charter, panel, registry, ledger.producers, methods)
+
+
+# Checking and adopting them
+
+
+def faults(draft: Drafts) -> Iterator[str]:
+    """What is wrong with the indicators' definitions, found before any takes effect."""
+    from terriscan_lib.gates import sense
+
+    produces = {
+        name: drafts.declared_products(source, drafts.method_path(name))
+        for name, source in draft.methods.items()
+    }
+    perimeters: dict[str, str] = {}
+    for entry in draft.registry.indicators.values():
+        yield from sense.definition_faults(entry)
+        if entry.method in produces:
+            yield from sense.notebook_faults(entry, produces[entry.method])
+            if perimeters.setdefault(entry.method, entry.perimeter) != entry.perimeter:
+                yield f"{entry.code}: the indicators of {entry.method} must share one perimeter"
+
+
+def _check(writer: Writer, draft: Drafts) -> None:
+    """Refuse drafts whose charter, indicators or cities are wrong."""
+    ledger = writer.ledger
+    if draft.charter != ledger.charter and draft.charter.version == ledger.charter.version:
+        raise BadInput(f"{drafts.CHARTER}: raise its version, since every figure names it")
+    if problems := writer.controls.apply("sense check", list, faults(draft)):
+        raise BadInput(f"{drafts.REGISTRY}: nothing was adopted.\n  " + "\n  ".join(problems))
+    check_city = cities.city_checker(ledger)
+    try:
+        for city in draft.panel.cities:
+            check_city(city)
+    except BadInput as error:
+        raise BadInput(f"{drafts.PANEL}: nothing was adopted. {error}") from None
+
+
+def _record(writer: Writer, draft: Drafts, change: Effect, reason: str) -> None:
+    """Commit the drafts as they are written, and their adopted form, as one lot."""
+    from terriscan_lib.lots import decisions
+
+    ledger = writer.ledger
+    paths = {
+        *(drafts.CHARTER, drafts.PANEL, drafts.PRODUCERS),
+        *map(drafts.method_path, draft.methods),
+        *drafts.yaml_paths(writer.root, drafts.REGISTRY),
+        *ledger.tree.list(drafts.REGISTRY),
+    }
+    files = {path: history.read_working(writer.root, path) for path in sorted(paths)}
+    candidate = decisions.begin(
+        writer,
+        "adopt",
+        f"Adopt: {change.summary}",
+        files=["data/*", "notebooks/*", f"{layout.ADOPTED}/*", f"{layout.ENVELOPES}/*"],
+        subject={name: getattr(draft, name).digest() for name in ("charter", "panel", "registry")},
+        context=change.context,
+        grants=grants(draft),
+        reason=reason,
+    )
+    candidate.changes |= files | ledger_files(draft, ledger.methods, candidate.order.id)
+    add_provisional_envelopes(candidate, draft)
+    decisions.apply(writer, candidate)
+    # Trust only the notebooks that this adoption showed: the others may have come with the study.
+    for name, method in writer.ledger.methods.notebooks.items():
+        if method != ledger.methods.notebooks.get(name):
+            starter.trust(method.sha256, drafts.method_path(name))
 
 
 def ledger_files(draft: Drafts, known: Methods, decision: str) -> dict[str, bytes]:
@@ -69,99 +253,15 @@ def ledger_files(draft: Drafts, known: Methods, decision: str) -> dict[str, byte
 
 
 def grants(draft: Drafts) -> list[Permission]:
+    """What adopting the drafts authorises: measuring with each of their method notebooks."""
     return [Permission.method(sha256(source)) for source in draft.methods.values()]
 
 
-@dataclass(frozen=True)
-class Effect:
-    edits: list[str]
-    stale: list[str]
-    """The cells that adopting would make stale."""
-
-
-def effect(ledger: Ledger, draft: Drafts) -> Effect:
-    if not (found := edits(ledger, draft)):
-        return Effect([], [])
-    changes = ledger_files(draft, ledger.methods, "0")
-    before, after = Matrix(ledger), Matrix(Ledger(Overlay(ledger.tree, changes)))
-    stale = [cell.key for cell in ledger.cells() if after.stale(cell) and not before.stale(cell)]
-    return Effect(found, stale)
-
-
-def faults(draft: Drafts) -> Iterator[str]:
-    """The sense check, made early, so that a wrong definition never takes effect."""
-    produces = {
-        name: drafts.declared_products(source, drafts.method_path(name))
-        for name, source in draft.methods.items()
-    }
-    perimeters: dict[str, str] = {}
-    for entry in draft.registry.indicators.values():
-        yield from sense.definition_faults(entry)
-        if entry.method in produces:
-            yield from sense.notebook_faults(entry, produces[entry.method])
-            if perimeters.setdefault(entry.method, entry.perimeter) != entry.perimeter:
-                yield f"{entry.code}: the indicators of {entry.method} must share one perimeter"
-
-
-def _draft_files(writer: Writer, draft: Drafts) -> dict[str, bytes | None]:
-    paths = {drafts.CHARTER, drafts.PANEL, drafts.PRODUCERS}
-    paths |= {*map(drafts.method_path, draft.methods)}
-    paths |= {*drafts.yaml_paths(writer.root, drafts.REGISTRY)}
-    paths |= {*writer.ledger.tree.list(drafts.REGISTRY)}
-    return {path: history.read_working(writer.root, path) for path in sorted(paths)}
-
-
-def stand_ins(candidate: Candidate, draft: Drafts) -> None:
-    """A city that is new, or has moved with no outline of its own, gets a provisional disc."""
-    from terriscan_lib.commands import cities
-
+def add_provisional_envelopes(candidate: "Candidate", draft: Drafts) -> None:
+    """Give a disc to each city that is new, or has moved and has no outline of its own."""
     ledger = candidate.before
     for city in draft.panel.cities:
         old, envelope = ledger.panel.by_code.get(city.code), ledger.envelope(city.code)
         moved = old is None or (old.lon, old.lat) != (city.lon, city.lat)
         if moved and (envelope is None or envelope.status == "provisional"):
             candidate.changes |= cities.provisional(ledger.envelopes(city.code), city)
-
-
-def adopt(writer: Writer, reason: str) -> Effect:
-    ledger, draft = writer.ledger, drafts.read_all(writer.root)
-    found = effect(ledger, draft)
-    if not found.edits:
-        return found
-    if draft.charter != ledger.charter and draft.charter.version == ledger.charter.version:
-        raise BadInput(f"{drafts.CHARTER}: raise its version, since every figure names it")
-    if problems := writer.controls.apply("sense check", list, faults(draft)):
-        raise BadInput(f"{drafts.REGISTRY}: nothing was adopted.\n  " + "\n  ".join(problems))
-    from terriscan_lib.commands import cities  # slow to import
-
-    cities.check_edits(ledger, draft.panel)
-    files = _draft_files(writer, draft)
-    more = f", and {len(found.edits) - 2} more edits" if len(found.edits) > 2 else ""
-    candidate = decisions.begin(
-        writer,
-        "adopt",
-        f"Adopt: {'; '.join(found.edits[:2])}{more}",
-        files=["data/*", "notebooks/*", f"{layout.ADOPTED}/*", f"{layout.ENVELOPES}/*"],
-        subject={name: getattr(draft, name).digest() for name in ("charter", "panel", "registry")},
-        context=[*found.edits, f"{len(found.stale)} cells become stale."],
-        grants=grants(draft),
-        reason=reason,
-    )
-    candidate.changes |= files | ledger_files(draft, ledger.methods, candidate.order.id)
-    stand_ins(candidate, draft)
-    decisions.apply(writer, candidate)
-    # Only the notebooks that this adoption showed: the others may have come with the study.
-    for name, method in writer.ledger.methods.notebooks.items():
-        if method != ledger.methods.notebooks.get(name):
-            starter.trust(method.sha256, drafts.method_path(name))
-    return found
-
-
-def unadopted(root: Path, ledger: Ledger) -> list[str]:
-    """The edits that wait for `adopt`. A draft that cannot be read stops nothing."""
-    try:
-        found = effect(ledger, drafts.read_all(root))
-    except BadInput as error:
-        return [str(error)]
-    cells = ", ".join(found.stale[:8]) + (", …" if len(found.stale) > 8 else "")
-    return found.edits + ([f"this makes {len(found.stale)} cells stale: {cells}"] if cells else [])

@@ -9,24 +9,38 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from terriscan_lib.commands import arbitration, upgrade
+from terriscan_lib.commands import arbitration
+from terriscan_lib.commands.arbitration import ArbiterCall
 from terriscan_lib.gates import validators
-from terriscan_lib.lots import acceptance, cited_values, model_roles, planner
+from terriscan_lib.lots import (
+    acceptance,
+    cited_values,
+    decisions,
+    model_roles,
+    planner,
+    withholding,
+)
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.lots.planner import Work
 from terriscan_lib.lots.preflight import preflight
 from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.errors import Stopped
+from terriscan_lib.model.fiches import Go
 from terriscan_lib.model.journal import Entry, LotRecord
 from terriscan_lib.model.orders import pairs
-from terriscan_lib.notebook import methods, sealing
-from terriscan_lib.notebook.execution import Executor, Run
+from terriscan_lib.model.records import now, sha256
+from terriscan_lib.notebook import execution, hunt_lots, methods, sealing
+from terriscan_lib.notebook.execution import Executor, Job, Run
 from terriscan_lib.store import drafts, layout, private, starter
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
 MAX_WAVES = 50
+MORNING = "notebooks/reports/morning.ipynb"
+MAX_DRAFTS = 10
+MAX_REFUSED_DRAFTS = 3
+FINISHED = "no authorised work remains"
 OWN_RUNS = f"{layout.STATE}/runs"
 RUN_LOCK = f"{layout.STATE}/run.lock"
 
@@ -70,7 +84,7 @@ class Campaign:
             shutil.rmtree(root / OWN_RUNS, ignore_errors=True)
             with self.writer.turn():
                 self.writer.push()
-                self.lots += upgrade.reread(self.writer)
+                self.lots += decisions.reread(self.writer)
             self.problems += sealing.seal_outside_runs(self.writer, MethodResult, self._seal_folder)
             yield
 
@@ -259,6 +273,112 @@ def _cities_not_blamed(record: LotRecord, cities: list[str]) -> list[str]:
     keys = [layout.cell_key(finding.subject) for finding in findings]
     blamed = {key[0] for key in keys if key}
     return [city for city in cities if city not in blamed] if keys and all(keys) else []
+
+
+@dataclass
+class Night:
+    """An unattended campaign under a GO: a hunt, then work and arbitration until none is left.
+
+    `name` is the GO's lot. A night that is interrupted resumes from the journal alone.
+    """
+
+    campaign: Campaign
+    name: str
+    go: Go
+    ending: str = FINISHED
+    _asked: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.writer, self.models = self.campaign.writer, self.campaign.models
+
+    def run(self) -> LotRecord:
+        """Do the night's work, and return its closing lot, which holds the morning notebook."""
+        source = starter.notebook(self.writer.root, MORNING, ("study", "go", "ending"))
+        with self.campaign.alone():
+            with self.writer.turn() as ledger:
+                self.models.prepare(ledger)
+            self._hunt()
+            self.campaign.work()
+            while self._goes_on() and (self._ask_arbiter() or self._draft()):
+                self.campaign.work()
+            return self._close(source)
+
+    def _goes_on(self) -> bool:
+        """Whether more work may start. If not, `ending` says why."""
+        expired = "the GO has expired" if now() >= self.go.expires else ""
+        self.ending = self.campaign.interruption or expired or FINISHED
+        return self.ending == FINISHED
+
+    def _hunt(self) -> None:
+        """Do the night's one hunt, unless it is done or has nothing to search."""
+        ledger, go, work = self.writer.ledger, self.go, f"go:{self.name}:hunt"
+        cells = hunt_lots.targets(Matrix(ledger), go.cities, go.indicators)
+        if not cells or any(e.work == work and e.outcome != "failed" for e in ledger.journal):
+            return
+        # The hunter gets half of the budget, so that other models can judge what it finds.
+        share = go.replace(budget=go.budget.half()) if len(self.models.settings.models) > 1 else go
+        brief = hunt_lots.brief(Matrix(ledger), self.writer.root, cells, model=go.model, go=share)
+        if go.web or brief.documents:
+            name = "web_hunt" if go.web else "document_sweep"
+            self.campaign.lots.append(hunt_lots.run(self.writer, name, brief, {}, work)[0])
+
+    def _ask_arbiter(self) -> bool:
+        """Put each open question to the arbiter once, and return whether there was any."""
+        if "arbiter" not in self.models.settings.models:
+            return False
+        before = len(self._asked)
+        while self._goes_on():
+            with self.writer.turn(scan=False) as ledger:
+                waiting = (
+                    question
+                    for question in arbitration.unheard(ledger, self.go)
+                    if question.id not in self._asked
+                    and not private.lacks(self.writer.root, question)
+                )
+                if (question := next(waiting, None)) is None:
+                    break
+                self._asked.add(question.id)
+                self.campaign.lots.append(ArbiterCall(self.writer, self.models).answer(question))
+        return len(self._asked) > before
+
+    def _draft(self) -> bool:
+        """Let the arbiter draft one more order, and return whether it did."""
+        if "arbiter" not in self.models.settings.models or not self._goes_on():
+            return False
+        with self.writer.turn(scan=False) as ledger:
+            earlier = [
+                e for e in ledger.journal if e.action == "draft" and int(e.lot) > int(self.name)
+            ]
+            made = [entry.outcome for entry in earlier if entry.outcome != "failed"]
+            if len(made) >= MAX_DRAFTS or made.count("isolated") >= MAX_REFUSED_DRAFTS:
+                return False
+            record = ArbiterCall(self.writer, self.models).draft()
+        if record:
+            self.campaign.lots.append(record)
+        return record is not None and record.outcome != "failed"
+
+    def _close(self, source: bytes) -> LotRecord:
+        """Run the morning notebook, and seal it as the night's last lot."""
+        failed = {lot.outcome for lot in self.campaign.lots} & {"failed"}
+        if self._goes_on() and failed:
+            self.ending = "what is left failed, and the next live run tries it again"
+        writer, parameters = self.writer, {"go": self.name, "ending": self.ending}
+        job = Job(writer.root, MORNING, source, parameters, writer.ledger.charter.lot_timeout_s)
+        # Only a night that has finished uses its GO up.
+        work = f"go:{self.name}" if self.ending == FINISHED else ""
+        with execution.executed(job) as run, writer.turn(scan=False) as ledger:
+            summary = f"The night of GO {self.name} ended: {self.ending}"
+            closing = arbitration.night_lot(
+                writer, self.models, "night", summary, work, source=sha256(source)
+            )
+            # Calls that led to no lot, such as those made just before a crash, were still paid for.
+            calls = model_roles.unfiled(writer.root, model_roles.spooled(writer.root, self.go))
+            # A withdrawn document may have been in a prompt too.
+            if any(one.kind.is_cited and not one.in_git for one in ledger.sources.sources):
+                calls = withholding.calls(writer.root, calls)
+            closing.evidence |= calls
+            # The night stays open to the next live run, even if the notebook was at fault.
+            return sealing.seal(writer, closing, run, if_raised="failed")
 
 
 def ask_to_stop(root: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Explaining the state of a study and of its environment, and changing neither."""
+"""`doctor`: explaining the state of a study and of its environment, and changing neither."""
 
 import json
 import os
@@ -20,11 +20,13 @@ from typing import Literal, NamedTuple
 from filelock import FileLock, Timeout
 
 from terriscan_lib.agents.keys import USUAL_VARIABLES, Key
+from terriscan_lib.commands import adopt
+from terriscan_lib.commands.options import command
+from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply
 from terriscan_lib.model.errors import BadInput, TerriScanError
 from terriscan_lib.model.fiches import Settings
 from terriscan_lib.model.records import canonical
-from terriscan_lib.notebook import execution
 from terriscan_lib.store import drafts, history, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger, check_format
@@ -33,17 +35,48 @@ from terriscan_lib.store.writer import edited_message, frozen_message
 
 Status = Literal["ok", "warning", "stop"]
 Finding = tuple[Status, str]
-"""The text of a warning or a stop includes the way back."""
+"""What one check found. The text of a warning or a stop says how to mend it."""
 
 
 class Check(NamedTuple):
+    """One line of the diagnosis."""
+
     name: str
     status: Status
     text: str
 
 
+@command("doctor")
+def doctor(study: StudyFolder) -> Reply:
+    """Check the study and this installation, and say how to mend each problem.
+
+    It changes nothing, and exits 1 if something stops work.
+    """
+    return diagnose(study.path)
+
+
+def diagnose(root: Path | None) -> Reply:
+    """Check the environment, and the study at `root` if there is one."""
+    own = _StudyChecks(root).checks() if root else []
+    around = examined(CHECKS)
+    stops = [check.name for check in (*own, *around) if check.status == "stop"]
+    lines = [
+        *_lines(f"Study {root}" if root else "This folder is in no study. Name one with -C.", own),
+        *_lines("Environment", around),
+        f"Work is stopped by: {', '.join(stops)}." if stops else "Nothing here stops work.",
+    ]
+    checks = {c.name: {"status": c.status, "text": c.text} for c in (*own, *around)}
+    return Reply({"study": root and str(root), "stops": stops, "checks": checks}, lines, not stops)
+
+
+def _lines(heading: str, checks: list[Check]) -> Iterator[str]:
+    yield heading
+    for check in checks:
+        yield f"  {check.status:<8}{check.name:<12}{indent(check.text, ' ' * 22).lstrip()}"
+
+
 def examined(checks: Iterable[Callable[[], Finding]]) -> list[Check]:
-    """Each is named after its function. One that cannot finish has failed, and the rest go on."""
+    """Run each check, named after its function. One that raises is a stop; the rest go on."""
     found = []
     for check in checks:
         try:
@@ -56,10 +89,13 @@ def examined(checks: Iterable[Callable[[], Finding]]) -> list[Check]:
     return found
 
 
-def some(items: Iterable[str], separator: str = ", ") -> str:
-    found = list(items)
-    return separator.join(found[:5] + [f"and {len(found) - 5:,} more"] * (len(found) > 5))
+def _first_few(items: Iterable[str], separator: str = ", ") -> str:
+    every = list(items)
+    more = [f"and {len(every) - 5:,} more"] if len(every) > 5 else []
+    return separator.join(every[:5] + more)
 
+
+# The environment
 
 OLDEST_GIT = (2, 30)
 KERNEL_TIMEOUT_S = 120
@@ -68,11 +104,13 @@ PROBE = "import terriscan_lib, exactextract, osmium, pyogrio, pypdfium2, pyproj,
 
 
 def python() -> Finding:
+    """The interpreter and the system."""
     system = f"{platform.system()} {platform.machine()}"
     return "ok", f"{platform.python_version()} on {system}, at {sys.executable}"
 
 
 def git() -> Finding:
+    """Whether git is installed, and recent enough."""
     if not (program := shutil.which("git")):
         return "stop", "It is not on the PATH. Install git, and open a new terminal."
     said = subprocess.run([program, "--version"], capture_output=True, timeout=60, check=True)
@@ -97,12 +135,14 @@ def _missing() -> dict[str, list[str]]:
 
 
 def packages() -> Finding:
+    """Whether every required package is installed."""
     if absent := " ".join(_missing()[""]):
         return "stop", f"Some are missing. Run `pip install {absent}`."
     return "ok", f"TerriScan {metadata.version('terriscan')} has all that it needs."
 
 
 def extras() -> Finding:
+    """Which optional groups of packages are installed."""
     states = [
         f"{name}: absent, until it is installed as terriscan[{name}]"
         if absent
@@ -114,7 +154,9 @@ def extras() -> Finding:
 
 
 def kernel() -> Finding:
-    """Run a notebook of one cell, in the way that a lot does."""
+    """Whether a notebook of one cell runs, in the way that a lot runs its own."""
+    from terriscan_lib.notebook import execution
+
     cell = {"cell_type": "code", "metadata": {}, "source": PROBE}
     source = drafts.notebook_source(canonical({"cells": [cell]}), "the probe")
     with TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True) as scratch:
@@ -133,6 +175,7 @@ def kernel() -> Finding:
 
 
 def keys() -> Finding:
+    """The names of the variables that hold a model's key. The keys are never shown."""
     held = [name for name in USUAL_VARIABLES.values() if os.environ.get(name, "").strip()]
     return "ok", f"Set: {', '.join(held)}." if held else "None is set. Only hosted models need one."
 
@@ -140,16 +183,21 @@ def keys() -> Finding:
 CHECKS = (python, git, packages, extras, kernel, keys)
 
 
+# The study
+
 LEAST_FREE, AMPLE_FREE = 100 * 10**6, 2 * 10**9
 
 
-class Examination:
+class _StudyChecks:
+    """The checks of one study. Each public method is one, and gives it its name."""
+
     def __init__(self, root: Path) -> None:
         self._root, self._git = root, Git(root)
 
     def checks(self) -> list[Check]:
+        """Run every check that the earlier ones leave possible."""
         found = examined([self.format])
-        # What another format means by its files is not known.
+        # The files of another format cannot be read.
         if found[0].status == "ok":
             found += examined([self.ledger, self.runner, self.step])
         if ("ledger", "ok") in [(one.name, one.status) for one in found]:
@@ -173,10 +221,12 @@ class Examination:
         return False
 
     def format(self) -> Finding:
+        """Whether this release reads the study's format."""
         check_format((self._root / layout.MARKER).read_bytes())
         return "ok", f"Format {layout.FORMAT}, which this release reads."
 
     def ledger(self) -> Finding:
+        """Whether the last accepted commit can be read."""
         try:
             ledger = self._ledger
             size = f"{len(ledger.panel.cities):,} cities, {len(ledger.registry.indicators):,}"
@@ -193,6 +243,7 @@ class Examination:
         )
 
     def runner(self) -> Finding:
+        """Whether a `terriscan run` is at work."""
         if not self._held("run.lock"):
             return "ok", "No run is at work."
         beat = "It has no heartbeat yet."
@@ -202,6 +253,7 @@ class Examination:
         return "warning", f"A run is at work. {beat}\nWait for it, or run `terriscan stop`."
 
     def step(self) -> Finding:
+        """Whether a lot was left half written."""
         if self._held("write.lock"):
             return "ok", "A command is writing the study now."
         if (self._root / history.PENDING).exists():
@@ -211,6 +263,7 @@ class Examination:
         return "ok", "No lot is half written."
 
     def freeze(self) -> Finding:
+        """Whether a failed verification has frozen the study."""
         return ("stop", frozen_message(self._ledger)) if self._ledger.frozen else ("ok", "None.")
 
     @cached_property
@@ -218,21 +271,22 @@ class Examination:
         return None if (self._root / history.PENDING).exists() else history.trouble(self._git)
 
     def history(self) -> Finding:
+        """Whether the git history was rewritten, or the ledger changed by a commit by hand."""
         if self._trouble is None:
             return "warning", "Not checked. Ask again once the lot in hand is finished."
         problem = self._trouble[0]
         return ("stop", problem) if problem else ("ok", "No foreign commit, and none rewritten.")
 
     def edits(self) -> Finding:
+        """Whether a ledger file was edited in the working folder."""
         if self._trouble is None:
             return "warning", "Not checked. Ask again once the lot in hand is finished."
         paths = self._trouble[1]
         return ("stop", edited_message(paths)) if paths else ("ok", "No ledger file was edited.")
 
     def drafts(self) -> Finding:
-        from terriscan_lib.commands import adopt
-
-        if edits := some(adopt.unadopted(self._root, self._ledger), "\n"):
+        """Whether edits wait for `adopt`."""
+        if edits := _first_few(adopt.unadopted(self._root, self._ledger), "\n"):
             way = (
                 "Put your edits into effect with `terriscan adopt`. Until then they change nothing."
             )
@@ -240,39 +294,43 @@ class Examination:
         return "ok", "All are adopted."
 
     def orders(self) -> Finding:
+        """Whether the orders written in data/orders can be read."""
         from terriscan_lib.lots import planner
 
         works, problems = planner.pending(Matrix(self._ledger), self._root)
         if problems:
-            return "warning", some(problems, "\n") + "\nMend or remove these files."
+            return "warning", _first_few(problems, "\n") + "\nMend or remove these files."
         return "ok", f"Written, and not yet carried out: {len(works)}."
 
     def questions(self) -> Finding:
+        """Whether questions wait in the inbox."""
         if asked := [question.id for question in self._ledger.open_questions]:
-            return "warning", f"Open: {some(asked)}. See `terriscan inbox`."
+            return "warning", f"Open: {_first_few(asked)}. See `terriscan inbox`."
         return "ok", "None is open."
 
     def sources(self) -> Finding:
+        """Whether the large sources, which git does not hold, are present and of their size."""
         large = [one for one in self._ledger.sources.active if not one.in_git]
         files = {one: self._root / layout.parent(one) for one in large}
         absent = [one for one, file in files.items() if not file.is_file()]
         cut = [one for one in large if one not in absent and files[one].stat().st_size != one.size]
         if cut:
             return "stop", (
-                f"Changed in size: {some(one.file for one in cut)}. `terriscan thaw --restore "
-                "--reason TEXT` sets them aside; then add the originals again."
+                f"Changed in size: {_first_few(one.file for one in cut)}. `terriscan thaw "
+                "--restore --reason TEXT` sets them aside; then add the originals again."
             )
         if absent:
             return "warning", (
-                f"This copy lacks {some(one.file for one in absent)}. It still verifies. To "
+                f"This copy lacks {_first_few(one.file for one in absent)}. It still verifies. To "
                 "use them, give them to `terriscan source add` again, or run `terriscan fetch`."
             )
         return "ok", f"Sources outside git, all present: {len(large)}."
 
     def versions(self) -> Finding:
-        from terriscan_lib.gates.recalculation import packages
+        """Whether values were measured under other versions of the packages."""
+        from terriscan_lib.gates import recalculation
 
-        ledger, now = self._ledger, packages()
+        ledger, now = self._ledger, recalculation.packages()
         lots = [e.lot for e in ledger.journal if (e.action, e.outcome) == ("measure", "accepted")]
         other: dict[str, list[str]] = defaultdict(list)
         for lot in lots:
@@ -281,12 +339,13 @@ class Examination:
                 if now.get(name, then) != then:
                     other[f"{name} {then} is now {now[name]}"].append(lot)
         if other:
-            lines = [f"{change} (lots {some(used)})" for change, used in other.items()]
+            lines = [f"{change} (lots {_first_few(used)})" for change, used in other.items()]
             way = "If `terriscan verify` reports drift, install those versions to check it."
             return "warning", "\n".join([*lines, way])
         return "ok", f"Measuring lots, all under today's packages: {len(lots)}."
 
     def models(self) -> Finding:
+        """Whether each configured model has its key."""
         try:
             models = drafts.read(Settings, self._root, drafts.SETTINGS).models
         except BadInput as error:
@@ -301,6 +360,7 @@ class Examination:
         return "warning" if lacking else "ok", "\n".join(lines) or "None is configured."
 
     def remote(self) -> Finding:
+        """Whether the git remote has every commit."""
         # Names only: an address may hold a token.
         if not (names := self._git.run("remote").split()):
             return "ok", "None is set, so nothing is pushed."
@@ -310,6 +370,7 @@ class Examination:
         return "ok", f"{name} had every commit when it was last reached."
 
     def disk(self) -> Finding:
+        """Whether the folder can be written, and has room."""
         if not os.access(self._root, os.W_OK):
             return "stop", "The folder is read-only. Copy the study to one that you can write."
         free = shutil.disk_usage(self._root).free
@@ -320,23 +381,3 @@ class Examination:
                 f"{free / 1e6:,.0f} MB are free. {way}",
             )
         return "ok", f"{free / 1e9:,.0f} GB are free."
-
-
-def _lines(heading: str, checks: list[Check]) -> Iterator[str]:
-    yield heading
-    for one in checks:
-        yield f"  {one.status:<8}{one.name:<12}{indent(one.text, ' ' * 22).lstrip()}"
-
-
-def diagnose(root: Path | None) -> Reply:
-    """With no root, only the environment is examined."""
-    own = Examination(root).checks() if root else []
-    around = examined(CHECKS)
-    stops = [one.name for one in (*own, *around) if one.status == "stop"]
-    lines = [
-        *_lines(f"Study {root}" if root else "This folder is in no study. Name one with -C.", own),
-        *_lines("Environment", around),
-        f"Work is stopped by: {', '.join(stops)}." if stops else "Nothing here stops work.",
-    ]
-    checks = {one.name: {"status": one.status, "text": one.text} for one in (*own, *around)}
-    return Reply({"study": root and str(root), "stops": stops, "checks": checks}, lines, not stops)

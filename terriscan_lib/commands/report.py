@@ -1,134 +1,89 @@
-"""The report: check the gauges, run one notebook, and write the pages that have changed."""
+"""`report` and `lab`: looking at a study in a browser."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping
-from importlib import metadata
-from itertools import chain
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from terriscan_lib.exports import gauges
-from terriscan_lib.exports.site import pages, sections
-from terriscan_lib.exports.site.wording import LANGUAGES, Words
-from terriscan_lib.gates.file_rules import counted_in_table
-from terriscan_lib.gates.recalculation import packages
-from terriscan_lib.model.errors import TerriScanError
-from terriscan_lib.model.records import canonical, sha256
-from terriscan_lib.notebook import execution
-from terriscan_lib.notebook.execution import Job
-from terriscan_lib.store import history, layout, starter
-from terriscan_lib.store.ledger import Ledger, Unreadable
-from terriscan_lib.store.matrix import Matrix
+from terriscan_lib.commands.options import Option, command
+from terriscan_lib.commands.status import status
+from terriscan_lib.commands.study_folder import StudyFolder
+from terriscan_lib.exports.replies import Reply
+from terriscan_lib.gates import rereading
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.store import drafts, layout
 
-OVERVIEW = "notebooks/reports/overview.ipynb"
-EXECUTED = "overview.ipynb"
-STAMP = "inputs.json"
-
-
-class Folder:
-    """outputs/report, and what it was last built from."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            stamp = json.loads(history.read_working(path, STAMP) or b"")
-            self.inputs, self.files = dict(stamp["inputs"]), dict(stamp["files"])
-        except (ValueError, KeyError, TypeError):
-            self.inputs, self.files = {}, {}
-
-    def intact(self, name: str) -> bytes | None:
-        data = history.read_working(self.path, name)
-        return data if data is not None and sha256(data) == self.files.get(name) else None
-
-    def fill(self, made: Iterable[pages.Page], inputs: dict[str, Any]) -> int:
-        """Write the files that differ and count them. Pages that are no longer made are removed."""
-        files, written = {}, 0
-        for name, data in made:
-            files[name] = sha256(data)
-            if history.read_working(self.path, name) != data:
-                layout.write_atomically(self.path / name, data)
-                written += 1
-        # Whatever else the reader has saved here, such as a PDF, is theirs.
-        own = [self.path / EXECUTED, *(self.path / f"{name}.html" for name in pages.CHAPTERS)]
-        own += [file for name in pages.FOLDERS for file in (self.path / name).rglob("*.html")]
-        for file in own:
-            if file.relative_to(self.path).as_posix() not in files:
-                file.unlink(missing_ok=True)
-        layout.write_atomically(self.path / STAMP, canonical({"inputs": inputs, "files": files}))
-        self.inputs, self.files = inputs, files
-        return written
+WORKBENCH = "notebooks/workbench"
+FIRST_NOTEBOOK = f"{WORKBENCH}/1_start_here.ipynb"
+# Otherwise JupyterLab would fetch news, its latest version and a list of extensions.
+_OFFLINE = (
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+)
+# These settings turn off the pop-up that offers Jupyter's news.
+_SETTINGS = Path(__file__).parents[1] / "widgets" / "jupyter"
 
 
-def _renderer() -> list[str]:
-    """Names the release and the templates that make the pages, so that an upgrade rebuilds them."""
-    files = sorted(Path(pages.__file__).parent.rglob("*"))
-    own = (file for file in files if file.suffix in (".py", ".html", ".css", ".yaml"))
-    return [metadata.version("terriscan"), sha256(b"".join(file.read_bytes() for file in own))]
-
-
-def _divergences(matrix: Matrix) -> Iterator[str]:
-    """Count the cells, then count again from the cities' tables and from the journal."""
-    for (city,), gauge in sections.by(matrix, "city").items():
-        cells = {str(state): n for state, n in sorted(gauge.states.items())}
-        table = {str(state): n for state, n in sorted(counted_in_table(matrix, city).items())}
-        if cells != table:
-            yield f"{city}: the cells count {cells}, and the table {table}"
-    yield from sections.unjournalled(matrix.ledger)
-
-
-def _misdrawn(matrix: Matrix, executed: bytes) -> Iterator[str]:
-    held = sections.counts(gauges.gauge(matrix))
-    for name, figure in pages.notebook_figures(executed).items():
-        if figure.counts and figure.counts != held:
-            yield f"{OVERVIEW}: the figure {name} counts {figure.counts}, and the ledger {held}"
-
-
-def _execute(root: Path, source: bytes, parameters: dict[str, str], timeout_s: int) -> bytes:
-    with execution.executed(Job(root, OVERVIEW, source, parameters, timeout_s)) as run:
-        if not run.finished:
-            raise TerriScanError(
-                f"{run.failure}. The report is unchanged; "
-                f"if the notebook was edited, `git diff HEAD -- {OVERVIEW}` shows how."
-            )
-        return (run.folder / layout.NOTEBOOK).read_bytes()
-
-
+@command("report")
 def report(
-    root: Path, ledger: Ledger, status: Mapping[str, Any], language: str | None
-) -> dict[str, Any]:
-    """Bring the report up to the commit that `status` describes.
+    study: StudyFolder,
+    *,
+    language: Annotated[
+        str | None, Option("en or fr. By default, the one last used, or else English.", "en|fr")
+    ] = None,
+) -> Reply:
+    """Write the report, outputs/report/index.html, which opens with no network."""
+    from terriscan_lib.notebook import reports
 
-    With no language, it keeps the one that it has.
+    counts = status(study)
+    # The ledger of that very commit, even if a lot has been accepted since.
+    ledger = rereading.open_ledger(study._git, counts["commit"])
+    written = reports.write(study.path, ledger, counts, language)
+    return Reply(written, f"The report is {written['path']}")
+
+
+@command("lab")
+def lab(
+    study: StudyFolder,
+    *,
+    port: Annotated[
+        int | None, Option("Its port. By default, a free one from 8888.", min=1, max=65535)
+    ] = None,
+    browser: Annotated[bool, Option("Open it in your browser.")] = True,
+) -> Reply:
+    """Open JupyterLab on the study, at a guided first notebook.
+
+    It serves this computer only, until you shut it down.
     """
-    commit, stopped = status["commit"], status["stopped"]
-    folder = Folder(root / layout.REPORT)
-    last = folder.inputs.get("language")
-    words = Words(language or (last if last in LANGUAGES else "en"))
-    parameters = {"commit": commit, "language": words.language}
-    source = starter.notebook(root, OVERVIEW, ("study", *parameters))
-    # An absence goes stale by the clock alone, with no new commit.
-    drawn = sha256(
-        canonical([parameters, status["stale"], sha256(source), packages(), _renderer()])
-    )
-    inputs = {**parameters, "figures": drawn, "stopped": stopped}
-    done = {"path": str(folder.path / pages.INDEX), "language": words.language}
-    if inputs == folder.inputs and all(map(folder.intact, folder.files)):
-        return done | {"files": len(folder.files), "written": 0}
-
-    matrix = sections.Settled(ledger)
-    try:
-        if not (problems := list(_divergences(matrix))):
-            kept = folder.intact(EXECUTED) if folder.inputs.get("figures") == drawn else None
-            executed = kept or _execute(root, source, parameters, ledger.charter.lot_timeout_s)
-            problems = list(_misdrawn(matrix, executed))
-        if not problems:
-            site = pages.Site(matrix, words, stopped).pages(commit, executed)
-            written = folder.fill(chain([(EXECUTED, executed)], site), inputs)
-            return done | {"files": len(folder.files), "written": written}
-    except Unreadable as error:
-        problems = [str(error)]
-    folder.fill(pages.refusal(words, problems), {"language": words.language})
-    raise TerriScanError(
-        f"The gauges do not agree with the ledger, so the report shows no figures. {problems[0]}. "
-        "Run `terriscan verify`."
-    )
+    study._check_format()
+    if missing := [n for n in ("jupyterlab", "ipywidgets", "ipyleaflet") if not find_spec(n)]:
+        raise BadInput(f"The workbench needs more packages: pip install {' '.join(missing)}")
+    for file in (drafts.starter() / WORKBENCH).glob("*.ipynb"):
+        if not (copy := study.path / WORKBENCH / file.name).exists():
+            layout.write_atomically(copy, file.read_bytes())
+    words = [
+        *(sys.executable, "-m", "jupyterlab", "-y", "--ip=127.0.0.1", *_OFFLINE),
+        f"--ServerApp.root_dir={study.path}",
+        f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}",
+        *([] if port is None else [f"--port={port}", "--ServerApp.port_retries=0"]),
+        *([] if browser else ["--no-browser"]),
+    ]
+    study._progress("Starting JupyterLab. Stop it with File > Shut Down, or Ctrl+C here.")
+    searched = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(_SETTINGS)])
+    variables = {
+        "TERRISCAN_STUDY": str(study.path),
+        "JUPYTER_PREFER_ENV_PATH": "1",
+        "JUPYTER_CONFIG_PATH": os.pathsep.join(searched),
+    }
+    # Its standard output joins its log, which keeps --json to one value.
+    with subprocess.Popen(words, env=os.environ | variables, stdout=2) as server:
+        try:
+            failed = server.wait() != 0
+        except KeyboardInterrupt:
+            server.terminate()
+            failed = False
+    text = "JupyterLab failed; its log is above." if failed else "JupyterLab has stopped."
+    return Reply({"path": str(study.path), "notebook": FIRST_NOTEBOOK}, text, ok=not failed)

@@ -1,111 +1,269 @@
-"""Describing a file and pinning it as a source, and downloading the datasets a panel lacks."""
+"""`source add`, `list` and `withdraw`, and `fetch`: the files that values are measured from.
+
+To pin a file is to record it by its hash, with what it holds and who published it.
+"""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from terriscan_lib.fetch import datasets
-from terriscan_lib.fetch.datasets import Download, Fetched, Sea, Size
-from terriscan_lib.fetch.downloads import Connection, gunzip, unzip_raster
-from terriscan_lib.gates.recalculation import towns_of
-from terriscan_lib.lots import decisions
-from terriscan_lib.measure import borders, grids, national, rasters
-from terriscan_lib.measure.primitives import Site, find_cutter
+from terriscan_lib.commands.options import (
+    Argument,
+    Names,
+    OnlyCities,
+    Option,
+    Reason,
+    command,
+    existing_file,
+    many,
+)
+from terriscan_lib.commands.study_folder import StudyFolder
+from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Barrier
-from terriscan_lib.model.source_kinds import ROLES, kind_of
+from terriscan_lib.model.source_kinds import KINDS, ROLES, kind_of
 from terriscan_lib.model.sources import Catalogue, Source, SourceRegister, suffix_of
 from terriscan_lib.store import drafts, layout, private
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Progress, Writer
 
+if TYPE_CHECKING:
+    from terriscan_lib.fetch.datasets import Download, Fetched, Sea, Size
+    from terriscan_lib.fetch.downloads import Connection
+
 MAX_IN_GIT = 100_000_000
+_KINDS = ", ".join(f"{role} ({KINDS[role].files})" for role in ROLES)
+DOWNLOADS = f"{layout.STATE}/downloads"
 
 
-def existing(file: str | Path) -> Path:
-    path = Path(file).expanduser()
-    if not path.is_file():
-        raise BadInput(f"{path}: {'it is a folder' if path.is_dir() else 'there is no such file'}")
-    if not path.stat().st_size:
-        raise BadInput(f"{path}: the file is empty")
-    return path
+@command("source add")
+def source_add(
+    study: StudyFolder,
+    file: Annotated[
+        str | Path, Argument("A grid, an OpenStreetMap extract, a table or a document.")
+    ],
+    *,
+    role: Annotated[
+        str,
+        Option(
+            f"What it holds: {_KINDS}, or a kind that your own indicator needs.",
+            "KIND",
+            flags=("--as",),
+        ),
+    ],
+    producer: Annotated[str, Option("Who published it.")] = "",
+    year: Annotated[int | None, Option("The year that it describes.", "YEAR")] = None,
+    product: Annotated[str, Option("Its product and release, the same for all its years.")] = "",
+    per: Annotated[
+        str | None, Option("What a grid's numbers are per: cell, km2, percent or fraction.")
+    ] = None,
+    constrained: Annotated[bool, Option("In this grid, nodata means unsettled land.")] = False,
+    projected: Annotated[bool, Option("It is a forecast, and not an observation.")] = False,
+    country: Annotated[str | None, Option("The one country that it covers.", "ISO2")] = None,
+    url: Annotated[str, Option("Where it was published.", "URL")] = "",
+    licence: Annotated[str, Option("Its licence.")] = "",
+    variable: Annotated[str, Option("The grid to read, in a file of several.", "NAME")] = "",
+    band: Annotated[int | None, Option("The band to read, counted from 1.")] = None,
+    crs: Annotated[str, Option("The CRS of a grid that states none, such as EPSG:4326.")] = "",
+    polygon: Annotated[
+        str | Path | None, Option("An extract's .poly file, unless it lies beside the extract.")
+    ] = None,
+) -> Reply:
+    """Add a file as a source, and pin it by its hash.
 
-
-def _chosen(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        name: fields[name]
-        for name in ("variable", "band", "crs")
-        if fields.get(name) not in (None, "")
+    For a well-known dataset, the file's name fills in the producer, year and product.
+    """
+    path, writer = existing_file(file), study._writer()
+    role = role.strip().lower().replace("-", "_")
+    stated = {
+        "role": role,
+        "producer": producer,
+        "year": year,
+        "product": product,
+        "per": per and per.strip().lower(),
+        "constrained": constrained,
+        "projected": projected,
+        "country": country,
+        "url": url,
+        "licence": licence,
+        "variable": variable,
+        "band": band,
+        "crs": crs,
+        "polygon": _polygon(path, polygon) if polygon or kind_of(role).is_extract else "",
     }
+    with unpacked(path, stated) as single_file:
+        source = describe(study.path, single_file, stated)
+        with writer.turn():
+            source = add(writer, single_file, source)
+    text = f"{source.file} is pinned as {source.role} ({source.title}), sha256 {source.sha256}."
+    return Reply(_plain(source), text)
 
 
-@contextmanager
-def unpacked(path: Path, typed: Mapping[str, Any]) -> Iterator[Path]:
-    """The one file to pin: a grid with no zip around it, or zipped with the side files it needs."""
-    if not kind_of(typed["role"], typed.get("per")).is_grid:
-        yield path
-        return
-    with TemporaryDirectory(prefix="terriscan-") as scratch:
-        folder = Path(scratch)
-        if rasters.is_zip(path):
-            grid, sides = rasters.members(path)
-            ending = suffix_of(grid).replace(".tiff", ".tif")
-            if not sides and ending in (".tif", ".nc", ".nc4", ".h5"):
-                archive, path = path, folder / f"{path.stem.removesuffix(ending)}{ending}"
-                unzip_raster(archive, path, grid)
-        elif path.suffix.lower() == ".gz":
-            archive, path = path, folder / path.stem
-            gunzip(archive, path)
-            for side in rasters.side_files(archive.with_suffix("")):
-                shutil.copyfile(side, folder / side.name)
-        if not rasters.is_zip(path) and rasters.needs_side_files(
-            path, typed["role"], **_chosen(typed)
-        ):
-            grid_file, path = path, folder / f"{path.name}.zip"
-            rasters.pack(grid_file, path)
-        yield path
+@command("source list")
+def source_list(study: StudyFolder) -> Reply:
+    """List the sources in use."""
+    sources = study._ledger.sources.active
+    lines = [f"{source.key}  {source.file}  {source.title}" for source in sources]
+    return Reply({"sources": [_plain(source) for source in sources]}, lines)
 
 
-def published_polygon(extract: Path, file: str | Path | None) -> str:
-    """An extract's polygon as WKT: from the .poly file given, or the one that lies beside it."""
-    region = extract.name.partition(".")[0]
-    beside = (extract.with_name(f"{name}.poly") for name in (region, region.rpartition("-")[0]))
-    path = existing(file) if file else next((one for one in beside if one.is_file()), None)
-    try:
-        return datasets.wkt(datasets.read_poly(path.read_bytes())) if path else ""
-    except ValueError as error:
-        raise BadInput(f"{path}: it is not a .poly file ({error})") from None
+@command("source withdraw")
+def source_withdraw(
+    study: StudyFolder,
+    source: Annotated[str, Argument("Its key, file name or hash.", "NAME")],
+    *,
+    reason: Reason,
+) -> Reply:
+    """Stop using a source. The cells built on it become stale, and still verify."""
+    from terriscan_lib.lots import decisions
+
+    writer = study._writer()
+    with writer.turn() as ledger:
+        held = ledger.sources
+        matches = [one for one in held.active if source in (one.key, one.file, one.sha256)]
+        if len(matches) != 1:
+            raise BadInput(f"{source} does not name one source in use; see `terriscan source list`")
+        key, file = matches[0].key, matches[0].file
+        candidate = decisions.begin(
+            writer,
+            "withdraw_source",
+            f"Withdraw the source {file}",
+            files=[layout.SOURCES],
+            subject={"source": key},
+            reason=reason,
+        )
+        withdrawn = tuple(sorted([*held.withdrawn, key]))
+        candidate.changes[layout.SOURCES] = held.replace(withdrawn=withdrawn).to_bytes()
+        decisions.apply(writer, candidate)
+    return Reply({"key": key}, f"Withdrew {file}. The cells built on it are stale.")
 
 
-def _recognised(root: Path, path: Path, typed: Mapping[str, Any]) -> dict[str, Any]:
+@command("fetch")
+def fetch(
+    study: StudyFolder,
+    *,
+    dry_run: Annotated[bool, Option("Only list the files and their sizes.")] = False,
+    city: OnlyCities = (),
+    dataset: Annotated[Names, Option("Only this dataset of data/catalogue.yaml.", "KEY")] = (),
+) -> Reply:
+    """Download and pin the open datasets that the cities lack. Sizes are shown first."""
+    from terriscan_lib.fetch import datasets
+    from terriscan_lib.fetch.downloads import Connection
+
+    writer = study._writer()
+    with Connection() as connection:
+        items = _to_download(study, many(city), many(dataset), connection)
+        sized = [(item, datasets.size(item, connection=connection)) for item in items]
+        plan: list[dict[str, Any]] = [
+            {
+                "dataset": item.dataset,
+                "url": item.url,
+                "cities": list(item.cities),
+                "bytes": size.bytes if isinstance(size, datasets.Size) else None,
+            }
+            for item, size in sized
+        ]
+        known = sum(item["bytes"] or 0 for item in plan)
+        lines = [
+            *(f"{item.file}: {_size_in_words(size)}" for item, size in sized),
+            f"Files to download: {len(items)}. The known sizes make {known / 1e6:,.0f} MB.",
+        ]
+        if dry_run or not items:
+            return Reply({"downloads": plan, "pinned": [], "barriers": []}, lines)
+        with writer.turn():  # a study that takes no work refuses before anything is downloaded
+            study._progress("\n".join(lines))
+        results = [(item, _download(writer, item, connection)) for item in items]
+    blocked = [(item, result) for item, result in results if isinstance(result, Barrier)]
+    with writer.turn(scan=False):
+        _record_barriers(writer, blocked)
+    pinned = [result.path.name for _, result in results if isinstance(result, datasets.Fetched)]
+    barriers = [str(barrier) for _, barrier in blocked]
+    lines = [
+        f"Files pinned: {len(pinned)}. `terriscan run` measures on them.",
+        *listed("Barriers:", barriers),
+    ]
+    return Reply({"downloads": plan, "pinned": pinned, "barriers": barriers}, lines, ok=not blocked)
+
+
+def _plain(source: Source) -> dict[str, Any]:
+    return source.model_dump(mode="json") | {"key": source.key}
+
+
+# Describing a file
+
+
+def describe(root: Path, path: Path, stated: Mapping[str, Any]) -> Source:
+    """A file's record as a source. What is `stated` wins over what its name and its bytes say."""
+    given = {
+        field: value
+        for field, value in stated.items()
+        if value not in (None, "") and value is not False
+    }
+    # Any table can be cited from, whatever dataset it is.
+    is_cited = kind_of(given.get("role", "")).is_cited
+    fields = ({} if is_cited else _from_name(root, path, given)) | given
+    if not fields.get("role"):
+        raise BadInput(f"{path}: say what kind of source it is, with --as")
+    if not fields.get("producer"):
+        raise BadInput(f"{path}: say who published it, with --producer")
+    contents = _from_bytes(path, fields)
+    facts = {"sha256": layout.file_hash(path), "size": path.stat().st_size, "file": path.name}
+    said = {k: v for k, v in fields.items() if v is not None and k not in ("variable", "band")}
+    return Source.checked(contents | facts | said, str(path))
+
+
+def document(
+    root: Path, ledger: Ledger, file: str | Path, stated: Mapping[str, Any]
+) -> tuple[Source, bytes]:
+    """A document's record and its bytes. One in the study keeps its record, if that agrees."""
+    path = existing_file(file)
+    digest = layout.file_hash(path)
+    given = {field: value for field, value in stated.items() if value not in (None, "")}
+    held = [one for one in ledger.sources.active if one.sha256 == digest and one.kind.is_cited]
+    for source in held:
+        if all(getattr(source, field) == value for field, value in given.items()):
+            # A document that was only hunted enters git once something rests on it.
+            return source.replace(in_git=True), path.read_bytes()
+    earlier = {"producer": held[-1].producer} if held else {}
+    return describe(root, path, {"role": "document", **earlier, **given}), path.read_bytes()
+
+
+def _from_name(root: Path, path: Path, stated: Mapping[str, Any]) -> dict[str, Any]:
+    """What the catalogue knows of a file by its name. A contrary statement is refused."""
+    from terriscan_lib.measure import national
+
     catalogue = drafts.read(Catalogue, root, drafts.CATALOGUE)
     known = (
         catalogue.recognise(path.name) or catalogue.recognise(path.name.removesuffix(".zip")) or {}
     )
     for field in ("role", "per", "year"):
-        if known.get(field) and typed.get(field) not in (None, known[field]):
+        if known.get(field) and stated.get(field) not in (None, known[field]):
             raise BadInput(
                 f"{path}: by its name it is {known['product']}, whose {field} is {known[field]} "
-                f"and not {typed[field]}. If it is another file, rename it."
+                f"and not {stated[field]}. If it is another file, rename it."
             )
     if iso3 := known.pop("iso3", None):
         known["country"] = {three: two for two, three in national.iso3_codes().items()}.get(iso3)
     return known
 
 
-def _contents(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
+def _from_bytes(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
     """What the bytes themselves say. Reading them all now keeps a bad file out of the study."""
-    role, per, chosen = fields["role"], fields.get("per"), _chosen(fields)
+    from terriscan_lib.measure.primitives import find_cutter
+
+    role, per, chosen = fields["role"], fields.get("per"), _grid_choices(fields)
     kind = kind_of(role, per)
     if fields.get("polygon") and not kind.is_extract:
         raise BadInput(f"{path}: --polygon is for an OpenStreetMap extract")
     if kind.is_grid:
+        from terriscan_lib.measure import grids, rasters
+
         grid = rasters.identify(path, role, per, **chosen)
         return grid | grids.describe(path, role, grid["per"], **chosen)
     if chosen:
@@ -121,27 +279,110 @@ def _contents(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
     return {"in_git": kind.in_git, **find_cutter(kind.cutter).describe(path)}
 
 
-def describe(root: Path, path: Path, typed: Mapping[str, Any]) -> Source:
-    """A file's record: what the person says, over what its name and its bytes say."""
-    given = {
-        field: value
-        for field, value in typed.items()
-        if value not in (None, "") and value is not False
-    }
-    # Any table can be cited from, whatever dataset it is.
-    is_cited = kind_of(given.get("role", "")).is_cited
-    fields = ({} if is_cited else _recognised(root, path, given)) | given
-    if not fields.get("role"):
-        raise BadInput(f"{path}: say what kind of source it is, with --as")
-    if not fields.get("producer"):
-        raise BadInput(f"{path}: say who published it, with --producer")
-    contents = _contents(path, fields)
-    facts = {"sha256": layout.file_hash(path), "size": path.stat().st_size, "file": path.name}
-    stated = {k: v for k, v in fields.items() if v is not None and k not in ("variable", "band")}
-    return Source.checked(contents | facts | stated, str(path))
+def _grid_choices(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that say how to open a grid, where they are given."""
+    names = ("variable", "band", "crs")
+    return {name: fields[name] for name in names if fields.get(name) not in (None, "")}
 
 
-def _keep_parent(root: Path, path: Path, source: Source) -> None:
+@contextmanager
+def unpacked(path: Path, stated: Mapping[str, Any]) -> Iterator[Path]:
+    """The one file to pin: a grid with no zip around it, or zipped with the side files it needs."""
+    if not kind_of(stated["role"], stated.get("per")).is_grid:
+        yield path
+        return
+    from terriscan_lib.fetch.downloads import gunzip, unzip_raster
+    from terriscan_lib.measure import rasters
+
+    with TemporaryDirectory(prefix="terriscan-") as scratch:
+        folder = Path(scratch)
+        if rasters.is_zip(path):
+            grid, sides = rasters.members(path)
+            ending = suffix_of(grid).replace(".tiff", ".tif")
+            if not sides and ending in (".tif", ".nc", ".nc4", ".h5"):
+                archive, path = path, folder / f"{path.stem.removesuffix(ending)}{ending}"
+                unzip_raster(archive, path, grid)
+        elif path.suffix.lower() == ".gz":
+            archive, path = path, folder / path.stem
+            gunzip(archive, path)
+            for side in rasters.side_files(archive.with_suffix("")):
+                shutil.copyfile(side, folder / side.name)
+        if not rasters.is_zip(path) and rasters.needs_side_files(
+            path, stated["role"], **_grid_choices(stated)
+        ):
+            grid_file, path = path, folder / f"{path.name}.zip"
+            rasters.pack(grid_file, path)
+        yield path
+
+
+def _polygon(extract: Path, file: str | Path | None) -> str:
+    """An extract's polygon as WKT: from the .poly file given, or the one that lies beside it."""
+    from terriscan_lib.fetch import datasets
+
+    region = extract.name.partition(".")[0]
+    beside = (extract.with_name(f"{name}.poly") for name in (region, region.rpartition("-")[0]))
+    path = existing_file(file) if file else next(filter(Path.is_file, beside), None)
+    try:
+        return datasets.wkt(datasets.read_poly(path.read_bytes())) if path else ""
+    except ValueError as error:
+        raise BadInput(f"{path}: it is not a .poly file ({error})") from None
+
+
+# Pinning it
+
+
+def add(writer: Writer, path: Path, source: Source) -> Source:
+    """Pin a file as one lot, within a writer's turn, and return its record.
+
+    Adding the same bytes with another description corrects the first.
+    """
+    from terriscan_lib.lots import decisions
+
+    ledger = writer.ledger
+    declared = {role for e in ledger.registry.indicators.values() for role in (*e.needs, *e.uses)}
+    if source.role not in {*ROLES, *declared}:
+        roles = ", ".join(sorted({*ROLES, *declared}))
+        raise BadInput(f"{path}: no indicator reads a source of {source.role}; --as takes {roles}")
+    source = private.as_held(ledger, source)
+    if not source.in_git:
+        _keep_outside_git(writer.root, path, source)
+    held = ledger.sources
+    replaced = [old for old in held.active if _replaces(source, old)]
+    if same := next((old for old in replaced if _same_meaning(old, source)), None):
+        return same
+    withdrawn = {*held.withdrawn, *(old.key for old in replaced)} - {source.key}
+    kept = [old for old in held.sources if old != source]
+    candidate = decisions.begin(
+        writer,
+        "add_source",
+        f"Pin {source.file} as {source.role} ({source.title})",
+        files=[layout.SOURCES],
+        subject={"source": source.key},
+    )
+    updated = SourceRegister(sources=(*kept, source), withdrawn=tuple(sorted(withdrawn)))
+    candidate.changes[layout.SOURCES] = updated.to_bytes()
+    if source.in_git:
+        candidate.pin(path.read_bytes(), source.suffix)
+    decisions.apply(writer, candidate)
+    return source
+
+
+def _replaces(new: Source, old: Source) -> bool:
+    """Whether both describe one thing. Another band or variable does only under the same title."""
+    same_grid = (old.variable, old.band) == (new.variable, new.band)
+    same_file = (old.sha256, old.role) == (new.sha256, new.role)
+    return same_file and (same_grid or old.title == new.title)
+
+
+def _same_meaning(first: Source, second: Source) -> bool:
+    """Whether two records differ only in what no value depends on."""
+    incidental: dict[str, Any] = dict.fromkeys(("url", "retrieved", "licence"), "")
+    incidental |= {"file": "-", "total": None, "bounds": None}
+    return first.replace(**incidental) == second.replace(**incidental)
+
+
+def _keep_outside_git(root: Path, path: Path, source: Source) -> None:
+    """Copy a large source into outputs/parents, and check the copy's hash before it is used."""
     target = root / layout.parent(source)
     if target.exists() and layout.file_hash(target) == source.sha256:
         return
@@ -156,104 +397,16 @@ def _keep_parent(root: Path, path: Path, source: Source) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _same_meaning(one: Source, other: Source) -> bool:
-    incidental = dict.fromkeys(("url", "retrieved", "licence"), "") | {"file": "-", "total": None}
-    return one.replace(**incidental, bounds=None) == other.replace(**incidental, bounds=None)
+# Downloading
 
 
-def add(writer: Writer, path: Path, source: Source) -> Source:
-    """Pin a file. Adding the same bytes with another description corrects the first."""
-    ledger = writer.ledger
-    declared = {role for e in ledger.registry.indicators.values() for role in (*e.needs, *e.uses)}
-    if source.role not in {*ROLES, *declared}:
-        roles = ", ".join(sorted({*ROLES, *declared}))
-        raise BadInput(f"{path}: no indicator reads a source of {source.role}; --as takes {roles}")
-    source = private.as_held(ledger, source)
-    if not source.in_git:
-        _keep_parent(writer.root, path, source)
-    held = ledger.sources
-    # Another band or variable of the same file is another source, unless it takes this one's place.
-    twins = [
-        one
-        for one in held.active
-        if (one.sha256, one.role) == (source.sha256, source.role)
-        and (
-            (one.variable, one.band) == (source.variable, source.band) or one.title == source.title
-        )
-    ]
-    if same := next((one for one in twins if _same_meaning(one, source)), None):
-        return same
-    gone = {*held.withdrawn, *(one.key for one in twins)} - {source.key}
-    kept = [one for one in held.sources if one != source]
-    candidate = decisions.begin(
-        writer,
-        "add_source",
-        f"Pin {source.file} as {source.role} ({source.title})",
-        files=[layout.SOURCES],
-        subject={"source": source.key},
-    )
-    updated = SourceRegister(sources=(*kept, source), withdrawn=tuple(sorted(gone)))
-    candidate.changes[layout.SOURCES] = updated.to_bytes()
-    if source.in_git:
-        candidate.pin(path.read_bytes(), source.suffix)
-    decisions.apply(writer, candidate)
-    return source
+def _to_download(
+    study: StudyFolder, cities: Sequence[str], keys: Sequence[str], connection: "Connection"
+) -> list["Download"]:
+    """The files of the catalogue's datasets that these cities need, and this copy lacks."""
+    from terriscan_lib.fetch import datasets
 
-
-def document(
-    root: Path, ledger: Ledger, file: str | Path, typed: Mapping[str, Any]
-) -> tuple[Source, bytes]:
-    """A document to read: one that the study has, if nothing new is said of it, or else new."""
-    path = existing(file)
-    digest, told = layout.file_hash(path), {k: v for k, v in typed.items() if v not in (None, "")}
-    held = [one for one in ledger.sources.active if one.sha256 == digest and one.kind.is_cited]
-    same = next((one for one in held if all(getattr(one, k) == v for k, v in told.items())), None)
-    same = same and same.replace(in_git=True)  # as it is once something rests on it
-    earlier = {"producer": held[-1].producer} if held else {}
-    return same or describe(root, path, {"role": "document", **earlier, **told}), path.read_bytes()
-
-
-def withdraw(writer: Writer, name: str, reason: str) -> Source:
-    """Stop using a source. Cells built on it become stale, and still verify."""
-    held = writer.ledger.sources
-    found = [one for one in held.active if name in (one.key, one.file, one.sha256)]
-    if len(found) != 1:
-        raise BadInput(f"{name} does not name one source in use; see `terriscan source list`")
-    candidate = decisions.begin(
-        writer,
-        "withdraw_source",
-        f"Withdraw the source {found[0].file}",
-        files=[layout.SOURCES],
-        subject={"source": found[0].key},
-        reason=reason,
-    )
-    gone = tuple(sorted([*held.withdrawn, found[0].key]))
-    candidate.changes[layout.SOURCES] = held.replace(withdrawn=gone).to_bytes()
-    decisions.apply(writer, candidate)
-    return found[0]
-
-
-DOWNLOADS = f"{layout.STATE}/downloads"
-
-
-def _neighbours(ledger: Ledger, city: City) -> list[str]:
-    """The other countries that a city's envelope may reach into."""
-    if (envelope := ledger.envelope(city.code)) is None:
-        return []
-    site = Site(city.place(), ledger.checked(envelope.path, envelope.sha256), towns_of(ledger))
-    towns = borders.foreign_towns(site)
-    declared = (one.code for cell in ledger.cells(city.code) for one in cell.limitations)
-    if borders.CODE in declared:
-        # A grid has shown a border that the towns alone did not.
-        near = borders.towns_near(site, site.outline, borders.SURVEY_REACH_KM)
-        towns += [town for town, _ in near if town.country != city.country][:1]
-    return sorted({town.country for town in towns})
-
-
-def plan(
-    matrix: Matrix, root: Path, cities: Iterable[str], keys: Sequence[str], connection: Connection
-) -> list[Download]:
-    ledger, places, neighbours = matrix.ledger, [], {}
+    root, ledger, places, neighbours = study.path, study._ledger, [], {}
     for city in [ledger.panel.find(name) for name in cities] or ledger.panel.cities:
         envelope = ledger.envelope(city.code)
         places.append((city.place(), envelope.bounds if envelope else (city.lon, city.lat) * 2))
@@ -261,55 +414,78 @@ def plan(
     catalogue = drafts.read(Catalogue, root, drafts.CATALOGUE)
     wanted = datasets.plan(catalogue, places, datasets=keys, neighbours=neighbours)
     # A clone has the register without the large files.
-    held = [one for one in ledger.sources.active if (root / layout.parent(one)).exists()]
+    held = [source for source in ledger.sources.active if (root / layout.parent(source)).exists()]
     return datasets.resolve(connection, wanted, held)
 
 
-def size_in_words(size: Size | Sea | Barrier) -> str:
+def _neighbours(ledger: Ledger, city: City) -> list[str]:
+    """The other countries that a city's envelope may reach into."""
+    from terriscan_lib.gates.recalculation import towns_of
+    from terriscan_lib.measure import borders
+    from terriscan_lib.measure.primitives import Site
+
+    if (envelope := ledger.envelope(city.code)) is None:
+        return []
+    site = Site(city.place(), ledger.checked(envelope.path, envelope.sha256), towns_of(ledger))
+    towns = borders.foreign_towns(site)
+    declared = (limit.code for cell in ledger.cells(city.code) for limit in cell.limitations)
+    if borders.CODE in declared:
+        # A grid has shown a border that the towns alone did not.
+        near = borders.towns_near(site, site.outline, borders.SURVEY_REACH_KM)
+        towns += [town for town, _ in near if town.country != city.country][:1]
+    return sorted({town.country for town in towns})
+
+
+def _size_in_words(size: "Size | Sea | Barrier") -> str:
+    from terriscan_lib.fetch.datasets import Size
+
     if not isinstance(size, Size):
-        return "all sea" if isinstance(size, Sea) else f"barrier: {size.reason}"
+        return f"barrier: {size.reason}" if isinstance(size, Barrier) else "all sea"
     if size.bytes is None:
         return "size unknown"
-    return f"{'about ' * size.estimated}{size.bytes / 1e6:,.1f} MB"
+    return f"{'about ' if size.estimated else ''}{size.bytes / 1e6:,.1f} MB"
 
 
-def _reporter(name: str, progress: Progress) -> Callable[[int, int | None], None]:
-    told = 0
-
-    def report(done: int, total: int | None) -> None:
-        nonlocal told
-        if done - told >= max((total or 0) / 10, 5e6):
-            told = done
-            progress(
-                f"  {name}: {done / 1e6:,.0f}" + (f" of {total / 1e6:,.0f} MB" if total else " MB")
-            )
-
-    return report
-
-
-def download(writer: Writer, item: Download, connection: Connection) -> Fetched | Sea | Barrier:
+def _download(
+    writer: Writer, item: "Download", connection: "Connection"
+) -> "Fetched | Sea | Barrier":
     """Fetch one file and pin it. A file that arrives unusable is a barrier too."""
+    from terriscan_lib.fetch import datasets
+
     writer.progress(f"Downloading {item.url}")
-    got = datasets.download(
-        item, writer.root / DOWNLOADS, _reporter(item.file, writer.progress), connection=connection
-    )
-    if isinstance(got, Fetched):
+    report = _megabytes_reporter(item.file, writer.progress)
+    got = datasets.download(item, writer.root / DOWNLOADS, report, connection=connection)
+    if isinstance(got, datasets.Fetched):
+        stated = {**got.fields, "url": got.url, "retrieved": got.date}
         try:
-            source = describe(
-                writer.root, got.path, {**got.fields, "url": got.url, "retrieved": got.date}
-            )
+            source = describe(writer.root, got.path, stated)
         except BadInput as error:
-            return Barrier(
-                url=got.url, kind="bad_reply", reason=str(error).removeprefix(f"{got.path}: ")
-            )
+            reason = str(error).removeprefix(f"{got.path}: ")
+            return Barrier(url=got.url, kind="bad_reply", reason=reason)
         with writer.turn(scan=False):
             add(writer, got.path, source)
         got.path.unlink()
     return got
 
 
-def record_barriers(writer: Writer, blocked: Sequence[tuple[Download, Barrier]]) -> None:
-    """Leave each barrier on the cells that wait for its dataset."""
+def _megabytes_reporter(name: str, progress: Progress) -> Callable[[int, int | None], None]:
+    """A callback that reports a download at each tenth, but no more often than every 5 MB."""
+    reported = 0
+
+    def report(done: int, total: int | None) -> None:
+        nonlocal reported
+        if done - reported >= max((total or 0) / 10, 5e6):
+            reported = done
+            out_of = f" of {total / 1e6:,.0f}" if total else ""
+            progress(f"  {name}: {done / 1e6:,.0f}{out_of} MB")
+
+    return report
+
+
+def _record_barriers(writer: Writer, blocked: Sequence[tuple["Download", Barrier]]) -> None:
+    """Note each failed download on the cells that wait for its dataset, as one lot."""
+    from terriscan_lib.lots import decisions
+
     matrix = Matrix(writer.ledger)
     met: dict[tuple[str, str], list[str]] = {}
     for item, barrier in blocked:
@@ -321,14 +497,15 @@ def record_barriers(writer: Writer, blocked: Sequence[tuple[Download, Barrier]])
             known = cell and cell.tries and str(barrier) in cell.tries[-1].barriers
             if not known and (cell is None or cell.state is State.NFE):
                 met.setdefault(key, []).append(str(barrier))
-    if met:
-        cells = {city: tuple(code for c, code in met if c == city) for city, _ in met}
-        summary = f"Record {len(blocked)} downloads that met a barrier"
-        candidate = decisions.begin(writer, "fetch", summary, cells=cells)
-        for key, barriers in met.items():
-            reason = "a dataset could not be downloaded"
-            lead = "run `terriscan fetch` again, or download it by hand for `terriscan source add`"
-            candidate.fail(
-                *key, outcome="unfetched", reason=reason, barriers=tuple(barriers), leads=(lead,)
-            )
-        decisions.apply(writer, candidate)
+    if not met:
+        return
+    cells = {city: tuple(code for c, code in met if c == city) for city, _ in met}
+    summary = f"Record {len(blocked)} downloads that met a barrier"
+    candidate = decisions.begin(writer, "fetch", summary, cells=cells)
+    reason = "a dataset could not be downloaded"
+    lead = "run `terriscan fetch` again, or download it by hand for `terriscan source add`"
+    for key, barriers in met.items():
+        candidate.fail(
+            *key, outcome="unfetched", reason=reason, barriers=tuple(barriers), leads=(lead,)
+        )
+    decisions.apply(writer, candidate)

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from terriscan_lib.gates import rereading
 from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.decisions import Decision, Permission, Question
@@ -19,7 +20,7 @@ from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Order, Targets, pairs
 from terriscan_lib.model.records import now, sha256
 from terriscan_lib.store import drafts, layout
-from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.ledger import REREAD, Ledger
 from terriscan_lib.store.writer import Writer
 
 TIMEOUT_S = 3600
@@ -127,6 +128,21 @@ def decide(writer: Writer, question: Question, answer: str, reason: str) -> Deci
     candidate.decide(decision)
     apply(writer, candidate)
     return decision
+
+
+def reread(writer: Writer) -> list[LotRecord]:
+    """Ask about each citation and absence that this release's reader no longer supports.
+
+    That makes one lot, once after each correction of the reader. The writer's turn must be held.
+    """
+    if not rereading.is_due(writer.ledger):
+        return []
+    questions = rereading.questions(writer.ledger, writer.root)
+    summary = f"Read citations and absences again: {len(questions)} are no longer supported"
+    candidate = begin(writer, REREAD, summary)
+    for fields in questions:
+        candidate.ask(**fields)
+    return [apply(writer, candidate)]
 
 
 def go_setup(ledger: Ledger, settings: Settings) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from terriscan_lib.agents import failures, roles
 from terriscan_lib.agents.failures import ModelFailure, NotStored
 from terriscan_lib.agents.wrapper import Model, read_call
-from terriscan_lib.exports import replies
+from terriscan_lib.exports import costs
 from terriscan_lib.gates import model_rules
 from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.acceptance import Reviewer
@@ -82,7 +82,7 @@ class ModelRoles:
         """Count what this GO has spent in any copy of the study, and check every role's key."""
         for entry in ledger.journal:
             if int(entry.lot) > int(self.go_id or 0) and ledger.record(entry.lot).go == self.go_id:
-                for call in replies.calls(ledger, entry.lot):
+                for call in costs.calls(ledger, entry.lot):
                     layout.write_atomically(spool(self.root, self.go) / call.file, call.to_bytes())
         for role in self.settings.models:
             self.model(role).check()

@@ -9,6 +9,11 @@ from pydantic import Field, JsonValue, model_validator
 
 from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text
 
+STANDARD_AUDITS = (
+    *("recalculation", "operations", "incidents", "drills", "mutation", "ablation"),
+    *("replay", "absence", "persistence", "sample", "hunters"),
+)
+"""The audits that every release ships, in the order in which `terriscan audit all` runs them."""
 Evaluated = Literal["ablation", "hunters", "replay", "sample"]
 """The audits that are evaluations, and so can be held to a protocol."""
 

@@ -12,6 +12,7 @@ from terriscan_lib.lots import acceptance, decisions, planner
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.planner import Work
 from terriscan_lib.lots.preflight import preflight
+from terriscan_lib.model.audits import STANDARD_AUDITS
 from terriscan_lib.model.briefs import AuditBrief, AuditResult
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.fiches import Settings
@@ -26,10 +27,6 @@ from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
 FOLDER = "notebooks/audits"
-NAMES = (
-    *("recalculation", "operations", "incidents", "drills", "mutation", "ablation"),
-    *("replay", "absence", "persistence", "sample", "hunters"),
-)
 REACHES = {"persistence": "web", "replay": "model", "hunters": "model"}
 """What each standard audit reaches in a live run. The others have none."""
 
@@ -42,8 +39,9 @@ def path(name: str) -> str:
 def notebook_source(root: Path, name: str) -> bytes:
     """Return the source of the study's audit of this name, or else of the standard one."""
     own = name in {file.stem for file in (root / FOLDER).glob("*.ipynb")}
-    if not own and name not in NAMES:
-        raise BadInput(f"There is no audit called {name}. Choose all, or: {', '.join(NAMES)}")
+    if not own and name not in STANDARD_AUDITS:
+        standard = ", ".join(STANDARD_AUDITS)
+        raise BadInput(f"There is no audit called {name}. Choose all, or: {standard}")
     return starter.notebook(root, path(name), context.PARAMETERS)
 
 
@@ -108,7 +106,7 @@ class Sealed:
 def _under_a_go(writer: Writer, brief: AuditBrief) -> tuple[str, AuditBrief]:
     """Return the work key of a GO that allows this audit to run live, and the brief under it."""
     need = REACHES.get(brief.name)
-    if need is None and brief.name in NAMES:
+    if need is None and brief.name in STANDARD_AUDITS:
         raise BadInput(f"The {brief.name} audit reaches neither the web nor a model; drop --live")
     for key, go in decisions.usable_gos(writer.ledger, writer.root):
         if need is None or getattr(go, need):

@@ -4,13 +4,16 @@ import ast
 import json
 import re
 import textwrap
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import yaml
+
 from terriscan_lib.model.cities import City, Panel
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Group, Registry
+from terriscan_lib.model.indicators import Group, Indicator, Registry
 from terriscan_lib.model.orders import Charter
 from terriscan_lib.model.records import Record, canonical
 from terriscan_lib.model.sources import Producers
@@ -163,3 +166,53 @@ def panel_with(root: Path, city: City) -> bytes:
     except BadInput:
         pass  # another indentation or encoding: write the file afresh
     return b"cities:\n" + _indented(wanted.plain()["cities"])
+
+
+def group_paths(root: Path, groups: Iterable[str]) -> dict[str, str]:
+    """The file that holds each of these groups of indicators, or that a new one will go in."""
+    held: dict[str, str] = {}
+    for path in yaml_paths(root, REGISTRY):
+        code = read(Group, root, path).group
+        if held.setdefault(code, path) != path:
+            raise BadInput(f"{held[code]} and {path} both hold the group {code}; merge them first")
+    return {code: held.get(code, f"{REGISTRY}/{code}.yaml") for code in groups}
+
+
+def rewritten(present: bytes | None, old: Group | Panel | None, new: Group | Panel) -> bytes:
+    """A file that says `new`, keeping what it can of the `present` one, which says `old`."""
+    if present and old:
+        try:
+            data = _spliced(present.decode(), old, new).encode()
+            if type(new).checked(yaml_files.load(data, ""), "") == new:
+                return data
+        except (BadInput, UnicodeError, LookupError, yaml.YAMLError):
+            pass  # another layout, or an anchor that went with its entry
+    key, entries = _entries(new)
+    head = {name: value for name, value in new.plain().items() if name != key}
+    body = f"{key}:\n{''.join(map(_item, entries))}".encode()
+    return (yaml_files.dump(head) if head else b"") + body
+
+
+def _entries(record: Group | Panel) -> tuple[str, Sequence[City | Indicator]]:
+    return (
+        ("cities", record.cities)
+        if isinstance(record, Panel)
+        else ("indicators", record.indicators)
+    )
+
+
+def _item(entry: City | Indicator) -> str:
+    fields = entry.plain()
+    return _indented([{"code": fields.pop("code"), **fields}]).decode()
+
+
+def _spliced(text: str, old: Group | Panel, new: Group | Panel) -> str:
+    """The file with only the entries that differ written again, so that comments stay."""
+    key, entries = _entries(old)
+    top = yaml.compose(text, yaml.SafeLoader)
+    items = {name.value: node.value for name, node in (top.value if top else ())}[key]
+    lines = (text.rstrip() + "\n").splitlines(keepends=True)
+    starts = [*(item.start_mark.line for item in items), len(lines)]
+    kept = {e.digest(): "".join(lines[starts[n] : starts[n + 1]]) for n, e in enumerate(entries)}
+    body = (kept.get(entry.digest()) or _item(entry) for entry in _entries(new)[1])
+    return "".join([*lines[: starts[0]], *body])

@@ -12,7 +12,8 @@ import ipywidgets as w
 import shapely
 from markupsafe import Markup
 
-from terriscan_lib.commands import cities, sources
+from terriscan_lib.commands import cities
+from terriscan_lib.commands.options import existing_file
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.figures.streets import COLOURS
 from terriscan_lib.measure import geometry, outlines
@@ -203,7 +204,7 @@ class EnvelopeEditor(Screen):
             if not equals:
                 raise BadInput(f"Write {clause.strip()!r} as FIELD=VALUE.")
             where.setdefault(name.strip(), []).append(value.strip())
-        path = sources.existing(self._study.path / Path(typed).expanduser())
+        path = existing_file(self._study.path / Path(typed).expanduser())
         crs, repair = self._crs.value.strip() or None, self._repair.value
         outline = outlines.read(path, self._place, where=where, crs=crs, repair=repair)
         self._try("File", outline.shape, "supplied", cities.origin_of(path, outline))
@@ -247,8 +248,14 @@ class EnvelopeEditor(Screen):
     def _freeze(self) -> None:
         if (chosen := self._candidates.get(self._chosen.value)) is None:
             raise BadInput("There is no candidate left to freeze.")
-        reply = self._study._envelope(
-            self._place, chosen.shape, chosen.kind, chosen.origin, freeze=True, compare=True
+        reply = cities.set_envelope(
+            self._study,
+            self._place,
+            chosen.shape,
+            chosen.kind,
+            chosen.origin,
+            freeze=True,
+            compare=True,
         )
         self._open()
         text = f"Frozen as version {reply['version']}, {reply['area_km2']:,.1f} km². "

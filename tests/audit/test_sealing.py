@@ -15,6 +15,7 @@ from support.studies import head, terriscan
 
 from terriscan_lib import Audit, Study
 from terriscan_lib.audit import inspection
+from terriscan_lib.commands import audits
 from terriscan_lib.model.errors import BadInput, Stopped
 from terriscan_lib.model.records import sha256
 from terriscan_lib.notebook import audit_lots
@@ -112,12 +113,12 @@ def test_an_audit_of_nothing_does_not_pass_and_keeps_text_as_text(measured, tmp_
 )
 def test_all_passes_if_none_fails_and_one_passes(study, monkeypatch, results, passed):
     def run(writer, name, source, parameters, live):
-        outcome = results[audit_lots.NAMES.index(name)]
+        outcome = results[audits.STANDARD_AUDITS.index(name)]
         audit = Audit.open(name, study=str(study.path))
         shown = audit.finish(bool(outcome), str(parameters), examined=outcome is not None)
         return audit_lots.Sealed(study._ledger.record("0001"), audit_lots.AuditResult(**shown))
 
-    monkeypatch.setattr(audit_lots, "NAMES", ("recalculation", "operations"))
+    monkeypatch.setattr(audits, "STANDARD_AUDITS", ("recalculation", "operations"))
     monkeypatch.setattr(audit_lots, "run", run)
     reply = study.audit("all", tolerance=0.5)
     assert (reply.ok, reply["passed"]) == (passed, passed)

@@ -15,12 +15,15 @@ def test_the_package_offers_what_the_page_imports():
     assert all(getattr(terriscan_lib, name).__name__ == name for name in terriscan_lib.__all__)
 
 
-def test_each_command_is_on_the_page_beside_the_method_of_its_name():
+def test_the_table_of_commands_is_that_of_the_declarations():
+    refresh = "Refresh it with `PYTHONPATH=tests python -m support.surface`."
+    assert surface.with_command_table(PAGE) == PAGE, refresh
+
+
+def test_each_method_is_a_command_or_is_listed_apart():
     methods = surface.members(Study)
-    assert table("Command") == {
-        surface.usage(name, command): [methods.pop(surface.method_of(name))]
-        for name, command in surface.commands().items()
-    }
+    for name in surface.commands():
+        del methods[surface.method_of(name)]
     assert set(table("Other methods")) == set(methods.values())
     assert f"`{surface.signature('Study', Study)}`" in PAGE
 

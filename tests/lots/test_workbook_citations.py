@@ -6,7 +6,7 @@ from support import workbooks
 from support.workbooks import Change
 
 from terriscan_lib import Study
-from terriscan_lib.commands import importing
+from terriscan_lib.commands import import_sheets
 from terriscan_lib.gates import citing
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.quotes import Quote
@@ -74,7 +74,7 @@ def test_find_says_that_figures_are_hidden(tmp_path, monkeypatch):
 
 @pytest.fixture
 def prepare(measured):
-    return lambda path, **options: importing.prepare(
+    return lambda path, **options: import_sheets.contents(
         measured, Study(measured)._ledger, path, **options
     )
 
@@ -88,7 +88,7 @@ def test_an_import_reads_what_shows_and_lists_the_rest(prepare, tmp_path):
     ]
     path = save(tmp_path / "m.xlsx", rows, hidden_rows=[2])
     found = prepare(path)
-    assert [lead.value for leads in found.leads.new.values() for lead in leads] == [64, 22_761, 0]
+    assert [lead.value for leads in found.leads.values() for lead in leads] == [64, 22_761, 0]
     assert found.unread == [
         "m.xlsx, sheet T, row 3: it is hidden",
         "m.xlsx, sheet T, row 2, column C (BETA): #DIV/0!",

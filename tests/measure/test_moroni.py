@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from terriscan_lib import Study
-from terriscan_lib.cli.app import app
+from terriscan_lib.cli import application
 
 MANUAL = Path(__file__).parents[2] / "docs" / "streets.md"
 
@@ -16,7 +16,7 @@ def test_the_manual_takes_moroni_from_raw_files_to_verified_cells(shared, tmp_pa
     lines = MANUAL.read_text(encoding="utf-8").splitlines()
     for words in (shlex.split(line) for line in lines if line.startswith("terriscan ")):
         words = [word.replace("DATA", str(shared / "geo")) for word in words[1:]]
-        done = CliRunner().invoke(app, words, catch_exceptions=False)
+        done = CliRunner().invoke(application(words), words, catch_exceptions=False)
         assert done.exit_code == 0, done.output
     assert words[-1] == "verify"
 

@@ -20,7 +20,7 @@ def add():
 
     def add(name, country, lon, lat, *ids):
         city = City(code="NEW", names=(name,), country=country, lon=lon, lat=lat, geonames=ids)
-        return cities.bound(towns, city)
+        return cities.located(towns, city)
 
     return add
 

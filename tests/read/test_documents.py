@@ -5,10 +5,9 @@ import json
 import zipfile
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from terriscan_lib.cli import reading
+from terriscan_lib.cli import application
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.limits import LIMITS
 from terriscan_lib.model.quotes import Locator
@@ -148,9 +147,7 @@ def test_a_later_search_needs_only_the_index(pdf_bytes, tmp_path, monkeypatch):
 def test_the_commands(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
     (file := tmp_path / "a.csv").write_text(TABLE, encoding="utf-8")
-    app = typer.Typer()
-    app.command()(reading.find)
-    app.command()(reading.check)
+    app = application()
 
     def run(command, *options):
         return CliRunner().invoke(app, [command, str(file), "--year", "2023", *options])

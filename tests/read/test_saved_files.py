@@ -11,7 +11,7 @@ import pytest
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.commands import cities, import_sheets, importing, sources
+from terriscan_lib.commands import cities, import_sheets, sources
 from terriscan_lib.fetch import downloads
 from terriscan_lib.measure import national, osm_files, outlines
 from terriscan_lib.model import formulas
@@ -32,7 +32,7 @@ def prepare(measured, tmp_path):
     def run(content):
         path = tmp_path / "mine"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return importing.prepare(measured, Study(measured)._ledger, path)
+        return import_sheets.contents(measured, Study(measured)._ledger, path)
 
     return run
 
@@ -56,7 +56,7 @@ def zipped(members):
 
 def test_a_true_minus_sign_does_not_garble_utf_8(prepare):
     wide = "indicator,ALPHA,BETA\ncensus_population,832371,12500\nRA-GT1,1250.5,−3.25\n"
-    assert prepare(wide).leads.new["BETA", "RA-GT1"][0].value == -3.25
+    assert prepare(wide).leads["BETA", "RA-GT1"][0].value == -3.25
     table = (
         "Commune,Population 2014,Population 2024,Croissance (%)\nKénitra,431282,507736,1.65\n"
         "Témara,313510,297098,−0.54\nSalé,890403,945101,0.6\nMehdya,28636,46203,4.9\n"
@@ -76,7 +76,7 @@ def test_an_error_in_a_workbook_is_not_an_empty_cell(prepare):
     row = ["ZZ-MY1", "Markets", "Halls.", "markets", "count"]
     with pytest.raises(BadInput, match=r"row 2, column F \(max\): “#DIV/0!” is not a number"):
         prepare(workbook(REGISTRY, [*row, "#DIV/0!"]))
-    leads = prepare(workbook(["indicator", "ALPHA", "BETA"], ["RA-GT1", "#N/A", 7])).leads.new
+    leads = prepare(workbook(["indicator", "ALPHA", "BETA"], ["RA-GT1", "#N/A", 7])).leads
     assert list(leads) == [("BETA", "RA-GT1")]
 
 

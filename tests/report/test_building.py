@@ -8,8 +8,8 @@ from support import studies
 from support.audits import stand_in_for
 
 from terriscan_lib import Study, TerriScanError
-from terriscan_lib.commands import report
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.notebook.reports import OVERVIEW, write
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
@@ -89,13 +89,13 @@ def test_on_divergence_only_the_error_is_shown(copied, damage, cause, no_kernel)
     tree = history.open_ledger(Git(copied.path)).tree
     status = copied.status() | {"commit": "another"}
     with pytest.raises(TerriScanError, match="terriscan verify"):
-        report.report(copied.path, Ledger(Overlay(tree, damage(tree))), status, None)
+        write(copied.path, Ledger(Overlay(tree, damage(tree))), status, None)
     assert cause in shows_only_the_error(copied.path)
 
 
 def test_a_figure_drawn_from_other_counts_is_refused(copied):
     (copied.path / layout.REPORT / "thesis.pdf").write_bytes(b"the reader's own")
-    notebook = copied.path / report.OVERVIEW
+    notebook = copied.path / OVERVIEW
     studies.edit(notebook, "report.counts(*parts)", "report.counts(*parts).assign(closed=9)")
     copied.trust()
     with pytest.raises(TerriScanError, match="the figure axes counts"):
@@ -105,9 +105,7 @@ def test_a_figure_drawn_from_other_counts_is_refused(copied):
 
 def test_a_notebook_that_fails_leaves_the_last_report_whole(copied):
     before = files(copied.path)
-    studies.edit(
-        copied.path / report.OVERVIEW, "from terriscan_lib.figures import", "from no import"
-    )
+    studies.edit(copied.path / OVERVIEW, "from terriscan_lib.figures import", "from no import")
     copied.trust()
     with pytest.raises(TerriScanError, match="git diff"):
         copied.report()

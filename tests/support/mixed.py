@@ -5,6 +5,7 @@ from support.model_server import ModelServer
 from support.publications import BEDS, CENSUS, page, register_producers, settle_settings, write
 
 from terriscan_lib.commands import absences, sources
+from terriscan_lib.model.briefs import HuntResult
 from terriscan_lib.model.fiches import Consultation
 from terriscan_lib.model.records import now
 
@@ -49,7 +50,9 @@ def _consult(study, folder):
         told = {"url": f"{HOMES[0]}/{file.name}", "at": now(), "by": "The tester"}
         seen = Consultation(**told, cells={"BETA": ("RA-FI1",)}, source=source.key)
         with writer.turn():
-            absences.consult(writer, seen, {source: data})
+            absences.add_to_trail(
+                writer, "consult", "Consult", HuntResult(consultations=(seen,)), {source: data}
+            )
 
 
 def _hunt_private_notes(study, folder):

@@ -1,4 +1,7 @@
-"""The public surface, read from the code and spelt as docs/api.md spells it."""
+"""The public surface, read from the code and spelt as docs/api.md spells it.
+
+`PYTHONPATH=tests python -m support.surface` writes that page's table of commands afresh.
+"""
 
 import ast
 import inspect
@@ -10,11 +13,13 @@ from pathlib import Path
 
 import typer
 
+from terriscan_lib import Study
 from terriscan_lib.audit import companions
-from terriscan_lib.cli.app import app
+from terriscan_lib.cli import application
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/api.md").read_text("utf-8")
+app = application()
 
 
 def table(heading):
@@ -70,6 +75,18 @@ def members(kind):
     }
 
 
+def with_command_table(page):
+    """The page, with its table of commands made from their declarations."""
+    methods = members(Study)
+    rows = "".join(
+        f"| `{usage(name, command)}` | `{methods[method_of(name)]}` |\n"
+        for name, command in commands().items()
+    )
+    before, heading, rest = page.partition("| Command | Method |\n|---|---|\n")
+    assert heading
+    return before + heading + rows + "\n" + rest.partition("\n\n")[2]
+
+
 def _code(path):
     for cell in json.loads(path.read_bytes())["cells"]:
         if cell["cell_type"] == "code":
@@ -117,3 +134,7 @@ def imported(programs):
             if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in modules:
                 found[modules[node.value.id]].add(node.attr)
     return {module.partition(".")[2]: names for module, names in sorted(found.items())}
+
+
+if __name__ == "__main__":
+    (ROOT / "docs/api.md").write_text(with_command_table(PAGE), "utf-8", newline="\n")

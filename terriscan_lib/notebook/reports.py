@@ -1,0 +1,138 @@
+"""Writing the report: check the counts, run the overview notebook, and write the changed pages."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from importlib import metadata
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from terriscan_lib.exports import gauges
+from terriscan_lib.exports.site import pages, sections
+from terriscan_lib.exports.site.wording import LANGUAGES, Words
+from terriscan_lib.gates.file_rules import counted_in_table
+from terriscan_lib.gates.recalculation import packages
+from terriscan_lib.model.errors import TerriScanError
+from terriscan_lib.model.records import canonical, sha256
+from terriscan_lib.notebook import execution
+from terriscan_lib.notebook.execution import Job
+from terriscan_lib.store import history, layout, starter
+from terriscan_lib.store.ledger import Ledger, Unreadable
+from terriscan_lib.store.matrix import Matrix
+
+OVERVIEW = "notebooks/reports/overview.ipynb"
+EXECUTED = "overview.ipynb"
+STAMP = "inputs.json"
+
+
+class _ReportFolder:
+    """The folder outputs/report, with the hashes of its files and the inputs of its last build."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            stamp = json.loads(history.read_working(path, STAMP) or b"")
+            self.inputs, self.files = dict(stamp["inputs"]), dict(stamp["files"])
+        except (ValueError, KeyError, TypeError):
+            self.inputs, self.files = {}, {}
+
+    def intact(self, name: str) -> bytes | None:
+        """A file's bytes, if it is as the last build left it."""
+        data = history.read_working(self.path, name)
+        return data if data is not None and sha256(data) == self.files.get(name) else None
+
+    def fill(self, made: Iterable[pages.Page], inputs: dict[str, Any]) -> int:
+        """Write the files that differ and return their number. Remove the pages no longer made."""
+        files, written = {}, 0
+        for name, data in made:
+            files[name] = sha256(data)
+            if history.read_working(self.path, name) != data:
+                layout.write_atomically(self.path / name, data)
+                written += 1
+        # Whatever else the reader has saved here, such as a PDF, is theirs.
+        own = [self.path / EXECUTED, *(self.path / f"{name}.html" for name in pages.CHAPTERS)]
+        own += [file for name in pages.FOLDERS for file in (self.path / name).rglob("*.html")]
+        for file in own:
+            if file.relative_to(self.path).as_posix() not in files:
+                file.unlink(missing_ok=True)
+        layout.write_atomically(self.path / STAMP, canonical({"inputs": inputs, "files": files}))
+        self.inputs, self.files = inputs, files
+        return written
+
+
+def _renderer() -> list[str]:
+    """The release and a hash of its templates, so that an upgrade rebuilds the pages."""
+    files = sorted(Path(pages.__file__).parent.rglob("*"))
+    own = (file for file in files if file.suffix in (".py", ".html", ".css", ".yaml"))
+    return [metadata.version("terriscan"), sha256(b"".join(file.read_bytes() for file in own))]
+
+
+def _divergences(matrix: Matrix) -> Iterator[str]:
+    """Where the cells' own count differs from that of the cities' tables or of the journal."""
+    for (city,), gauge in sections.by(matrix, "city").items():
+        cells = {str(state): n for state, n in sorted(gauge.states.items())}
+        table = {str(state): n for state, n in sorted(counted_in_table(matrix, city).items())}
+        if cells != table:
+            yield f"{city}: the cells count {cells}, and the table {table}"
+    yield from sections.unjournalled(matrix.ledger)
+
+
+def _misdrawn(matrix: Matrix, executed: bytes) -> Iterator[str]:
+    """The notebook's figures whose counts of cells are not the ledger's."""
+    held = sections.counts(gauges.gauge(matrix))
+    for name, figure in pages.notebook_figures(executed).items():
+        if figure.counts and figure.counts != held:
+            yield f"{OVERVIEW}: the figure {name} counts {figure.counts}, and the ledger {held}"
+
+
+def _execute(root: Path, source: bytes, parameters: dict[str, str], timeout_s: int) -> bytes:
+    """Run the overview notebook, and return it with its outputs."""
+    with execution.executed(Job(root, OVERVIEW, source, parameters, timeout_s)) as run:
+        if not run.finished:
+            raise TerriScanError(
+                f"{run.failure}. The report is unchanged; "
+                f"if the notebook was edited, `git diff HEAD -- {OVERVIEW}` shows how."
+            )
+        return (run.folder / layout.NOTEBOOK).read_bytes()
+
+
+def write(
+    root: Path, ledger: Ledger, status: Mapping[str, Any], language: str | None
+) -> dict[str, Any]:
+    """Bring the report up to the commit that `status` describes.
+
+    Returns its path, its language, and how many files it has and were written. With no language,
+    it keeps the one that it has.
+    """
+    commit, stopped = status["commit"], status["stopped"]
+    folder = _ReportFolder(root / layout.REPORT)
+    last = folder.inputs.get("language")
+    words = Words(language or (last if last in LANGUAGES else "en"))
+    parameters = {"commit": commit, "language": words.language}
+    source = starter.notebook(root, OVERVIEW, ("study", *parameters))
+    # An absence goes stale by the clock alone, with no new commit.
+    drawn = sha256(
+        canonical([parameters, status["stale"], sha256(source), packages(), _renderer()])
+    )
+    inputs = {**parameters, "figures": drawn, "stopped": stopped}
+    done = {"path": str(folder.path / pages.INDEX), "language": words.language}
+    if inputs == folder.inputs and all(map(folder.intact, folder.files)):
+        return done | {"files": len(folder.files), "written": 0}
+
+    matrix = sections.Settled(ledger)
+    try:
+        if not (problems := list(_divergences(matrix))):
+            kept = folder.intact(EXECUTED) if folder.inputs.get("figures") == drawn else None
+            executed = kept or _execute(root, source, parameters, ledger.charter.lot_timeout_s)
+            problems = list(_misdrawn(matrix, executed))
+        if not problems:
+            site = pages.Site(matrix, words, stopped).pages(commit, executed)
+            written = folder.fill(chain([(EXECUTED, executed)], site), inputs)
+            return done | {"files": len(folder.files), "written": written}
+    except Unreadable as error:
+        problems = [str(error)]
+    folder.fill(pages.refusal(words, problems), {"language": words.language})
+    raise TerriScanError(
+        f"The gauges do not agree with the ledger, so the report shows no figures. {problems[0]}. "
+        "Run `terriscan verify`."
+    )

@@ -1,0 +1,113 @@
+"""The researcher's Python API: `Study`, which has a method for each command of `terriscan`."""
+
+from pathlib import Path
+from typing import Self
+
+from terriscan_lib.commands import (
+    absences,
+    adopt,
+    audits,
+    cite,
+    cities,
+    decide,
+    doctor,
+    hunts,
+    importing,
+    publishing,
+    report,
+    run,
+    sources,
+    start,
+    status,
+    upgrade,
+    verify,
+)
+from terriscan_lib.commands.study_folder import StudyFolder, to_stderr
+from terriscan_lib.store.writer import Progress
+
+
+class Study(StudyFolder):
+    """A study: a folder that holds cities, indicators, sources and the matrix made from them.
+
+    Each command of `terriscan` is a method. It returns the dict that `--json` prints, which prints
+    as the command's text, and whose `.ok` is false where the command would exit 1. A request that
+    is refused raises `TerriScanError`. Reading always shows what was last accepted, and never a
+    hand edit.
+    """
+
+    @classmethod
+    def init(cls, path: str | Path, *, empty: bool = False, progress: Progress = to_stderr) -> Self:
+        """Create a study, run nothing, and return it. `empty` leaves out the starter's cities."""
+        start.init(path, empty=empty, progress=progress)
+        return cls(path, progress=progress)
+
+    @classmethod
+    def start(cls, path: str | Path, *, progress: Progress = to_stderr) -> Self:
+        """Create the starter study if absent, run it offline, write its report, and return it."""
+        start.start(path, progress=progress)
+        return cls(path, progress=progress)
+
+    def __repr__(self) -> str:
+        return f"Study({str(self.path)!r})"
+
+    # A method with its module's name is bound last of its family, since it hides the module.
+    _repr_html_ = status.as_html
+    show = status.show
+    log = status.log
+    cost = status.cost
+    table = status.table
+    geodataframe = status.geodataframe
+    dataset = status.dataset
+    status = status.status
+
+    city_add = cities.city_add
+    envelope_add = cities.envelope_add
+    envelope_import = cities.envelope_import
+    envelope_propose = cities.envelope_propose
+
+    source_add = sources.source_add
+    source_list = sources.source_list
+    source_withdraw = sources.source_withdraw
+    fetch = sources.fetch
+
+    import_ = importing.import_
+    trust = adopt.trust
+    adopt = adopt.adopt
+    upgrade = upgrade.upgrade
+
+    stop = run.stop
+    run = run.run
+    inbox = decide.inbox
+    decide = decide.decide
+
+    find = staticmethod(cite.find)
+    check = staticmethod(cite.check)
+    retract = cite.retract
+    cite = cite.cite
+
+    hunt = hunts.hunt
+    go = hunts.go
+
+    absence_consult = absences.absence_consult
+    absence_check = absences.absence_check
+    absence_dismiss = absences.absence_dismiss
+    absence_attest = absences.absence_attest
+
+    lab = report.lab
+    report = report.report
+
+    export = publishing.export
+    tag = publishing.tag
+    diff = publishing.diff
+    bundle = publishing.bundle
+    check_bundle = staticmethod(publishing.check_bundle)
+
+    head = verify.head
+    thaw = verify.thaw
+    verify = verify.verify
+    doctor = doctor.doctor
+
+    audit = audits.audit
+    incident = audits.incident
+    protocol = audits.protocol
+    evaluations = audits.evaluations
