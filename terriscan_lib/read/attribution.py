@@ -61,10 +61,7 @@ class PlaceInTable:
         self.place, self.part, self.table = place, part, table
         self.title, self.national = title, national
         self.labels = {
-            (column, label): place.is_all_of(label)
-            for column, axis in table.rows_by_label.items()
-            for label in axis
-            if place.named_in(label)
+            (column, label): place.is_all_of(label) for column, label in table.labels_naming(place)
         }
         """Each (column, label) that names the place, and whether it names nothing more."""
         self.headers = {
@@ -148,6 +145,8 @@ class PlaceInTable:
                 return False
         elif len(pairs[label]) == 1:
             return True
+        elif self.table.encloses(other, column) and sharing > 1:
+            return True  # a namesake has several parents, and is a part of none of them
         if is_category(other_label):
             return True
         listed = other in self.table.subject_columns and is_subject(other_label)
@@ -211,7 +210,7 @@ class PlaceInTable:
             doubtful += [label for label in labels if "national" in sense(label).notions]
         if whole.label not in table.caption and whole.label != self.banner:
             # The title names the place, but this table may be about somewhere else.
-            doubtful += [text for text in table.caption if _names_another_place(text, self.place)]
+            doubtful += [text for text in table.caption if names_another_place(text, self.place)]
         if not whole.holds:
             return whole
         if doubtful or not labels:
@@ -261,7 +260,7 @@ def _quoted(labels: list[str]) -> str:
     return ", ".join(f"“{label}”" for label in distinct[:4]) + more
 
 
-def _names_another_place(caption: str, place: PlaceName) -> bool:
+def names_another_place(caption: str, place: PlaceName) -> bool:
     """Whether a caption says "in Kolda", "Ashanti Region" or another country's name."""
     words = re.findall(r"[^\W\d]+", caption)
     located = re.findall(r"\b(?:in|of|for|de|du|à|au|en|em|do|da) ([^\W\d]+)", caption)

@@ -71,10 +71,13 @@ def sense(label: str) -> Sense:
     return Sense(frozenset(notions), tuple(others))
 
 
+AREA_KINDS = ("country", "province", "district", "city", "parish", "neighbourhood")
+
+
 def area_rank(label: str) -> int | None:
     """The kind of area that a label names, from 0 (country) to 5 (neighbourhood), or None."""
-    ranks = ("country", "province", "district", "city", "parish", "neighbourhood")
-    return next((n for n, rank in enumerate(ranks) if rank in sense(label).notions), None)
+    notions = sense(label).notions
+    return next((n for n, kind in enumerate(AREA_KINDS) if kind in notions), None)
 
 
 def is_category(label: str) -> bool:

@@ -10,7 +10,11 @@ from terriscan_lib.read.glossary import family, sense
 from terriscan_lib.read.words import ARABIC, fold, plain
 
 # The numbering or footnote mark of a label, as in "1.2 Dakar" or "Dakar (a)".
-_CODE = re.compile(r"^\W*(?:\d+(?:\.\d+)*|[ivx]+(?=[.)])|[a-z](?=[.)]))\W+|\((?:\d|[a-z])\)|\d/$")
+_CODE = re.compile(
+    r"^\W*(?:\d+(?:\.\d+)*|[ivx]+(?=[.)])|[a-z](?=[.)])(?!\.[a-z]\.))\W+|\((?:\d|[a-z])\)|\d/$"
+)
+# Brazilian tables follow a name with its state's two letters, as in "Campinas (SP)".
+_STATE_CODE = re.compile(r"(.*[a-zà-ÿ].*?|.{4,}?)(?: \(| [-–] | ?/)([A-Z]{2})\)?")
 # Vietnamese tables print a region's name and then its translation.
 _TRANSLATED = re.compile(
     "(.*[ĂăĐđƠơƯư\u1ea0-\u1ef9](?:.*[À-ỹ])?[a-zA-Z]*)(?: -)? ([A-Z][A-Za-z]+(?: [A-Za-z]+)+)"
@@ -25,18 +29,60 @@ _DIRECTION = re.compile(
 _OPENER = re.compile("while|whereas|however|only|but|also|ainsi|seule?|mais|tai")
 
 
+# Letters that one script's spelling of a name has and another's lacks, or writes otherwise.
+_ALIKE = str.maketrans("qcgjzpv", "kkkksbf", "aeiouwyh`' ")
+
+
 @cache
-def _countries() -> frozenset[str]:
+def _countries() -> dict[str, set[str]]:
     from babel import Locale
 
-    languages = (Locale(code).territories for code in ("en", "fr", "es", "pt", "ar", "vi"))
-    names = (name for known in languages for code, name in known.items() if code.isalpha())
-    return frozenset(fold(name).replace(" ", "") for name in names)
+    codes: dict[str, set[str]] = {}
+    for language in ("en", "fr", "es", "pt", "ar", "vi"):
+        for code, name in Locale(language).territories.items():
+            if code.isalpha():
+                codes.setdefault(fold(name).replace(" ", ""), set()).add(code)
+    return codes
+
+
+def countries_named(label: str) -> set[str]:
+    """The two-letter codes of the countries that have this name."""
+    return _countries().get(fold(label).replace(" ", ""), set())
+
+
+def without_kind(label: str) -> str:
+    """A label's folded words without those at its ends that give a code or a kind of area.
+
+    >>> without_kind("DISTRITO Cidade de Pemba"), without_kind("1308 Manta")
+    ('pemba', 'manta')
+    """
+
+    def is_kind(words: list[str]) -> bool:
+        meaning = sense(" ".join(words))
+        return bool(meaning.notions) and meaning.notions <= family("area") and not meaning.others
+
+    words = fold(_CODE.sub(" ", plain(label))).split()
+    start = max((n for n in range(1, min(5, len(words))) if is_kind(words[:n])), default=0)
+    words = words[start:]
+    end = min((n for n in range(1, len(words)) if is_kind(words[n:])), default=len(words))
+    return " ".join(words[:end])
+
+
+def sound_of(name: str) -> str:
+    """A name's consonants in Latin letters, which its spellings in two scripts often share.
+
+    >>> sound_of("Kénitra") == sound_of("القنيطرة"), sound_of("Bishkek") == sound_of("Бишкек")
+    (True, True)
+    """
+    from anyascii import anyascii
+
+    latin = anyascii(re.sub(r"\bال(?=..)|\b[ae]l ", "", fold(name))).lower()
+    return re.sub(r"(.)\1+", r"\1", latin.translate(_ALIKE))
 
 
 def names_a_country(label: str) -> bool:
     """Whether the label is a country's name in one of the six languages."""
-    return fold(label).replace(" ", "") in _countries()
+    return bool(countries_named(label))
 
 
 def proper_names(text: str) -> list[str]:
@@ -93,6 +139,10 @@ class PlaceName:
         """Whether the place is named in text that `words.fold` has already folded."""
         return bool(self._pattern.search(folded))
 
+    def offsets_in(self, folded: str) -> list[int]:
+        """Where each mention of the place begins in text that is already folded."""
+        return [match.start() for match in self._pattern.finditer(folded)]
+
     def named_in(self, text: str) -> bool:
         """Whether the place is named in the text, even as part of a longer name."""
         return self.in_folded(fold(text))
@@ -108,6 +158,8 @@ class PlaceName:
         """
         if not self.named_in(label):
             return False
+        if (stated := _STATE_CODE.fullmatch(label)) and not sense(stated[2]).notions:
+            return self.is_all_of(stated[1], header=header) or not self.without(label)
         pieces = re.findall("[\u0600-\u06ff][^A-Za-z]*" if ARABIC.search(label) else "$^", label)
         latin = re.sub("[\u0600-\u06ff]", " ", label)
         if pieces and re.search("[A-Za-z]{3}", latin):

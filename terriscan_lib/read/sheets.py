@@ -24,6 +24,7 @@ from terriscan_lib.read.table_labels import (
     is_note,
     is_text,
 )
+from terriscan_lib.read.words import fold
 
 UNCALCULATED = "#UNCALCULATED"
 """Stands for a formula whose result is not stored, or is out of date."""
@@ -339,6 +340,11 @@ def _header_lines(grid: Grid, rows: list[list[Cell]], gap: range, start: int) ->
     return lines
 
 
+def _spelling(headers: Headers) -> dict[int, list[str]]:
+    """Headers without the slips of typing that differ where a long table repeats them."""
+    return {column: [fold(header) for header in stack] for column, stack in headers.items()}
+
+
 def _blocks(grid: Grid) -> list[_Block]:
     """The stretches of figures on a grid, each with the headers and text above and below it."""
     rows, width = grid.rows, len(grid.rows[0]) if grid.rows else 0
@@ -393,7 +399,7 @@ def _blocks(grid: Grid) -> list[_Block]:
             if blocks:
                 blocks[-1][2].extend(filter(is_note, above))
                 above = [text for text in above if not is_note(text)]
-            if not blocks or above or headers != blocks[-1][0]:
+            if not blocks or above or _spelling(headers) != _spelling(blocks[-1][0]):
                 blocks.append((headers, above, [], []))
             gap = range(lines[-1] + 1 if lines else r, r)
         blocks[-1][3].extend((k, rows[k]) for k in (*gap, r))

@@ -4,16 +4,18 @@
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby, islice
 from typing import Any, Literal
 
 from terriscan_lib.model.numbers import Cell, decimal_mark, is_missing, is_number, shown
 from terriscan_lib.read.glossary import area_rank, family, is_category, is_subject, sense
 from terriscan_lib.read.notation import is_figure, is_year, scale_and_unit, years
+from terriscan_lib.read.place_names import PlaceName
 from terriscan_lib.read.words import fold
 
 SECTION = -1
@@ -79,6 +81,7 @@ class Table:
     locate: Callable[[int, int], Address | None]
     """Gives a cell's address from its row's number and its column."""
     _pairs: dict[tuple[int, int], dict[str, set[str]]] = field(default_factory=dict)
+    _nesting: dict[tuple[int, int], bool] = field(default_factory=dict)
 
     def headers_over(self, columns: Iterable[int]) -> list[str]:
         """All the headers over these columns."""
@@ -99,12 +102,73 @@ class Table:
         return dict(index)
 
     @cached_property
+    def rows_by_parent(self) -> dict[str, list[Row]]:
+        """The rows that each label encloses from beyond their section."""
+        index: dict[str, list[Row]] = defaultdict(list)
+        for row in self.rows:
+            for label in row.parents:
+                index[label].append(row)
+        return dict(index)
+
+    @cached_property
+    def _folded_labels(self) -> tuple[list[tuple[int, str]], str, list[int]]:
+        labels = [(column, label) for column, axis in self.rows_by_label.items() for label in axis]
+        lines = [f"{fold(label)} | " for _, label in labels]
+        return labels, "".join(lines), list(accumulate(map(len, lines)))
+
+    def labels_naming(self, place: PlaceName) -> list[tuple[int, str]]:
+        """Each column and label in which the place is named, even as part of a longer name."""
+        labels, text, ends = self._folded_labels
+        return list(dict.fromkeys(labels[bisect_right(ends, at)] for at in place.offsets_in(text)))
+
+    def holds_codes(self, column: int) -> bool:
+        """Whether a column is headed as one of codes, as by "Code" or "kode_kabupaten"."""
+        return (
+            column not in self.columns and "code" in sense(" ".join(self.headers[column])).notions
+        )
+
+    def fineness(self, column: int) -> int:
+        """A number that is greater for a column of smaller places. Sections are the largest."""
+        return column if column < 0 else len(self.rows_by_label[column])
+
+    def _settles(self, column: int, other: int) -> bool:
+        """Whether most names in one column go with one label of another. A sample is enough."""
+        if (column, other) not in self._nesting:
+            axis = self.rows_by_label.get(column, {})
+            sample = islice(axis.items(), 0, None, 1 + len(axis) // 200)
+            single = [
+                len({row.labels.get(other) for row in rows[:: 1 + len(rows) // 23]}) == 1
+                for label, rows in sample
+                if not is_category(label)
+            ]
+            self._nesting[column, other] = bool(single) and sum(single) >= 0.7 * len(single)
+        return self._nesting[column, other]
+
+    def mirrors(self, column: int, other: int) -> bool:
+        """Whether two columns label the same things, as a name and its code or translation do."""
+        if min(column, other) < 0 or not (
+            self._settles(column, other) and self._settles(other, column)
+        ):
+            return False
+        fewer, more = sorted(len(self.rows_by_label[c]) for c in (column, other))
+        return fewer >= 0.9 * more > 1
+
+    def encloses(self, outer: int, inner: int) -> bool:
+        """Whether the labels of one column group those of another, as provinces group cantons."""
+        if outer not in self.rows_by_label or inner not in self.rows_by_label:
+            return False
+        groups, members = (len(self.rows_by_label[column]) for column in (outer, inner))
+        larger = groups < members or (groups == 1 and outer < inner)
+        return larger and self._settles(inner, outer) and not self.mirrors(outer, inner)
+
+    @cached_property
     def subject_columns(self) -> set[int]:
         """The label columns that list what is counted, rather than where."""
         return {
             column
             for column, labels in self.rows_by_label.items()
-            if not self.lists_areas(column) and 2 * sum(map(is_subject, labels)) >= len(labels)
+            if not self.lists_areas(column)
+            and 2 * sum(map(is_subject, islice(labels, 2000))) >= min(len(labels), 2000)
         }
 
     @cached_property

@@ -1,0 +1,654 @@
+"""Joining a document's tables to the panel: which row is which city, and which figure an operand.
+
+`tables` numbers the tables, `join` finds each city in one, `pick` takes an operand's figure, and
+`quote` checks it. Nothing is guessed: a city that may be either of two rows is left to a person.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from terriscan_lib.model.cities import City, StatisticalUnit
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.numbers import shown
+from terriscan_lib.model.quotes import Locator, Quote, Verdict
+from terriscan_lib.model.records import Tier
+from terriscan_lib.model.sources import Source
+from terriscan_lib.read.areas import Area, Entry, find_areas, place_labels
+from terriscan_lib.read.citations import check
+from terriscan_lib.read.documents import Document
+from terriscan_lib.read.glossary import family, is_category, sense
+from terriscan_lib.read.notation import is_figure, years
+from terriscan_lib.read.place_names import PlaceName, countries_named, sound_of, without_kind
+from terriscan_lib.read.printed_figures import Figure, TableFigure
+from terriscan_lib.read.sheets import column_letters, column_number
+from terriscan_lib.read.table_labels import Row, Table
+from terriscan_lib.read.words import fold, stems, tidy
+
+# How many times the city's known size an area may hold, and still be the city.
+_PROVINCE_AS_CITY, _DISTRICT_AS_CITY, _UNNAMED_AS_CITY = 1.15, 1.5, 2.2
+# An area with under this share of the city's people is a namesake.
+_NAMESAKE = 0.12
+# The panel's cities within this distance show which parent a namesake has.
+_NEIGHBOUR_KM = 120
+
+
+# Numbering and describing tables
+
+
+class Column(NamedTuple):
+    """A column of a table. Its `number` is counted from 0."""
+
+    letter: str
+    number: int
+    headers: tuple[str, ...]
+    holds_figures: bool
+
+
+def _columns(table: Table) -> list[Column]:
+    coded = [c for c in table.headers if table.holds_codes(c)]
+    numbers = sorted({*table.columns, *coded, *(c for c in table.rows_by_label if c >= 0)})
+    return [
+        Column(column_letters(c), c, table.headers.get(c, ()), c in table.columns) for c in numbers
+    ]
+
+
+def _columns_called(table: Table, text: str) -> list[Column]:
+    """The columns with this letter, or else with this header, or with these words in it."""
+    columns, wanted = _columns(table), fold(text)
+    headed = [c for c in columns if wanted in map(fold, (*c.headers, " ".join(c.headers)))]
+    lettered = [c for c in columns if c.letter == text.strip().upper()]
+    return (lettered or headed) if text.isupper() else (headed or lettered)
+
+
+def _listed(texts: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(texts))
+    return "; ".join(distinct[:12]) + (" and others" if len(distinct) > 12 else "")
+
+
+def _described(columns: Iterable[Column]) -> str:
+    return _listed(f"{c.letter} ({' / '.join(c.headers) or 'no header'})" for c in columns)
+
+
+@dataclass(eq=False)
+class NumberedTable:
+    """A table as a reader counts it: one, however many pages it runs over."""
+
+    document: Document
+    number: int
+    pieces: list[tuple[int, Table]]
+    """Each stretch of it, with the part of the document that prints it."""
+    _areas: dict[object, list[Area]] = field(default_factory=dict, repr=False)
+
+    @property
+    def part(self) -> int:
+        """The page or sheet on which it begins, counted from 0."""
+        return self.pieces[0][0]
+
+    @property
+    def where(self) -> str:
+        """Where it is printed, such as "sheet 1.1" or "pages 3-5"."""
+        last = self.pieces[-1][0]
+        return (
+            self.document.parts[last] if last == self.part else f"pages {self.part + 1}-{last + 1}"
+        )
+
+    @property
+    def sheet(self) -> str:
+        """The name of its sheet, or '' outside a workbook."""
+        return self.where.removeprefix("sheet ") if self.document.kind == "workbook" else ""
+
+    @property
+    def caption(self) -> str:
+        """Its title and the lines on units, as one line."""
+        return tidy(" ".join(self.pieces[0][1].caption))
+
+    @property
+    def row_count(self) -> int:
+        """How many rows of figures it has."""
+        return sum(len(table.rows) for _, table in self.pieces)
+
+    @property
+    def years(self) -> tuple[int, ...]:
+        """The years in its labels, or else in its caption, or else in its notes."""
+        labelled = {year for _, table in self.pieces for year in table.years_named}
+        notes = " ".join(self.pieces[-1][1].notes)
+        return tuple(sorted(labelled or years(self.caption) or years(notes)))
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """Its columns of labels, codes and figures."""
+        return _columns(self.pieces[0][1])
+
+    def column(self, text: str) -> Column:
+        """The column with this letter or header. Raises BadInput unless there is just one."""
+        called = _columns_called(self.pieces[0][1], text)
+        if len(called) != 1:
+            count = "several columns" if called else "no column"
+            raise BadInput(
+                f"Table {self.number} has {count} called “{text}”. "
+                f"Give one of these letters: {_described(called or self.columns)}."
+            )
+        return called[0]
+
+    def areas(self, names: Sequence[str], title: str = "") -> list[Area]:
+        """Its areas that have one of these names."""
+        key = (tuple(names), title)
+        if key not in self._areas:
+            self._areas[key] = find_areas(self.document, self.pieces, names, title)
+        return self._areas[key]
+
+    @cached_property
+    def _by_sound(self) -> dict[str, list[str]]:
+        """The labels in another script than the Latin, by how they sound."""
+        found: dict[str, list[str]] = {}
+        for label in dict.fromkeys(x for _, table in self.pieces for x in place_labels(table)):
+            if not label.isascii() and not re.search("[a-z]", fold(label)):
+                found.setdefault(sound_of(without_kind(label)), []).append(label)
+        return found
+
+
+def _continues(last: tuple[int, Table], part: int, table: Table, *, paged: bool) -> bool:
+    def shape(one: Table) -> object:
+        return [(c, [fold(header) for header in one.headers.get(c, ())]) for c in one.columns]
+
+    near = part == last[0] or (paged and part == last[0] + 1)
+    return near and bool(table.figure_headers) and shape(table) == shape(last[1])
+
+
+def tables(document: Document) -> list[NumberedTable]:
+    """A document's tables, numbered from 1 in reading order.
+
+    >>> from terriscan_lib.read.documents import open_document
+    >>> data = b"Population\\nCity,2013,2023\\nDakar,1146,1278\\n"
+    >>> [table] = tables(open_document(data, "a.csv"))
+    >>> table.caption, table.years, [column.letter for column in table.columns]
+    ('Population', (2013, 2023), ['A', 'B', 'C'])
+    """
+    if "tables" not in document.searches:
+        found: list[NumberedTable] = []
+        for part in range(len(document.parts)):
+            for table in document.content(part).tables:
+                # On a page, one line with one number is a running foot.
+                if not table.rows or (document.paged and len(table.rows) * len(table.columns) < 2):
+                    continue
+                caption = fold(" ".join(table.caption))
+                if (
+                    found
+                    and caption in ("", fold(found[-1].caption))
+                    and _continues(found[-1].pieces[-1], part, table, paged=document.paged)
+                ):
+                    found[-1].pieces.append((part, table))
+                else:
+                    found.append(NumberedTable(document, len(found) + 1, [(part, table)]))
+        document.searches["tables"] = found
+    numbered: list[NumberedTable] = document.searches["tables"]
+    return numbered
+
+
+def table_numbered(document: Document, number: int) -> NumberedTable:
+    """The table with this number. Raises BadInput if the document has none."""
+    found = tables(document)
+    if not 1 <= number <= len(found):
+        raise BadInput(
+            f"{document.name} has no table {number}: it has {len(found)}. "
+            "`terriscan table list` shows them."
+        )
+    return found[number - 1]
+
+
+# Joining
+
+
+@dataclass(frozen=True)
+class Match:
+    """Where a table has one city, or one statistical unit of a city that has several."""
+
+    city: City
+    unit: str = ""
+    area: Area | None = None
+    """Set only where the match is clear."""
+    alternatives: tuple[Area, ...] = ()
+    """The areas that it might be, or might be instead, likeliest first."""
+    why: str = ""
+    """Why it is not clear, or what settled it among its namesakes."""
+
+    @property
+    def key(self) -> str:
+        """The city's code, and the unit's name if it is for one. Settlements are kept by it."""
+        return f"{self.city.code}/{self.unit}" if self.unit else self.city.code
+
+    @property
+    def status(self) -> Literal["clear", "ambiguous", "unmatched"]:
+        """Whether it has one area, some that a person must choose among, or none."""
+        return "clear" if self.area else "ambiguous" if self.alternatives else "unmatched"
+
+
+def _official(owner: City | StatisticalUnit | None, name: str) -> str:
+    return str(getattr(owner, name, "") or "")
+
+
+def _elsewhere(table: NumberedTable, area: Area, title: str) -> Iterable[Area]:
+    """The same area in the document's other tables, told by the labels around it."""
+
+    def around(one: Area) -> set[str]:
+        labels = one.stretches[0].table.rows_by_label.get(one.level, {})
+        return (
+            {without_kind(label) for label in list(labels)[:300]} if one.axis == "rows" else set()
+        )
+
+    mine = around(area)
+    for other in tables(table.document) if len(mine) > 3 else ():
+        for twin in other.areas(area.names, title) if other is not table else ():
+            same = twin.rank is not None and area.rank in (None, twin.rank)
+            if same and len(mine & (theirs := around(twin))) > 0.6 * min(len(mine), len(theirs)):
+                yield twin
+
+
+def _tier_of(
+    table: NumberedTable, area: Area, city: City, size: float | None, title: str
+) -> Tier | None:
+    """The tier that the panel, the table's words and the area's size suggest."""
+    place, own = PlaceName(area.names), PlaceName(city.names)
+    for unit in city.units:
+        named = place.named_in(unit.name) or (own.named_in(unit.name) and own.named_in(area.label))
+        if named and set(stems(unit.kind)) <= set(stems(area.kind)):
+            return unit.tier
+    rank, people = area.rank, area.people
+    if rank is None or (rank < 3 and size and not people):
+        twins = list(_elsewhere(table, area, title))
+        rank = next((twin.rank for twin in twins), rank)
+        people = people or next((twin.people for twin in twins if twin.people), None)
+    times = people / size if people and size else None
+    if rank == 5 or (times and times < _NAMESAKE and rank != 3):
+        return None
+    if rank is None and times and times > _UNNAMED_AS_CITY:
+        return "district" if times < 2 * _UNNAMED_AS_CITY else "province"
+    most = _DISTRICT_AS_CITY if rank == 2 else _PROVINCE_AS_CITY
+    if rank is None or rank >= 3 or (times and times <= most):
+        return "city"
+    larger: tuple[Tier, ...] = ("national", "province", "district")
+    return larger[rank]
+
+
+def _remoteness(area: Area, tier: Tier | None) -> tuple[bool, int, bool, bool]:
+    """How unlike the wanted tier an area is. What is called a city comes before what is not."""
+    order = ("city", "district", "province", "national", None)
+    kinds = (3, None, 2, 4, 1, 0, 5)
+    return (
+        area.tier != (tier or "city"),
+        10 * order.index(area.tier) + kinds.index(area.rank),
+        "subdistrict" not in sense(area.kind).notions,
+        area.axis == "table",
+    )
+
+
+def _has_code(table: Table, row: Row, code: str) -> bool:
+    """Whether a row has this code, in a column of codes or before its name."""
+    wanted = code.strip().lstrip("0").casefold()
+    cells = (shown(row.cells[c]) for c in table.headers if table.holds_codes(c))
+    leading = (re.split(r"[\s\-–:]", label)[0] for label in row.labels.values())
+    return any(text.lstrip("0").casefold() == wanted for text in (*cells, *leading))
+
+
+def _label_of(table: Table, rows: Sequence[Row]) -> str:
+    """The name of the smallest place that all these rows are for."""
+    shared = [
+        (column, label)
+        for column, label in rows[0].labels.items()
+        if all(row.labels.get(column) == label for row in rows)
+        and not is_category(label)
+        and column not in table.subject_columns
+        and re.search(r"[^\W\d]{3}", label)
+    ]
+    shared = [step for step in shared if "total" not in sense(step[1]).notions] or shared
+    return max(shared, key=lambda step: table.fineness(step[0]))[1] if shared else ""
+
+
+def _areas_of_rows(
+    table: NumberedTable, names: Sequence[str], chosen: Mapping[Table, list[Row]]
+) -> list[Area]:
+    """The areas that these rows belong to, under whatever name the table gives them."""
+    labels = {_label_of(piece, rows) for piece, rows in chosen.items() if rows} - {""}
+    rows = {row for some in chosen.values() for row in some}
+    areas = table.areas([*names, *sorted(labels)]) if labels else []
+    return [area for area in areas if any(stretch.row in rows for stretch in area.stretches)]
+
+
+def _as_settled(table: NumberedTable, names: Sequence[str], settlement: str) -> list[Area]:
+    """The areas that a person's earlier choice points at: a key, a label or a row's number."""
+    if settlement.isdecimal():
+        number = int(settlement) - 1
+        rows = {piece: [r for r in piece.rows if r.number == number] for _, piece in table.pieces}
+        return _areas_of_rows(table, names, rows)
+    *parents, label = re.split(r"\s+/\s+", settlement.strip())
+    for above, name in ((parents, label), ([], settlement)):
+        own = PlaceName(names).is_all_of(name) or not fold(name)
+        areas = [
+            area
+            for area in table.areas(names if own else [*names, name])
+            if own or PlaceName([name]).named_in(area.label)
+            if all(_has_parent(area, parent) for parent in above)
+        ]
+        if exact := [area for area in areas if fold(area.key) == fold(settlement)] or areas:
+            return exact
+    return []
+
+
+def _has_parent(area: Area, parent: str) -> bool:
+    name = PlaceName([without_kind(parent) or parent])
+    return any(name.is_all_of(label) for label in area.parents)
+
+
+def _spelt_otherwise(table: NumberedTable, names: Sequence[str]) -> list[Area]:
+    """The areas whose names sound like these in another script, or are nearly these."""
+    sounds = [sound for name in names if len(sound := sound_of(name)) > 1]
+    labels = [label for sound in sounds for label in table._by_sound.get(sound, ())]
+    if not labels and table.row_count <= 30_000:
+        wanted = [fold(name) for name in names if len(name) > 4]
+        spelt = {
+            without_kind(label): label
+            for label in {x for _, piece in table.pieces for x in place_labels(piece)}
+            if any(name[:2] in fold(label) for name in wanted)
+        }
+        labels = [spelt[x] for name in wanted for x in get_close_matches(name, spelt, 3, 0.85)]
+    found = [area for label in dict.fromkeys(labels) for area in table.areas([label])]
+    return [replace(area, names=tuple(names)) for area in found if area.axis != "table"]
+
+
+def _abroad(area: Area, city: City) -> bool:
+    """Whether a table of many countries puts the area in another than the city's."""
+    table = area.stretches[0].table
+    headed = any("country" in sense(h).notions for h in table.headers_over(table.rows_by_label))
+    named = [codes for label in area.parents if headed and (codes := countries_named(label))]
+    return bool(named) and not any(city.country in codes for codes in named)
+
+
+def _match(
+    table: NumberedTable,
+    match: Match,
+    tier: Tier | None,
+    size: float | None,
+    settled: Mapping[str, str],
+    title: str,
+) -> Match:
+    """Find one city or unit by all that is known of it alone."""
+    city = match.city
+    units = [unit for unit in city.units if unit.tier == (tier or "city")]
+    unit = next((unit for unit in units if unit.name == match.unit), None)
+    owners: list[City | StatisticalUnit] = [*units, city] if len(units) == 1 else [unit or city]
+    spellings = [owner.name for owner in owners] + ([] if unit else list(city.names))
+    names = list(dict.fromkeys([*(() if unit else city.names), *spellings]))
+    if tier not in (None, "city"):
+        names += [bare for one in units if (bare := without_kind(one.name))]
+
+    def weighed(areas: Iterable[Area]) -> list[Area]:
+        kept = [replace(area) for area in areas if not _abroad(area, city)]
+        for area in kept:
+            area.tier = _tier_of(table, area, city, None if unit else size, title)
+        return sorted(kept, key=lambda area: _remoteness(area, tier))
+
+    areas = weighed(table.areas(names, "" if unit else title))
+    chosen: list[Area] = []
+    why = ""
+    if settlement := settled.get(match.key):
+        chosen, why = weighed(_as_settled(table, names, settlement)), "as settled"
+        if not chosen and areas:
+            why = f"the table does not have “{settlement}”, which was settled"
+            return replace(match, alternatives=tuple(areas), why=why)
+    if not chosen and (
+        code := next(filter(None, (_official(o, "official_code") for o in owners)), "")
+    ):
+        coded = {
+            piece: [row for row in piece.rows if _has_code(piece, row, code)]
+            for _, piece in table.pieces
+        }
+        rows = {row for some in coded.values() for row in some}
+        chosen = [area for area in areas if any(one.row in rows for one in area.stretches)]
+        # A short code under another name may be a serial number, or a code of another level.
+        if not chosen and len(code) > 2:
+            chosen = weighed(_areas_of_rows(table, names, coded))
+        why = f"by its code, {code}"
+    if not chosen and not areas:
+        near = weighed(_spelt_otherwise(table, names))
+        why = "the table spells it otherwise" if near else "the table does not name it"
+        return replace(match, alternatives=tuple(near), why=why)
+    vouched = bool(chosen)
+    if not chosen:
+        stated = [parent for owner in owners if (parent := _official(owner, "parent"))]
+        larger = [one.name for one in city.units if one.tier not in ("city", tier)]
+        chosen = [area for area in areas if any(_has_parent(area, p) for p in stated or larger)]
+        why = "by its parent" if chosen else ""
+        if stated and not chosen and any(area.parents for area in areas):
+            why = f"no row of that name is in {stated[0]}"
+            return replace(match, alternatives=tuple(areas), why=why)
+    chosen = chosen or areas
+    best = [area for area in chosen if _remoteness(area, tier) == _remoteness(chosen[0], tier)]
+    if size and len(best) > 1 and not unit and all(area.people for area in best):
+        fitting = [area for area in best if 0.5 <= (area.people or 0) / size <= 3]
+        if len(fitting) == 1:
+            best, why = fitting, "by its size"
+    rest = tuple(
+        area
+        for area in areas
+        if all(area.key != one.key or area.level != one.level for one in best)
+    )
+    if len(best) > 1:
+        return replace(match, alternatives=(*best, *rest), why="several areas have that name")
+    if not vouched and best[0].tier not in (
+        tier,
+        "city",
+        "district" if tier != "province" else tier,
+    ):
+        kind = f"a {best[0].tier} area" if best[0].tier else "too small to be the city"
+        return replace(match, alternatives=(*best, *rest), why=f"“{best[0].label}” seems {kind}")
+    return replace(match, area=best[0], alternatives=rest, why=why if rest or vouched else "")
+
+
+def _km_between(one: City, other: City) -> float:
+    across = (one.lon - other.lon) * math.cos(math.radians(one.lat))
+    return 111.2 * math.hypot(across, one.lat - other.lat)
+
+
+def _by_neighbours(match: Match, clear: Sequence[Match], tier: Tier | None) -> Match:
+    """Settle namesakes where just one has the parents of several of the city's neighbours."""
+    areas = match.alternatives
+    if match.area or match.why != "several areas have that name":
+        return match
+    near = Counter(
+        (other.area.parents, other.area.level)
+        for other in clear
+        if other.area and other.area.parents and _km_between(other.city, match.city) < _NEIGHBOUR_KM
+    )
+    rivals = [area for area in areas if _remoteness(area, tier) == _remoteness(areas[0], tier)]
+    backed = [area for area in rivals if near[area.parents, area.level]]
+    if len(backed) != 1 or near[backed[0].parents, backed[0].level] < 2:
+        return match
+    rest = tuple(area for area in areas if area is not backed[0])
+    why = f"its neighbours in the panel are in {' / '.join(backed[0].parents)}"
+    return replace(match, area=backed[0], alternatives=rest, why=why)
+
+
+def join(
+    table: NumberedTable,
+    cities: Sequence[City],
+    *,
+    tier: Tier | None = None,
+    sizes: Mapping[str, float] | None = None,
+    settled: Mapping[str, str] | None = None,
+    title: str = "",
+) -> list[Match]:
+    """Find each city in a table, by its names or its official code.
+
+    Args:
+        table: From `tables`.
+        cities: All those of the table's country, since a city's neighbours settle its namesakes.
+        tier: The tier that is wanted, where a name is that of a city and of a province.
+        sizes: Roughly how many people each city has, by its code.
+        settled: A person's choices, by `Match.key`: an `Area.key`, a label or a row's number.
+        title: The document's title, which may say that it is all about one city.
+
+    Returns:
+        A match for each city. A city of several statistical units has one for each unit instead,
+        unless the table speaks only of the city as a whole.
+
+    Example:
+        >>> from terriscan_lib.read.documents import open_document
+        >>> data = b"Area,People\\nKABUPATEN BOGOR,5427068\\nKOTA BOGOR,1043070\\n"
+        >>> bogor = City(code="BOGO", names=["Bogor"], country="ID", lon=106.8, lat=-6.6)
+        >>> [match] = join(tables(open_document(data, "java.csv"))[0], [bogor])
+        >>> match.status, match.area.label, pick(match.area, "B").cell
+        ('clear', 'KOTA BOGOR', '1043070')
+    """
+    matches: list[Match] = []
+    for city in cities:
+        asked = (tier, (sizes or {}).get(city.code), settled or {}, title)
+        dated = table.years[-1] if table.years else None
+        units = [u.name for u in city.units if u.tier == (tier or "city") and u.existed_in(dated)]
+        parts = [_match(table, Match(city, unit), *asked) for unit in units if len(units) > 1]
+        own = PlaceName(city.names)
+        if any(part.alternatives or part.area for part in parts if not own.is_all_of(part.unit)):
+            matches += parts
+        else:
+            matches.append(_match(table, Match(city), *asked))
+    clear = [match for match in matches if match.area]
+    matches = [_by_neighbours(match, clear, tier) for match in matches]
+    taken = Counter(
+        (m.area.key, m.area.level) for m in matches if m.area and m.area.axis != "table"
+    )
+    return [
+        replace(
+            m, area=None, alternatives=(m.area, *m.alternatives), why="it fits another city too"
+        )
+        if m.area and taken[m.area.key, m.area.level] > 1 and m.key not in (settled or {})
+        else m
+        for m in matches
+    ]
+
+
+# Operands
+
+
+def _is_whole(label: str) -> bool:
+    """Whether a label leaves a figure whole: a total, or only a year."""
+    meaning = sense(label)
+    if meaning.notions & family("whole"):
+        return not meaning.notions & family("part") or meaning.notions >= {"male", "female"}
+    return bool(years(label)) and len(meaning.others) <= 2 and meaning.notions <= family("key")
+
+
+def _labelled(entries: list[Entry], text: str, column: int | None = None) -> list[Entry]:
+    """The entries that have this label, or else those that have its words in one."""
+
+    def labels(entry: Entry) -> list[str]:
+        row = entry.figure.row
+        if column is None:
+            return [
+                fold(label) for label in (*entry.labels, *entry.headers, " ".join(entry.headers))
+            ]
+        return [fold(row.labels.get(column) or shown(row.cells[column]))]
+
+    wanted = fold(text)
+    exact = [entry for entry in entries if wanted in labels(entry)]
+    return exact or [e for e in entries if any(f" {wanted} " in f" {x} " for x in labels(e))]
+
+
+def _told_apart(entries: Iterable[Entry]) -> str:
+    return _listed(
+        f"{' / '.join((*entry.labels, *entry.headers))} ({column_letters(entry.figure.column)}"
+        f"{entry.figure.row.number + 1})"
+        for entry in entries
+    )
+
+
+def pick(
+    area: Area, operand: str, *, where: Mapping[str, str] | None = None, year: int | None = None
+) -> TableFigure:
+    """The figure that an operand stands for, in one area of a table.
+
+    Args:
+        area: From a clear `Match`.
+        operand: A column's letter or header, a row's label, "R12" for a row, or "C12" for a cell.
+        where: For some columns, by letter or header, the label that the row must have.
+        year: The year that the row must have, where the rows or columns are of several.
+
+    Returns:
+        The one figure that fits, or the total among those of a breakdown.
+
+    Raises:
+        BadInput: None fits, or several do, or the cell is empty. The message lists the choices.
+    """
+    table, entries = area.stretches[0].table, area.entries
+    called = [c.number for c in _columns_called(table, operand) if c.holds_figures]
+    cell = re.fullmatch(r"([A-Z]{1,2})([1-9]\d*)", operand)
+    if called and area.axis != "columns":
+        fitting = [entry for entry in entries if entry.figure.column in called]
+    elif not (fitting := _labelled(entries, operand)) and cell:
+        fitting = [entry for entry in entries if entry.figure.row.number == int(cell[2]) - 1]
+        if cell[1] != "R":
+            fitting = [entry for entry in fitting if entry.figure.column == column_number(cell[1])]
+    if not fitting:
+        figures = [column for column in _columns(table) if column.holds_figures]
+        choices = _told_apart(entries) if area.axis == "columns" else _described(figures)
+        raise BadInput(f"{area.label} has no figure called “{operand}”. It has: {choices}.")
+    for name, text in (where or {}).items():
+        columns = [c.number for c in _columns_called(table, name)]
+        if not columns and area.axis != "columns":
+            raise BadInput(
+                f"No column is called “{name}”. There are: {_described(_columns(table))}."
+            )
+        kept = [entry for column in columns for entry in _labelled(fitting, text, column)]
+        kept = kept if columns else _labelled(fitting, text)
+        if not kept:
+            raise BadInput(
+                f"{area.label} has no row with “{text}”. It has: {_told_apart(fitting)}."
+            )
+        fitting = list(dict.fromkeys(kept))
+    dated = {entry.years for entry in fitting}
+    # A column that is asked for by name keeps its own year, as the earlier of two censuses does.
+    if year and (len(dated) > 1 or any(years(" ".join(entry.labels)) for entry in fitting)):
+        fitting = [entry for entry in fitting if year in entry.years or not entry.years]
+        if not fitting:
+            named = ", ".join(map(str, sorted(set().union(*dated))))
+            raise BadInput(f"{area.label} has no figure for {year}, only for {named}.")
+    common = set.intersection(*({*entry.labels, *entry.headers} for entry in fitting))
+    whole = [e for e in fitting if all(map(_is_whole, {*e.labels, *e.headers} - common))]
+    if len({entry.figure.cell for entry in whole}) != 1:
+        raise BadInput(
+            f"{area.label} has several figures for “{operand}”: {_told_apart(whole or fitting)}. "
+            "Choose with --where COLUMN=TEXT."
+        )
+    figure = whole[0].figure
+    if not is_figure(figure.cell) or not figure.address:
+        raise BadInput(
+            f"{area.label} has no number at {_told_apart(whole[:1])}, which is not zero."
+        )
+    return figure
+
+
+def quote(area: Area, figure: Figure, source: Source, year: int | None) -> tuple[Quote, Verdict]:
+    """A figure of an area as a quote for a year, and the verdict of `check` on it."""
+    return quote_for(area.document, area.names, figure, source, year)
+
+
+def quote_for(
+    document: Document, names: Sequence[str], figure: Figure, source: Source, year: int | None
+) -> tuple[Quote, Verdict]:
+    """A figure as a quote for the place with these names, and the verdict of `check` on it."""
+    locator, value = Locator.model_validate(figure.address), figure.values(document.decimal_mark)[0]
+    verdict = check(document, locator, value=value, places=names, year=year, title=source.product)
+    cited = Quote(
+        source=source.key,
+        excerpt=verdict.excerpt or figure.excerpt(document.decimal_mark, "", frozenset()),
+        names=tuple(names),
+        year=year,
+        title=source.product,
+        place=verdict.place,
+        period=verdict.year,
+    )
+    return cited, verdict
