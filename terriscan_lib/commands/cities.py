@@ -248,7 +248,11 @@ def set_envelope(
     changes = previews.changes(study._matrix, study.path, city.code, shape) if compare else []
     effects = [
         f"{change['indicator']}: {number(change['now'])} becomes "
-        f"{'none' if change['then'] is None else number(change['then'])} {change['unit']}"
+        + (
+            f"none ({change['reason']})"
+            if change["then"] is None
+            else f"{number(change['then'])} {change['unit']}"
+        )
         for change in changes
     ]
     area, lines = geometry.area_km2(shape), listed("On this outline:", effects, limit=100)

@@ -52,6 +52,8 @@ class _Candidate:
     kind: str
     origin: str
     values: dict[str, float | None]
+    reasons: list[str]
+    """Why some of the values are None."""
     colour: str
 
 
@@ -180,14 +182,20 @@ class EnvelopeEditor(Screen):
             "" if tried else aside("Propose, read or draw an outline to compare it."),
             aside(f"Now: {now.origin}.") if now else "",
             *(aside(f"{name}: {c.origin}.") for name, c in tried.items()),
+            *(
+                aside(f"No value on {name}: {why}")
+                for name, c in tried.items()
+                for why in c.reasons
+            ),
         )
 
     def _try(self, name: str, shape: Any, kind: str, origin: str) -> None:
         self._now = previews.changes(self._matrix, self._study.path, self._city.value, shape)
         values = {line["indicator"]: line["then"] for line in self._now}
+        reasons = list(dict.fromkeys(line["reason"] for line in self._now if line["reason"]))
         colours = [COLOURS[0], *COLOURS[2:]]  # the second is too near the envelope's own
         count = len(self._candidates)
-        made = _Candidate(shape, kind, origin, values, colours[count % len(colours)])
+        made = _Candidate(shape, kind, origin, values, reasons, colours[count % len(colours)])
         self._candidates[f"{count + 1}. {name}"] = made
         self._draw()
 

@@ -144,17 +144,14 @@ WEST_HALF = shapely.box(2.02, 24.94, 2.0395, 24.98)
 def preview(study, folder):
     outline = write_outline(folder / "half.geojson", WEST_HALF)
     reply = study.envelope_add("ALPHA", outline, dry_run=True)
-    return {line["indicator"]: line for line in reply["changes"]}
+    return {line["indicator"]: line["then"] for line in reply["changes"]}, str(reply)
 
 
 def test_both_are_previewed_on_another_envelope(own, tmp_path):
     before = studies.head(own), git(own.path, "status", "--short").stdout
-    lines = preview(own, tmp_path)
-    assert lines["wet_share"]["then"] == approx(100 / 1.95)
-    assert (lines["services"]["then"], lines["services"]["reason"]) == (
-        None,
-        "no service is mapped",
-    )
+    then, printed = preview(own, tmp_path)
+    assert (then["wet_share"], then["services"]) == (approx(100 / 1.95), None)
+    assert "services: 2 becomes none (no service is mapped)" in printed
     assert (studies.head(own), git(own.path, "status", "--short").stdout) == before
 
 
@@ -166,6 +163,6 @@ def test_one_citys_shape_costs_no_other_its_value(own):
 
 def test_a_preview_runs_no_notebook_that_is_not_trusted(own, tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "home")
-    lines = preview(own, tmp_path)
-    assert (lines["wet_share"]["then"], lines["population"]["then"]) == (None, approx(1560))
-    assert "terriscan trust" in lines["wet_share"]["reason"]
+    then, printed = preview(own, tmp_path)
+    assert (then["wet_share"], then["population"]) == (None, approx(1560))
+    assert "terriscan trust" in printed
