@@ -44,6 +44,7 @@ plugins:
         python:
           paths: [.]
           options:
+            extensions: [docs/mkdocs_hooks.py]
             members_order: source
             merge_init_into_class: true
             separate_signature: true

@@ -3,12 +3,16 @@
 The repository's top-level documents become pages, and the API reference is made from docstrings.
 """
 
+import inspect
 import re
 from pathlib import Path
 
+import griffe
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
+
+from terriscan_lib import Study
 
 ROOT = Path(__file__).parents[1]
 TOP_LEVEL = {
@@ -59,3 +63,41 @@ def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
     for name, target in TOP_LEVEL.items():
         markdown = markdown.replace(f"]({up}{name}", f"]({target}")
     return markdown.replace("](docs/", "](") if at_top_level else markdown
+
+
+class StudyMethods(griffe.Extension):
+    """Show the commands that `Study` binds as methods, where its source has only assignments."""
+
+    def on_class_members(self, *, cls: griffe.Class, **_: object) -> None:
+        """Replace each assignment by the signature and docstring that `help()` shows."""
+        if cls.name != "Study":
+            return
+        for name, attribute in cls.attributes.items():
+            method = getattr(Study, name, None)
+            if not inspect.isfunction(method):
+                continue
+            signature = inspect.signature(method)
+            parameters = (
+                griffe.Parameter(
+                    one.name,
+                    annotation=type_name(one.annotation),
+                    kind=griffe.ParameterKind[one.kind.name.lower()],
+                    default=None if one.default is one.empty else repr(one.default),
+                )
+                for one in signature.parameters.values()
+            )
+            function = griffe.Function(
+                name,
+                parameters=griffe.Parameters(*parameters),
+                returns=type_name(signature.return_annotation),
+                lineno=attribute.lineno,
+            )
+            function.docstring = griffe.Docstring(method.__doc__, parent=function, parser="google")
+            cls.set_member(name, function)
+
+
+def type_name(annotation: object) -> str | None:
+    """Return an annotation as it is written, without the modules of its types."""
+    if annotation is inspect.Parameter.empty:
+        return None
+    return re.sub(r"(\w+\.)+|'", "", inspect.formatannotation(annotation))
