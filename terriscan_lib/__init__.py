@@ -1,6 +1,7 @@
 """TerriScan: urban indicators that a stranger can recalculate.
 
-`Study` is the researcher's way in, and `Lot`, `Hunt` and `Audit` are the notebooks'.
+A script or an interactive notebook opens a `Study`. A batch notebook opens a `Lot` to measure, a
+`Hunt` to search publications, or an `Audit` to test the study. A refusal is a `TerriScanError`.
 """
 
 from importlib import import_module
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from terriscan_lib.study import Study
 
 __all__ = ["Audit", "Hunt", "Lot", "Study", "TerriScanError"]
-_HOMES = {
+_MODULES = {
     "Audit": "notebook.audit",
     "Hunt": "notebook.hunt",
     "Lot": "notebook.lot",
@@ -25,6 +26,6 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that a kernel or a command loads only what it needs.
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
