@@ -22,7 +22,7 @@ from terriscan_lib.commands.options import (
 )
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply, listed
-from terriscan_lib.model import formulas, numbers
+from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.cities import Panel
 from terriscan_lib.model.errors import BadInput
@@ -201,6 +201,7 @@ def _same(first: float | None, second: float | None) -> bool:
 def _record_leads(writer: Writer, new: Leads, file: str, reason: str) -> str:
     """Write the leads on their cells as one lot, and return its id."""
     from terriscan_lib.lots import decisions
+    from terriscan_lib.model import numbers
 
     cells: dict[str, tuple[str, ...]] = {}
     for city, code in new:
