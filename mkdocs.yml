@@ -56,7 +56,7 @@ plugins:
 
 nav:
   - Start:
-      - index.md
+      - Overview: index.md
       - Install: install.md
       - study.md
       - workbench.md

@@ -5,9 +5,15 @@ import re
 import shlex
 from pathlib import Path
 
+import nbformat
+import numpy as np
 import pytest
 import typer
+import yaml
+from nbformat.v4 import new_code_cell, new_notebook
 from support import surface
+from support.grids import write_grid
+from support.studies import CELL, NORTH, WEST
 
 USER_PAGES = [
     surface.ROOT / "README.md",
@@ -111,3 +117,28 @@ def test_each_name_that_an_example_imports_is_listed_as_stable():
     assert "totals" in used["measure.zones"]
     unlisted = {module: names - set(listed.get(module, ())) for module, names in used.items()}
     assert {module: names for module, names in unlisted.items() if names} == {}
+
+
+@pytest.mark.long
+def test_the_method_on_the_page_of_methods_measures_what_it_says(study, tmp_path):
+    blocks = BLOCK.findall((surface.ROOT / "docs/registry.md").read_text("utf-8"))
+    [entry] = next(
+        yaml.safe_load(text) for kind, text in blocks if kind == "yaml" and "dense_share" in text
+    )
+    method = next(text for kind, text in blocks if kind == "python" and "dense_share" in text)
+    path = study.path / "data/registry/RA-DE.yaml"
+    group = yaml.safe_load(path.read_text("utf-8"))
+    group["indicators"].append(entry)
+    path.write_text(yaml.safe_dump(group), "utf-8")
+    parameters = 'study = ""\ncities = []\nrun_folder = ""\norder = ""'
+    cells = [new_code_cell(parameters, metadata={"tags": ["parameters"]}), new_code_cell(method)]
+    nbformat.write(new_notebook(cells=cells), study.path / "notebooks/telemetry/dense_share.ipynb")
+    study.adopt()
+
+    # Cells are of 1.1 km². One of ALPHA's four columns is dense, and holds half of its people.
+    people = np.full((30, 30), 1000.0)
+    people[:, 2] = 3000
+    grid = write_grid(tmp_path / "people.tif", people, west=WEST, north=NORTH, cell=CELL)
+    study.source_add(grid, role="population", producer="Later", year=2022, per="cell")
+    assert study.run().ok
+    assert study.show("ALPHA", "dense_share")["value"] == pytest.approx(50)
