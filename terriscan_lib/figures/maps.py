@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 MAX_PANELS = 12
 MAX_PIXELS = 1000
 OUTLINE = "#D55E00"
+"""The colour in which maps draw an envelope."""
 WATER = "#0B3C6F"
 GREYED = "#BBBBBB"
 FAINTEST = 0.3
@@ -42,6 +43,7 @@ LAND_COVER = {
     95: "#009E73",
     100: "#CC79A7",
 }
+"""The colour of each ESA WorldCover class, by its code."""
 
 
 def literal(text: str) -> str:
