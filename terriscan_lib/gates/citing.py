@@ -1,19 +1,19 @@
-"""From a printed figure to a raw value, and the rules that check citations and hunts again."""
+"""Citations: how printed figures become a raw value, and the rules that check them again."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, takewhile
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from terriscan_lib.gates.recalculation import difference
 from terriscan_lib.gates.scope import Scope, Step, accepted_steps, rule
 from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.cells import Cell, Citation, Limitation
-from terriscan_lib.model.cities import City, Place, StatisticalUnit
+from terriscan_lib.model.cities import Place
 from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Fiche, item
@@ -21,9 +21,6 @@ from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.quotes import Excerpt, Money, Quote, Verdict
 from terriscan_lib.model.records import Tier
 from terriscan_lib.model.sources import Source
-from terriscan_lib.read.glossary import area_rank, family, sense
-from terriscan_lib.read.place_names import PlaceName
-from terriscan_lib.read.words import fold
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
 
@@ -33,186 +30,8 @@ if TYPE_CHECKING:
     from terriscan_lib.read.documents import Document
 
 
-WHOLE = "whole"
-"""Given as the statistical unit, it means all the units of the city together."""
-
-
-def _name(label: str) -> tuple[object, ...]:
-    """What is left of a label without a row number, a year, and words like "commune of"."""
-    meant = sense(re.sub(r"^\W*\d[\d.]*\W+|\b(?:19|20)\d\d\b|\(\w\)", " ", label))
-    beside = family("area", "whole", "subject", "measure") - {"new"} | {"year", "urban"}
-    return meant.others, meant.notions - beside
-
-
-def _kinds(label: str) -> set[str]:
-    """The beginnings of a label's words for a kind of area, so that "Metro" is "Metropolitan"."""
-    return {word[:3] for word in fold(label).split() if area_rank(word) is not None}
-
-
-def printed_area(quote: Quote) -> str:
-    """The name under which the document gives the figure, or '' if it cannot be told."""
-    excerpt = quote.excerpt
-    if not excerpt.place or excerpt.place in (*excerpt.row_labels, *excerpt.column_headers):
-        return excerpt.place
-    text = excerpt.place if excerpt.row_labels or excerpt.column_headers else excerpt.text
-    place, found = PlaceName(quote.names), set()
-    for start, end in place.spans(text):
-        start -= len(re.findall(r"(?:\w+[-–])*$", text[:start])[0])
-        end += len(re.findall(r"^(?:[-–]\w+)*", text[end:])[0])
-        if not place.stands_alone(text, start, end):
-            return ""
-        # "The commune of Kénitra" and "Sekondi-Takoradi Metropolis" say which kind of area it is.
-        before = re.search(r"\w+ (?:(?:of|de|du|d[oa]) |d['’])?$", text[:start])
-        after = re.match(r" \w+", text[end:])
-        start -= len(before[0]) if before and _kinds(before[0]) else 0
-        end += len(after[0]) if after and _kinds(after[0]) else 0
-        found.add(text[start:end])
-    return found.pop() if len(found) == 1 else ""
-
-
-def _unit_named(city: City, tier: Tier, label: str) -> str:
-    """The one unit of the tier that the label is the name of, or ''."""
-
-    def fits(unit: StatisticalUnit) -> bool:
-        if fold(label) == fold(unit.name):
-            return True
-        described = f"{unit.name} {unit.kind}"
-        if tier == "city" and _name(unit.name) == _name(city.name):
-            # Only a word such as "Metropolitan" tells this unit from the city around it.
-            return _name(label) == _name(unit.name) and bool(_kinds(label) & _kinds(described))
-        same_kind = area_rank(label) is None or area_rank(described) in (None, area_rank(label))
-        return _name(label) == _name(unit.name) and same_kind
-
-    named = [unit.name for unit in city.units if unit.tier == tier and label and fits(unit)]
-    return named[0] if len(named) == 1 else ""
-
-
-def _is_longer(city: City, label: str) -> bool:
-    """Whether the city's name is only a part of the name in the label."""
-    place = PlaceName(city.spellings)
-    if _name(label) in map(_name, city.spellings):
-        return False
-    return place.named_in(label) and not place.is_all_of(label, header=True)
-
-
-def _is_another_area(city: City, label: str) -> bool:
-    """Whether the label is a longer name, or that of a listed unit such as the city's canton."""
-    wider = {unit.tier for unit in city.units} - {"city"} if area_rank(label) is not None else ()
-    return _is_longer(city, label) or any(_unit_named(city, tier, label) for tier in wider)
-
-
-def _is_whole(city: City, label: str, words: Iterable[str]) -> bool:
-    """Whether the label is the city's bare name, in a document that does not speak of its units."""
-    if _name(label) != _name(city.name) or area_rank(label) is not None:
-        return False
-    units = [unit for unit in city.units if unit.tier == "city"]
-    signs = {"district", "metropolitan", "metro", "municipal", "mmda"}
-    signs |= {word for unit in units for word in fold(f"{unit.name} {unit.kind}").split()}
-    signs -= set(fold(city.name).split())
-    stems = "|".join(re.escape(sign.rstrip("y")) for sign in signs if len(sign) > 3)
-    numbered = rf"{re.escape(fold(city.name))} \d\b(?! \d)"
-    return not any(re.search(rf"\b(?:{stems}|{numbered})", part) for part in words)
-
-
-def _part_of_the_city(
-    city: City, quote: Quote, typed: str, words: Iterable[str]
-) -> tuple[str, bool]:
-    """The unit, or else the whole city, where the panel lists the city's units."""
-    units = [unit.name for unit in city.units if unit.tier == "city"]
-    label = printed_area(quote)
-    named = _unit_named(city, "city", label)
-    if stated := [name for name in units if typed and fold(name) == fold(typed)]:
-        return stated[0], False
-    whole = fold(typed) in (WHOLE, fold(city.name))
-    if len(units) == 1 and (whole or not (typed or _is_another_area(city, label))):
-        return units[0], False
-    if whole:
-        may_be_the_city = f"{fold(city.name)} ".startswith(f"{fold(label)} ")
-        others = {
-            unit.name for unit in city.units if unit.tier == "city" and unit.existed_in(quote.year)
-        }
-        if named and others - {named} and not may_be_the_city and "agglom" not in fold(label):
-            raise BadInput(
-                f"The document gives the figure for “{label}”, which is only a part of "
-                f"{city.name}. Accept it as {named}, and sum the other parts with --add."
-            )
-    elif named and not typed:
-        return named, False
-    elif typed or not _is_whole(city, label, words):
-        raise BadInput(
-            f"Say which part of {city.name} the figure covers, with --statistical-unit: "
-            f"{', '.join(units)}; or “{WHOLE}” for the whole city. Others can be listed in "
-            "data/panel.yaml."
-        )
-    return f"{city.name} (whole city)", True
-
-
-def _wider_area(city: City, tier: Tier, quote: Quote) -> str:
-    label = printed_area(quote)
-    if named := _unit_named(city, tier, label):
-        return named
-    if not label and quote.names[0] not in _searched(city, tier):
-        label = quote.names[0]  # as a person gave it, with --place
-    if tier == "national" or _name(label) in map(_name, city.spellings):
-        return f"{city.name} ({tier})"
-    if not label:
-        listed = "".join(f", such as {unit.name}" for unit in city.units if unit.tier == tier)
-        raise BadInput(
-            "The document's name for the area cannot be read. Say which area the figure covers, "
-            f"with --statistical-unit{listed}."
-        )
-    return label
-
-
-def _searched(city: City, tier: Tier) -> set[str]:
-    return {*city.spellings, *(unit.name for unit in city.units if unit.tier == tier)}
-
-
-def covered(
-    city: City, tier: Tier, quote: Quote, typed: str, words: Iterable[str]
-) -> dict[str, Any]:
-    """The fields of a quote that say which area it covers.
-
-    `typed` is the area that a person stated, if any, and `words` are the folded words of each part
-    of the document. Raises BadInput where neither the person nor the document names the area.
-    """
-    units = [unit.name for unit in city.units if unit.tier == tier]
-    typed, whole = typed.strip(), False
-    if tier == "city" and units:
-        area, whole = _part_of_the_city(city, quote, typed, words)
-    elif tier == "city" and fold(typed) in ("", WHOLE):
-        label = "" if typed else printed_area(quote)
-        area = label if _is_longer(city, label) else f"{city.name} (city)"
-    elif fold(typed) == WHOLE:
-        raise BadInput(f"“{WHOLE}” means the whole city. Name the {tier}-tier area instead.")
-    elif typed:
-        area = next((name for name in units if fold(name) == fold(typed)), typed)
-    else:
-        area = _wider_area(city, tier, quote)
-    return {"statistical_unit": area, "whole_city": whole, "area_stated": bool(typed)}
-
-
-def unsupported(city: City, tier: Tier, quote: Quote) -> str:
-    """Why nothing shows that a stored quote covers the area that it records, or '' if it does.
-
-    A quote that does not say who stated its area may have been given the only unit of its tier, a
-    unit whose name is a mere part of the label, or the city's name in place of a longer one.
-    """
-    area, label = quote.statistical_unit, printed_area(quote)
-    units = [unit.name for unit in city.units if unit.tier == tier]
-    if quote.area_stated or tier == "national" or _unit_named(city, tier, label) == area:
-        return ""
-    if area in units and len(units) == 1:
-        assumed = tier != "city" or _is_another_area(city, label)
-    elif area in units:
-        assumed = fold(area) in fold(quote.excerpt.place)
-    else:
-        assumed = tier != "city" and area == f"{city.name} ({tier})" and _is_longer(city, label)
-    printed = f"the document says “{label}”" if label else "the document's own name is unread"
-    return f"it records the area “{area}”, and {printed}" if assumed else ""
-
-
 def document(ledger: Ledger, source: Source, index: "Path | None" = None) -> "Document":
+    """A registered source opened from its pinned bytes. `index` is a cache folder."""
     from terriscan_lib.read.documents import open_document
 
     data = ledger.checked(layout.parent(source), source.sha256)
@@ -220,13 +39,14 @@ def document(ledger: Ledger, source: Source, index: "Path | None" = None) -> "Do
 
 
 def pinned_document(scope: Scope, source: Source) -> "Document":
-    """Read from its bytes, with no index."""
+    """A source opened for a validator: once for each check, and never from a cache."""
     key = ("document", source.sha256, source.file, source.content_type)
     scope.once(key, lambda: len(scope.ledger.checked(layout.parent(source), source.sha256)))
     return scope.pure(key, lambda: document(scope.ledger, source))
 
 
 def check(text: "Document", quote: Quote) -> Verdict:
+    """The citation check's verdict on a quote: its number, place and year."""
     from terriscan_lib.read import citations
 
     at, value = quote.excerpt.locator, quote.excerpt.value
@@ -296,7 +116,7 @@ def _limitations(
 def citation(
     quotes: Sequence[Quote], tier: Tier, place: Place, money: Money | None, **record: str
 ) -> Citation:
-    """The sum of these figures as a raw value, with all that it must declare."""
+    """The sum of these figures as a raw value, with the limitations that follow from them."""
     if len({quote.year for quote in quotes}) > 1:
         raise BadInput("The figures of a sum must be of one year")
     for key in (lambda quote: quote.spot, lambda quote: quote.statistical_unit):
@@ -388,6 +208,7 @@ def _quote_faults(scope: Scope, cell: Cell, raw: Citation, quote: Quote) -> Iter
 
 @rule("V12", _citing)
 def citations_hold(scope: Scope, cell: Cell) -> Iterator[str]:
+    """Each quoted figure is in its document, and the quotes give the raw value."""
     for name, raw in cell.citations.items():
         for quote in raw.quotes:
             yield from _quote_faults(scope, cell, raw, quote)
@@ -408,14 +229,15 @@ def citations_hold(scope: Scope, cell: Cell) -> Iterator[str]:
 
 def _shown_in(ledger: Ledger, lot: str) -> set[str]:
     """The items of the figures that a lot found, or put to a person."""
-    haul = ledger.optional(HuntResult, layout.lot(lot, layout.HUNT_RESULT))
+    result = ledger.optional(HuntResult, layout.lot(lot, layout.HUNT_RESULT))
     asked = (ledger.optional(Question, layout.question(f"{lot}-{n}")) for n in count(1))
-    holders = [haul, *takewhile(bool, asked)]
+    holders = [result, *takewhile(bool, asked)]
     return {fiche.item for one in holders if one for fiche in one.fiches}
 
 
 @rule("V15", _citing)
 def a_person_mapped_each_citation(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A decision accepted these figures for this cell, and an executed notebook shows them."""
     for name, raw in cell.citations.items():
         decision = scope.ledger.decision(raw.decision)
         if not decision or not decision.grants(
@@ -431,7 +253,7 @@ def a_person_mapped_each_citation(scope: Scope, cell: Cell) -> Iterator[str]:
 _Key = tuple[str, str]
 
 
-def _hauling(scope: Scope) -> Iterator[tuple[str, Step]]:
+def _with_hunt_result(scope: Scope) -> Iterator[tuple[str, Step]]:
     return (one for one in accepted_steps(scope) if layout.HUNT_RESULT in one[1].record.files)
 
 
@@ -439,11 +261,12 @@ def _hunts(scope: Scope) -> Iterator[tuple[str, Step]]:
     return (one for one in accepted_steps(scope) if one[1].order.action == "hunt")
 
 
-@rule("V6", _hauling)
+@rule("V6", _with_hunt_result)
 def documents_are_registered(scope: Scope, step: Step) -> Iterator[str]:
-    haul = step.evidence(HuntResult, layout.HUNT_RESULT)
-    read = {one.key for one in haul.sources} | {one.source for one in haul.consultations}
-    read |= {one.withheld.source for one in haul.fiches if one.withheld}
+    """Every document that a hunt read is in the source register."""
+    result = step.evidence(HuntResult, layout.HUNT_RESULT)
+    read = {one.key for one in result.sources} | {one.source for one in result.consultations}
+    read |= {one.withheld.source for one in result.fiches if one.withheld}
     if layout.HUNT_BRIEF in step.record.files:
         read |= {one.key for one in step.evidence(HuntBrief, layout.HUNT_BRIEF).documents}
     for key in sorted(filter(None, read - step.after.sources.by_key.keys())):
@@ -470,7 +293,8 @@ def _try_faults(step: Step, key: _Key, met: list[Fiche], tables: int) -> Iterato
 
 
 @rule("V15", _hunts)
-def cells_and_questions_show_the_haul(scope: Scope, step: Step) -> Iterator[str]:
+def cells_and_questions_show_the_result(scope: Scope, step: Step) -> Iterator[str]:
+    """What a hunt found is what its cells' tries and its questions show."""
     met: dict[_Key, list[Fiche]] = defaultdict(list)
     for fiche in (
         one for one in step.evidence(HuntResult, layout.HUNT_RESULT).fiches if one.kind != "VALUE"
@@ -490,6 +314,7 @@ def cells_and_questions_show_the_haul(scope: Scope, step: Step) -> Iterator[str]
 
 @rule("V15", _hunts)
 def hunt_kept_to_its_go(scope: Scope, step: Step) -> Iterator[str]:
+    """A live hunt ran within the GO that a person gave."""
     if used := step.evidence(HuntBrief, layout.HUNT_BRIEF).go:
         decision = scope.ledger.decision(step.record.go or "")
         given = decision.question.go if decision else None
@@ -501,9 +326,10 @@ def hunt_kept_to_its_go(scope: Scope, step: Step) -> Iterator[str]:
 
 @rule("V12", lambda scope: (one for one in _hunts(scope) if one[1].questions))
 def candidates_are_in_their_documents(scope: Scope, step: Step) -> Iterator[str]:
+    """Every figure that a hunt puts to a person is printed in its document."""
     fiches = step.evidence(HuntResult, layout.HUNT_RESULT).fiches
     found = [one.quote for one in fiches if one.quote]
-    hauled = {(quote.spot, quote.excerpt.value) for quote in found}
+    brought_back = {(quote.spot, quote.excerpt.value) for quote in found}
     # An earlier reader's candidate is read again if somebody accepts it.
     same_reader = not scope.ledger.predates_reader(step.order.id)
     for question in step.questions:
@@ -511,7 +337,7 @@ def candidates_are_in_their_documents(scope: Scope, step: Step) -> Iterator[str]
             yield f"question {question.id} withholds a row that the hunt did not find"
         for quote in (one.quote for one in question.fiches if one.quote):
             # Only a figure that code has read otherwise than the notebook needs its document.
-            if (quote.spot, quote.excerpt.value) not in hauled and same_reader:
+            if (quote.spot, quote.excerpt.value) not in brought_back and same_reader:
                 source = step.after.sources.by_key.get(quote.source)
                 text = source and pinned_document(scope, source)
                 if not text or check(text, quote).outcome == "refuted":

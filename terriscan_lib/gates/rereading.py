@@ -32,7 +32,7 @@ def is_due(ledger: Ledger) -> bool:
 
 
 def _citation_faults(ledger: Ledger, cell: Cell, raw: Citation, read: Reader) -> Iterator[str]:
-    from terriscan_lib.gates import citing
+    from terriscan_lib.gates import citing, covered_area
     from terriscan_lib.model import units
 
     sources, city = {one.key: one for one in cell.sources}, ledger.panel.by_code.get(cell.city)
@@ -41,7 +41,7 @@ def _citation_faults(ledger: Ledger, cell: Cell, raw: Citation, read: Reader) ->
             yield citing.quote_fault(read(sources[quote.source]), sources[quote.source], quote)
         except BadInput as refusal:
             yield str(refusal)
-        yield citing.unsupported(city, raw.tier, quote) if city else ""
+        yield covered_area.unsupported(city, raw.tier, quote) if city else ""
     yield units.fault_of(ledger.pinned(Definition, cell.basis.definition)) or ""
 
 

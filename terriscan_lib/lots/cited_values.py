@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from terriscan_lib.gates import candidates, citing
+from terriscan_lib.gates import candidates, citing, covered_area
 from terriscan_lib.lots import acceptance, decisions, planner
 from terriscan_lib.lots.candidate import Candidate, engrave
 from terriscan_lib.model.cells import Cell, Citation, State
@@ -138,7 +138,9 @@ def _ruled_quote(
         image = render_page(document, quote.excerpt.locator) if document.paged else None
         word = {"by": writer.git.person, "reason": ruling.reason, "doubts": fiche.doubts}
         attestation = Attestation.checked(word | {"image": image and sha256(image)}, "--reason")
-    area = citing.covered(target.city, ruling.tier, quote, ruling.statistical_unit, document.words)
+    area = covered_area.covered(
+        target.city, ruling.tier, quote, ruling.statistical_unit, document.words
+    )
     changes = area | {"scale": ruling.scale, "attestation": attestation}
     return Quote.checked(dict(quote) | changes, "The citation"), image
 

@@ -11,7 +11,7 @@ from terriscan_lib.commands import adopt
 from terriscan_lib.exports import receipts
 from terriscan_lib.exports.replies import Reply
 from terriscan_lib.figures import excerpts
-from terriscan_lib.gates import citing
+from terriscan_lib.gates import covered_area
 from terriscan_lib.lots import cited_values
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.decisions import Question
@@ -210,7 +210,7 @@ class Inbox(Screen):
         self._unit = field(
             w.Combobox,
             "Statistical unit",
-            options=[*units, citing.WHOLE],
+            options=[*units, covered_area.WHOLE],
             placeholder="as the document names it",
         )
         self._scale = field(w.Text, "Scale", "150px", placeholder="as printed")

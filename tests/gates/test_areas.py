@@ -2,7 +2,7 @@
 
 import pytest
 
-from terriscan_lib.gates import citing
+from terriscan_lib.gates import citing, covered_area
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.quotes import Quote
@@ -45,7 +45,7 @@ def found(place, label, year=2021):
 
 def accepted(place, label, tier="city", typed="", year=2021):
     quote, words = found(place, label, year)
-    return quote.replace(**citing.covered(place, tier, quote, typed, words))
+    return quote.replace(**covered_area.covered(place, tier, quote, typed, words))
 
 
 def cited(place, *quotes):
@@ -85,7 +85,7 @@ def cited(place, *quotes):
 def test_the_area_is_the_documents_or_the_persons(place, label, tier, typed, area):
     quote = accepted(place, label, tier, typed)
     assert quote.statistical_unit == area
-    assert citing.unsupported(place, tier, quote) == ""
+    assert covered_area.unsupported(place, tier, quote) == ""
 
 
 @pytest.mark.parametrize(
@@ -128,5 +128,5 @@ def test_the_whole_city_covers_the_units_of_its_year_and_is_summed_with_none():
 )
 def test_a_stored_area_that_nobody_stated_is_recognised(place, tier, area):
     stored = found(place, "Rabat-Salé-Kénitra")[0].replace(statistical_unit=area)
-    assert "Rabat-Salé-Kénitra" in citing.unsupported(place, tier, stored)
-    assert citing.unsupported(place, tier, stored.replace(area_stated=True)) == ""
+    assert "Rabat-Salé-Kénitra" in covered_area.unsupported(place, tier, stored)
+    assert covered_area.unsupported(place, tier, stored.replace(area_stated=True)) == ""
