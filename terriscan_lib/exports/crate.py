@@ -92,9 +92,9 @@ class Selection:
     def _trail_lots(self) -> set[str]:
         """The lots whose consultations, dismissals and questions an absence is judged by."""
         lots = set()
-        for lot, haul in self.ledger.hauls.items():
-            keys = {key for visit in haul.consultations for key in pairs(visit.cells)}
-            keys |= {(dismissal.city, dismissal.indicator) for dismissal in haul.dismissals}
+        for lot, hunted in self.ledger.hauls.items():
+            keys = {key for visit in hunted.consultations for key in pairs(visit.cells)}
+            keys |= {(dismissal.city, dismissal.indicator) for dismissal in hunted.dismissals}
             if self._absent & keys:
                 lots.add(lot)
         asked = (q for q, _ in self.ledger.questions if any(q.is_about(*k) for k in self._absent))
@@ -186,23 +186,23 @@ class Selection:
             reason = NOTE
         return decision.replace(question=question, question_sha256=question.digest(), reason=reason)
 
-    def _haul(self, lot: str, haul: HuntResult) -> HuntResult:
+    def _hunt_result(self, lot: str, hunted: HuntResult) -> HuntResult:
         dismissals = []
-        for dismissal in haul.dismissals:
+        for dismissal in hunted.dismissals:
             visits = ledger.trail(self.ledger, dismissal.city, dismissal.indicator).every
             may_quote = any(visit.source in self._withheld_documents for visit in visits)
             dismissals.append(dismissal.replace(what=NOTE) if may_quote else dismissal)
         if lot in self._whole_lots:
-            return haul.replace(dismissals=dismissals)
-        return haul.replace(
-            fiches=[*map(self._fiche, haul.fiches)], dismissals=dismissals, notes=()
+            return hunted.replace(dismissals=dismissals)
+        return hunted.replace(
+            fiches=[*map(self._fiche, hunted.fiches)], dismissals=dismissals, notes=()
         )
 
     def _lot_file(self, lot: str, name: str, data: bytes) -> bytes | None:
         if name in (layout.ORDER, layout.RECORD):
             return data if lot in self._lots else None
         if name == layout.HUNT_RESULT and lot in self._evidence_lots:
-            return self._haul(lot, parse(HuntResult, data, name)).to_bytes()
+            return self._hunt_result(lot, parse(HuntResult, data, name)).to_bytes()
         if lot in self._whole_lots or (
             lot in self._evidence_lots and self._actions[lot] == "measure"
         ):

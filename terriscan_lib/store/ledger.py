@@ -26,7 +26,7 @@ from terriscan_lib.store import layout
 from terriscan_lib.store.git import Tree
 
 R = TypeVar("R", bound=Record)
-HAULING = ("hunt", "consult", "dismiss")
+_WITH_A_HUNT_RESULT = ("hunt", "consult", "dismiss")
 REREAD = "reread"
 
 
@@ -216,11 +216,15 @@ class Ledger:
     @cached_property
     def hauls(self) -> dict[str, HuntResult]:
         """What each accepted hunt, consultation and dismissal recorded, by lot."""
-        lots = (e.lot for e in self.journal if e.outcome == "accepted" and e.action in HAULING)
+        lots = (
+            e.lot
+            for e in self.journal
+            if e.outcome == "accepted" and e.action in _WITH_A_HUNT_RESULT
+        )
         by_lot = {
             lot: self.optional(HuntResult, layout.lot(lot, layout.HUNT_RESULT)) for lot in lots
         }
-        return {lot: haul for lot, haul in by_lot.items() if haul}
+        return {lot: hunted for lot, hunted in by_lot.items() if hunted}
 
     def decision(self, name: str) -> Decision | None:
         """The decision with this id, which is that of its lot or its question, or None."""
@@ -334,17 +338,19 @@ class Trail:
 
 def trail(ledger: Ledger, city: str, code: str, *, before: str | None = None) -> Trail:
     """The trail of one cell, from all lots or from those before the lot `before`."""
-    hauls = [haul for lot, haul in ledger.hauls.items() if before is None or int(lot) < int(before)]
+    hauls = [
+        hunted for lot, hunted in ledger.hauls.items() if before is None or int(lot) < int(before)
+    ]
     consultations = [
         visit.replace(queries=[query for query in visit.queries if query.indicator in (None, code)])
-        for haul in hauls
-        for visit in haul.consultations
+        for hunted in hauls
+        for visit in hunted.consultations
         if code in visit.cells.get(city, ())
     ]
     dismissals = {
         dismissal.item: dismissal
-        for haul in hauls
-        for dismissal in haul.dismissals
+        for hunted in hauls
+        for dismissal in hunted.dismissals
         if (dismissal.city, dismissal.indicator) == (city, code)
     }
     return Trail(consultations, dismissals)

@@ -38,9 +38,9 @@ def archive(study, server, *verdicts):
     writer = Writer(Git(study.path), lambda text: None, methods.replay)
     for number in range(len(verdicts)):
         with writer.turn() as ledger:
-            crew = ModelRoles(study.path, name, decisions.usable_gos(ledger, study.path)[0][1])
+            models = ModelRoles(study.path, name, decisions.usable_gos(ledger, study.path)[0][1])
             candidate = decisions.begin(writer, "note", f"Piece of work {number}")
-            lots.append(acceptance.settle(writer, candidate, crew.reviewer).lot)
+            lots.append(acceptance.settle(writer, candidate, models.reviewer).lot)
     server.requests.clear()
     return lots
 

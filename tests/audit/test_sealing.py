@@ -159,6 +159,7 @@ def test_a_run_by_plain_papermill_is_sealed_once(study):
     given = ["-p", "study", study.path, "-p", "run_folder", folder, "-p", "size", "2"]
     subprocess.run([*command, *given], check=True, capture_output=True)
     source.write_bytes((kept := source.read_bytes()).replace(b"is wrong", b"is right"))
+    study.trust()
     assert "its notebook is not" in study.run()["problems"][0]
     source.write_bytes(kept)
     assert [one["summary"] for one in study.run()["lots"]] == ["Audit: mine"]

@@ -4,9 +4,9 @@ import json
 
 import pytest
 from support.audits import stand_in_for
-from support.crews import YES, crew, hire
 from support.model_server import ModelServer
 from support.publications import give_units, write
+from support.scripted_roles import YES, answering, hire
 
 
 @pytest.mark.long
@@ -16,7 +16,7 @@ def test_neither_the_arbiter_nor_the_panel_supplies_an_area(study, tmp_path, mon
     text = "Place,Year,Total population\nAlpha,2020,40000\nPsi-Alpha,2020,700000\n"
     study.source_add(write(tmp_path, "census.csv", text), role="document", producer="Test office")
     ruling = {"answer": "accept", "reason": "It is the province.", "row": 1, "tier": "province"}
-    with ModelServer(then=crew(table=[ruling | {"statistical_unit": "Omega"}])) as server:
+    with ModelServer(then=answering(table=[ruling | {"statistical_unit": "Omega"}])) as server:
         hire(study, server, "arbiter")
         study.go(calls=20, night=True, indicator="census_population", **YES)
         study.run(live=True)

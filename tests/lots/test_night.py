@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from support import crews
+from support import scripted_roles
 from support.audits import stand_in_for
-from support.crews import APPROVE, YES, account, crew, hire, order, prompt, qualifying
 from support.model_server import SERVED_MODEL, ModelServer, Reply
 from support.publications import BEDS, CENSUS, cite_census, settle_settings, write
+from support.scripted_roles import APPROVE, YES, account, answering, hire, order, prompt, qualifying
 from support.studies import add_method, copy, edit, git, write_order
 
 from terriscan_lib.model.errors import BadInput, Stopped
@@ -67,7 +67,7 @@ def test_one_night_accepts_queues_leaves_empty_and_isolates(study, tmp_path):
     def review(body):
         return objection if GROWTH in prompt(body) and "requalify" in prompt(body) else APPROVE
 
-    with ModelServer(then=crew(draft=drafts, grave=grave, review=review)) as server:
+    with ModelServer(then=answering(draft=drafts, grave=grave, review=review)) as server:
         hire(study, server, "hunter", *ROLES)
         with pytest.raises(Stopped, match="GO"):
             study.run(live=True)
@@ -126,7 +126,7 @@ def test_one_night_accepts_queues_leaves_empty_and_isolates(study, tmp_path):
 def test_a_graver_s_false_report_is_isolated(study, no_morning, claims, reason):
     approved(study)
     before = values(study)
-    with ModelServer(then=crew(grave=qualifying(POPULATION, **claims))) as server:
+    with ModelServer(then=answering(grave=qualifying(POPULATION, **claims))) as server:
         assert reason in reasons(work(study, server, "graver", "reviewer"))
     assert values(study) == before
 
@@ -137,7 +137,7 @@ def test_a_graver_s_true_claims_resolve(study, no_morning):
     assert "For a graver model" in str(study.run())
     real = git(study.path, "rev-parse", "HEAD").stdout[:9]
     with ModelServer(
-        then=crew(grave=qualifying(POPULATION, commits=[real], approvals=[question]))
+        then=answering(grave=qualifying(POPULATION, commits=[real], approvals=[question]))
     ) as server:
         assert work(study, server, "graver").ok
     assert study.show("ALPHA", "population")["state"] == "QUALIFIE"
@@ -150,7 +150,9 @@ def test_a_requalification_outlasts_a_new_denominator(study, tmp_path, no_mornin
     beds = {"indicator": "hospital_beds", "text": BEDS, "value": 120, "year": 2021}
     cite_census(study, tmp_path, **beds, locator={"row": 2, "column": "Hospital beds"})
     approved(study, cells={"ALPHA": ["hospital_beds"]})
-    with ModelServer(then=crew(grave=qualifying("ALPHA/ULV-PS1", "Public beds only."))) as server:
+    with ModelServer(
+        then=answering(grave=qualifying("ALPHA/ULV-PS1", "Public beds only."))
+    ) as server:
         assert work(study, server, "graver").ok
     revised = {"text": CENSUS.replace("40000", "60000"), "value": 60000, "reason": "Revised."}
     cite_census(study, tmp_path, **revised)
@@ -196,7 +198,7 @@ def test_a_graver_cannot_reach_beyond_its_order(study, no_morning):
 )
 def test_an_arbiter_s_wrong_order_is_isolated(study, no_morning, draft, reason):
     before = values(study)
-    with ModelServer(then=crew(draft=[order(study, *draft[:3], **draft[3])])) as server:
+    with ModelServer(then=answering(draft=[order(study, *draft[:3], **draft[3])])) as server:
         assert reason in reasons(work(study, server))
     assert values(study) == before and not study.inbox()["questions"]
     offered = {tool["function"]["name"] for tool in server.requests[0].body["tools"]}
@@ -208,7 +210,7 @@ def test_the_validators_hold_against_a_reviewer_that_approves_everything(study, 
     propose = "lot.propose(city, PRODUCES, amount=row['people'].replace(value=6400))"
     add_method(study, "doubled", [measure, propose])
     study.adopt()
-    with ModelServer(then=crew()) as server:
+    with ModelServer(then=answering()) as server:
         reply = work(study, server, "reviewer")
     record = study.log(reply["lots"][0]["lot"])
     assert [one["verdict"] for one in record["reviews"]] == ["CONCORDANT"] * 2
@@ -220,14 +222,16 @@ def test_no_verdict_is_a_failure_and_a_reservation_holds_the_lot(study, no_morni
     approved(study)
     doubt = APPROVE | {"reservations": ["Name the districts."]}
     reviews = [Reply(text="CONCORDANT, I think"), Reply(text="Yes."), doubt]
-    with ModelServer(then=crew(grave=qualifying(POPULATION), review=reviews)) as server:
+    with ModelServer(then=answering(grave=qualifying(POPULATION), review=reviews)) as server:
         first = work(study, server, "graver", "reviewer")
         assert "No verdict" in reasons(first, "failed")
         assert len(study.log(first["lots"][0]["lot"])["reviews"]) == 1
         second = study.run(live=True)
     assert reasons(second, "held") == "Name the districts."
     assert "despite a model's reservations?" in str(study.inbox())
-    assert sum(crews.task(one.body) == "grave" for one in server.requests) == 2, "paid for once"
+    assert sum(scripted_roles.task(one.body) == "grave" for one in server.requests) == 2, (
+        "paid for once"
+    )
     lots = [study.path / f"outputs/lots/{one['lots'][0]['lot']}" for one in (first, second)]
     assert all((lot / "dossier.json").exists() for lot in lots) and lots[0] != lots[1]
     assert study.run()["lots"] == [] and study.show("ALPHA", "population")["state"] == "GRAVE"
@@ -236,7 +240,7 @@ def test_no_verdict_is_a_failure_and_a_reservation_holds_the_lot(study, no_morni
 
 
 def test_a_charter_that_does_not_fit_is_never_cut(study, no_morning):
-    with ModelServer(then=crew()) as server:
+    with ModelServer(then=answering()) as server:
         reply = work(study, server, "arbiter", context_tokens=900)
     assert "do not fit a context of 900" in reasons(reply, "failed") and server.requests == []
 
@@ -246,7 +250,9 @@ def test_with_no_delegation_the_arbiter_only_advises(study, tmp_path, no_morning
     edit(study.path / "data/charter.yaml", 'version: "1.0"', 'version: "1.1"')
     study.adopt()
     study.source_add(write(tmp_path, "beds.csv", BEDS), role="document", producer="Test office")
-    with ModelServer(then=crew(draft=[order(study, "requalify", "population", "ALPHA")])) as server:
+    with ModelServer(
+        then=answering(draft=[order(study, "requalify", "population", "ALPHA")])
+    ) as server:
         work(study, server, "arbiter")
     table, drafted = study.inbox()["questions"]
     assert "It would choose row 1" in table["brief"] and "It recommends" in drafted["brief"]
@@ -261,7 +267,7 @@ def test_a_night_stops_resumes_and_keeps_to_one_budget(study, tmp_path, no_morni
         assert study.stop()["running"]
         return drafts[0]
 
-    with ModelServer(then=crew(draft=[stopping, drafts[1]], brief=[broke])) as server:
+    with ModelServer(then=answering(draft=[stopping, drafts[1]], brief=[broke])) as server:
         assert work(study, server, "arbiter", calls=4)["interrupted"] == "it was asked to stop"
         assert "no credit" in study.run(live=True)["interrupted"]
         assert study.verify().ok and len(study.inbox()["questions"]) == 1
@@ -274,7 +280,7 @@ def test_a_night_stops_resumes_and_keeps_to_one_budget(study, tmp_path, no_morni
 
 def test_the_reviewer_can_be_held_to_another_family(study, no_morning):
     approved(study)
-    with ModelServer(then=crew(grave=qualifying(POPULATION))) as server:
+    with ModelServer(then=answering(grave=qualifying(POPULATION))) as server:
 
         def settle(family):
             families = {"graver": "Llama", "reviewer": family}

@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support import crews
+from support import scripted_roles
 from support.model_server import ModelServer
 from support.private import CELLS, FILES, MARKERS, documents, row_of, table
 from support.publications import CENSUS, cite_census, write
@@ -107,13 +107,18 @@ def test_a_night_of_models_that_quote_everything_commits_none_of_it(study, tmp_p
     remark = {"kind": "lead", "passage": 1, "printed": None, "tier": "city", "note": said}
 
     def rule(body):
-        answer = "defer" if "xylophonic" in crews.prompt(body) else "accept"
+        answer = "defer" if "xylophonic" in scripted_roles.prompt(body) else "accept"
         return {"answer": answer, "reason": said, "row": 1, "tier": "city", "statistical_unit": ""}
 
-    objection = crews.APPROVE | {"verdict": "DISCORDANT", "reasons": ["4813577 is hearsay."]}
-    with ModelServer(then=crews.crew(hunt=remark, table=rule, review=objection)) as server:
-        crews.hire(study, server, "hunter", "arbiter", "reviewer")
-        study.go(night=True, **CELLS, **crews.YES)
+    objection = scripted_roles.APPROVE | {
+        "verdict": "DISCORDANT",
+        "reasons": ["4813577 is hearsay."],
+    }
+    with ModelServer(
+        then=scripted_roles.answering(hunt=remark, table=rule, review=objection)
+    ) as server:
+        scripted_roles.hire(study, server, "hunter", "arbiter", "reviewer")
+        study.go(night=True, **CELLS, **scripted_roles.YES)
         lots = study.run(live=True)["lots"]
     assert ["4813577 is hearsay."] in [lot["reasons"] for lot in lots]
     assert said in table(study, "ULV-PS1")["brief"]

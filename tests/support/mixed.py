@@ -1,6 +1,6 @@
 """A synthetic study with every kind of cell and record. Use it as `built_once("mixed", ...)`."""
 
-from support import crews, studies
+from support import scripted_roles, studies
 from support.model_server import ModelServer
 from support.publications import BEDS, CENSUS, page, register_producers, settle_settings, write
 
@@ -121,8 +121,8 @@ def build_mixed(folder, measured=None):
     )
     study.run()  # the census has made the population stale, so it gains an earlier value
     study.decide(_open(study, "order")[0]["id"], "accept", reason="The disc is too small.")
-    with ModelServer(then=crews.crew()) as server:
-        crews.hire(study, server, "reviewer")
-        study.go(night=True, indicator="hospital_beds", calls=5, **crews.YES)
+    with ModelServer(then=scripted_roles.answering()) as server:
+        scripted_roles.hire(study, server, "reviewer")
+        study.go(night=True, indicator="hospital_beds", calls=5, **scripted_roles.YES)
         study.run(live=True)
     return study.path

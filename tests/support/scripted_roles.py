@@ -1,4 +1,4 @@
-"""A scripted crew: one model server that answers as whichever role is asking."""
+"""Scripted roles: one model server that answers as whichever role is asking."""
 
 import json
 
@@ -34,7 +34,7 @@ def task(body):
     return next(name for name, words in TASKS.items() if words in body["messages"][0]["content"])
 
 
-def crew(**answers):
+def answering(**answers):
     """Each answer is a step, a list of steps to use up, or a function of the request's body."""
     usual = {
         "review": APPROVE,
