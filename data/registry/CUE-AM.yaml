@@ -105,6 +105,7 @@ indicators:
       pt: [densidade de equipamentos]
       es: [densidad de equipamientos]
       vi: [mật độ tiện ích]
+      id: [kepadatan fasilitas]
 
   - code: CUE-AM2
     name: amenity_diversity
@@ -133,6 +134,7 @@ indicators:
       pt: [diversidade de equipamentos]
       es: [diversidad de equipamientos]
       vi: [đa dạng tiện ích]
+      id: [keragaman fasilitas]
 
   - code: CUE-AM3
     name: employment_site_density
@@ -164,6 +166,7 @@ indicators:
       pt: [locais de trabalho]
       es: [lugares de trabajo]
       vi: [địa điểm việc làm]
+      id: [kepadatan tempat kerja]
 
   - code: CUE-AM4
     name: employment_site_diversity
@@ -194,6 +197,7 @@ indicators:
       pt: [diversidade económica]
       es: [diversidad económica]
       vi: [đa dạng kinh tế]
+      id: [keragaman tempat kerja]
 
   - code: CUE-AM5
     name: industrial_commercial_land_share
@@ -224,6 +228,7 @@ indicators:
       pt: [solo industrial, área comercial]
       es: [suelo industrial, suelo comercial]
       vi: [đất công nghiệp, đất thương mại]
+      id: [lahan industri dan perdagangan]
 
   - code: CUE-AM6
     name: shop_provision
@@ -254,6 +259,7 @@ indicators:
       pt: [lojas, comércio a retalho]
       es: [comercios, tiendas]
       vi: [cửa hàng bán lẻ]
+      id: [jumlah toko, sarana perdagangan]
 
   - code: CUE-AM7
     name: financial_service_provision
@@ -284,6 +290,7 @@ indicators:
       pt: [agências bancárias, caixas automáticas]
       es: [sucursales bancarias, cajeros automáticos]
       vi: [chi nhánh ngân hàng, máy rút tiền]
+      id: [kantor bank, lembaga keuangan]
 
   - code: CUE-AM8
     name: lodging_provision
@@ -314,6 +321,7 @@ indicators:
       pt: [hotéis, alojamento]
       es: [hoteles, alojamientos]
       vi: [khách sạn, cơ sở lưu trú]
+      id: [jumlah hotel, akomodasi]
 
   - code: CUE-AM9
     name: marketplace_provision
@@ -344,6 +352,7 @@ indicators:
       pt: [mercados, feiras]
       es: [mercados, ferias]
       vi: [chợ]
+      id: [jumlah pasar]
 
   - code: CUE-AM10
     name: higher_education_provision
@@ -374,3 +383,4 @@ indicators:
       pt: [universidades, ensino superior]
       es: [universidades, educación superior]
       vi: [trường đại học, cao đẳng]
+      id: [jumlah perguruan tinggi]

@@ -27,6 +27,21 @@ indicators:
       pt: [número de estabelecimentos, unidades económicas]
       es: [establecimientos económicos, número de establecimientos]
       vi: [số cơ sở kinh tế, cơ sở sản xuất kinh doanh]
+      id: [jumlah usaha, sensus ekonomi]
+    tables:
+      printed:
+        - en: establishments per 1000
+          fr: établissements pour 1000 habitants, établissements économiques pour 1000 habitants
+          es: establecimientos por cada 1000 habitantes,
+            unidades económicas por cada mil habitantes
+          pt: estabelecimentos por 1000 habitantes
+          ar: منشأة لكل 1000 نسمة
+          vi: cơ sở kinh tế trên 1000 dân
+          id: usaha per 1000 penduduk
+      numerator:
+        raw: establishments
+        named: [establishments]
+      never: [other_establishments]
 
   - code: CUE-FB2
     name: new_business_density
@@ -51,6 +66,30 @@ indicators:
       pt: [empresas registadas, sociedades constituídas]
       es: [compañías constituidas, nuevas empresas]
       vi: [doanh nghiệp thành lập mới, doanh nghiệp đăng ký thành lập]
+      id: [perusahaan baru terdaftar]
+    tables:
+      numerator:
+        raw: companies
+        named:
+          - en: new companies, newly registered companies, companies incorporated,
+              new incorporations, new business registrations
+            fr: créations d'entreprises, sociétés créées, entreprises créées,
+              nouvelles immatriculations de sociétés
+            es: sociedades constituidas, empresas creadas, nuevas empresas,
+              constitución de compañías
+            pt: empresas constituídas, sociedades constituídas, empresas abertas, novas empresas
+            ar: الشركات المؤسسة, الشركات الجديدة, المقاولات المحدثة, تأسيس الشركات
+            vi: doanh nghiệp thành lập mới, doanh nghiệp đăng ký thành lập mới
+            id: perusahaan baru, perusahaan baru terdaftar, pendirian perseroan
+      never:
+        - part_year
+        - en: capital, sole proprietors, dissolved, branches
+          fr: capital, personnes physiques, radiations, succursales
+          es: capital, personas naturales, disueltas, sucursales
+          pt: capital, MEI, dissolvidas, filiais
+          ar: رأس المال, منشآت فردية, فروع
+          vi: vốn đăng ký, hộ kinh doanh, giải thể, chi nhánh
+          id: modal, perorangan, cabang
 
   - code: CUE-FB3
     name: establishment_size
@@ -77,6 +116,31 @@ indicators:
       pt: [pessoal ao serviço, número de trabalhadores]
       es: [personal ocupado, plazas de empleo]
       vi: [lao động trong các cơ sở kinh tế, số lao động của cơ sở]
+      id: [tenaga kerja per usaha, jumlah tenaga kerja]
+    tables:
+      printed:
+        - en: average establishment size, persons engaged per establishment,
+            employees per establishment
+          fr: taille moyenne des établissements, emplois par établissement
+          es: personal ocupado por unidad económica, tamaño promedio de los establecimientos
+          pt: pessoas ocupadas por unidade local, dimensão média dos estabelecimentos
+          ar: متوسط عدد المشتغلين بالمنشأة, متوسط حجم المنشأة
+          vi: lao động bình quân một cơ sở
+          id: rata-rata tenaga kerja per usaha
+      numerator:
+        raw: engaged
+        named:
+          - en: persons engaged, total persons engaged, total employment, number of workers
+            fr: effectif employé, personnes occupées, emplois permanents
+            es: personal ocupado, personal ocupado total, personas ocupadas
+            pt: pessoal ocupado total, pessoas ao serviço, pessoal ao serviço
+            ar: عدد المشتغلين, عدد العاملين
+            vi: số lao động, tổng số lao động
+            id: tenaga kerja, jumlah tenaga kerja
+      denominator:
+        raw: establishments
+        named: [establishments]
+      never: [other_establishments]
 
   - code: CUE-FB4
     name: relative_gdp_per_person
@@ -108,6 +172,33 @@ indicators:
       pt: [PIB per capita, produto interno bruto per capita]
       es: [PIB per cápita, valor agregado bruto per cápita]
       vi: [GRDP bình quân đầu người, tổng sản phẩm trên địa bàn bình quân đầu người]
+      id: [PDRB per kapita]
+    tables:
+      printed:
+        - en: GDP per capita as a percentage of the national average,
+            GDP per capita relative to national
+          fr: PIB par habitant en pourcentage de la moyenne nationale
+          es: PIB per cápita como porcentaje del nacional
+          pt: PIB per capita em percentagem da média nacional,
+            índice de disparidade do PIB per capita
+          ar: نصيب الفرد من الناتج كنسبة من المتوسط الوطني
+          vi: GRDP bình quân đầu người so với cả nước
+          id: PDRB per kapita terhadap nasional
+      numerator:
+        raw: local
+        named: [gdp_per_person]
+      denominator:
+        raw: national
+        named: [gdp_per_person]
+        national: true
+      never:
+        - en: constant prices, growth, real GDP
+          fr: prix constants, croissance, en volume
+          es: precios constantes, crecimiento, variación
+          pt: preços constantes, crescimento, variação
+          ar: الأسعار الثابتة, النمو
+          vi: giá so sánh, tốc độ tăng
+          id: harga konstan, ADHK, pertumbuhan
 
   - code: CUE-FB5
     name: industrial_zone_occupancy
@@ -131,6 +222,44 @@ indicators:
       pt: [taxa de ocupação do parque industrial, ocupação da zona franca industrial]
       es: [ocupación del parque industrial, ocupación de la zona franca]
       vi: [tỷ lệ lấp đầy khu công nghiệp, diện tích đất công nghiệp đã cho thuê]
+      id: [okupansi kawasan industri]
+    tables:
+      topic:
+        - en: industrial park, industrial zone, industrial estate, free zone, special economic zone
+          fr: zone industrielle, parc industriel, zone franche
+          es: parque industrial, zona industrial, zona franca
+          pt: parque industrial, zona industrial, distrito industrial, zona franca
+          ar: المناطق الصناعية, المنطقة الحرة, المدينة الصناعية
+          vi: khu công nghiệp, KCN, khu chế xuất
+          id: kawasan industri, kawasan ekonomi khusus
+      printed:
+        - en: industrial park occupancy, industrial land occupancy,
+            occupancy rate of industrial zones
+          fr: taux d'occupation des zones industrielles,
+            taux de commercialisation des lots industriels
+          es: ocupación de parques industriales, ocupación del suelo industrial
+          pt: taxa de ocupação do parque industrial, ocupação dos lotes industriais
+          ar: نسبة إشغال المناطق الصناعية
+          vi: tỷ lệ lấp đầy
+          id: tingkat okupansi kawasan industri
+      numerator:
+        named:
+          - en: leased area, area sold, area allotted, occupied area
+            fr: superficie attribuée, superficie vendue, superficie louée
+            es: superficie vendida, superficie ocupada, área arrendada
+            pt: área ocupada, área vendida, área concessionada
+            ar: المساحة المخصصة, المساحة المؤجرة, المساحة المباعة
+            vi: diện tích đã cho thuê, đất đã cho thuê
+            id: lahan terjual, lahan tersewa
+      denominator:
+        named:
+          - en: leasable area, saleable area, allottable area
+            fr: superficie cessible, superficie commercialisable
+            es: superficie vendible, área arrendable
+            pt: área comercializável, área loteada
+            ar: المساحة القابلة للتخصيص, المساحة القابلة للتأجير
+            vi: diện tích có thể cho thuê, đất công nghiệp có thể cho thuê
+            id: lahan yang dapat dijual, lahan siap jual
 
   - code: CUE-FB6
     name: national_export_share
@@ -158,3 +287,29 @@ indicators:
       pt: [valor das exportações, exportações de bens]
       es: [valor de las exportaciones, exportaciones FOB]
       vi: [kim ngạch xuất khẩu, trị giá hàng hóa xuất khẩu]
+      id: [nilai ekspor]
+    tables:
+      printed:
+        - en: share of national exports, share of total exports of the country
+          fr: part dans les exportations nationales
+          es: participación en las exportaciones nacionales
+          pt: participação nas exportações nacionais, participação nas exportações do país
+          ar: الحصة من الصادرات الوطنية
+          vi: tỷ trọng trong kim ngạch xuất khẩu cả nước
+          id: kontribusi terhadap ekspor nasional
+      numerator:
+        raw: local
+        named: [exports]
+      denominator:
+        raw: national
+        named: [exports]
+        national: true
+      never:
+        - part_year
+        - en: tonnes, net weight, services, port of exit, customs office
+          fr: tonnes, poids net, services, bureau de douane
+          es: toneladas, peso neto, servicios, aduana de salida
+          pt: toneladas, quilograma, serviços, porto de embarque
+          ar: طن, الوزن, الخدمات, المنفذ الجمركي
+          vi: khối lượng, dịch vụ, cửa khẩu
+          id: berat, volume, jasa, pelabuhan muat

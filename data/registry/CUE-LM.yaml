@@ -28,6 +28,35 @@ indicators:
       pt: [taxa de desemprego, população desempregada]
       es: [tasa de desempleo, tasa de desocupación]
       vi: [tỷ lệ thất nghiệp, số người thất nghiệp]
+      id: [tingkat pengangguran terbuka]
+    tables:
+      topic: [unemployed, labour_force]
+      printed:
+        - en: unemployment rate, rate of unemployment, official unemployment rate, unemp rate
+          fr: taux de chômage
+          es: tasa de desempleo, tasa de desocupación, tasa de desempleo abierto, tasa de paro
+          pt: taxa de desemprego, taxa de desocupação
+          ar: معدل البطالة, نسبة البطالة
+          vi: tỷ lệ thất nghiệp
+          id: tingkat pengangguran terbuka, TPT, tingkat pengangguran
+      numerator:
+        add: [unemployed]
+      denominator:
+        named: [labour_force]
+        add: [employed, unemployed]
+      others: [employed]
+      never:
+        - part_year
+        - en: youth, expanded, broad, underemployment, registered jobseekers, long-term, graduates,
+            dwellings
+          fr: jeunes, élargi, sous-emploi, demandeurs d'emploi inscrits, longue durée, diplômés,
+            logements
+          es: juvenil, ampliada, subempleo, oculto, larga duración, viviendas
+          pt: jovens, sentido lato, subemprego, inscritos, longa duração, domicílios
+          ar: الشباب, العمالة الناقصة, المسجلين, حاملي الشهادات, المساكن
+          vi: thanh niên, thiếu việc làm, trợ cấp, bảo hiểm thất nghiệp
+          id: usia muda, setengah pengangguran, pencari kerja terdaftar
+      ages: [15, null]
 
   - code: CUE-LM2
     name: labour_force_participation
@@ -54,6 +83,45 @@ indicators:
       pt: [taxa de actividade, taxa de participação na força de trabalho]
       es: [tasa de participación global, tasa de participación laboral]
       vi: [tỷ lệ tham gia lực lượng lao động, tỷ lệ tham gia LLLĐ]
+      id: [tingkat partisipasi angkatan kerja]
+    tables:
+      topic: [labour_force, inactive]
+      printed:
+        - en: labour force participation rate, labor force participation rate, LFPR,
+            economic activity rate, activity rate
+          fr: taux d'activité, taux net d'activité, taux de participation à la main-d'œuvre
+          es: tasa de actividad, tasa global de participación, tasa de participación económica,
+            tasa de participación laboral, TGP
+          pt: taxa de actividade, taxa de atividade, taxa de participação na força de trabalho
+          ar: معدل النشاط, معدل المشاركة في قوة العمل, معدل المساهمة في النشاط الاقتصادي,
+            معدل المشاركة الاقتصادية
+          vi: tỷ lệ tham gia lực lượng lao động
+          id: tingkat partisipasi angkatan kerja, TPAK
+      numerator:
+        named: [labour_force]
+        add: [employed, unemployed]
+      denominator:
+        named:
+          - total
+          - en: working-age population, population aged 15 and over, population 15 years and older
+            fr: population en âge de travailler, population de 15 ans et plus
+            es: población en edad de trabajar, PET, población de 15 años y más
+            pt: população em idade de trabalhar, população em idade activa,
+              população de 15 anos ou mais, PIA
+            ar: السكان في سن العمل, السكان 15 سنة فأكثر, القوة البشرية
+            vi: dân số từ 15 tuổi trở lên
+            id: penduduk usia kerja, penduduk berumur 15 tahun ke atas
+      others: [inactive]
+      never:
+        - part_year
+        - en: crude, youth
+          fr: taux brut, jeunes
+          es: tasa bruta, juvenil
+          pt: taxa bruta, jovens
+          ar: الخام, الشباب
+          vi: thanh niên
+          id: usia muda
+      ages: [15, null]
 
   - code: CUE-LM3
     name: women_employment_share
@@ -78,6 +146,35 @@ indicators:
       pt: [mulheres empregadas, população empregada por sexo]
       es: [mujeres ocupadas, población ocupada por sexo]
       vi: [lao động nữ có việc làm, lao động có việc làm theo giới tính]
+      id: [perempuan bekerja, pekerja perempuan]
+    tables:
+      topic: [employed]
+      printed:
+        - en: female share of employment, women's share of employment, share of women in employment
+          fr: taux de féminisation de l'emploi, part des femmes dans l'emploi
+          es: participación de las mujeres en el empleo,
+            porcentaje de mujeres en la población ocupada
+          pt: participação das mulheres na população ocupada, proporção de mulheres no emprego
+          ar: نسبة الإناث من المشتغلين, حصة النساء في التشغيل
+          vi: tỷ trọng nữ trong lao động có việc làm
+          id: persentase perempuan dalam penduduk bekerja
+      numerator:
+        raw: women
+        named:
+          - females
+          - en: employed women, female workers, TOT_WORK_F
+            fr: femmes occupées, actives occupées
+            es: mujeres ocupadas, POCUPADA_F
+            pt: mulheres ocupadas, mulheres empregadas
+            ar: المشتغلات, العاملات
+            vi: lao động nữ có việc làm
+            id: pekerja perempuan
+      denominator:
+        raw: employed
+        named: [employed, total]
+      others: [males]
+      never: [unemployed, inactive, homes, part_year]
+      ages: [15, null]
 
   - code: CUE-LM4
     name: youth_neet_rate
@@ -104,6 +201,20 @@ indicators:
       pt: [jovens que não estudam nem trabalham, jovens NEET]
       es: [jóvenes que no estudian ni trabajan, ninis]
       vi: [thanh niên không có việc làm và không tham gia học tập, tỷ lệ thanh niên NEET]
+      id: [usia muda tidak sekolah bekerja atau mengikuti pelatihan]
+    tables:
+      printed:
+        - en: NEET, NEET rate, not in employment education or training,
+            not in education employment or training
+          fr: NEET, ni en emploi ni en études ni en formation,
+            ni en emploi ni en éducation ni en formation
+          es: NINI, ni estudian ni trabajan, no estudian ni trabajan
+          pt: nem-nem, não estudam nem trabalham, sem emprego e fora da educação ou formação, NEET
+          ar: خارج دائرة التعليم والعمل والتدريب, لا يعملون ولا يدرسون ولا يتابعون أي تكوين
+          vi: không có việc làm và không tham gia học tập hoặc đào tạo, NEET
+          id: tidak sekolah bekerja atau mengikuti pelatihan, NEET
+      never: [part_year]
+      ages: [15, 24]
 
   - code: CUE-LM5
     name: informal_employment
@@ -130,6 +241,48 @@ indicators:
       pt: [emprego informal, taxa de informalidade]
       es: [empleo informal, tasa de informalidad]
       vi: [lao động có việc làm phi chính thức, tỷ lệ lao động phi chính thức]
+      id: [pekerja informal, lapangan kerja informal]
+    tables:
+      topic: [employed]
+      printed:
+        - en: informal employment rate, informality rate, share of informal employment,
+            proportion of informal employment
+          fr: taux d'emploi informel, part de l'emploi informel, taux d'informalité
+          es: tasa de informalidad laboral, tasa de informalidad, tasa de empleo informal,
+            proporción de informalidad, TIL1
+          pt: taxa de informalidade, taxa de emprego informal
+          ar: نسبة العمالة غير الرسمية, نسبة التشغيل غير المنظم
+          vi: tỷ lệ lao động có việc làm phi chính thức, tỷ lệ lao động phi chính thức
+          id: proporsi lapangan kerja informal, persentase pekerja informal
+      numerator:
+        named:
+          - en: informal, informal employment, informally employed
+            fr: informel, emploi informel
+            es: informal, empleo informal, ocupados informales
+            pt: informal, emprego informal, trabalhadores informais
+            ar: غير رسمي, العمالة غير الرسمية, غير منظم
+            vi: phi chính thức, việc làm phi chính thức
+            id: informal, pekerja informal, kegiatan informal
+      denominator:
+        named: [employed, total]
+      others:
+        - en: formal, formal employment
+          fr: formel, emploi formel
+          es: formal, empleo formal
+          pt: formal, emprego formal
+          ar: رسمي, منظم
+          vi: chính thức
+          id: formal, pekerja formal
+      never:
+        - part_year
+        - en: informal sector, private informal, non-agricultural, informal dwelling
+          fr: secteur informel, non agricole
+          es: sector informal, no agropecuario, no agrícola
+          pt: sector informal, setor informal, não agrícola
+          ar: القطاع غير الرسمي, غير الزراعي
+          vi: khu vực phi chính thức, phi nông nghiệp
+          id: sektor informal, non pertanian
+      ages: [15, null]
 
   - code: CUE-LM6
     name: manufacturing_employment
@@ -155,6 +308,42 @@ indicators:
       pt: [indústria transformadora, indústria manufactureira]
       es: [industrias manufactureras, ocupados por rama de actividad]
       vi: ["công nghiệp chế biến, chế tạo", lao động theo ngành kinh tế]
+      id: [tenaga kerja industri pengolahan]
+    tables:
+      topic: [employed]
+      printed:
+        - en: manufacturing share of employment, share of employment in manufacturing
+          fr: part de l'industrie manufacturière dans l'emploi
+          es: participación de la manufactura en el empleo
+          pt: participação da indústria de transformação no emprego
+          ar: نسبة المشتغلين في الصناعات التحويلية
+          vi: tỷ trọng lao động công nghiệp chế biến chế tạo
+          id: proporsi tenaga kerja pada sektor industri manufaktur
+      numerator:
+        raw: manufacturing
+        named:
+          - en: manufacturing
+            fr: industrie manufacturière, activités de fabrication
+            es: industrias manufactureras, manufactura
+            pt: indústrias transformadoras, indústria de transformação, indústria manufactureira
+            ar: الصناعات التحويلية
+            vi: công nghiệp chế biến chế tạo, công nghiệp chế biến
+            id: industri pengolahan, industri manufaktur
+      denominator:
+        raw: employed
+        named: [employed, total]
+      never:
+        - unemployed
+        - establishments
+        - part_year
+        - en: value added, GDP, earnings, wages
+          fr: valeur ajoutée, PIB, salaires
+          es: valor agregado, PIB, remuneraciones, salario
+          pt: valor adicionado, PIB, rendimento, salário
+          ar: القيمة المضافة, الناتج, الأجور
+          vi: giá trị sản xuất, GRDP, thu nhập
+          id: nilai tambah, PDRB, upah
+      ages: [15, null]
 
   - code: CUE-LM7
     name: relative_earnings
@@ -182,3 +371,20 @@ indicators:
       pt: [salário médio mensal, remuneração média]
       es: [salario promedio mensual, remuneración promedio]
       vi: [thu nhập bình quân tháng của lao động làm công, tiền lương bình quân]
+      id: [rata-rata upah, gaji bersih sebulan]
+    tables:
+      numerator:
+        raw: local
+        named: [earnings]
+      denominator:
+        raw: national
+        named: [earnings]
+        national: true
+      never:
+        - en: median, minimum wage, household income, self-employed, hourly
+          fr: médian, salaire minimum, SMIG, revenu des ménages, indépendants, horaire
+          es: mediana, salario mínimo, ingreso del hogar, cuenta propia, por hora
+          pt: mediano, salário mínimo, rendimento domiciliar, conta própria, por hora
+          ar: الوسيط, الحد الأدنى للأجور, دخل الأسرة
+          vi: trung vị, lương tối thiểu, bình quân đầu người
+          id: median, upah minimum, UMK, berusaha sendiri

@@ -28,6 +28,7 @@ indicators:
       pt: [luzes noturnas]
       es: [luces nocturnas]
       vi: [ánh sáng ban đêm]
+      id: [cahaya malam]
 
   - code: CUE-NL2
     name: night_light_per_person
@@ -59,6 +60,7 @@ indicators:
       pt: [luz noturna por habitante]
       es: [luz nocturna por habitante]
       vi: [ánh sáng ban đêm bình quân đầu người]
+      id: [cahaya malam per kapita]
 
   - code: CUE-NL3
     name: lit_share
@@ -94,3 +96,4 @@ indicators:
       pt: [área iluminada]
       es: [superficie iluminada]
       vi: [diện tích được chiếu sáng]
+      id: [wilayah bercahaya pada malam hari]

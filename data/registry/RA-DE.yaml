@@ -34,6 +34,7 @@ indicators:
       pt: [população, habitantes]
       es: [población, habitantes]
       vi: [dân số]
+      id: [penduduk, jumlah penduduk]
 
   - code: RA-DE2
     name: census_population
@@ -57,6 +58,34 @@ indicators:
       pt: [população, população total, população recenseada]
       es: [población, población total, número total de personas]
       vi: [dân số, tổng số dân]
+      id: [penduduk, jumlah penduduk, sensus penduduk]
+    tables:
+      printed:
+        - people
+        - en: census population, enumerated population, population count, all sexes
+          fr: population recensée, nombre d'habitants
+          es: número total de personas, población empadronada, número de habitantes,
+            población efectivamente censada
+          pt: total de habitantes, número de habitantes, efectivo da população
+          ar: تعداد السكان, عدد سكان, السكان البلديون
+          vi: quy mô dân số, dân số thường trú
+          id: hasil sensus penduduk, banyaknya penduduk
+      numerator:
+        add: [males, females]
+      never:
+        - projected
+        - household_heads
+        - employed
+        - unemployed
+        - labour_force
+        - inactive
+        - en: literate, illiterate, disability, voters, migrants, poor
+          fr: analphabète, handicap, électeurs, migrants, pauvres
+          es: analfabeta, discapacidad, electores, migrantes, pobres
+          pt: analfabeta, deficiência, eleitores, migrantes, pobres
+          ar: الأميون, الإعاقة, الناخبون, المهاجرون, الفقراء
+          vi: biết chữ, khuyết tật, cử tri, di cư
+          id: buta huruf, disabilitas, pemilih, migran, miskin
 
   - code: RA-DE3
     name: population_growth
@@ -93,6 +122,7 @@ indicators:
       pt: [taxa de crescimento populacional]
       es: [tasa de crecimiento poblacional]
       vi: [tỷ lệ tăng dân số]
+      id: [laju pertumbuhan penduduk]
 
   - code: RA-DE4
     name: population_density
@@ -120,6 +150,7 @@ indicators:
       pt: [densidade populacional]
       es: [densidad de población]
       vi: [mật độ dân số]
+      id: [kepadatan penduduk]
 
   - code: RA-DE5
     name: weighted_density
@@ -146,6 +177,7 @@ indicators:
       pt: [densidade ponderada]
       es: [densidad ponderada]
       vi: [mật độ dân số gia quyền]
+      id: [kepadatan penduduk tertimbang]
 
   - code: RA-DE6
     name: population_concentration
@@ -171,6 +203,7 @@ indicators:
       pt: [concentração populacional]
       es: [concentración de la población]
       vi: [mức độ tập trung dân số]
+      id: [konsentrasi penduduk]
 
   - code: RA-DE7
     name: household_size
@@ -194,6 +227,7 @@ indicators:
       pt: [tamanho médio do agregado familiar]
       es: [tamaño promedio del hogar, personas por hogar]
       vi: [quy mô hộ bình quân]
+      id: [rata-rata anggota rumah tangga]
     tables:
       printed:
         - en: average household size, mean household size, household size,
@@ -226,3 +260,302 @@ indicators:
       denominator:
         named: [households]
       never: [projected, household_heads]
+
+  - code: RA-DE8
+    name: households
+    labels: {en: Households, fr: Ménages}
+    definition: >-
+      Private households, each one person or a group who live together and share their meals or
+      budget, counted by the latest population census in the statistical units that make up the
+      city. Institutions, counts of dwellings and projections do not count.
+    unit: households
+    kind: count
+    formula: households
+    raw:
+      households: {unit: households, about: private households counted by the census}
+    tiers: [city]
+    bounds: [1, 100000000]
+    band: [200, 15000000]
+    standard: ISO 37120 profile
+    terms:
+      en: [number of households, total households]
+      fr: [nombre de ménages, ménages ordinaires]
+      ar: [عدد الأسر, جملة الأسر]
+      pt: [número de agregados familiares, domicílios particulares ocupados]
+      es: [número de hogares, total de hogares]
+      vi: [số hộ, tổng số hộ]
+      id: [jumlah rumah tangga]
+    tables:
+      printed: [households]
+      never:
+        - projected
+        - en: household population, poor households, agricultural households, beneficiary
+          fr: population des ménages, ménages pauvres, ménages agricoles, bénéficiaires
+          es: población en hogares, hogares pobres, beneficiarios
+          pt: moradores, agregados pobres, beneficiários
+          ar: أفراد الأسر, الأسر الفقيرة, المستفيدة
+          vi: hộ nghèo, hộ cận nghèo, hộ kinh doanh
+          id: anggota rumah tangga, rumah tangga miskin, rumah tangga pertanian, penerima
+
+  - code: RA-DE9
+    name: sex_ratio
+    labels: {en: Sex ratio, fr: Rapport de masculinité}
+    definition: >-
+      Male usual residents of all ages for every 100 female ones, in the latest population census.
+      Ratios at birth or for one age group do not count. Females per 1,000 males is another figure:
+      cite the two counts instead.
+    unit: males per 100 females
+    kind: ratio
+    formula: ratio
+    raw:
+      ratio: {unit: males per 100 females, about: males per 100 females of all ages}
+    tiers: [city, district]
+    bounds: [20, 5000]
+    band: [75, 135]
+    standard: ISO 37120 profile
+    terms:
+      en: [sex ratio, males per 100 females]
+      fr: [rapport de masculinité, hommes pour 100 femmes]
+      ar: [نسبة النوع, نسبة الجنس]
+      pt: [razão de sexo, índice de masculinidade]
+      es: [índice de masculinidad, relación hombres-mujeres]
+      vi: [tỷ số giới tính]
+      id: [rasio jenis kelamin]
+    tables:
+      printed:
+        - en: sex ratio, males per 100 females, masculinity ratio
+          fr: rapport de masculinité, hommes pour 100 femmes, sex-ratio
+          es: índice de masculinidad, razón de sexo, relación hombres-mujeres,
+            hombres por cada 100 mujeres, razón de masculinidad, REL_H_M
+          pt: razão de sexo, índice de masculinidade, relação de masculinidade,
+            homens por 100 mulheres
+          ar: نسبة النوع, نسبة الجنس, نسبة الذكورة, ذكر لكل 100 أنثى
+          vi: tỷ số giới tính, số nam/100 nữ
+          id: rasio jenis kelamin, sex ratio, nisbah kelamin
+      topic: [people]
+      numerator:
+        named: [males]
+      denominator:
+        named: [females]
+      never:
+        - projected
+        - household_heads
+        - employed
+        - unemployed
+        - labour_force
+        - en: at birth, child sex ratio, females per 1000 males, females per 100 males, births,
+            deaths, pupils, literate, voters
+          fr: à la naissance, femmes pour 100 hommes, naissances, décès, élèves, électeurs
+          es: al nacer, índice de feminidad, nacimientos, defunciones, alumnos, analfabeta,
+            electores
+          pt: ao nascer, mulheres por 100 homens, nascimentos, óbitos, alunos, eleitores
+          ar: عند الولادة, المواليد, الوفيات, التلاميذ, الناخبون
+          vi: khi sinh, trẻ em mới sinh, học sinh, cử tri
+          id: saat lahir, kelahiran, kematian, murid, pemilih
+
+  - code: RA-DE10
+    name: urban_share
+    labels: {en: Urban share of the population, fr: Part de la population urbaine}
+    definition: >-
+      Usual residents of the areas that the latest population census classes as urban, as a share
+      of all usual residents of the municipality or district that holds the city. Shares of
+      households or of land do not count.
+    unit: "%"
+    kind: share
+    formula: share
+    raw:
+      share: {unit: "%", about: residents of areas classed as urban}
+    tiers: [city, district]
+    bounds: [0, 100]
+    band: [10, 100]
+    note: >-
+      Each country has its own definition of urban, and the share depends on how much countryside
+      the boundary takes in.
+    terms:
+      en: [urban population, percent urban, urban proportion]
+      fr: [taux d'urbanisation, population urbaine]
+      ar: [نسبة التحضر, سكان الحضر]
+      pt: [taxa de urbanização, população urbana]
+      es: [porcentaje de población urbana, grado de urbanización]
+      vi: [tỷ lệ dân số thành thị, tỷ lệ đô thị hóa]
+      id: [penduduk perkotaan, tingkat urbanisasi]
+    tables:
+      topic: [people]
+      printed:
+        - en: urban proportion, percent urban, percentage urban, urban share,
+            share of urban population, level of urbanisation, level of urbanization,
+            urbanisation rate, urbanization rate
+          fr: taux d'urbanisation, part de la population urbaine, proportion urbaine
+          es: porcentaje de población urbana, porcentaje urbano, grado de urbanización,
+            tasa de urbanización
+          pt: taxa de urbanização, grau de urbanização, percentagem da população urbana
+          ar: نسبة التحضر, نسبة التمدن, نسبة سكان الحضر
+          vi: tỷ lệ dân số thành thị, tỷ lệ đô thị hóa, tỷ trọng dân số thành thị
+          id: persentase penduduk perkotaan, tingkat urbanisasi
+      numerator:
+        named: [urban]
+      denominator:
+        named: [people, total]
+      others:
+        - en: rural, rural population, rural area
+          fr: rural, rurale, milieu rural, population rurale
+          es: rural, área rural, población rural, centros poblados y rural disperso, resto
+          pt: rural, área rural, meio rural, população rural
+          ar: ريف, ريفي, الوسط القروي, سكان الريف, وسط غير بلدي
+          vi: nông thôn, dân số nông thôn
+          id: perdesaan, pedesaan, penduduk perdesaan
+      never: [projected, households, household_heads, employed, unemployed, labour_force]
+
+  - code: RA-DE11
+    name: under_15_share
+    labels: {en: Population under 15, fr: Population de moins de 15 ans}
+    definition: >-
+      Usual residents aged 0 to 14 in completed years, as a share of all usual residents, both
+      sexes, in the latest population census. People whose age is not stated count only in the
+      total. Other age limits and projections do not count.
+    unit: "%"
+    kind: share
+    formula: share
+    raw:
+      share: {unit: "%", about: residents aged 0 to 14}
+    tiers: [city, district]
+    bounds: [0, 100]
+    band: [8, 55]
+    standard: ISO 37120 profile
+    terms:
+      en: [population under 15, population aged 0-14]
+      fr: [moins de 15 ans, population de 0 à 14 ans]
+      ar: [السكان أقل من 15 سنة, السكان دون 15 سنة]
+      pt: [população de 0 a 14 anos, menores de 15 anos]
+      es: [población de 0 a 14 años, menores de 15 años]
+      vi: [dân số dưới 15 tuổi, dân số 0-14 tuổi]
+      id: [penduduk usia 0-14 tahun]
+    tables:
+      topic: [age]
+      printed:
+        - en: percentage under 15, share under 15, proportion aged 0-14, percent aged 0-14
+          fr: part des moins de 15 ans, proportion des moins de 15 ans
+          es: porcentaje de menores de 15 años, porcentaje de población de 0 a 14 años
+          pt: proporção de menores de 15 anos, percentagem da população de 0 a 14 anos
+          ar: نسبة السكان أقل من 15 سنة, نسبة السكان دون 15 سنة
+          vi: tỷ trọng dân số dưới 15 tuổi, tỷ lệ dân số 0-14 tuổi
+          id: persentase penduduk usia 0-14, persentase penduduk di bawah 15 tahun
+      numerator:
+        named:
+          - en: under 15, below 15, less than 15, 0-14, 00-14, 0 to 14
+            fr: moins de 15 ans, 0 à 14 ans
+            es: menores de 15, menos de 15, 0 a 14, POB0_14
+            pt: menos de 15 anos, 0 a 14 anos
+            ar: أقل من 15, دون 15
+            vi: dưới 15 tuổi, 0-14 tuổi
+            id: di bawah 15 tahun, 0-14 tahun
+        ages: [0, 14]
+      denominator:
+        named: [people, total]
+      never: [projected, household_heads, employed, unemployed, labour_force, deaths]
+
+  - code: RA-DE12
+    name: over_64_share
+    labels: {en: Population aged 65 and over, fr: Population de 65 ans et plus}
+    definition: >-
+      Usual residents aged 65 and over in completed years, as a share of all usual residents, both
+      sexes, in the latest population census. People whose age is not stated count only in the
+      total. Shares from the age of 60, and projections, do not count.
+    unit: "%"
+    kind: share
+    formula: share
+    raw:
+      share: {unit: "%", about: residents aged 65 and over}
+    tiers: [city, district]
+    bounds: [0, 100]
+    band: [0.5, 30]
+    standard: ISO 37120 profile
+    terms:
+      en: [population aged 65 and over, 65 years and above]
+      fr: [65 ans et plus, population de 65 ans et plus]
+      ar: [السكان 65 سنة فأكثر]
+      pt: [população de 65 anos ou mais, 65 e mais anos]
+      es: [población de 65 años y más]
+      vi: [dân số từ 65 tuổi trở lên]
+      id: [penduduk usia 65 tahun ke atas]
+    tables:
+      topic: [age]
+      printed:
+        - en: percentage aged 65 and over, share aged 65 and over, proportion aged 65 and over
+          fr: part des 65 ans et plus, proportion des 65 ans et plus
+          es: porcentaje de población de 65 años y más, porcentaje de mayores de 64 años
+          pt: proporção de 65 anos ou mais, percentagem da população de 65 e mais anos
+          ar: نسبة السكان 65 سنة فأكثر, نسبة السكان 65 سنة فما فوق
+          vi: tỷ trọng dân số từ 65 tuổi trở lên, tỷ lệ dân số 65 tuổi trở lên
+          id: persentase penduduk usia 65 tahun ke atas
+      numerator:
+        named:
+          - en: 65 and over, 65 and above, 65 years and over, 65 years and above, 65 or older,
+              65 plus, over 64
+            fr: 65 ans et plus, 65 ans ou plus
+            es: 65 y más, 65 años y más, 65 años o más, POB65_MAS
+            pt: 65 anos ou mais, 65 e mais, 65 anos e mais
+            ar: 65 سنة فأكثر, 65 فأكثر, 65 سنة فما فوق
+            vi: 65 tuổi trở lên
+            id: 65 tahun ke atas
+        ages: [65, null]
+      denominator:
+        named: [people, total]
+      never: [projected, household_heads, employed, unemployed, labour_force, deaths]
+
+  - code: RA-DE13
+    name: intercensal_growth
+    labels:
+      en: Population growth between censuses
+      fr: Croissance démographique intercensitaire
+    definition: >-
+      Compound annual change in the usual residents of the same territory between the two latest
+      population censuses, dated by the later one. It is the rate as published, or else
+      100 * ((later / earlier) ** (1 / years) - 1) from the two counts and the years between them.
+      The change over the whole period, natural increase and projections do not count.
+    unit: "% per year"
+    kind: rate
+    formula: rate
+    raw:
+      rate: {unit: "% per year", about: mean annual growth between the two latest censuses}
+    tiers: [city, district]
+    bounds: [-50, 100]
+    band: [-3, 12]
+    note: >-
+      A boundary that moved between the censuses shows as growth, unless the earlier count was
+      restated. Some offices publish an exponential rate, which is slightly lower.
+    terms:
+      en: [intercensal growth rate, average annual growth rate]
+      fr: [taux d'accroissement annuel moyen, accroissement intercensitaire]
+      ar: [معدل النمو السنوي, معدل النمو بين التعدادين]
+      pt: [taxa de crescimento intercensitário, taxa média geométrica de crescimento anual]
+      es: [tasa de crecimiento intercensal, tasa de crecimiento promedio anual]
+      vi: [tỷ lệ tăng dân số bình quân năm]
+      id: [laju pertumbuhan penduduk per tahun]
+    tables:
+      printed:
+        - en: intercensal growth rate, annual intercensal growth rate, average annual growth rate,
+            annual population growth rate, population growth rate
+          fr: taux d'accroissement annuel moyen, taux d'accroissement intercensitaire,
+            taux de croissance démographique, TAAM, TAMA
+          es: tasa de crecimiento intercensal, tasa de crecimiento promedio anual,
+            tasa de crecimiento media anual, tasa de crecimiento poblacional
+          pt: taxa de crescimento intercensitário, taxa média geométrica de crescimento anual,
+            taxa de crescimento geométrico, taxa de crescimento médio anual, TCMA
+          ar: معدل النمو السنوي للسكان, معدل النمو السكاني, معدل التزايد السنوي,
+            معدل النمو بين التعدادين
+          vi: tỷ lệ tăng dân số bình quân năm, tốc độ tăng dân số bình quân
+          id: laju pertumbuhan penduduk, laju pertumbuhan penduduk per tahun, LPP
+      numerator:
+        named: [people]
+      compound: true
+      never:
+        - projected
+        - receipts
+        - en: natural increase, decadal, GDP, prices
+          fr: accroissement naturel, décennal, PIB, prix
+          es: crecimiento natural, crecimiento vegetativo, variación relativa, PIB, precios
+          pt: crescimento natural, crescimento vegetativo, PIB, preços
+          ar: الزيادة الطبيعية, الناتج المحلي, الأسعار
+          vi: tăng tự nhiên, tăng cơ học, GRDP
+          id: pertumbuhan alami, PDRB, harga

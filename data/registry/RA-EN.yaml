@@ -27,6 +27,7 @@ indicators:
       pt: [cobertura vegetal]
       es: [cobertura vegetal]
       vi: [độ phủ xanh, thảm thực vật]
+      id: [tutupan vegetasi]
 
   - code: RA-EN2
     name: tree_cover
@@ -53,6 +54,7 @@ indicators:
       pt: [cobertura arbórea]
       es: [cobertura arbórea]
       vi: [độ che phủ cây xanh]
+      id: [tutupan pohon]
 
   - code: RA-EN3
     name: green_area_per_person
@@ -79,6 +81,7 @@ indicators:
       pt: [área verde por habitante]
       es: [área verde por habitante]
       vi: [diện tích cây xanh bình quân đầu người]
+      id: [ruang terbuka hijau per kapita]
 
   - code: RA-EN4
     name: cropland_share
@@ -105,6 +108,7 @@ indicators:
       pt: [terras cultivadas, área agrícola]
       es: [tierras de cultivo, suelo agrícola]
       vi: [đất trồng trọt, đất nông nghiệp]
+      id: [lahan pertanian]
 
   - code: RA-EN5
     name: water_wetland_share
@@ -130,6 +134,7 @@ indicators:
       pt: [corpos de água, zonas húmidas]
       es: [cuerpos de agua, humedales]
       vi: [mặt nước, đất ngập nước]
+      id: [badan air dan lahan basah]
 
   - code: RA-EN6
     name: low_coastal_population
@@ -169,6 +174,7 @@ indicators:
       pt: [zona costeira de baixa altitude]
       es: [zona costera de baja elevación]
       vi: [vùng đất thấp ven biển]
+      id: [penduduk pesisir dataran rendah]
 
   - code: RA-EN7
     name: mean_slope
@@ -197,6 +203,7 @@ indicators:
       pt: [declive médio, declividade média]
       es: [pendiente media]
       vi: [độ dốc trung bình]
+      id: [kemiringan lereng rata-rata]
 
   - code: RA-EN8
     name: steep_slope_population
@@ -230,3 +237,4 @@ indicators:
       pt: [população em encostas íngremes]
       es: [población en laderas empinadas]
       vi: [dân số sống trên đất dốc]
+      id: [penduduk di lereng curam]

@@ -30,6 +30,22 @@ indicators:
       pt: [orçamento municipal, despesa total, orçamento autárquico]
       es: [presupuesto municipal, presupuesto inicial, total de gastos]
       vi: [tổng chi ngân sách, dự toán chi ngân sách, chi ngân sách địa phương]
+      id: [anggaran belanja daerah, APBD]
+    tables:
+      printed:
+        - en: budget per capita, budgeted expenditure per capita
+          fr: budget par habitant, dépenses prévues par habitant
+          es: presupuesto per cápita, presupuesto por habitante
+          pt: orçamento per capita, orçamento por habitante
+          ar: نصيب الفرد من الموازنة, الميزانية لكل نسمة
+          vi: dự toán chi bình quân đầu người
+          id: anggaran per kapita, APBD per kapita
+      numerator:
+        raw: budget
+        named: [expenditure, whole_budget]
+        prefer: [budgeted]
+        never: [revised]
+      never: [part_year, households]
 
   - code: RA-FI2
     name: own_revenue_share
@@ -55,6 +71,7 @@ indicators:
       pt: [receitas próprias, receitas locais]
       es: [ingresos propios, autonomía financiera]
       vi: [thu ngân sách địa phương hưởng 100%, các khoản thu hưởng 100%]
+      id: [pendapatan asli daerah]
     tables:
       topic: [receipts]
       printed:
@@ -131,6 +148,51 @@ indicators:
       pt: [despesas de capital, despesas de investimento]
       es: [gastos de capital, gastos de inversión, obras públicas]
       vi: [chi đầu tư phát triển, chi xây dựng cơ bản]
+      id: [belanja modal]
+    tables:
+      topic: [spending]
+      printed:
+        - en: capital expenditure as a percentage of total expenditure,
+            share of capital expenditure, share of development expenditure
+          fr: part des dépenses d'investissement, part des dépenses d'équipement
+          es: participación de la inversión en el gasto total, porcentaje del gasto de capital
+          pt: peso das despesas de investimento, participação dos investimentos na despesa
+          ar: نسبة الإنفاق الاستثماري, نسبة النفقات الرأسمالية
+          vi: tỷ trọng chi đầu tư phát triển
+          id: rasio belanja modal
+      numerator:
+        raw: capital
+        named:
+          - en: capital expenditure, capex, capital outlay, development expenditure, assets,
+              non-financial assets, acquisition of fixed assets
+            fr: dépenses d'investissement, dépenses d'équipement, immobilisations
+            es: gastos de capital, inversión pública, inversión real,
+              adquisición de activos no financieros, formación bruta de capital
+            pt: investimentos, despesas de investimento, despesas de capital, bens de capital
+            ar: النفقات الرأسمالية, نفقات التجهيز, نفقات الاستثمار, الاستثمارات,
+              شراء الأصول غير المالية
+            vi: chi đầu tư phát triển, chi xây dựng cơ bản
+            id: belanja modal
+        add:
+          - en: public works, purchase of land, machinery and equipment
+            fr: travaux neufs, acquisitions foncières, matériel et équipement
+            es: obras públicas, bienes de larga duración, bienes muebles e inmuebles
+            pt: obras e instalações, construções, equipamentos e material permanente,
+              maquinaria e equipamento
+            ar: الأشغال الجديدة, شراء الأراضي, الآلات والمعدات
+            vi: chi xây lắp, chi thiết bị
+            id: belanja tanah, belanja peralatan dan mesin, belanja gedung dan bangunan,
+              belanja jalan irigasi dan jaringan
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      denominator:
+        raw: spending
+        named: [expenditure, total]
+        less: [principal]
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      others: [operating_spending]
+      never: [part_year]
 
   - code: RA-FI4
     name: payroll_share
@@ -155,6 +217,39 @@ indicators:
       pt: [despesas com pessoal, salários e remunerações]
       es: [gastos en personal, remuneraciones]
       vi: [chi tiền lương, chi thanh toán cá nhân]
+      id: [belanja pegawai]
+    tables:
+      printed:
+        - en: personnel costs as a percentage of operating expenditure,
+            remuneration as a percentage of operating expenditure
+          fr: part des dépenses de personnel dans les dépenses de fonctionnement
+          es: gasto en personal sobre gasto corriente
+          pt: peso das despesas com pessoal nas despesas correntes
+          ar: نسبة الأجور من نفقات التسيير
+          vi: tỷ trọng chi lương trong chi thường xuyên
+          id: rasio belanja pegawai terhadap belanja operasi
+      numerator:
+        raw: payroll
+        named: [payroll]
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      denominator:
+        raw: operating
+        named: [operating_spending]
+        add:
+          - payroll
+          - en: goods and services, use of goods and services, operations and maintenance,
+              maintenance and other operating expenses
+            fr: achats de biens et services, charges à caractère général
+            es: bienes y servicios, bienes y servicios de consumo, materiales y suministros,
+              servicios generales
+            pt: bens e serviços, outras despesas correntes
+            ar: شراء السلع والخدمات, وسائل المصالح
+            vi: chi hàng hóa dịch vụ, chi nghiệp vụ chuyên môn
+            id: belanja barang dan jasa
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      never: [part_year]
 
   - code: RA-FI5
     name: budget_execution
@@ -180,6 +275,31 @@ indicators:
       pt: [execução orçamental, despesa realizada]
       es: [ejecución presupuestaria, gasto devengado]
       vi: [quyết toán chi ngân sách, thực hiện so với dự toán]
+      id: [realisasi belanja, penyerapan anggaran]
+    tables:
+      topic: [spending]
+      printed:
+        - en: budget execution rate, expenditure execution rate, budget absorption rate,
+            overall absorption rate
+          fr: taux d'exécution des dépenses, taux d'exécution du budget,
+            taux de réalisation des dépenses
+          es: porcentaje de ejecución del gasto,
+            ejecución presupuestaria de gastos sobre el presupuesto inicial
+          pt: taxa de execução da despesa, grau de execução da despesa, taxa de execução orçamental
+          ar: نسبة تنفيذ الميزانية, نسبة تنفيذ النفقات
+          vi: tỷ lệ thực hiện dự toán chi, quyết toán chi so với dự toán
+          id: persentase realisasi belanja, tingkat penyerapan anggaran
+      numerator:
+        raw: spent
+        named: [expenditure, total]
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      denominator:
+        raw: approved
+        named: [expenditure, whole_budget, total]
+        prefer: [budgeted]
+        never: [actual, revised, forecast]
+      never: [part_year]
 
   - code: RA-FI6
     name: debt_service_ratio
@@ -205,6 +325,51 @@ indicators:
       pt: [serviço da dívida, encargos da dívida]
       es: [servicio de la deuda, amortización e intereses]
       vi: [chi trả nợ gốc và lãi, chi trả nợ]
+      id: [pembayaran pokok utang, belanja bunga]
+    tables:
+      printed:
+        - en: debt service ratio, debt service to operating revenue
+          fr: ratio du service de la dette, annuité de la dette sur recettes de fonctionnement
+          es: servicio de la deuda sobre ingresos corrientes
+          pt: serviço da dívida sobre receita corrente
+          ar: نسبة خدمة الدين إلى الإيرادات
+          vi: tỷ lệ trả nợ trên thu ngân sách
+          id: rasio pembayaran utang terhadap pendapatan
+      numerator:
+        raw: service
+        named:
+          - en: debt service, debt servicing
+            fr: service de la dette, annuité de la dette
+            es: servicio de la deuda, servicio de la deuda pública
+            pt: serviço da dívida
+            ar: خدمة الدين
+            vi: chi trả nợ gốc và lãi
+            id: pembayaran pokok dan bunga utang
+        add:
+          - principal
+          - en: interest paid, interest on loans, finance charges
+            fr: intérêts de la dette, intérêts des emprunts, charges financières
+            es: intereses de la deuda, gastos financieros
+            pt: juros e encargos da dívida, juros da dívida
+            ar: فوائد القروض, فوائد الدين
+            vi: chi trả nợ lãi, trả lãi vay
+            id: belanja bunga
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      denominator:
+        raw: revenue
+        named:
+          - en: operating revenue, total operating revenue, recurrent revenue, current revenue,
+              current operating income
+            fr: recettes de fonctionnement, recettes courantes, recettes ordinaires
+            es: ingresos corrientes, ingresos de operación
+            pt: receitas correntes, receita corrente líquida
+            ar: مداخيل التسيير, الإيرادات الجارية
+            vi: thu thường xuyên, thu cân đối ngân sách
+            id: pendapatan operasional, pendapatan rutin
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      never: [part_year]
 
   - code: RA-FI7
     name: tax_collection_rate
@@ -230,6 +395,47 @@ indicators:
       pt: [taxa de cobrança, impostos cobrados, impostos liquidados]
       es: [eficiencia de recaudación, impuestos emitidos, impuestos recaudados]
       vi: [tỷ lệ thu thuế, số thuế đã thu, số thuế phải thu]
+      id: [realisasi pajak daerah, ketetapan pajak]
+    tables:
+      topic:
+        - property_tax
+        - en: local taxes, rates, tax collection
+          fr: impôts locaux, taxes locales, fiscalité locale
+          es: impuestos municipales, impuestos locales, tributos municipales
+          pt: impostos municipais, impostos autárquicos, tributos municipais
+          ar: الضرائب المحلية, الجبايات المحلية
+          vi: thuế địa phương, thu thuế
+          id: pajak daerah
+      printed:
+        - en: tax collection rate, tax collection efficiency, property tax collection rate
+          fr: taux de recouvrement des impôts, taux de recouvrement fiscal
+          es: eficiencia recaudatoria, efectividad del recaudo, eficiencia en el cobro del predial
+          pt: taxa de cobrança de impostos, eficiência da arrecadação
+          ar: نسبة تحصيل الضرائب, نسبة استخلاص الجبايات
+          vi: tỷ lệ thu thuế trên số phải thu
+          id: tingkat penagihan pajak, rasio realisasi terhadap ketetapan pajak
+      numerator:
+        raw: collected
+        named:
+          - en: collected, collection, amount collected
+            fr: recouvré, recouvrements
+            es: recaudado, recaudo, cobrado
+            pt: arrecadado, cobrado
+            ar: المحصل, المستخلص
+            vi: số đã thu, đã nộp
+            id: realisasi, tertagih
+      denominator:
+        raw: billed
+        named:
+          - en: billed, billing, assessed, demand, collectibles
+            fr: émis, émissions, prises en charge
+            es: facturado, emitido, emisión, liquidado
+            pt: lançado, lançamento, liquidado
+            ar: الربط, المستحق, التثقيلات
+            vi: số phải thu, số lập bộ
+            id: ketetapan, pokok ketetapan
+        never: [budgeted, forecast]
+      never: [part_year]
 
   - code: RA-FI8
     name: property_tax_share
@@ -254,3 +460,33 @@ indicators:
       pt: [imposto predial autárquico, IPRA]
       es: [impuesto predial, impuesto a los predios urbanos]
       vi: [thuế sử dụng đất phi nông nghiệp, thuế nhà đất]
+      id: [pajak bumi dan bangunan]
+    tables:
+      printed:
+        - en: property tax as a percentage of total revenue, property tax share of revenue
+          fr: part de l'impôt foncier dans les recettes
+          es: participación del predial en los ingresos totales
+          pt: participação do IPTU na receita total, peso do imposto predial na receita
+          ar: نسبة الضريبة العقارية من الإيرادات
+          vi: tỷ trọng thuế nhà đất trong tổng thu
+          id: kontribusi PBB terhadap pendapatan daerah
+      numerator:
+        raw: tax
+        add: [property_tax]
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      denominator:
+        raw: revenue
+        named: [revenue]
+        less: [financing]
+        prefer: [actual]
+        never: [budgeted, revised, forecast]
+      never:
+        - part_year
+        - en: transfer tax, stamp duty, sale of land, IGF only
+          fr: droits de mutation, droits d'enregistrement, vente de terrains
+          es: alcabala, traslado de dominio, adquisición de inmuebles, venta de terrenos
+          pt: ITBI, sisa, transmissão, venda de terrenos
+          ar: التصرفات العقارية, رسوم التسجيل, بيع الأراضي
+          vi: tiền sử dụng đất, chuyển quyền sử dụng đất, trước bạ
+          id: BPHTB, bea perolehan hak

@@ -26,6 +26,29 @@ indicators:
       pt: [funcionários municipais, funcionários e agentes, efectivo de pessoal]
       es: [servidores municipales, personal municipal, número de servidores]
       vi: [cán bộ công chức, số lượng công chức, biên chế]
+      id: [jumlah pegawai negeri sipil, aparatur sipil negara]
+    tables:
+      printed:
+        - en: municipal employees per 1000, staff per 1000 residents
+          fr: agents pour 1000 habitants
+          es: empleados municipales por cada 1000 habitantes
+          pt: servidores por 1000 habitantes, funcionários por mil habitantes
+          ar: موظف لكل 1000 نسمة
+          vi: công chức trên 1000 dân
+          id: pegawai per 1000 penduduk
+      numerator:
+        raw: staff
+        named: [municipal_staff]
+      never:
+        - payroll
+        - establishments
+        - en: vacant posts, hospital, teachers, trained
+          fr: postes vacants, hôpital, enseignants, formés
+          es: vacantes, hospital, docentes, capacitados
+          pt: vagas, hospital, professores, capacitados
+          ar: الوظائف الشاغرة, مستشفى, المعلمون, المتدربون
+          vi: bệnh viện, giáo viên, được bồi dưỡng
+          id: formasi, rumah sakit, guru, pensiun
 
   - code: RA-GT2
     name: senior_staff_share
@@ -52,6 +75,40 @@ indicators:
       pt: [técnicos superiores, funcionários com nível superior]
       es: [personal directivo y profesional, servidores por grupo ocupacional]
       vi: [công chức có trình độ đại học, ngạch chuyên viên]
+      id: [pegawai menurut golongan, pegawai menurut jabatan]
+    tables:
+      topic: [municipal_staff]
+      printed:
+        - en: share of senior staff, share of professional staff
+          fr: taux d'encadrement du personnel, part des cadres
+          es: nivel de profesionalización del personal, porcentaje de personal profesional
+          pt: percentagem de técnicos superiores, proporção de servidores com nível superior
+          ar: نسبة التأطير
+          vi: tỷ lệ công chức có trình độ đại học trở lên
+          id: persentase PNS berpendidikan sarjana
+      numerator:
+        raw: senior
+        add:
+          - en: senior staff, managers, senior management, professionals
+            fr: cadres supérieurs, catégorie A, personnel de direction
+            es: directivos, funcionarios y directivos, profesionales
+            pt: dirigentes, técnicos superiores, nível superior, ensino superior, pós-graduação
+            ar: الأطر العليا, الإدارة العليا, الوظائف التخصصية
+            vi: chuyên viên, chuyên viên chính, chuyên viên cao cấp
+            id: golongan III, golongan IV
+      denominator:
+        raw: staff
+        named: [municipal_staff, total]
+      others:
+        - remainder
+        - en: junior staff, clerks, technicians, elementary occupations
+          fr: agents de maîtrise, agents d'exécution, catégorie B, catégorie C
+          es: técnicos, administrativos, auxiliares, obreros
+          pt: técnicos médios, assistentes, auxiliares, operários
+          ar: أعوان التنفيذ, الوظائف المكتبية, الخدمات المعاونة
+          vi: cán sự, nhân viên
+          id: golongan I, golongan II
+      never: [payroll]
 
   - code: RA-GT3
     name: councillor_density
@@ -77,6 +134,23 @@ indicators:
       pt: [membros da assembleia municipal, número de mandatos]
       es: [número de concejales, integrantes del concejo municipal]
       vi: [đại biểu hội đồng nhân dân, số đại biểu được bầu]
+      id: [jumlah anggota DPRD, jumlah kursi]
+    tables:
+      topic: [council]
+      numerator:
+        raw: seats
+        named: [seats]
+        add:
+          - en: elected members, appointed members, government appointees, ward councillors,
+              proportional councillors
+            fr: conseillers élus, conseillers nommés
+            es: concejales urbanos, concejales rurales, regidores de mayoría relativa,
+              regidores de representación proporcional
+            pt: membros eleitos, membros nomeados
+            ar: الأعضاء المنتخبون, الأعضاء المعينون
+            vi: đại biểu trúng cử
+            id: anggota terpilih, anggota diangkat
+      never: [national_elections, candidates]
 
   - code: RA-GT4
     name: jurisdiction_area
@@ -101,34 +175,26 @@ indicators:
       pt: [superfície, área do município]
       es: [superficie, extensión territorial]
       vi: [diện tích, diện tích tự nhiên]
-
-  - code: RA-GT5
-    name: submunicipal_units
-    labels: {en: Sub-municipal units, fr: Subdivisions inframunicipales}
-    definition: >-
-      The number of official administrative units at the first level below the municipality
-      (wards, urban parishes, arrondissements, sub-metropolitan districts) at the latest date
-      published. Census enumeration areas and informal neighbourhoods are left out.
-    unit: subdivisions
-    kind: count
-    formula: subdivisions
-    raw:
-      subdivisions:
-        unit: subdivisions
-        about: administrative units one level below the municipality
-    tiers: [city, district]
-    bounds: [0, 10000]
-    band: [1, 200]
-    comparable: false
-    note: >-
-      The first level below a municipality is a different thing in each country.
-    terms:
-      en: [number of wards, sub-metropolitan districts, zonal councils]
-      fr: [nombre d'arrondissements, annexes administratives, nombre de quartiers]
-      ar: [عدد الشياخات, عدد الأحياء, الملحقات الإدارية]
-      pt: [número de bairros, postos administrativos municipais]
-      es: [número de parroquias, parroquias urbanas]
-      vi: [số đơn vị hành chính, số phường, đơn vị hành chính cấp xã]
+      id: [luas wilayah, luas daerah]
+    tables:
+      printed:
+        - en: area, land area, total area, surface area, area sq km, area km2, land size,
+            geographical area
+          fr: superficie, superficie totale, surface km2
+          es: superficie, extensión territorial, área km2, superficie total, área total
+          pt: superfície, área territorial, área da unidade territorial, área km2, área total
+          ar: المساحة, المساحة الكلية, المساحة الإجمالية
+          vi: diện tích, diện tích tự nhiên, tổng diện tích
+          id: luas wilayah, luas daerah, luas km2, luas total
+      never:
+        - en: urban area, rural area, built-up, floor area, cultivated, planted, harvested, forest,
+            irrigated, per km2
+          fr: bâtie, habitable, cultivée, agricole, forêt, irriguée
+          es: construida, sembrada, cosechada, agrícola, bosque, área verde
+          pt: construída, urbanizada, plantada, colhida, cultivada, floresta
+          ar: المأهولة, المبنية, المزروعة, المحصولية, الغابات
+          vi: diện tích sàn, gieo trồng, nông nghiệp, rừng
+          id: luas lantai, luas panen, sawah, hutan
 
   - code: RA-GT6
     name: birth_registration
@@ -153,28 +219,53 @@ indicators:
       pt: [registo de nascimento, crianças registadas]
       es: [inscripción de nacimiento, inscritos en el registro civil]
       vi: [đăng ký khai sinh, tỷ lệ trẻ em được đăng ký khai sinh]
-
-  - code: RA-GT7
-    name: action_plan_delivery
-    labels: {en: Delivery of the annual action plan, fr: Réalisation du plan d'action annuel}
-    definition: >-
-      Activities in the municipality's annual action plan that it reports as completed by the end
-      of that year, as a share of the number planned. Activities still under way do not count as
-      completed, and rates of spending do not count at all.
-    unit: "%"
-    kind: share
-    formula: share
-    raw:
-      share: {unit: "%", about: planned activities completed within the year}
-    tiers: [city, district]
-    bounds: [0, 100]
-    band: [5, 100]
-    note: >-
-      Reported by the municipality itself, against a plan that it sets.
-    terms:
-      en: [annual action plan implemented, activities completed]
-      fr: [taux de réalisation du plan d'action, taux d'exécution physique]
-      ar: [نسبة إنجاز برنامج العمل, نسبة المشاريع المنجزة]
-      pt: [grau de cumprimento do plano, actividades realizadas]
-      es: [cumplimiento del plan operativo anual, porcentaje de cumplimiento de metas]
-      vi: [tỷ lệ hoàn thành kế hoạch, nhiệm vụ đã hoàn thành]
+      id: [akta kelahiran]
+    tables:
+      topic:
+        - en: birth registration, birth certificate, births registered
+          fr: enregistrement des naissances, acte de naissance, état civil
+          es: registro de nacimiento, inscripción de nacimiento, acta de nacimiento, registro civil
+          pt: registo de nascimento, registro de nascimento, certidão de nascimento
+          ar: تسجيل المواليد, شهادة الميلاد, الحالة المدنية
+          vi: đăng ký khai sinh, giấy khai sinh
+          id: akta kelahiran, pencatatan kelahiran
+      printed:
+        - en: birth registration rate, children whose births are registered,
+            total children registered
+          fr: taux d'enregistrement des naissances, enfants dont la naissance est enregistrée
+          es: niños con nacimiento registrado, cobertura del registro de nacimientos
+          pt: crianças com registo de nascimento, taxa de registo de nascimento
+          ar: نسبة تسجيل المواليد, نسبة الأطفال المسجلين عند الولادة
+          vi: tỷ lệ trẻ em được đăng ký khai sinh
+          id: persentase anak yang memiliki akta kelahiran, cakupan akta kelahiran
+      numerator:
+        named:
+          - having
+          - en: registered, total registered
+            fr: enregistrés, déclarés
+            es: registrados, inscritos
+            pt: registadas, registrados
+            ar: مسجل, المسجلون
+            vi: đã đăng ký khai sinh
+            id: tercatat, memiliki akta
+        add:
+          - en: has birth certificate, registered without certificate
+            fr: avec acte de naissance, enregistré sans acte
+            es: con acta, registrado sin acta
+            pt: com certidão, registada sem certidão
+            ar: لديه شهادة ميلاد, مسجل بدون شهادة
+            vi: có giấy khai sinh
+            id: dapat ditunjukkan, tidak dapat ditunjukkan
+      denominator:
+        named: [total]
+      others:
+        - lacking
+        - remainder
+        - en: not registered, unregistered
+          fr: non enregistrés, non déclarés
+          es: no registrados, no inscritos
+          pt: não registadas, sem registro
+          ar: غير مسجل
+          vi: chưa đăng ký khai sinh
+          id: tidak tercatat, tidak memiliki akta
+      ages: [0, 4]

@@ -28,6 +28,7 @@ indicators:
       pt: [área construída, área edificada]
       es: [superficie construida, área edificada]
       vi: [diện tích đất xây dựng]
+      id: [luas lahan terbangun]
 
   - code: RA-LC2
     name: built_share
@@ -54,6 +55,7 @@ indicators:
       pt: [proporção de área construída]
       es: [porcentaje de superficie construida]
       vi: [tỷ lệ đất xây dựng]
+      id: [persentase lahan terbangun]
 
   - code: RA-LC3
     name: built_area_per_person
@@ -79,6 +81,7 @@ indicators:
       pt: [área construída por habitante]
       es: [superficie construida por habitante]
       vi: [diện tích đất xây dựng bình quân đầu người]
+      id: [lahan terbangun per kapita]
 
   - code: RA-LC4
     name: net_density
@@ -109,6 +112,7 @@ indicators:
       pt: [densidade líquida]
       es: [densidad neta]
       vi: [mật độ dân số thuần]
+      id: [kepadatan penduduk bersih]
 
   - code: RA-LC5
     name: land_consumption_rate
@@ -137,6 +141,7 @@ indicators:
       pt: [taxa de consumo do solo, expansão urbana]
       es: [tasa de consumo de suelo, expansión urbana]
       vi: [tốc độ sử dụng đất, mở rộng đô thị]
+      id: [laju perluasan lahan terbangun]
 
   - code: RA-LC6
     name: land_use_efficiency
@@ -177,6 +182,7 @@ indicators:
       pt: [eficiência do uso do solo]
       es: [eficiencia del uso del suelo]
       vi: [hiệu quả sử dụng đất]
+      id: [efisiensi penggunaan lahan]
 
   - code: RA-LC7
     name: infill_share
@@ -209,6 +215,7 @@ indicators:
       pt: [preenchimento urbano, extensão urbana]
       es: [relleno urbano, extensión urbana]
       vi: [phát triển xen cấy]
+      id: [pembangunan lahan sisipan]
 
   - code: RA-LC8
     name: built_compactness
@@ -237,6 +244,7 @@ indicators:
       pt: [compacidade urbana]
       es: [compacidad urbana]
       vi: [độ nén đô thị]
+      id: [kekompakan kota]
 
   - code: RA-LC9
     name: built_volume_per_person
@@ -262,6 +270,7 @@ indicators:
       pt: [volume construído por habitante]
       es: [volumen construido por habitante]
       vi: [khối tích xây dựng bình quân đầu người]
+      id: [volume bangunan per kapita]
 
   - code: RA-LC10
     name: non_residential_share
@@ -286,3 +295,4 @@ indicators:
       pt: [área construída não residencial]
       es: [superficie construida no residencial]
       vi: [diện tích xây dựng ngoài nhà ở]
+      id: [bangunan bukan tempat tinggal]

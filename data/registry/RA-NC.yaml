@@ -33,6 +33,7 @@ indicators:
       pt: [taxa de urbanização, percentagem da população urbana]
       es: [tasa de urbanización, porcentaje de población urbana]
       vi: [tỷ lệ đô thị hóa, tỷ lệ dân số thành thị]
+      id: [tingkat urbanisasi nasional]
 
   - code: RA-NC2
     name: national_population
@@ -65,6 +66,7 @@ indicators:
       pt: [população nacional, população do país]
       es: [población nacional, población del país]
       vi: [dân số cả nước, dân số toàn quốc]
+      id: [jumlah penduduk nasional]
 
   - code: RA-NC3
     name: national_gdp_per_person
@@ -98,6 +100,7 @@ indicators:
       pt: [PIB per capita, produto interno bruto por habitante]
       es: [PIB per cápita, producto interno bruto por habitante]
       vi: [GDP bình quân đầu người]
+      id: [PDB per kapita]
 
   - code: RA-NC4
     name: nd_gain_index
@@ -131,6 +134,7 @@ indicators:
       pt: [índice ND-GAIN, índice de adaptação climática]
       es: [índice ND-GAIN, índice de adaptación climática]
       vi: [chỉ số ND-GAIN, chỉ số thích ứng khí hậu]
+      id: [indeks ND-GAIN]
 
   - code: RA-NC5
     name: nd_gain_vulnerability
@@ -164,3 +168,4 @@ indicators:
       pt: [vulnerabilidade ND-GAIN, índice de vulnerabilidade climática]
       es: [vulnerabilidad ND-GAIN, índice de vulnerabilidad climática]
       vi: [mức độ dễ bị tổn thương ND-GAIN, chỉ số dễ bị tổn thương do khí hậu]
+      id: [kerentanan iklim]

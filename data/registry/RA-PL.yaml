@@ -24,6 +24,25 @@ indicators:
       pt: [área coberta por planos de pormenor, cobertura de planos de urbanização]
       es: [superficie con plan de uso y gestión del suelo, cobertura de zonificación]
       vi: [tỷ lệ phủ kín quy hoạch, tỷ lệ phủ kín quy hoạch phân khu]
+      id: [rencana detail tata ruang, RDTR]
+    tables:
+      printed:
+        - en: area covered by a land-use plan, zoning coverage, planning scheme coverage
+          fr: superficie couverte par un plan d'aménagement,
+            territoire couvert par un document d'urbanisme
+          es: superficie con plan de uso de suelo, suelo cubierto por el plan regulador
+          pt: área coberta por plano de urbanização, área coberta por zoneamento
+          ar: نسبة المساحة المغطاة بمخطط, نسبة التغطية بتصاميم التهيئة
+          vi: tỷ lệ phủ kín quy hoạch phân khu, tỷ lệ phủ kín quy hoạch
+          id: cakupan wilayah RDTR, luas wilayah dengan RDTR
+      never:
+        - en: draft, target, number of municipalities
+          fr: en cours d'étude, objectif, nombre de communes
+          es: en elaboración, meta, número de municipios
+          pt: em elaboração, meta, número de municípios
+          ar: قيد الإعداد, المستهدف, عدد الجماعات
+          vi: dự thảo, mục tiêu
+          id: rancangan, target
 
   - code: RA-PL2
     name: building_permits
@@ -48,6 +67,30 @@ indicators:
       pt: [licenças de construção, licenças de construção emitidas]
       es: [permisos de construcción, permisos de edificación]
       vi: [giấy phép xây dựng, số giấy phép xây dựng đã cấp]
+      id: [izin mendirikan bangunan, persetujuan bangunan gedung]
+    tables:
+      numerator:
+        raw: permits
+        named:
+          - en: building permits, building permits issued, construction permits,
+              development permits, building plans approved, building plans passed
+            fr: permis de construire, autorisations de construire, permis de bâtir
+            es: permisos de construcción, licencias de construcción, licencias de edificación,
+              permisos de edificación
+            pt: licenças de construção, alvarás de construção, edifícios licenciados
+            ar: رخص البناء, تراخيص البناء, رخص الأبنية
+            vi: giấy phép xây dựng
+            id: izin mendirikan bangunan, IMB, persetujuan bangunan gedung, PBG
+      never:
+        - part_year
+        - receipts
+        - en: applications, floor area, value, fees, days, demolition
+          fr: demandes, surface, valeur, droits, jours, démolir
+          es: solicitudes, superficie, valor, derechos, días, demolición
+          pt: pedidos, área, valor, taxas, dias, demolição
+          ar: طلبات, المساحة, القيمة, رسوم, أيام, الهدم
+          vi: hồ sơ tiếp nhận, diện tích, lệ phí
+          id: permohonan, luas, nilai, retribusi
 
   - code: RA-PL3
     name: permit_processing_time
@@ -70,6 +113,27 @@ indicators:
       pt: [tempo médio de licenciamento, tempo de emissão da licença de construção]
       es: [tiempo promedio de aprobación de permisos, días para obtener el permiso de construcción]
       vi: [thời gian cấp giấy phép xây dựng, thời gian giải quyết hồ sơ cấp phép]
+      id: [waktu penerbitan izin bangunan]
+    tables:
+      printed:
+        - en: average time to issue a building permit, building permit processing time,
+            days to process a building permit
+          fr: délai moyen de délivrance du permis de construire,
+            délai moyen d'instruction des permis
+          es: tiempo promedio de emisión de licencias de construcción,
+            días para obtener el permiso de construcción
+          pt: tempo médio de emissão de licença de construção, prazo médio de licenciamento
+          ar: متوسط مدة إصدار رخصة البناء, متوسط أجل تسليم رخص البناء
+          vi: thời gian cấp phép xây dựng trung bình
+          id: rata-rata waktu penerbitan IMB, rata-rata waktu penerbitan PBG
+      never:
+        - en: target, statutory, legal deadline
+          fr: objectif, délai légal, réglementaire
+          es: meta, plazo legal
+          pt: meta, prazo legal
+          ar: المستهدف, الأجل القانوني
+          vi: mục tiêu, theo quy định
+          id: target, standar pelayanan
 
   - code: RA-PL4
     name: titled_parcel_share
@@ -95,29 +159,50 @@ indicators:
       pt: [parcelas com DUAT, talhões regularizados, títulos de DUAT]
       es: [predios con escritura, predios legalizados, predios catastrados]
       vi: [giấy chứng nhận quyền sử dụng đất, số thửa đất đã cấp giấy chứng nhận]
-
-  - code: RA-PL5
-    name: building_violations
-    labels: {en: Recorded building violations, fr: Infractions d'urbanisme constatées}
-    definition: >-
-      Cases of building without a permit, or in breach of one, that the authorities recorded in
-      one calendar year, per 10,000 census residents. Each site counts once, and the backlog of
-      earlier years is left out.
-    unit: cases per 10000 people
-    kind: rate
-    formula: 10000 * cases / people
-    raw:
-      cases: {unit: cases, about: building violations newly recorded in one year}
-      people: {unit: people, about: census population, cell: [census_population]}
-    tiers: [city, district]
-    bounds: [0, 10000]
-    band: [0, 300]
-    note: >-
-      A high value can mean active inspection as well as much unauthorised building.
-    terms:
-      en: [unauthorised structures, building violations, stop-work notices]
-      fr: [infractions d'urbanisme, constructions non autorisées]
-      ar: [مخالفات البناء, مخالفات التعمير]
-      pt: [obras embargadas, construções ilegais]
-      es: [construcciones sin permiso, infracciones urbanísticas]
-      vi: [vi phạm trật tự xây dựng, công trình xây dựng không phép]
+      id: [bidang tanah bersertifikat]
+    tables:
+      topic:
+        - en: parcels, plots, cadastre, land registry
+          fr: parcelles, cadastre, foncier
+          es: predios, lotes, catastro
+          pt: parcelas, talhões, lotes, cadastro
+          ar: قطع الأراضي, السجل العقاري, التحفيظ العقاري
+          vi: thửa đất, địa chính
+          id: bidang tanah, pertanahan
+      printed:
+        - en: share of titled parcels, percentage of parcels registered
+          fr: taux d'immatriculation foncière, part des parcelles titrées
+          es: porcentaje de predios titulados, porcentaje de predios con escritura
+          pt: percentagem de parcelas tituladas, percentagem de parcelas com DUAT
+          ar: نسبة الأراضي المسجلة, نسبة العقارات المحفظة
+          vi: tỷ lệ cấp giấy chứng nhận quyền sử dụng đất
+          id: persentase bidang tanah bersertifikat
+      numerator:
+        raw: titled
+        named:
+          - en: titled, with title, registered parcels
+            fr: titrées, immatriculées, avec titre foncier
+            es: titulados, con título, con escritura
+            pt: tituladas, com título, com DUAT
+            ar: المسجلة, المحفظة
+            vi: đã cấp giấy chứng nhận
+            id: bersertifikat, terdaftar
+      denominator:
+        raw: parcels
+        named:
+          - total
+          - en: total parcels, number of parcels
+            fr: nombre de parcelles, total des parcelles
+            es: total de predios, número de predios
+            pt: total de parcelas, número de parcelas
+            ar: إجمالي القطع, عدد القطع
+            vi: tổng số thửa
+            id: jumlah bidang
+      others:
+        - en: untitled, without title, unregistered
+          fr: non titrées, sans titre, non immatriculées
+          es: sin título, sin escritura
+          pt: sem título, sem DUAT
+          ar: غير المسجلة, غير المحفظة
+          vi: chưa cấp giấy chứng nhận
+          id: belum bersertifikat, belum terdaftar

@@ -27,6 +27,37 @@ indicators:
       pt: [óbitos por calamidades, mortos e desaparecidos]
       es: [fallecidos por desastres, fallecidos y desaparecidos]
       vi: [số người chết và mất tích, thiệt hại về người do thiên tai]
+      id: [korban meninggal dan hilang akibat bencana]
+    tables:
+      topic: [natural_hazards]
+      printed:
+        - en: disaster deaths per 100000, disaster mortality rate
+          fr: décès dus aux catastrophes pour 100000
+          es: muertes por desastres por cada 100000
+          pt: óbitos por desastres por 100 mil
+          ar: وفيات الكوارث لكل 100000
+          vi: số người chết do thiên tai trên 100000 dân
+          id: korban meninggal akibat bencana per 100000
+      numerator:
+        raw: deaths
+        named:
+          - en: dead and missing, dead or missing, deaths and missing persons
+            fr: morts et disparus, décès et disparus
+            es: muertos y desaparecidos, fallecidos y desaparecidos
+            pt: mortos e desaparecidos, óbitos e desaparecidos
+            ar: الوفيات والمفقودون
+            vi: người chết và mất tích
+            id: meninggal dan hilang
+        add:
+          - deaths
+          - en: missing, missing persons
+            fr: disparus
+            es: desaparecidos
+            pt: desaparecidos
+            ar: المفقودون
+            vi: mất tích
+            id: hilang
+      never: [injured, other_hazards]
 
   - code: RA-RK2
     name: disaster_housing_damage
@@ -56,6 +87,39 @@ indicators:
       pt: [casas destruídas, casas parcialmente destruídas]
       es: [viviendas destruidas, viviendas afectadas]
       vi: [nhà bị sập đổ, nhà bị hư hỏng]
+      id: [rumah rusak akibat bencana]
+    tables:
+      topic: [natural_hazards]
+      numerator:
+        raw: dwellings
+        named:
+          - en: houses destroyed or damaged, houses damaged or destroyed, total damaged houses
+            fr: logements détruits ou endommagés
+            es: viviendas destruidas y dañadas, viviendas destruidas y averiadas
+            pt: casas destruídas ou danificadas
+            ar: المساكن المهدمة والمتضررة
+            vi: nhà bị sập đổ và hư hỏng, nhà bị thiệt hại
+            id: rumah rusak, jumlah rumah rusak
+        add:
+          - en: houses destroyed, houses damaged, totally damaged, partially damaged
+            fr: maisons détruites, maisons endommagées, logements détruits, logements endommagés,
+              maisons effondrées
+            es: viviendas destruidas, viviendas dañadas, viviendas averiadas,
+              viviendas inhabitables
+            pt: casas totalmente destruídas, casas parcialmente destruídas,
+              unidades habitacionais destruídas, unidades habitacionais danificadas
+            ar: منازل مهدمة, منازل متضررة, انهيار كلي, انهيار جزئي
+            vi: nhà sập, nhà bị cuốn trôi, nhà hư hỏng, nhà tốc mái
+            id: rusak berat, rusak sedang, rusak ringan
+      never:
+        - other_hazards
+        - en: houses flooded, schools, cost
+          fr: maisons inondées, écoles, coût
+          es: viviendas anegadas, escuelas, costo
+          pt: casas inundadas, escolas, prejuízo
+          ar: منازل مغمورة, المدارس, التكلفة
+          vi: nhà bị ngập, trường học, giá trị thiệt hại
+          id: terendam, sekolah, kerugian
 
   - code: RA-RK3
     name: hazard_zone_population
@@ -83,6 +147,29 @@ indicators:
       pt: [população em zonas de risco, população exposta a inundações]
       es: [población en zonas de riesgo, población expuesta a inundaciones]
       vi: [dân số vùng nguy cơ cao, số dân trong vùng ngập lụt]
+      id: [penduduk di kawasan rawan bencana]
+    tables:
+      printed:
+        - en: share of population in high-risk zones,
+            percentage of population in hazard-prone areas
+          fr: part de la population en zone à risque
+          es: porcentaje de población en zonas de alto riesgo
+          pt: percentual da população em áreas de risco
+          ar: نسبة السكان في المناطق المعرضة للخطر
+          vi: tỷ lệ dân số trong vùng nguy cơ cao
+          id: persentase penduduk di kawasan rawan bencana
+      numerator:
+        raw: exposed
+        named:
+          - en: population in high-risk zones, population in hazard zones,
+              population in flood-prone areas, exposed population
+            fr: population en zone à risque, population en zone inondable, population exposée
+            es: población en zonas de alto riesgo, población en zonas de riesgo, población expuesta
+            pt: população em áreas de risco, moradores em áreas de risco, população exposta
+            ar: السكان في المناطق الخطرة, السكان المعرضون للخطر
+            vi: dân số trong vùng nguy cơ cao, số người sống trong vùng thiên tai
+            id: penduduk di kawasan rawan bencana, penduduk terpapar
+      never: [households]
 
   - code: RA-RK4
     name: firefighter_density
@@ -108,6 +195,34 @@ indicators:
       pt: [bombeiros, efectivo do corpo de bombeiros]
       es: [bomberos rentados, personal del cuerpo de bomberos]
       vi: [lính cứu hỏa, cảnh sát phòng cháy chữa cháy]
+      id: [petugas pemadam kebakaran]
+    tables:
+      printed:
+        - en: firefighters per 100000
+          fr: pompiers pour 100000 habitants
+          es: bomberos por cada 100000 habitantes
+          pt: bombeiros por 100 mil habitantes
+          ar: رجال الإطفاء لكل 100000
+          vi: lính cứu hỏa trên 100000 dân
+          id: petugas pemadam per 100000 penduduk
+      numerator:
+        raw: firefighters
+        named:
+          - en: firefighters, fire fighters, firemen, fire service personnel, fire officers
+            fr: sapeurs-pompiers, pompiers professionnels, effectif de la protection civile
+            es: número de bomberos, bomberos rentados, bomberos remunerados, bomberos profesionales
+            pt: número de bombeiros, bombeiros profissionais, efetivo de bombeiros
+            ar: رجال الإطفاء, أفراد الدفاع المدني, عناصر الوقاية المدنية
+            vi: lính cứu hỏa, cán bộ chiến sĩ phòng cháy chữa cháy
+            id: petugas pemadam kebakaran, personel damkar
+      never:
+        - en: volunteer, stations, vehicles, calls
+          fr: volontaires, casernes, véhicules, interventions
+          es: voluntarios, estaciones, vehículos, emergencias atendidas
+          pt: voluntários, quartéis, viaturas, ocorrências
+          ar: المتطوعون, مراكز, سيارات, تدخلات
+          vi: tình nguyện, dân phòng, xe chữa cháy
+          id: relawan, pos, mobil
 
   - code: RA-RK5
     name: fine_particulates
@@ -132,3 +247,21 @@ indicators:
       pt: ["PM2,5", partículas finas]
       es: ["PM2,5", material particulado fino]
       vi: ["bụi PM2,5", nồng độ bụi mịn]
+      id: [konsentrasi PM2.5, partikulat halus]
+    tables:
+      printed:
+        - en: PM2.5, PM25, fine particulate matter, annual mean PM2.5
+          fr: particules fines, moyenne annuelle PM2.5
+          es: material particulado fino, MP2.5, promedio anual PM2.5
+          pt: partículas inaláveis finas, MP2.5, média anual PM2.5
+          ar: الجسيمات الدقيقة, الجسيمات العالقة أقل من 2.5 ميكرون
+          vi: bụi mịn, bụi PM2.5
+          id: partikulat halus, konsentrasi PM2.5
+      never:
+        - en: 24-hour, daily, maximum, guideline, limit, emissions, satellite, exceedances
+          fr: journalière, maximum, valeur limite, émissions, satellite, dépassements
+          es: 24 horas, diario, máximo, límite, emisiones, satelital, excedencias
+          pt: 24 horas, diária, máxima, padrão, emissões, satélite, ultrapassagens
+          ar: اليومي, الحد الأقصى, الحد المسموح, انبعاثات
+          vi: 24 giờ, lớn nhất, quy chuẩn, phát thải
+          id: harian, maksimum, baku mutu, emisi

@@ -24,6 +24,7 @@ indicators:
       pt: [população do índice toponímico]
       es: [población del nomenclátor]
       vi: [dân số theo danh mục địa danh]
+      id: [jumlah penduduk kota]
 
   - code: RA-US2
     name: distance_to_capital
@@ -48,6 +49,7 @@ indicators:
       pt: [distância à capital]
       es: [distancia a la capital]
       vi: [khoảng cách đến thủ đô]
+      id: [jarak ke ibu kota]
 
   - code: RA-US3
     name: distance_to_larger_city
@@ -72,6 +74,7 @@ indicators:
       pt: [cidade maior mais próxima]
       es: [ciudad mayor más cercana]
       vi: [thành phố lớn hơn gần nhất]
+      id: [jarak ke kota yang lebih besar]
 
   - code: RA-US4
     name: national_rank
@@ -96,6 +99,7 @@ indicators:
       pt: [posição da cidade]
       es: [rango de la ciudad]
       vi: [thứ hạng đô thị]
+      id: [peringkat kota]
 
   - code: RA-US5
     name: size_against_largest
@@ -119,6 +123,7 @@ indicators:
       pt: [primazia urbana]
       es: [primacía urbana]
       vi: [mức độ vượt trội đô thị]
+      id: [ukuran terhadap kota terbesar]
 
   - code: RA-US6
     name: market_potential
@@ -143,6 +148,7 @@ indicators:
       pt: [potencial de mercado]
       es: [potencial de mercado]
       vi: [tiềm năng thị trường]
+      id: [potensi pasar]
 
   - code: RA-US7
     name: towns_within_reach
@@ -167,6 +173,7 @@ indicators:
       pt: [cidades vizinhas]
       es: [ciudades vecinas]
       vi: [đô thị lân cận]
+      id: [kota di sekitarnya]
 
   - code: RA-US8
     name: regional_weight
@@ -191,3 +198,4 @@ indicators:
       pt: [peso na população urbana regional]
       es: [peso en la población urbana regional]
       vi: [tỷ trọng dân số đô thị trong vùng]
+      id: [pangsa penduduk regional]

@@ -24,6 +24,7 @@ indicators:
       pt: [água canalizada, água canalizada dentro de casa]
       es: [agua por red pública, agua por tubería]
       vi: [nước máy, tỷ lệ hộ sử dụng nước máy]
+      id: [air leding, sumber air minum]
     tables:
       topic:
         - en: water, drinking water, source of water, water supply, water source
@@ -79,10 +80,12 @@ indicators:
         named: [total, households, homes]
       others:
         - remainder
-        - en: public tap, standpipe, communal tap, community stand, neighbour, neighbor,
-            piped to neighbour, neighbour's tap, shared faucet, borehole, tube well, hand pump,
-            motor pump, well, spring, rain water, rainwater, tanker, vendor, kiosk, bottled water,
-            sachet water, river, stream, pond, lake, dam, canal, no piped water,
+        - en: pipe-borne outside dwelling neighbour, pipe-borne outside dwelling but from neighbour,
+            pipe-borne outside dwelling at neighbour, piped water on community stand, handpump,
+            tubewell, stand pipe, public tap, standpipe, communal tap, community stand, neighbour,
+            neighbor, piped to neighbour, neighbour's tap, shared faucet, borehole, tube well,
+            hand pump, motor pump, well, spring, rain water, rainwater, tanker, vendor, kiosk,
+            bottled water, sachet water, river, stream, pond, lake, dam, canal, no piped water,
             no access to piped water
           fr: borne fontaine, fontaine publique, robinet public, robinet du voisin, forage, pompe,
             puits, source protégée, source non protégée, eau de pluie, camion-citerne,
@@ -135,6 +138,43 @@ indicators:
       pt: [rede de esgotos, ligação à rede de esgotos]
       es: [red pública de alcantarillado, cobertura de alcantarillado]
       vi: [đấu nối hệ thống thoát nước, tỷ lệ hộ đấu nối thoát nước thải]
+      id: [pembuangan akhir tinja, IPAL]
+    tables:
+      topic: [toilets]
+      printed:
+        - en: sewerage coverage, sewer connection rate, households connected to sewer,
+            flush toilet connected to sewerage
+          fr: taux de raccordement au réseau d'assainissement, taux de raccordement à l'égout,
+            ménages raccordés à l'égout
+          es: cobertura de alcantarillado, acceso a alcantarillado, viviendas con alcantarillado,
+            hogares con desagüe a red pública
+          pt: domicílios conectados à rede de esgoto, atendimento com rede de esgoto,
+            cobertura da rede de esgotos
+          ar: نسبة الربط بشبكة التطهير, نسبة الأسر المتصلة بالصرف الصحي, نسبة التغطية بالصرف الصحي
+          vi: tỷ lệ hộ đấu nối hệ thống thoát nước
+          id: akses air limbah perpipaan, cakupan layanan air limbah terpusat
+      numerator:
+        named:
+          - en: connected to a public sewer, sewer connection
+            fr: raccordé au réseau d'égout, raccordés à l'assainissement
+            es: conectado a la red pública, con alcantarillado
+            pt: rede geral rede pluvial ou fossa ligada à rede, ligado à rede pública de esgoto
+            ar: متصل بالشبكة العامة, مرتبط بشبكة التطهير
+            vi: đấu nối hệ thống thoát nước
+            id: tersambung IPAL
+        add: [sewer]
+      denominator:
+        named: [total, households, homes]
+      others: [unsewered_toilets, no_toilet, remainder]
+      never:
+        - en: improved sanitation, drinking water, treatment plant, network length, schools
+          fr: assainissement amélioré, eau de boisson, station d'épuration, linéaire, écoles
+          es: saneamiento mejorado, abastecimiento de agua, planta de tratamiento, longitud,
+            escuelas
+          pt: saneamento melhorado, abastecimento de água, estação de tratamento, extensão, escolas
+          ar: صرف صحي محسن, مياه الشرب, محطات المعالجة, أطوال, المدارس
+          vi: nước ăn uống, nhà máy xử lý, chiều dài, trường học
+          id: sanitasi layak, air minum, panjang, sekolah
 
   - code: RA-WS3
     name: no_toilet_share
@@ -159,6 +199,44 @@ indicators:
       pt: [sem retrete, sem latrina, fecalismo a céu aberto]
       es: [no tiene servicio higiénico, sin servicio higiénico]
       vi: [không có hố xí, không có nhà tiêu]
+      id: [tidak ada fasilitas buang air besar]
+    tables:
+      topic: [toilets]
+      printed:
+        - en: open defecation rate, households without toilet, households with no toilet facility,
+            practising open defecation
+          fr: taux de défécation à l'air libre, ménages sans toilettes, ménages sans latrines
+          es: hogares sin servicio higiénico, viviendas sin sanitario, viviendas sin excusado,
+            defecación al aire libre
+          pt: agregados sem latrina, domicílios sem banheiro nem sanitário, fecalismo a céu aberto,
+            defecação a céu aberto
+          ar: نسبة الأسر بدون مرحاض, التغوط في العراء
+          vi: tỷ lệ hộ không có hố xí, tỷ lệ hộ không có nhà tiêu
+          id: rumah tangga tanpa fasilitas buang air besar, BABS
+      numerator:
+        add: [no_toilet]
+      denominator:
+        named: [total, households, homes]
+      others:
+        - sewer
+        - unsewered_toilets
+        - remainder
+        - en: flush toilet, WC, water closet, own toilet, separate, shared, with toilet
+          fr: chasse d'eau, toilettes privées, toilettes partagées, avec toilettes
+          es: inodoro, uso exclusivo, compartido, disponen de excusado
+          pt: retrete com autoclismo, retrete sem autoclismo, uso exclusivo, uso comum,
+            tinham banheiro
+          ar: مرحاض خاص, مرحاض مشترك, بسيفون
+          vi: hố xí tự hoại, dùng riêng, dùng chung
+          id: sendiri, leher angsa, umum
+      never:
+        - en: kitchen, bathing facility, washroom, schools
+          fr: cuisine, salle de bain, douche, écoles
+          es: cocina, ducha, regadera, no tiene drenaje, sin drenaje, sin alcantarillado, escuelas
+          pt: cozinha, chuveiro, escolas
+          ar: مطبخ, استحمام, المدارس
+          vi: nhà bếp, nhà tắm, trường học
+          id: dapur, tempat mandi, sekolah
 
   - code: RA-WS4
     name: non_revenue_water
@@ -183,6 +261,59 @@ indicators:
       pt: [água não facturada, perdas de água]
       es: [agua no contabilizada, agua no facturada]
       vi: [tỷ lệ thất thoát nước sạch, thất thoát thất thu nước]
+      id: [kehilangan air, air tak berekening]
+    tables:
+      topic:
+        - en: water, water balance, water utility
+          fr: eau, eau potable
+          es: agua, agua potable, acueducto
+          pt: água, abastecimento de água
+          ar: المياه, الماء
+          vi: nước sạch, cấp nước
+          id: air minum, air bersih, PDAM
+      printed:
+        - en: non-revenue water, NRW, unaccounted-for water, UFW, water losses
+          fr: eau non facturée, eau non comptabilisée, taux de pertes en eau
+          es: agua no contabilizada, agua no facturada, ANC, IANC, ANF, pérdidas de agua
+          pt: água não facturada, perdas de faturamento, índice de perdas de faturamento,
+            perdas de água
+          ar: فاقد المياه, نسبة الفاقد, المياه غير المحصلة, المياه غير المفوترة
+          vi: tỷ lệ thất thoát nước, thất thoát thất thu nước sạch
+          id: kehilangan air, tingkat kehilangan air, air tak berekening
+      numerator:
+        named:
+          - en: volume not billed, unbilled volume, volume lost
+            fr: volume non facturé, volume perdu
+            es: volumen no facturado, volumen perdido
+            pt: volume não faturado, volume perdido
+            ar: كمية الفاقد, الكمية غير المفوترة
+            vi: lượng nước thất thoát
+            id: volume air hilang, air susut
+      denominator:
+        named:
+          - en: system input volume, water produced, water supplied, volume produced
+            fr: volume mis en distribution, volume produit, production d'eau
+            es: volumen producido, agua producida, volumen distribuido
+            pt: volume produzido, água produzida, volume distribuído
+            ar: المياه المنتجة, كمية المياه المنتجة, الكمية الموزعة
+            vi: sản lượng nước sản xuất, lượng nước phát ra
+            id: volume produksi, air yang diproduksi, volume distribusi
+      others:
+        - en: billed consumption, water billed, water sold, volume billed
+          fr: volume facturé, volume vendu
+          es: volumen facturado, agua facturada
+          pt: volume faturado, volume facturado, água facturada
+          ar: المياه المباعة, الكمية المفوترة
+          vi: nước thương phẩm, lượng nước ghi thu
+          id: air terjual, volume air terjual
+      never:
+        - en: target, benchmark, network efficiency
+          fr: objectif, rendement du réseau
+          es: meta, eficiencia física
+          pt: meta, eficiência da rede
+          ar: المستهدف, مردودية الشبكة
+          vi: mục tiêu, kế hoạch
+          id: target, sasaran
 
   - code: RA-WS5
     name: wastewater_treated
@@ -207,6 +338,59 @@ indicators:
       pt: [águas residuais tratadas, taxa de tratamento de esgotos]
       es: [aguas residuales tratadas, tratamiento de aguas residuales]
       vi: [tỷ lệ nước thải được xử lý, xử lý nước thải đô thị]
+      id: [air limbah terolah]
+    tables:
+      topic:
+        - en: wastewater, sewage, sewerage
+          fr: eaux usées, assainissement
+          es: aguas residuales, aguas servidas
+          pt: esgoto, águas residuais
+          ar: الصرف الصحي, المياه العادمة, المياه المستعملة
+          vi: nước thải
+          id: air limbah
+      printed:
+        - en: share of wastewater treated, percentage of wastewater treated,
+            wastewater treatment rate
+          fr: taux d'épuration, taux de traitement des eaux usées
+          es: porcentaje de aguas residuales tratadas, cobertura de tratamiento de aguas residuales
+          pt: índice de tratamento de esgoto, percentagem de águas residuais tratadas
+          ar: نسبة معالجة مياه الصرف, نسبة المياه العادمة المعالجة
+          vi: tỷ lệ nước thải được xử lý
+          id: persentase air limbah terolah
+      numerator:
+        named:
+          - en: treated, volume treated
+            fr: traitées, épurées, volume traité
+            es: tratadas, volumen tratado, caudal tratado
+            pt: tratado, volume de esgoto tratado
+            ar: المعالجة, الكمية المعالجة
+            vi: được xử lý, lượng nước thải xử lý
+            id: terolah, diolah
+      denominator:
+        named:
+          - en: collected, volume collected
+            fr: collectées, volume collecté
+            es: recolectadas, colectadas, volumen recolectado, caudal colectado
+            pt: coletado, volume de esgoto coletado, recolhidas
+            ar: المجمعة, الكمية المجمعة
+            vi: được thu gom, lượng nước thải thu gom
+            id: terkumpul, dikumpulkan
+      others:
+        - en: untreated, not treated
+          fr: non traitées, non épurées
+          es: sin tratamiento, no tratadas
+          pt: não tratado, sem tratamento
+          ar: غير المعالجة
+          vi: chưa xử lý, chưa được xử lý
+          id: tidak diolah
+      never:
+        - en: capacity, target, industrial
+          fr: capacité, objectif, industrielles
+          es: capacidad, meta, industriales
+          pt: capacidade, meta, industrial
+          ar: الطاقة التصميمية, المستهدف, الصناعي
+          vi: công suất, mục tiêu, khu công nghiệp
+          id: kapasitas, target, industri
 
   - code: RA-WS6
     name: waste_collection_coverage
@@ -231,6 +415,74 @@ indicators:
       pt: [recolha de lixo, cobertura de recolha de resíduos sólidos]
       es: [recolección de basura, carro recolector]
       vi: [tỷ lệ hộ được thu gom rác, thu gom rác thải sinh hoạt]
+      id: [sampah diangkut petugas, pelayanan persampahan]
+    tables:
+      topic:
+        - en: solid waste, refuse, rubbish, garbage, waste disposal
+          fr: ordures, ordures ménagères, déchets ménagers, déchets solides
+          es: basura, residuos sólidos, desechos sólidos, eliminación de la basura
+          pt: lixo, destino do lixo, resíduos sólidos
+          ar: القمامة, النفايات, المخلفات الصلبة, النفايات المنزلية
+          vi: rác thải, rác sinh hoạt, xử lý rác
+          id: sampah, pembuangan sampah
+      printed:
+        - en: waste collection coverage, households with waste collection,
+            refuse collection coverage
+          fr: ménages desservis par la collecte des ordures, taux de couverture de la collecte
+          es: cobertura de recolección de basura, viviendas con recolección de basura,
+            cobertura de aseo
+          pt: domicílios com coleta de lixo, cobertura da coleta de lixo,
+            cobertura da recolha de lixo
+          ar: نسبة الأسر المخدومة بجمع النفايات, نسبة التغطية بجمع القمامة
+          vi: tỷ lệ hộ được thu gom rác
+          id: cakupan pelayanan persampahan, rumah tangga terlayani pengangkutan sampah
+      numerator:
+        named:
+          - en: collected, collection
+            fr: collectées, collecte, ramassage
+            es: recolección de basura, servicio de recolección
+            pt: coletado, recolhido
+            ar: يتم جمعها, خدمة جمع النفايات
+            vi: được thu gom, có người đến thu gom
+            id: diangkut, terangkut
+        add:
+          - en: removed by local authority, collected by county government,
+              collected by private company, collected by community association,
+              collected by municipality, garbage truck, compaction truck, communal container,
+              central container, public dump container, central collection point, skip
+            fr: ramassage public, ramassage privé, camion de ramassage, camion communal,
+              camion privé, bac à ordures, conteneur, charrette, pré-collecte
+            es: carro recolector, camión recolector, camión de la basura, contenedor,
+              depósito municipal, servicio municipal, servicio privado
+            pt: coletado no domicílio por serviço de limpeza, coletado por serviço de limpeza,
+              caçamba de serviço de limpeza, recolhido pelas autoridades municipais,
+              recolhido por empresa privada, contentor, carro de lixo
+            ar: جامع القمامة, شركة نظافة, صندوق القمامة, حاوية, شاحنة جمع النفايات
+            vi: xe thu gom, thùng rác công cộng, điểm tập kết rác
+            id: diangkut petugas, dibuang ke TPS, bank sampah
+      denominator:
+        named: [total, households, homes]
+      others:
+        - remainder
+        - en: uncollected, not collected, burnt, burned, burning, buried, burying, dumped,
+            open space, public dump open space, communal refuse dump, own refuse dump, compost,
+            no rubbish disposal
+          fr: non collectées, incinération, brûlées, enfouissement, dépôt sauvage, dépotoir sauvage,
+            dans la nature, dans la rue
+          es: la queman, quema, la entierran, terreno baldío, la arrojan, la tiran,
+            basurero público, río
+          pt: não coletado, queimado, enterrado, jogado, deitado, terreno baldio, lixeira, rio
+          ar: الحرق, الدفن, إلقاء في الشارع, في الطبيعة, مكب عشوائي
+          vi: đốt rác, chôn lấp, vứt bừa bãi, đổ ra sông
+          id: dibakar, ditimbun, dibuang ke sungai, dibuang sembarangan, dibuat kompos
+      never:
+        - en: tonnes, tons, liquid waste, human waste, toilet
+          fr: tonnes, eaux usées, toilettes
+          es: toneladas, aguas residuales, excretas
+          pt: toneladas, esgoto, coleta seletiva
+          ar: طن, الصرف الصحي
+          vi: số tấn, nước thải
+          id: ton, air limbah
 
   - code: RA-WS7
     name: waste_per_person
@@ -258,3 +510,34 @@ indicators:
       pt: [resíduos sólidos recolhidos, toneladas de lixo recolhido]
       es: [residuos sólidos recolectados, toneladas recolectadas]
       vi: [khối lượng chất thải rắn sinh hoạt, chất thải rắn được thu gom]
+      id: [sampah terangkut]
+    tables:
+      numerator:
+        raw: waste
+        named:
+          - en: waste collected, solid waste collected, municipal waste collected, refuse collected,
+              tonnage collected
+            fr: déchets collectés, ordures collectées, tonnage collecté, déchets ménagers collectés
+            es: residuos sólidos recolectados, basura recolectada, toneladas recolectadas,
+              residuos recogidos
+            pt: resíduos coletados, resíduos sólidos recolhidos, lixo recolhido, massa coletada
+            ar: كمية النفايات المجمعة, المخلفات المجمعة, كمية القمامة المرفوعة
+            vi: chất thải rắn sinh hoạt được thu gom, khối lượng rác thu gom
+            id: sampah terangkut, sampah yang diangkut, sampah terkumpul
+      printed:
+        - en: waste collected per capita per year
+          fr: déchets collectés par habitant et par an
+          es: residuos recolectados por habitante al año
+          pt: resíduos coletados por habitante por ano
+          ar: النفايات المجمعة للفرد سنويا
+          vi: rác thu gom bình quân đầu người một năm
+          id: sampah terangkut per kapita per tahun
+      never:
+        - households
+        - en: generated, per day, daily, hazardous, industrial, rubble
+          fr: produits, par jour, journalier, dangereux, industriels, gravats
+          es: generados, por día, diaria, peligrosos, industriales, escombros
+          pt: gerados, por dia, diária, perigosos, industriais, entulho
+          ar: المتولدة, يوميا, الخطرة, الصناعية, مخلفات البناء
+          vi: phát sinh, tấn/ngày, nguy hại, công nghiệp
+          id: timbulan, per hari, harian, B3, industri

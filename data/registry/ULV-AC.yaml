@@ -97,6 +97,7 @@ indicators:
       pt: [acesso ao transporte público, paragem de autocarro]
       es: [acceso al transporte público, parada de bus]
       vi: [tiếp cận giao thông công cộng, trạm xe buýt]
+      id: [akses angkutan umum]
 
   - code: ULV-AC2
     name: school_access
@@ -130,6 +131,7 @@ indicators:
       pt: [acesso à escola]
       es: [acceso a la escuela]
       vi: [tiếp cận trường học]
+      id: [akses ke sekolah]
 
   - code: ULV-AC3
     name: health_access
@@ -163,6 +165,7 @@ indicators:
       pt: [acesso à saúde, unidade sanitária]
       es: [acceso a la salud, centro de salud]
       vi: [tiếp cận cơ sở y tế]
+      id: [akses ke fasilitas kesehatan]
 
   - code: ULV-AC4
     name: food_access
@@ -196,6 +199,7 @@ indicators:
       pt: [acesso a alimentos, mercearia]
       es: [acceso a alimentos, tienda de abarrotes]
       vi: [tiếp cận cửa hàng thực phẩm]
+      id: [akses ke toko pangan]
 
   - code: ULV-AC5
     name: open_space_access
@@ -231,6 +235,7 @@ indicators:
       pt: [acesso a espaços públicos, parques]
       es: [acceso a espacios públicos, parques]
       vi: [tiếp cận không gian công cộng, công viên]
+      id: [akses ruang terbuka publik]
 
   - code: ULV-AC6
     name: pharmacy_access
@@ -264,6 +269,7 @@ indicators:
       pt: [acesso a farmácias]
       es: [acceso a farmacias]
       vi: [tiếp cận nhà thuốc]
+      id: [akses ke apotek]
 
   - code: ULV-AC7
     name: essentials_access
@@ -297,6 +303,7 @@ indicators:
       pt: [acesso a serviços essenciais]
       es: [acceso a servicios esenciales]
       vi: [tiếp cận dịch vụ thiết yếu]
+      id: [akses layanan dasar]
 
   - code: ULV-AC8
     name: services_within_reach
@@ -330,6 +337,7 @@ indicators:
       pt: [serviços de proximidade]
       es: [servicios de proximidad]
       vi: [dịch vụ trong tầm đi bộ]
+      id: [layanan dalam jarak berjalan kaki]
 
   - code: ULV-AC9
     name: far_from_street_share
@@ -361,3 +369,4 @@ indicators:
       pt: [distância à via mais próxima]
       es: [distancia a la vía más cercana]
       vi: [khoảng cách đến đường gần nhất]
+      id: [penduduk jauh dari jalan]

@@ -28,6 +28,58 @@ indicators:
       pt: [casa improvisada, palhota, habitação precária]
       es: [vivienda precaria, covacha, choza, mediagua]
       vi: [nhà đơn sơ, nhà tạm]
+      id: [rumah tangga kumuh]
+    tables:
+      topic:
+        - en: type of dwelling, dwelling type, main dwelling, type of housing unit,
+            type of living quarters, type of building, housing type
+          fr: type de logement, type d'habitat, type d'habitation, type de construction
+          es: tipo de vivienda, clase de vivienda
+          pt: tipo de habitação, tipo de domicílio, tipo de alojamento, espécie de domicílio
+          ar: نوع المسكن, نوع السكن, نوع الوحدة السكنية
+          vi: loại nhà, loại nhà ở, mức độ kiên cố
+          id: jenis tempat tinggal, jenis bangunan, jenis rumah
+      printed:
+        - en: slum households, households in informal dwellings, households living in slums,
+            informal dwellings
+          fr: ménages en habitat précaire, ménages vivant dans des bidonvilles, habitat sommaire,
+            sommaire ou bidonville
+          es: hogares en viviendas precarias, hogares en tugurios, viviendas improvisadas
+          pt: domicílios em favelas, agregados em habitação precária,
+            domicílios em aglomerados subnormais
+          ar: نسبة الأسر في السكن الصفيحي, نسبة الأسر في المساكن العشوائية
+          vi: tỷ lệ hộ ở nhà tạm, tỷ lệ hộ có nhà đơn sơ
+          id: rumah tangga kumuh, persentase rumah tangga kumuh
+      numerator:
+        add:
+          - en: slum, informal dwelling, shack, shanty, jhupri, hut, tent, kiosk, container,
+              improvised, makeshift, uncompleted building, living quarters attached to office,
+              not intended for habitation
+            fr: sommaire, bidonville, baraque, case, hutte, tente, abri de fortune,
+              logement rudimentaire, local non destiné à l'habitation
+            es: vivienda improvisada, choza, covacha, rancho, casilla, mediagua, carpa, refugio,
+              vivienda móvil, local no construido para habitación,
+              local no destinado para habitación
+            pt: improvisado, casa improvisada, barraca, palhota, cubata, tenda, contentor,
+              estrutura degradada ou inacabada
+            ar: كوخ, عشة, خيمة, صفيح, سكن صفيحي, براكة, كشك, دكان, مسكن بدائي
+            vi: nhà đơn sơ, nhà tạm, lều lán
+            id: kumuh, gubuk, tenda, bangunan darurat
+      denominator:
+        named: [total, households, homes]
+      others:
+        - remainder
+        - en: formal dwelling, separate house, detached, semi-detached, single house, duplex, flat,
+            apartment, compound house, town house, bungalow, traditional dwelling, pucca
+          fr: villa, appartement, maison, maison marocaine, maison basse, maison à étage, immeuble,
+            concession, logement rural
+          es: casa, casa independiente, villa, departamento, apartamento, cuarto,
+            vivienda en quinta, vecindad
+          pt: casa, casa convencional, casa mista, casa básica, vivenda, moradia, apartamento, flat,
+            cortiço
+          ar: شقة, فيلا, منزل, بيت ريفي, دار, غرفة, عمارة
+          vi: kiên cố, bán kiên cố, thiếu kiên cố, chung cư, nhà riêng lẻ
+          id: rumah tunggal, rumah deret, rumah susun, apartemen, permanen
 
   - code: ULV-HO2
     name: electricity_access
@@ -52,6 +104,7 @@ indicators:
       pt: [electricidade, acesso à energia eléctrica, fonte de energia para iluminação]
       es: [energía eléctrica por red pública, cobertura de energía eléctrica]
       vi: [hộ sử dụng điện lưới, điện lưới thắp sáng]
+      id: [listrik PLN, sumber penerangan]
     tables:
       topic:
         - en: electricity, electrification, lighting, source of light, electric, power supply
@@ -76,8 +129,8 @@ indicators:
           id: rasio elektrifikasi, persentase rumah tangga dengan listrik PLN
       numerator:
         named:
-          - en: electricity, with electricity, mains electricity, electricity mains,
-              electricity from mains, national grid, grid, main grid
+          - en: electricity, electric lighting, with electricity, mains electricity,
+              electricity mains, electricity from mains, national grid, grid, main grid
             fr: électricité, réseau électrique, électricité du réseau, secteur
             es: electricidad, red pública, red de empresa eléctrica, disponen de energía eléctrica,
               con energía eléctrica, sí tiene alumbrado eléctrico, VPH_C_ELEC
@@ -147,6 +200,38 @@ indicators:
       pt: [pessoas por divisão, número médio de pessoas por divisão]
       es: [personas por cuarto, promedio de personas por habitación]
       vi: [số người bình quân một phòng, số người trên phòng ở]
+      id: [penghuni per ruangan]
+    tables:
+      printed:
+        - en: persons per room, people per room, average number of persons per room,
+            occupants per room
+          fr: personnes par pièce, nombre moyen de personnes par pièce,
+            taux d'occupation des pièces
+          es: personas por cuarto, ocupantes por cuarto, promedio de ocupantes por cuarto,
+            personas por habitación, PRO_OCUP_C
+          pt: pessoas por divisão, moradores por cômodo, pessoas por compartimento
+          ar: معدل التزاحم, متوسط عدد الأفراد في الغرفة, فرد لكل غرفة
+          vi: số người bình quân một phòng, người/phòng
+          id: rata-rata orang per kamar, penghuni per ruangan
+      numerator:
+        named: [people]
+      denominator:
+        named:
+          - en: total rooms, total number of rooms, habitable rooms
+            fr: nombre total de pièces, total des pièces, pièces habitables
+            es: total de cuartos, total de habitaciones
+            pt: total de divisões, total de cômodos
+            ar: جملة الغرف, إجمالي عدد الغرف
+            vi: tổng số phòng ở
+            id: jumlah seluruh ruangan
+      never:
+        - en: bedroom, sleeping room, classroom, hotel
+          fr: chambre à coucher, salle de classe, hôtel
+          es: dormitorio, aula, hotel
+          pt: dormitório, quarto de dormir, sala de aula, hotel
+          ar: غرف النوم, الفصول, فنادق
+          vi: phòng ngủ, phòng học, khách sạn
+          id: kamar tidur, ruang kelas, hotel
 
   - code: ULV-HO4
     name: owner_occupancy
@@ -172,6 +257,70 @@ indicators:
       pt: [casa própria, regime de propriedade da habitação]
       es: [vivienda propia, tenencia de la vivienda]
       vi: [nhà riêng của hộ, hình thức sở hữu nhà ở]
+      id: [rumah milik sendiri, status kepemilikan bangunan tempat tinggal]
+    tables:
+      topic:
+        - en: tenure, tenancy, ownership, residential status, holding arrangement, occupancy status
+          fr: statut d'occupation, mode d'occupation, propriétaires
+          es: tenencia, régimen de tenencia, propiedad de la vivienda
+          pt: condição de ocupação, regime de propriedade, regime de ocupação, forma de ocupação
+          ar: حيازة المسكن, نوع الحيازة, صفة الحيازة, ملكية المسكن
+          vi: sở hữu nhà, hình thức sở hữu, tình trạng sở hữu
+          id: status kepemilikan, status penguasaan bangunan, kepemilikan rumah
+      printed:
+        - en: home ownership rate, owner-occupancy rate, owner-occupied households
+          fr: taux de propriétaires, part des ménages propriétaires, ménages propriétaires
+          es: hogares con vivienda propia, porcentaje de viviendas propias, hogares propietarios
+          pt: domicílios próprios, agregados com casa própria
+          ar: نسبة تملك المساكن, نسبة الأسر المالكة لمسكنها
+          vi: tỷ lệ hộ sở hữu nhà ở
+          id: rumah tangga dengan rumah milik sendiri
+      numerator:
+        named:
+          - en: owned, owner, owner occupied, own house
+            fr: propriétaire, propriétaire ou copropriétaire
+            es: propia, propietario, vivienda propia
+            pt: próprio, própria, proprietário, próprio de algum morador
+            ar: ملك, مملوك, مالك
+            vi: nhà riêng, nhà của hộ, sở hữu của hộ
+            id: milik sendiri
+        add:
+          - en: owned and fully paid off, owned but not yet paid off, owned with mortgage,
+              owned by household member, being purchased, purchased, constructed, inherited
+            fr: propriétaire avec titre, propriétaire sans titre, copropriétaire,
+              accédant à la propriété, location-vente
+            es: propia y totalmente pagada, propia y la está pagando, propia pagada,
+              propia pagándose, propia hipotecada, propia con título, propia sin título,
+              propia regalada, propia heredada, propia donada
+            pt: próprio já pago, próprio já quitado, próprio ainda pagando, próprio em aquisição,
+              autoconstrução, comprada, herdada
+            ar: تمليك, ملك مشترك, ملك بقرض, ورث
+            vi: đã trả hết, đang trả góp, thừa kế
+            id: milik sendiri lunas, milik sendiri kredit, warisan
+      denominator:
+        named: [total, households, homes]
+      others:
+        - remainder
+        - en: rented, renting, tenant, rent free, occupied rent-free, provided, perching, squatting,
+            caretaker, employer, relative not a household member, other private individual,
+            government owned
+          fr: locataire, colocataire, sous-locataire, logé gratuitement, logé par l'employeur,
+            logé par un parent, logement de fonction
+          es: alquilada, arrendada, rentada, arriendo, inquilino, prestada, cedida, anticresis,
+            por servicios, usufructo, ocupante de hecho
+          pt: alugado, alugada, arrendada, cedido, cedida, emprestada
+          ar: إيجار, إيجار قديم, إيجار جديد, مستأجر, مكتري, ميزة عينية, هبة, مجاني, سكن وظيفي
+          vi: nhà thuê, thuê mượn, nhà mượn, ở nhờ, nhà tập thể
+          id: kontrak, sewa, bebas sewa, dinas, menumpang
+      never:
+        - en: assets, livestock, agricultural land, mobile phone, vehicle, sex of owner,
+            establishments
+          fr: équipements, bétail, terres agricoles, téléphone, véhicule, établissements
+          es: bienes, ganado, tenencia de la tierra, celular, vehículo, establecimientos
+          pt: bens, gado, terras agrícolas, telefone, veículo, estabelecimentos
+          ar: الأجهزة, الماشية, الأراضي الزراعية, الهاتف, المنشآت
+          vi: đất nông nghiệp, điện thoại, doanh nghiệp
+          id: aset, ternak, lahan pertanian, telepon, kendaraan
 
   - code: ULV-HO5
     name: vacant_dwelling_share
@@ -197,6 +346,7 @@ indicators:
       pt: [habitações desocupadas, casas vagas]
       es: [viviendas desocupadas, condición de ocupación de la vivienda]
       vi: [nhà ở bỏ trống, nhà không có người ở]
+      id: [rumah kosong, rumah tidak dihuni]
     tables:
       topic:
         - en: dwellings, dwelling units, housing units, houses, census houses, occupancy status,
@@ -301,3 +451,54 @@ indicators:
       pt: [combustível para cozinhar, fonte de energia para cozinhar]
       es: [combustible para cocinar, energía para cocinar]
       vi: [nhiên liệu chính để nấu ăn, nhiên liệu đun nấu]
+      id: [bahan bakar utama memasak, elpiji]
+    tables:
+      topic:
+        - en: cooking, cooking fuel, fuel used for cooking
+          fr: cuisson, combustible, mode de cuisson
+          es: cocinar, combustible para cocinar, cocción
+          pt: cozinhar, combustível para cozinhar, preparação de alimentos
+          ar: الطهي, الطبخ, وقود الطهي
+          vi: nấu ăn, đun nấu, nhiên liệu nấu ăn
+          id: memasak, bahan bakar memasak
+      printed:
+        - en: clean cooking, clean fuels for cooking, clean cooking fuel,
+            clean fuels and technologies for cooking
+          fr: combustibles propres pour la cuisson, cuisson propre
+          es: combustibles limpios para cocinar, cocción limpia
+          pt: combustíveis limpos para cozinhar, cozinha limpa
+          ar: وقود نظيف للطهي, الطهي النظيف
+          vi: nhiên liệu sạch để nấu ăn
+          id: bahan bakar bersih untuk memasak
+      numerator:
+        add:
+          - en: gas, LPG, PNG, liquefied petroleum gas, natural gas, sui gas, supply gas, biogas,
+              bio-gas, electricity
+            fr: gaz, gaz butane, GPL, gaz naturel, biogaz, électricité
+            es: gas, gas licuado, GLP, gas de tanque, gas en cilindro, gas en garrafa, gas de red,
+              gas natural, gas centralizado, biogás, electricidad, energía eléctrica
+            pt: gás, gás de botijão, gás butano, gás encanado, gás natural, biogás, electricidade,
+              energia elétrica
+            ar: غاز, بوتاجاز, غاز طبيعي, أسطوانة غاز, غاز حيوي, كهرباء
+            vi: khí ga, gas, bếp ga, biogas, điện
+            id: elpiji, LPG, gas kota, biogas, bluegaz, listrik
+      denominator:
+        named: [total, households, homes]
+      others:
+        - remainder
+        - en: wood, firewood, charcoal, coal, kerosene, paraffin, dung, cowdung, animal waste,
+            crop residue, straw, sawdust, solar, none, no cooking
+          fr: bois, charbon, charbon de bois, pétrole, bouse, résidus agricoles, ne cuisine pas
+          es: leña, carbón, queroseno, kerosene, bosta, estiércol, residuos agrícolas, no cocina
+          pt: lenha, carvão, petróleo, querosene, fezes de animais, não cozinha
+          ar: حطب, خشب, فحم, كيروسين, روث, مخلفات زراعية
+          vi: củi, than, dầu hỏa, rơm rạ, không nấu ăn
+          id: kayu bakar, arang, briket, minyak tanah, tidak memasak
+      never:
+        - en: lighting, heating, price
+          fr: éclairage, chauffage, prix
+          es: alumbrado, calefacción, precio
+          pt: iluminação, aquecimento, preço
+          ar: الإضاءة, التدفئة, سعر
+          vi: thắp sáng, sưởi ấm
+          id: penerangan, harga

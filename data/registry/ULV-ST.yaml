@@ -42,6 +42,7 @@ indicators:
       pt: [extensão da rede viária, rede de estradas]
       es: [longitud de vías, red vial]
       vi: [chiều dài đường, mạng lưới đường]
+      id: [panjang jalan]
 
   - code: ULV-ST2
     name: road_density
@@ -72,6 +73,7 @@ indicators:
       pt: [densidade viária]
       es: [densidad vial]
       vi: [mật độ đường]
+      id: [kepadatan jalan]
 
   - code: ULV-ST3
     name: road_per_built_area
@@ -98,6 +100,7 @@ indicators:
       pt: [extensão viária por área construída]
       es: [longitud vial por superficie construida]
       vi: [chiều dài đường trên diện tích xây dựng]
+      id: [panjang jalan per lahan terbangun]
 
   - code: ULV-ST4
     name: intersection_density
@@ -130,6 +133,7 @@ indicators:
       pt: [densidade de cruzamentos]
       es: [densidad de intersecciones]
       vi: [mật độ nút giao]
+      id: [kepadatan persimpangan]
 
   - code: ULV-ST5
     name: dead_end_share
@@ -160,6 +164,7 @@ indicators:
       pt: [ruas sem saída]
       es: [calles sin salida]
       vi: [đường cụt, ngõ cụt]
+      id: [jalan buntu]
 
   - code: ULV-ST6
     name: street_circuity
@@ -190,6 +195,7 @@ indicators:
       pt: [sinuosidade]
       es: [sinuosidad]
       vi: [độ quanh co]
+      id: [kelokan jalan]
 
   - code: ULV-ST7
     name: street_orientation_order
@@ -219,6 +225,7 @@ indicators:
       pt: [orientação das ruas]
       es: [orientación de las calles]
       vi: [hướng đường phố]
+      id: [orientasi jalan]
 
   - code: ULV-ST8
     name: block_size
@@ -248,6 +255,7 @@ indicators:
       pt: [tamanho do quarteirão, quadra]
       es: [tamaño de manzana]
       vi: [diện tích ô phố]
+      id: [ukuran blok]
 
   - code: ULV-ST9
     name: four_way_share
@@ -277,3 +285,4 @@ indicators:
       pt: [cruzamentos de quatro vias]
       es: [intersecciones de cuatro vías]
       vi: [ngã tư]
+      id: [simpang empat]

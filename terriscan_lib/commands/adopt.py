@@ -173,6 +173,7 @@ def as_drafts(ledger: Ledger, panel: Panel, registry: Registry) -> Drafts:
 def faults(draft: Drafts) -> Iterator[str]:
     """What is wrong with the indicators' definitions, found before any takes effect."""
     from terriscan_lib.gates import sense
+    from terriscan_lib.read import vocabulary
 
     produces = {
         name: drafts.declared_products(source, drafts.method_path(name))
@@ -181,6 +182,7 @@ def faults(draft: Drafts) -> Iterator[str]:
     perimeters: dict[str, str] = {}
     for entry in draft.registry.indicators.values():
         yield from sense.definition_faults(entry)
+        yield from vocabulary.faults(entry)
         if entry.method in produces:
             yield from sense.notebook_faults(entry, produces[entry.method])
             if perimeters.setdefault(entry.method, entry.perimeter) != entry.perimeter:

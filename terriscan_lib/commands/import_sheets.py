@@ -234,7 +234,7 @@ def _decoded(kind: type[R], column: str, cell: Cell, mark: str) -> Any:
         wording = column == "names" or column.startswith("terms_")
         parts = re.split(r"[;\n]" if wording else r"[;,\s]", text)
         return [part.strip() for part in parts if part.strip()]
-    if listing or (spec and get_origin(spec.annotation) in (dict, tuple)):
+    if listing or column == "tables" or (spec and get_origin(spec.annotation) in (dict, tuple)):
         return yaml_files.load(text.encode(), "its text")
     if column == "comparable":
         return _TRUTH.get(text.lower(), text)

@@ -15,6 +15,7 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Group, Indicator, Registry
 from terriscan_lib.store import drafts, history, layout, starter, yaml_files
 from terriscan_lib.store.drafts import Drafts
+from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.writer import Writer
 
@@ -25,13 +26,15 @@ DUE = "This release has corrected the study's definitions or notebooks: run `ter
 def upgrade(study: StudyFolder, *, dry_run: DryRun = False, reason: Reason = "") -> Reply:
     """Bring the starter's indicators and notebooks up to this release.
 
-    Those that you have edited stay as they are, and their differences are shown.
+    Those that you have edited stay as they are, and their differences are shown. Indicators that
+    are new to the starter are added, and none is removed.
     """
     from terriscan_lib.lots import decisions
 
     writer = study._writer()
     with nullcontext(study._ledger) if dry_run else writer.turn() as ledger:
         plan = _plan(study.path, ledger)
+        _add_new_indicators(plan, writer.git, ledger)
         draft = _upgraded_drafts(ledger, plan)
         would_be_stale = len(adopt.effect(ledger, draft).stale) if dry_run else 0
         if not dry_run:
@@ -47,6 +50,7 @@ def upgrade(study: StudyFolder, *, dry_run: DryRun = False, reason: Reason = "")
         lines += [f"Kept, since you edited it or its notebook: {name}", difference]
     if plan.kept:
         lines.append("Carry over what applies, then run `terriscan adopt`.")
+    lines += listed("New, but not added, since you use the code or the name:", plan.taken)
     lines += listed("Questions for you in `terriscan inbox`:", asked)
     if stale:
         lines.append(f"Stale cells: {stale:,}. Next: `terriscan run`.")
@@ -74,15 +78,20 @@ class _Plan:
     """The notebooks and catalogue to replace."""
     indicators: dict[str, Indicator] = field(default_factory=dict)
     """The definitions to replace, by code."""
+    added: list[Indicator] = field(default_factory=list)
+    taken: list[str] = field(default_factory=list)
+    """The new indicators whose code or name the researcher uses for another."""
     kept: dict[str, str] = field(default_factory=dict)
     """What the researcher has edited, with its difference from the release."""
 
     @property
     def names(self) -> list[str]:
-        return [*self.files, *(f"{code} {entry.name}" for code, entry in self.indicators.items())]
+        replaced = (f"{code} {entry.name}" for code, entry in self.indicators.items())
+        return [*self.files, *replaced, *(f"{e.code} {e.name} (new)" for e in self.added)]
 
     def upgraded(self, group: Group) -> Group:
         entries = [self.indicators.get(entry.code, entry) for entry in group.indicators]
+        entries += [entry for entry in self.added if entry.group == group.group]
         return group.replace(indicators=entries)
 
 
@@ -110,6 +119,31 @@ def _plan(root: Path, ledger: Ledger) -> _Plan:
             sides = (yaml_files.dump(entry.plain()) for entry in (draft, new))
             plan.kept[f"{code} {draft.name}"] = _difference(code, *sides)
     return plan
+
+
+def _add_new_indicators(plan: _Plan, git: Git, ledger: Ledger) -> None:
+    """Add the starter's indicators that the study never had, to the groups that it still has.
+
+    One that the researcher has removed is in the study's history, and so stays out.
+    """
+    path = layout.adopted("registry")
+    commits = git.run("log", "--format=%H", "--", path).split()
+    versions = (json.loads(data) for one in commits if (data := git.blob(f"{one}:{path}")))
+    had = {
+        (entry["code"], entry["name"])
+        for version in versions
+        for group in version["groups"]
+        for entry in group["indicators"]
+    }
+    registries = ledger.registry, drafts.read_registry(git.root)
+    groups = set.intersection(*({group.group for group in one.groups} for one in registries))
+    used = {key for one in registries for e in one.indicators.values() for key in (e.code, e.name)}
+    for new in drafts.starter_registry().indicators.values():
+        if new.group in groups and (new.code, new.name) not in had:
+            if used & {new.code, new.name}:
+                plan.taken.append(f"{new.code} {new.name}")
+            else:
+                plan.added.append(new)
 
 
 def _changed_files(root: Path, ledger: Ledger) -> Iterator[tuple[str, bytes, set[str]]]:

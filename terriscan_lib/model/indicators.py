@@ -5,7 +5,14 @@ from collections import Counter
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, NonNegativeInt, StringConstraints, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    JsonValue,
+    NonNegativeInt,
+    StringConstraints,
+    model_validator,
+)
 
 from terriscan_lib.model import formulas
 from terriscan_lib.model.errors import BadInput
@@ -19,7 +26,20 @@ Range = tuple[float | None, float | None]
 Ages = tuple[NonNegativeInt, NonNegativeInt | None]
 """The first and last age in completed years. None is no last age."""
 Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}(-\w+)?$")]
-Words = tuple[Name | dict[Language, Text], ...]
+
+
+def _as_items(words: object) -> object:
+    """Accept a lone item, and a language's phrases in brackets, as `terms` has them."""
+
+    def joined(item: object) -> object:
+        if not isinstance(item, dict):
+            return item
+        return {k: ", ".join(map(str, v)) if isinstance(v, list) else v for k, v in item.items()}
+
+    return [joined(item) for item in (words if isinstance(words, list | tuple) else [words])]
+
+
+Words = Annotated[tuple[Name | dict[Language, Text], ...], BeforeValidator(_as_items)]
 """Each item names a shared list, or gives phrases by language, with commas between them."""
 
 

@@ -3,12 +3,14 @@
 vocabulary.yaml holds the lists that several indicators share, such as the words for a total.
 """
 
+from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 
 import yaml
 
-from terriscan_lib.model.indicators import Words
+from terriscan_lib.model.indicators import Indicator, Words
 
 
 @cache
@@ -30,3 +32,12 @@ def phrases(words: Words) -> tuple[str, ...]:
     texts = (text.replace("،", ",") for languages in lists for text in languages.values())
     typed = (phrase.strip() for text in texts for phrase in text.split(","))
     return tuple(dict.fromkeys(filter(None, typed)))
+
+
+def faults(entry: Indicator) -> Iterator[str]:
+    """A message for each name under an indicator's `tables` that is no shared list."""
+    names = {item for item in entry.tables.words if isinstance(item, str)} if entry.tables else ()
+    for name in sorted(name for name in names if name not in shared()):
+        close = get_close_matches(name, shared(), 1)
+        hint = f"did you mean {close[0]}?" if close else f"for a phrase, write `en: {name}`"
+        yield f"{entry.code}: its tables name {name}, which is no shared list; {hint}"

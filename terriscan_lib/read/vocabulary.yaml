@@ -282,6 +282,46 @@ establishments:
   vi: số cơ sở, cơ sở kinh tế, cơ sở sản xuất kinh doanh, số đơn vị kinh tế
   id: jumlah usaha, usaha perusahaan, unit usaha, banyaknya usaha
 
+other_establishments:
+  en: schools, educational, health, hospitals, hotels, accommodation, prisons, farms, closed
+  fr: scolaires, enseignement, santé, sanitaires, hébergement, pénitentiaires,
+    exploitations agricoles, fermés
+  es: educativos, escolares, salud, hospedaje, alojamiento, penitenciarios, agropecuarios, cerrados
+  pt: ensino, escolares, saúde, hoteleiros, alojamento, prisionais, agropecuários, encerrados
+  ar: التعليمية, الصحية, الفندقية, الزراعية, المغلقة
+  vi: giáo dục, y tế, lưu trú, trang trại, ngừng hoạt động
+  id: sekolah, kesehatan, akomodasi, usaha pertanian, tutup
+
+earnings:
+  en: average monthly earnings, mean monthly earnings, average monthly wage, mean monthly wage,
+    average monthly salary, average wage
+  fr: salaire mensuel moyen, salaire moyen, rémunération mensuelle moyenne
+  es: salario promedio mensual, salario medio, remuneración promedio,
+    ingreso promedio de los asalariados
+  pt: salário médio mensal, remuneração média, rendimento médio dos empregados
+  ar: متوسط الأجر الشهري, متوسط الأجور, متوسط الراتب الشهري
+  vi: thu nhập bình quân tháng của lao động làm công, tiền lương bình quân tháng
+  id: rata-rata upah, rata-rata upah/gaji bersih sebulan, rata-rata gaji
+
+gdp_per_person:
+  en: GDP per capita, per capita GDP, GRDP per capita, gross domestic product per capita,
+    gross county product per capita, GVA per capita
+  fr: PIB par habitant, PIB par tête, produit intérieur brut par habitant
+  es: PIB per cápita, PIB por habitante, valor agregado bruto per cápita, VAB per cápita
+  pt: PIB per capita, produto interno bruto per capita, PIB por habitante
+  ar: نصيب الفرد من الناتج المحلي, الناتج الداخلي الإجمالي للفرد
+  vi: GRDP bình quân đầu người, GDP bình quân đầu người, tổng sản phẩm bình quân đầu người
+  id: PDRB per kapita, PDB per kapita, produk domestik regional bruto per kapita
+
+exports:
+  en: exports, export value, merchandise exports, exports FOB
+  fr: exportations, valeur des exportations
+  es: exportaciones, valor de las exportaciones, exportaciones FOB
+  pt: exportações, valor das exportações, valor FOB exportado
+  ar: الصادرات, قيمة الصادرات
+  vi: kim ngạch xuất khẩu, trị giá xuất khẩu
+  id: ekspor, nilai ekspor
+
 # Municipal accounts
 actual:
   en: actual, actuals, outturn, outcome, audited outcome, audited, actual receipts, collected,
@@ -506,6 +546,24 @@ national_elections:
   ar: الرئاسية, التشريعية, مجلس النواب, الاستفتاء, الجزئية, الدور الثاني
   vi: quốc hội, bầu cử bổ sung
   id: presiden, pilpres, DPR RI, DPD, putaran kedua
+
+candidates:
+  en: candidates, votes, substitutes
+  fr: candidats, voix, suppléants
+  es: candidatos, candidaturas, votos, suplentes
+  pt: candidatos, candidaturas, votos, suplentes
+  ar: المرشحون, المترشحون, الأصوات
+  vi: ứng cử, phiếu bầu
+  id: calon, caleg, perolehan suara
+
+other_hazards:
+  en: epidemic, cholera, building fire, road accidents
+  fr: épidémie, choléra, incendie domestique, accidents de la route
+  es: epidemia, cólera, incendio estructural, incendio urbano, accidentes de tránsito
+  pt: epidemia, cólera, incêndio urbano, acidentes de viação
+  ar: وباء, الكوليرا, حرائق المباني, حوادث السير
+  vi: dịch bệnh, cháy nhà, tai nạn giao thông
+  id: wabah, kebakaran permukiman, kecelakaan lalu lintas
 
 natural_hazards:
   en: disaster, natural disaster, natural hazard, flood, storm, cyclone, typhoon, earthquake,

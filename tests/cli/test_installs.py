@@ -8,6 +8,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from support.studies import INDICATORS
 
 REPOSITORY = Path(__file__).parents[2]
 
@@ -28,7 +29,7 @@ def test_a_wheel_and_a_git_url_each_run_the_starter_study(tmp_path, monkeypatch)
     for study, origin in {"from-wheel": wheel, "from-git": f"git+{REPOSITORY.as_uri()}"}.items():
         run(programs / "pip", "install", "--quiet", "-c", REPOSITORY / "constraints.txt", origin)
         status = json.loads(run(programs / "terriscan", "start", study, "--json"))
-        assert status["cells"] == 1420 and status["states"]["GRAVE"] == 10
+        assert status["cells"] == 10 * len(INDICATORS) and status["states"]["GRAVE"] == 10
         assert Path(status["report"]).is_file()
         assert json.loads(run(programs / "terriscan", "-C", study, "verify", "--json"))["passed"]
         run(programs / "pip", "uninstall", "--yes", "terriscan")

@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from support.studies import copy, git, terriscan
+from support.studies import INDICATORS, copy, git, terriscan
 
 
 def as_json(*arguments):
@@ -23,7 +23,7 @@ def test_the_starter_study(starter, tmp_path):
     before = files(path)
     status = as_json("start", path)
     assert files(path) == before, "a second start changes nothing"
-    assert (status["cells"], status["frozen"]) == (1420, False)
+    assert (status["cells"], status["frozen"]) == (10 * len(INDICATORS), False)
     valued = status["states"]["GRAVE"] + status["states"]["QUALIFIE"]
     assert valued >= 70
     assert as_json("verify", "-C", path)["values"] == valued
@@ -32,7 +32,7 @@ def test_the_starter_study(starter, tmp_path):
     with (tmp_path / "matrix.csv").open(encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream))
     assert list(rows[0])[:5] == ["city", "indicator", "state", "value", "unit"]
-    assert (len(rows), sum(bool(row["value"]) for row in rows)) == (1420, valued)
+    assert (len(rows), sum(bool(row["value"]) for row in rows)) == (status["cells"], valued)
 
 
 @pytest.mark.long

@@ -5,7 +5,7 @@ import shutil
 import pytest
 import shapely
 from support.grids import write_grid
-from support.studies import QUIET, add_grid, git, head, square, write_outline
+from support.studies import INDICATORS, QUIET, add_grid, git, head, square, write_outline
 
 from terriscan_lib import Study
 from terriscan_lib.measure import population
@@ -31,7 +31,8 @@ def test_stale_cells_leave_the_rates_still_verify_and_are_renewed(study, tmp_pat
     study.envelope_add("ALPHA", write_outline(tmp_path / "wider.geojson", square(5)))
     after = study.status()
     assert after["stale"] == 5 and after["states"] == before["states"]
-    assert after["provenance_complete"] == pytest.approx(before["provenance_complete"] - 5 / 284)
+    lost = before["provenance_complete"] - after["provenance_complete"]
+    assert lost == pytest.approx(5 / (2 * len(INDICATORS)))
     assert study.table().set_index(["city", "name"]).loc[("ALPHA", "population"), "stale"]
     assert study.verify().ok
     study.run()

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from releases import shipped
 from support.publications import write
-from support.studies import QUIET, edit, git, head
+from support.studies import INDICATORS, QUIET, edit, git, head
 
 from terriscan_lib import Study
 from terriscan_lib.model import revisions
@@ -85,6 +85,30 @@ def test_upgrade_keeps_edits_and_shows_their_difference(old):
     assert len(edits) == 2 and not old.status()["upgrade_due"]
     after = head(old)
     assert not old.upgrade()["upgraded"] and head(old) == after and old.verify().ok
+
+
+def test_upgrade_adds_the_new_indicators_and_keeps_those_that_left_the_starter(old, tmp_path):
+    wards = write(tmp_path, "wards.csv", "Place,Year,Number of wards\nAlpha,2020,12\n")
+    told = {"locator": {"row": 2, "column": 3}, "year": 2020, "tier": "city", "producer": "Test"}
+    old.cite("ALPHA", "submunicipal_units", wards, value=12, **told)
+    cells, had = list(old._ledger.cells()), old._ledger.registry.indicators
+    assert "RA-DE9 sex_ratio (new)" in old.upgrade()["upgraded"]
+    now = old._ledger.registry.indicators
+    assert (
+        now == had | INDICATORS and {"RA-GT5", "RA-GT7", "RA-PL5"} <= now.keys() - INDICATORS.keys()
+    )
+    assert list(old._ledger.cells()) == cells
+    assert not {"submunicipal_units", "census_population", "literacy_rate"} & stale(old)
+    assert not old.inbox()["edits"] and not old.status()["upgrade_due"] and old.verify().ok
+
+
+def test_upgrade_neither_restores_a_removed_indicator_nor_takes_a_code_in_use(old):
+    file = old.path / "data/registry/RA-DE.yaml"
+    edit(file, "RA-DE7\n    name: household_size", "RA-DE8\n    name: my_size")
+    old.adopt()
+    assert "RA-DE8 households" in str(old.upgrade()).split("not added")[1]
+    names = {entry.name for entry in old._ledger.registry.indicators.values()}
+    assert {"my_size", "sex_ratio"} <= names and not {"household_size", "households"} & names
 
 
 @pytest.mark.long

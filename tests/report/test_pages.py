@@ -22,15 +22,18 @@ def test_the_search_for_faults_finds_them(tmp_path):
 def test_the_overview_gives_both_rates_in_all_and_by_axis(starter):
     # Eight indicators are measured for ten cities, and one of them with no limitation.
     overview = page(starter, "index.html")
-    assert "0.7% Provenance-complete 10 of 1,420 cells" in text(overview)
-    assert "5.6% Terminal closure 80 of 1,420 cells" in text(overview)
-    assert ["Regional governance RA", "740", "10 (1.4%)", "80 (10.8%)"] in rows(overview)
+    cells = 10 * len(studies.INDICATORS)
+    assert f"{10 / cells:.1%} Provenance-complete 10 of {cells:,} cells" in text(overview)
+    assert f"{80 / cells:.1%} Terminal closure 80 of {cells:,} cells" in text(overview)
+    axis = 10 * sum(entry.axis == "RA" for entry in studies.INDICATORS.values())
+    counts = [str(axis), f"10 ({10 / axis:.1%})", f"80 ({80 / axis:.1%})"]
+    assert ["Regional governance RA", *counts] in rows(overview)
     assert len(overview.xpath("//figure")) == 6
 
 
 def test_closure_by_group_pools_the_cities_of_a_country(varied):
-    # Demography has seven indicators. Of Morocco's two cities, one has its census: 1 in 14.
-    for figure, name, share in (("city", ARABIC, "14"), ("country", "Morocco", "7")):
+    # Demography has 13 indicators. Of Morocco's two cities, one has its census: 1 in 26.
+    for figure, name, share in (("city", ARABIC, "8"), ("country", "Morocco", "4")):
         _, heads, *body = rows(page(varied, "index.html").get_element_by_id(f"figure-{figure}"))
         assert next(row for row in body if row[0] == name)[heads.index("Demography")] == share
 
@@ -44,7 +47,7 @@ def test_the_galaxy_has_a_star_for_each_indicator_and_marks_from_the_journal(sta
     galaxy = page(starter, "galaxy.html")
     stars = galaxy.xpath("//svg//a[starts-with(@href, 'indicators/')]")
     lit = {star.get("href") for star in stars if star.xpath("circle[@fill='#fff']")}
-    assert len({star.get("href") for star in stars}) == len(stars) == 142
+    assert len({star.get("href") for star in stars}) == len(stars) == len(studies.INDICATORS)
     assert lit == {f"indicators/RA-US{number}.html" for number in range(1, 9)}
     assert galaxy.xpath("//svg//a[starts-with(@href, 'lots/')]/@href") == ["lots/0002.html"] * 8
 

@@ -13,7 +13,10 @@ import yaml
 from support.grids import write_grid
 
 from terriscan_lib import Study
+from terriscan_lib.store import drafts
 
+INDICATORS = drafts.starter_registry().indicators
+"""The starter's, by code."""
 QUIET = {"progress": lambda text: None}
 # In the Sahara, far from any town of the gazetteer.
 WEST, NORTH, CELL = 2.0, 25.0, 0.01

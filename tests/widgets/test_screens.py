@@ -30,7 +30,7 @@ def test_every_screen_opens_on_a_study_with_no_city(hand, tmp_path):
     screens = [hand(kind(study)) for kind in SCREENS]
     assert not any(screen.all("//*[@role='alert']") for screen in screens)
     assert "terriscan city add" in screens[0].text()
-    assert "0 cities × 142 indicators" in study._repr_html_()
+    assert f"0 cities × {len(studies.INDICATORS)} indicators" in study._repr_html_()
 
 
 def test_a_name_stays_text_on_every_screen(hand, study, tmp_path):
@@ -106,7 +106,7 @@ def test_every_indicator_with_a_value_draws_and_changes_nothing(hand, town):
 
 def test_the_matrix_is_filtered_and_names_the_next_step(hand, starter):
     browser = hand(MatrixBrowser(Study(starter)))
-    assert "1,420 cells" in browser.text()
+    assert f"{10 * len(studies.INDICATORS):,} cells" in browser.text()
     browser["Group"], browser["Country"] = "ULV-AC", "MA"
     # Nine walking indicators in two Moroccan cities.
     [step] = browser.all("(//table)[1]/tbody/tr")
