@@ -131,9 +131,40 @@ def _is_kind(label: str) -> bool:
     return len(_ranks(label)) == 1 and meaning.notions <= family("area") and not meaning.others
 
 
+def _is_total_of_kind(label: str) -> bool:
+    """Whether a label is such as "Total del municipio"."""
+    meaning = sense(label)
+    kinds = meaning.notions - {"total"}
+    return (
+        "total" in meaning.notions
+        and bool(kinds)
+        and kinds <= family("area")
+        and not meaning.others
+    )
+
+
+def _parents(row: Row, table: Table) -> tuple[str, ...]:
+    """A row's parents. The row before a section's total is its sibling, and encloses nothing."""
+    closes = SECTION in row.labels and all(
+        sense(label).notions & {"total", "percent"} for c, label in row.labels.items() if c >= 0
+    )
+    listed = row.parents and any(
+        row.parents[-1] in table.rows_by_label[c] for c in row.labels if c >= 0
+    )
+    return (
+        row.parents[:-1] if closes and listed and not _is_locality(row.parents[-1]) else row.parents
+    )
+
+
+def _path(row: Row, table: Table) -> tuple[str, ...]:
+    """All of a row's labels, outermost first."""
+    own = (label for _, label in sorted(row.labels.items()))
+    return tuple(dict.fromkeys((*_parents(row, table), *own)))
+
+
 def _is_locality(label: str) -> bool:
     """Whether a label calls itself a place, as "Bairro Cariaco" does."""
-    return area_rank(label) is not None and not is_subject(label) and not _is_kind(label)
+    return area_rank(label) is not None and bool(sense(label).others) and not is_subject(label)
 
 
 def _kind_by_headers(table: Table, column: int) -> str:
@@ -195,6 +226,9 @@ class _Finder:
         """What a label of this place adds to its name, and the parent that it names, if any."""
         if self.place.is_all_of(label):
             return self.place.without(label), ()
+        meaning = sense(rest := self.place.without(label))
+        if meaning.notions & {"airport", "port"} and len(meaning.others) < 4:
+            return rest, ()
         parts = _WITH_PARENT.fullmatch(label)
         if parts and self.place.is_all_of(parts[1]):
             parent = parts[2] or parts[3]
@@ -215,8 +249,12 @@ class _Finder:
                 rows.update(below)
         headers = {column: table.headers.get(column, ()) for column in table.columns}
         for row in sorted(rows, key=lambda row: row.number):
-            path = [*((_ABOVE, label) for label in row.parents), *sorted(row.labels.items())]
-            named = [step for step in path if step in own]
+            path = [
+                *((_ABOVE, label) for label in _parents(row, table)),
+                *sorted(row.labels.items()),
+            ]
+            if not (named := [step for step in path if step in own]):
+                continue
             # In "Loja | Total Loja" the second label is no smaller place.
             named = [step for step in named if not self.is_total(step[1])] or named[:1]
             column, label = max(reversed(named), key=lambda step: table.fineness(step[0]))
@@ -224,7 +262,7 @@ class _Finder:
                 parents, kinds, labels = sorted_out
                 rest, parent = own[column, label]
                 kind = rest if _ranks(rest) else " ".join(kinds) or _kind_by_headers(table, column)
-                if sense(rest).notions & {"urban", "rural"} or years(rest):
+                if sense(rest).notions & {"urban", "rural", "airport", "port"} or years(rest):
                     labels.append(rest)
                 area = self.area(label, (*parents, *parent), kind, "rows", column)
                 area.stretches.append(_Stretch(part, table, row, tuple(labels), headers))
@@ -244,7 +282,9 @@ class _Finder:
         for n, (other, label) in enumerate(path):
             if n == at or (other == _ABOVE and label == step[1]):
                 continue
-            if (other, label) in own and self.is_total(label):
+            if other in table.headers and table.holds_codes(other) and re.search(r"\d", label):
+                continue
+            if ((other, label) in own and self.is_total(label)) or _is_total_of_kind(label):
                 labels.append("Total")
             elif _is_kind(label):
                 kinds.append(label)
@@ -300,7 +340,9 @@ class _Finder:
             area = self.area(label, parents, kind, "columns", at)
             groups.setdefault(area, {})[column] = tuple(filter(None, kept))
         for area, headers in groups.items():
-            area.stretches += [_Stretch(part, table, r, r.all_labels, headers) for r in table.rows]
+            area.stretches += [
+                _Stretch(part, table, r, _path(r, table), headers) for r in table.rows
+            ]
         return None
 
     def whole(self, part: int, table: Table, label: str, kind: str) -> None:
@@ -316,7 +358,7 @@ class _Finder:
         }
         listed = [column for column in table.rows_by_label if table.lists_areas(column)]
         stretches = [
-            _Stretch(part, table, row, kept(row.all_labels), headers)
+            _Stretch(part, table, row, kept(_path(row, table)), headers)
             for row in table.rows
             if not any(map(_is_locality, kept(list(row.labels.values()))))
             and all(is_category(row.labels.get(column, "Total")) for column in listed)

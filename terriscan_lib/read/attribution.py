@@ -106,6 +106,9 @@ class PlaceInTable:
                 return Attribution(
                     "undecidable", f"The figure is for a part of {self.place}: {shown}."
                 )
+            if not self.labels and self.header_is_title:
+                reason = f"{self.place} is named over other columns, in what may be a title."
+                return Attribution("undecidable", reason)
             if self.labels or self.headers:
                 return Attribution(
                     "refuted", f"The figure stands under “{shown}”, not {self.place}."
@@ -163,14 +166,21 @@ class PlaceInTable:
             if not is_subject(lower) and sharing < 2 and not self.place.is_all_of(lower):
                 reason = f"The column is for “{lower}”, which may be only a part of “{header}”."
                 return Attribution("undecidable", reason, header)
-        other_headers = (h for h in self.table.figure_headers if not self.place.named_in(h))
-        if all(is_subject(h) and "national" not in sense(h).notions for h in other_headers):
-            # No other column is a place, so this header is a title and the rows may be places.
+        if self.header_is_title:
+            # The rows may then be places.
             return self._by_caption(figure, Attribution("verified", label=header))
         for column, label in figure.row.labels.items():
             if self.table.lists_areas(column) and not is_category(label):
                 return Attribution("undecidable", f"The row names another area, “{label}”.", header)
         return Attribution("verified", label=header)
+
+    @cached_property
+    def header_is_title(self) -> bool:
+        """Whether a header names the place, and no other column is a place's."""
+        others = (h for h in self.table.figure_headers if not self.place.named_in(h))
+        return bool(self.headers) and all(
+            is_subject(header) and "national" not in sense(header).notions for header in others
+        )
 
     @cached_property
     def as_a_whole(self) -> Attribution | None:

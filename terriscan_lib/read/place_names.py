@@ -50,6 +50,11 @@ def countries_named(label: str) -> set[str]:
     return _countries().get(fold(label).replace(" ", ""), set())
 
 
+def country_names(code: str) -> list[str]:
+    """The folded names of the country with this two-letter code."""
+    return [name for name, codes in _countries().items() if code in codes]
+
+
 def without_kind(label: str) -> str:
     """A label's folded words without those at its ends that give a code or a kind of area.
 

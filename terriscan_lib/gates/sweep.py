@@ -1,0 +1,441 @@
+"""The sweep: all that one document offers for the panel's cells, with every figure checked.
+
+Each table is joined to the cities, and the registry's words say which of its figures make which
+indicator. A cell is better left with no offer than given a wrong one to read.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import groupby
+
+from terriscan_lib.model import formulas
+from terriscan_lib.model.cities import City
+from terriscan_lib.model.indicators import Indicator, within
+from terriscan_lib.model.offers import PRINTED, Arithmetic, Offer
+from terriscan_lib.model.quotes import Quote
+from terriscan_lib.model.records import Tier
+from terriscan_lib.model.sources import Source
+from terriscan_lib.read import joins, series
+from terriscan_lib.read.areas import Area, kind_beside, subject_of
+from terriscan_lib.read.attribution import PlaceInDocument, names_another_place
+from terriscan_lib.read.derivations import Derivation, Recipe
+from terriscan_lib.read.documents import Document
+from terriscan_lib.read.glossary import area_rank, sense
+from terriscan_lib.read.place_names import PlaceName, country_names
+from terriscan_lib.read.printed_figures import SentenceFigure, TableFigure
+from terriscan_lib.read.series import Datum, Series
+from terriscan_lib.read.sheets import column_letters
+from terriscan_lib.read.words import fold
+
+MOST_OFFERS = 3
+"""For one cell from one document."""
+# A later year comes first only among offers whose labels fit about as well as the best.
+_ABOUT_AS_GOOD = 0.75
+# A count of people that scores no more than this must be close to the known size.
+_SURE = 1.5
+_TIER_SCORE = {"city": 0.0, "district": -1.0, "province": -2.0, "national": -3.0}
+# A sentence with one of these is about a plan or a project, and not about the city as it is.
+_NOT_A_FACT = re.compile(
+    r"\b(?:will|shall|would|target\w*|aim\w*|expect\w*|plann?ed|train\w*|benefi\w*|distribut\w*"
+    r"|construct\w*|provid\w*|support\w*|sera|seront|prevue?s?|objectif|meta|preve|akan|se dat)\b"
+)
+
+
+@dataclass
+class _Place:
+    """What a document gives for one area that may stand for a city."""
+
+    tier: Tier
+    units: dict[str, list[Series]] = field(default_factory=lambda: defaultdict(list))
+    """By statistical unit, or all under '' for the city as a whole."""
+    score: float = 0
+    questions: tuple[str, ...] = ()
+    stands_in: Tier | None = None
+    """For the urban part of a larger area: that area's tier."""
+
+
+def unsearched(document: Document) -> list[str]:
+    """What could not be searched in a document, so that silence is never taken for an absence."""
+    said = [str(flaw) for flaw in document.flaws]
+    contents = (document.content(part) for part in range(len(document.parts)))
+    if not said and not any(content.tables or content.sentence_figures for content in contents):
+        said.append("has no table or sentence with a figure that could be read")
+    labels = [
+        text
+        for table in ([] if said else joins.tables(document))
+        for _, piece in table.pieces[:1]
+        for text in (*piece.caption, *piece.figure_headers, *_sample(piece.rows_by_label.values()))
+    ]
+    if labels and not document.language and not any(series.names_a_subject(x) for x in labels):
+        said.append("has tables whose headers name nothing that is known in the languages searched")
+    return said
+
+
+def _sample(columns: Iterable[Iterable[str]]) -> Iterator[str]:
+    for labels in columns:
+        yield from (label for label, _ in zip(labels, range(200), strict=False))
+
+
+def _usable(matches: list[joins.Match]) -> Iterator[tuple[dict[str, Area], float, tuple[str, ...]]]:
+    """The areas of one city in one table, by unit, with what a doubtful join costs and asks."""
+    if all(match.area for match in matches):
+        yield {match.unit: match.area for match in matches if match.area}, 0, ()
+    elif len(matches) == 1 and (areas := matches[0].alternatives):
+        match = matches[0]
+        for area in [area for area in areas if area.tier == areas[0].tier][:2]:
+            yield {"": area}, -1, (f"Is “{area.key}” {match.city.name}? Here {match.why}.",)
+
+
+def _in_tables(
+    document: Document,
+    source: Source,
+    cities: Sequence[City],
+    sizes: Mapping[str, float],
+    settled: Mapping[str, str],
+) -> dict[str, list[_Place]]:
+    """For each city, the areas that stand for it. Those of one kind are one across tables."""
+    places: dict[str, dict[object, _Place]] = defaultdict(dict)
+    title = f"{source.product} {source.producer}".strip()
+    named: set[str] = set()
+    for table in joins.tables(document):
+        joined = joins.join(table, cities, sizes=sizes, settled=settled, title=title)
+        for code, matches in groupby(joined, lambda match: match.city.code):
+            for areas, score, questions in _usable(list(matches)):
+                first = next(iter(areas.values()))
+                if not first.tier:
+                    continue
+                respelt = bool(score) and not PlaceName(first.names).named_in(first.label)
+                named |= set() if respelt else {code}
+                key = (respelt, first.tier, tuple(areas), first.key if score else "")
+                whole = places[code].setdefault(
+                    key, _Place(first.tier, score=score, questions=questions)
+                )
+                for unit, area in areas.items():
+                    given = series.of_area(area, table.number, source.product, source.year)
+                    whole.units[unit] += [given] if given.data else []
+                    if first.tier == "district" and (urban := given.urban()).data:
+                        asked = (*questions, f"It is the urban part of “{area.label}”.")
+                        part = _Place(
+                            "city", score=score - 1.2, questions=asked, stands_in="district"
+                        )
+                        places[code].setdefault((*key, "urban"), part).units[unit].append(urban)
+    # Where the document has the city under its own name, a name like it is another place's.
+    return {
+        code: [
+            p
+            for key, p in found.items()
+            if not (code in named and isinstance(key, tuple) and key[0])
+        ]
+        for code, found in places.items()
+    }
+
+
+def _tier_of_kind(kind: str, otherwise: Tier) -> Tier:
+    tiers: dict[int | None, Tier] = {0: "national", 1: "province", 2: "district", None: otherwise}
+    return "city" if "city" in sense(kind).notions else tiers.get(area_rank(kind), "city")
+
+
+def _in_sentences(document: Document, source: Source, city: City, usual: Tier) -> list[_Place]:
+    """The sentences that name the city, or that speak of "the municipality" in its own document.
+
+    `usual` is the tier that the city's bare name has in the document's tables.
+    """
+    target = PlaceInDocument.of(document, city.spellings, source.product)
+    place = target.place
+    implied = subject_of(document, place, f"{source.product} {source.producer}".strip())
+    own_tier = usual if implied is None else _tier_of_kind(implied, usual)
+    places: dict[Tier, _Place] = {}
+    for part, words in enumerate(document.words):
+        if implied is None and not place.in_folded(words):
+            continue
+        for sentence, some in groupby(
+            document.content(part).sentence_figures, lambda f: f.sentence
+        ):
+            figures: list[SentenceFigure] = list(some)
+            if len(figures) > 12 or _NOT_A_FACT.search(fold(sentence)):
+                continue
+            tier = own_tier
+            if place.named_in(sentence):
+                kind = kind_beside(place, sentence)
+                wide = "province" in sense(sentence).notions and implied is None
+                tier = _tier_of_kind(kind, "province" if wide else own_tier)
+                if implied is None:
+                    figures = [figure for figure in figures if target.place_of(figure).holds]
+            elif implied is None or _is_about_elsewhere(sentence, place):
+                continue
+            if not figures:
+                continue
+            given = series.of_sentence(figures, city.spellings, document.decimal_mark)
+            # "A staff strength of 35" may be one department's.
+            if not place.named_in(sentence) and not sense(sentence).notions & {"city", "district"}:
+                given.data = [datum for datum in given.data if datum.form != "amount"]
+            if given.data:
+                places.setdefault(tier, _Place(tier, score=-0.8)).units[""].append(given)
+    return list(places.values())
+
+
+def _is_about_elsewhere(sentence: str, place: PlaceName) -> bool:
+    notions = sense(sentence).notions
+    wider = notions & {"country", "national", "province"} and not notions & {"city", "district"}
+    return bool(wider) or ("city" not in notions and names_another_place(sentence, place))
+
+
+def _national(document: Document, source: Source, city: City) -> list[Series]:
+    """The country's own figures, in the tables that have a row or a column for it."""
+    names = (*country_names(city.country), "National", "Nacional", "Nationale", "Cả nước")
+    return [
+        series.of_area(area, table.number, source.product, source.year)
+        for table in joins.tables(document)
+        for area in table.areas(names)[:1]
+        if area.axis != "table"
+    ]
+
+
+# From derivations to offers
+
+
+def _summed(by_unit: list[list[Derivation]]) -> Iterator[list[Derivation]]:
+    """The derivations that every statistical unit of a city has alike, from amounts."""
+
+    def shape(one: Derivation) -> object:
+        labels = [(datum.series.table, datum.across) for datum in one.data]
+        return [(name, text) for name, (text, _) in one.raw.items()], one.year, labels
+
+    for first in by_unit[0]:
+        alike = [
+            next((one for one in own if shape(one) == shape(first)), None) for own in by_unit[1:]
+        ]
+        if all(alike) and (first.additive or not alike):
+            yield [first, *filter(None, alike)]
+
+
+def _is_miscounted(entry: Indicator, name: str, value: float) -> bool:
+    """Whether a count of things has decimals, or an amount that is never nil is nil."""
+    unit = entry.raw[name].unit
+    counted = unit.isalpha() and unit.islower() and unit not in ("days", "index", "ratio")
+    return (counted and abs(value - round(value)) > 0.01) or (not value and entry.band[0] != 0)
+
+
+def _is_plausible(entry: Indicator, parts: list[Derivation], size: float | None) -> bool:
+    """Whether the value is within the bounds, near the band, and fits the city's known size."""
+    values = {}
+    try:
+        for name, (text, data) in parts[0].raw.items():
+            columns = zip(*(part.raw[name][1] for part in parts), strict=True)
+            sums = [sum((datum.number or 0) * datum.scale for datum in same) for same in columns]
+            names = [f"x{n}" for n in range(len(data))]
+            values[name] = formulas.evaluate(
+                text.format(*names), dict(zip(names, sums, strict=True))
+            )
+            if name != PRINTED and _is_miscounted(entry, name, values[name]):
+                return False
+        awaited = [name for name in formulas.names(entry.formula) if name not in values]
+        if PRINTED not in values and awaited:
+            if not size or any(entry.raw[name].unit != "people" for name in awaited):
+                return all(value >= 0 for value in values.values())
+            values |= dict.fromkeys(awaited, size)
+        value = values[PRINTED] if PRINTED in values else formulas.evaluate(entry.formula, values)
+    except (ArithmeticError, ValueError):
+        return False
+    low, high = entry.band
+    near = (low if low is None or low < 0 else low / 3, high and high * 1.5)
+    if size and entry.kind == "count" and entry.unit in ("people", "households"):
+        # Cities grow fast, so an old census may have counted far fewer.
+        age = max(0, date.today().year - 10 - (parts[0].year or date.today().year))
+        leeway = 4 if parts[0].score > _SURE else 1.5
+        near = (size / leeway / (1 if entry.unit == "people" else 10) / 1.05**age, size * leeway)
+    return within(value, entry.bounds) and within(value, near)
+
+
+def _from_censuses(found: list[list[Derivation]]) -> list[list[Derivation]]:
+    """Without the estimates: figures that are called so, or that come year after year."""
+
+    def says(one: Derivation, notion: str) -> bool:
+        datum = one.data[0]
+        texts = (*datum.labels, *(() if notion == "census" else datum.series.subject))
+        return any(notion in sense(text).notions for text in texts)
+
+    dated = {(parts[0].data[0].series, parts[0].year) for parts in found}
+
+    def yearly(one: Derivation) -> bool:
+        given, year = one.data[0].series, one.year or 0
+        return (given, year - 1) in dated or (given, year + 1) in dated
+
+    return [
+        p for p in found if says(p[0], "census") or not (says(p[0], "estimate") or yearly(p[0]))
+    ]
+
+
+def _of_whole_council(found: list[list[Derivation]]) -> list[list[Derivation]]:
+    """Without the accounts of single departments, which a budget sets out just like the whole."""
+
+    def amount(parts: list[Derivation]) -> float:
+        return max((datum.number or 0) * datum.scale for datum in parts[0].data)
+
+    best = max((parts[0].score for parts in found), default=0)
+    amounts = [amount(parts) for parts in found if parts[0].score >= best - _ABOUT_AS_GOOD]
+    kept = [parts for parts in found if amount(parts) > 0.4 * max(amounts)]
+    printed = [p for p in found if not p[0].additive and amount(p) and p not in kept]
+    return [*sorted(kept, key=amount, reverse=True), *printed]
+
+
+def _operand_names(data: Sequence[Datum]) -> dict[object, str]:
+    """A name for each figure that `table cite` would take: its column, or else its cell."""
+    figures = list(dict.fromkeys(datum.figure for datum in data))
+    cells = [figure for figure in figures if isinstance(figure, TableFigure)]
+    if len(cells) < len(figures):
+        return {figure: column_letters(n) for n, figure in enumerate(figures)}
+    one_row = len({figure.row for figure in cells}) == 1
+    names = [f"{column_letters(f.column)}{'' if one_row else f.row.number + 1}" for f in cells]
+    return {
+        figure: name if names.index(name) == n else f"{name}_{n + 1}"
+        for n, (figure, name) in enumerate(zip(cells, names, strict=True))
+    }
+
+
+def _offer(
+    document: Document,
+    source: Source,
+    city: City,
+    entry: Indicator,
+    place: _Place,
+    parts: list[Derivation],
+) -> Offer | None:
+    """The offer, once every figure has been checked. None if one is refuted."""
+    first = parts[0]
+    names = _operand_names(first.data)
+    doubts: list[str] = []
+    questions = [*place.questions, *first.notes]
+    raw = {}
+    for name, (text, data) in first.raw.items():
+        operands: dict[str, dict[str, Quote]] = defaultdict(dict)
+        for unit, part in zip(place.units, parts, strict=True):
+            for named, datum in zip(data, part.raw[name][1], strict=True):
+                if not datum.figure.address:
+                    return None
+                cited, verdict = joins.quote_for(
+                    document, datum.series.names, datum.figure, source, datum.year
+                )
+                if verdict.outcome == "refuted":
+                    return None
+                doubts += verdict.reasons
+                questions += verdict.tier_questions if datum is first.data[0] else ()
+                operands[names[named.figure]][unit] = cited.replace(statistical_unit=unit)
+        raw[name] = Arithmetic(
+            expression=text.format(*(names[datum.figure] for datum in data)),
+            operands={operand: tuple(quotes.values()) for operand, quotes in operands.items()},
+        )
+    return Offer(
+        city=city.code,
+        indicator=entry.code,
+        year=first.year,
+        tier=place.tier,
+        raw=raw,
+        table=first.data[0].series.table,
+        doubts=tuple(dict.fromkeys(doubts)),
+        tier_questions=tuple(dict.fromkeys(questions)),
+        score=round(_score(place, parts), 2),
+    )
+
+
+def _score(place: _Place, parts: list[Derivation]) -> float:
+    return parts[0].score + place.score + _TIER_SCORE[place.tier]
+
+
+def _ranked(
+    recipe: Recipe,
+    places: list[_Place],
+    national: Sequence[Series],
+    size: float | None,
+    year: int | None,
+) -> list[tuple[_Place, list[Derivation]]]:
+    """The plausible ways to fill one cell: of those that fit well, the latest first."""
+    entry, found = recipe.entry, []
+    for place in places:
+        if place.tier not in entry.tiers or place.stands_in in entry.tiers:
+            continue
+        ways = list(_summed([recipe.derivations(own, national) for own in place.units.values()]))
+        if "census" in sense(entry.label).notions:
+            ways = _from_censuses(ways)
+        if recipe.money:
+            ways = _of_whole_council(ways)
+        found += [
+            (place, parts)
+            for parts in ways
+            if parts[0].year in (year, None)
+            or (not year and (parts[0].year or 0) <= date.today().year + 1)
+            if _is_plausible(entry, parts, size if place.tier == "city" else None)
+        ]
+    best = max((_score(*way) for way in found), default=0)
+    return sorted(
+        found,
+        key=lambda way: (
+            _score(*way) < best - _ABOUT_AS_GOOD,
+            -(way[1][0].year or 0),
+            -round(_score(*way), 2),
+        ),
+    )
+
+
+def sweep(
+    document: Document,
+    source: Source,
+    cities: Sequence[City],
+    indicators: Sequence[Indicator],
+    sizes: Mapping[str, float],
+    *,
+    year: int | None = None,
+    settled: Mapping[str, str] | None = None,
+) -> list[Offer]:
+    """Find all that a document offers for these cities and indicators.
+
+    Args:
+        document: From `open_document`.
+        source: The document's entry in the register. A source of another country offers nothing.
+        cities: The cities to look for. They also help to tell one another from namesakes.
+        indicators: The indicators to look for.
+        sizes: Roughly how many people each city has, by its code, where that is known.
+        year: The only year that is wanted. With None, the latest comes first.
+        settled: A person's choices among namesakes, as `joins.join` takes them.
+
+    Returns:
+        At most three offers for each cell, best first. `check` refutes none of their figures. A
+        cell that nothing visible fills gets what hidden cells offer, with a doubt that says so.
+    """
+    cities = [city for city in cities if source.country in (None, city.country)]
+    recipes = [_recipe(entry) for entry in indicators if cities]
+    offers: dict[tuple[str, str], list[Offer]] = {}
+    for view in filter(None, (document, document.unhidden if cities else None)):
+        in_tables = _in_tables(view, source, cities, sizes, settled or {}) if cities else {}
+        for city in cities:
+            places = in_tables.get(city.code, [])
+            tiers = {place.tier for place in places if not place.stands_in}
+            usual: Tier = "city" if "city" in tiers or not tiers else min(tiers)
+            places = [*places, *_in_sentences(view, source, city, usual)]
+            for recipe in recipes if places else ():
+                entry, below = recipe.entry, recipe.words.denominator
+                if offers.get((city.code, entry.code)):
+                    continue
+                national = _national(view, source, city) if below and below.national else []
+                kept: dict[object, Offer] = {}
+                for place, parts in _ranked(recipe, places, national, sizes.get(city.code), year):
+                    same = (parts[0].year, *(datum.number for datum in parts[0].data))
+                    if len(kept) == MOST_OFFERS:
+                        break
+                    if same not in kept and (
+                        offer := _offer(document, source, city, entry, place, parts)
+                    ):
+                        kept[same] = offer
+                offers[city.code, entry.code] = list(kept.values())
+    return [offer for own in offers.values() for offer in own]
+
+
+_RECIPES: dict[str, Recipe] = {}
+
+
+def _recipe(entry: Indicator) -> Recipe:
+    """The indicator's recipe, which serves every document of a hunt."""
+    return _RECIPES.get(key := entry.digest()) or _RECIPES.setdefault(key, Recipe(entry))

@@ -1,0 +1,340 @@
+"""Working an indicator out from a place's figures: as printed, or by arithmetic on categories."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from terriscan_lib.model.indicators import FigureWords, Indicator, TableWords, Words
+from terriscan_lib.model.offers import PRINTED
+from terriscan_lib.read.glossary import family
+from terriscan_lib.read.selection import UNIVERSES, Selector, Sum
+from terriscan_lib.read.series import Datum, Series, per
+from terriscan_lib.read.wording import Hit, negations, rest, roots
+
+_TO_KM2 = {
+    r"km2?|كم2?": "",
+    r"ha|hect\w+|هكتار": " / 100",
+    r"m2": " / 1000000",
+    r"acres?": " / 247.105",
+    r"(?:sq|squar) (?:mi|mile)": " * 2.58999",
+}
+_TO_YEAR = {r"day|daily|jour|dia|diari|hari|ngay": " * 365"}
+_MOST_OPERANDS = 40
+
+Written = tuple[str, tuple[Datum, ...]]
+"""An expression in which "{0}" stands for the first of these figures."""
+
+
+class Derivation(NamedTuple):
+    """An indicator's inputs, each as arithmetic over figures."""
+
+    raw: dict[str, Written]
+    year: int | None
+    score: float
+    additive: bool
+    """Whether its figures are amounts, which can be summed over a city's statistical units."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def data(self) -> list[Datum]:
+        """Every figure that it uses."""
+        return [datum for _, data in self.raw.values() for datum in data]
+
+
+def words_of(entry: Indicator) -> TableWords:
+    """How tables word an indicator. Without `tables`, its search terms and labels must serve."""
+    if entry.tables:
+        return entry.tables
+
+    def listed(*texts: str) -> Words:
+        return ({"en": ", ".join(text for text in texts if text) or entry.label},)
+
+    terms = [term for language in entry.terms.values() for term in language]
+    cited = {name: spec for name, spec in entry.raw.items() if not (spec.cell or spec.measure)}
+    if len(entry.raw) == 1 or not cited:
+        about = [spec.about for spec in cited.values()]
+        return TableWords(printed=listed(*terms, *entry.labels.values(), *about))
+    first, *others = (
+        FigureWords(raw=name, named=listed(spec.about, *(() if n else terms)))
+        for n, (name, spec) in enumerate(cited.items())
+    )
+    return TableWords(numerator=first, denominator=others[0] if others else None)
+
+
+class Recipe:
+    """How one indicator is had from tables: printed as it is, or from its categories.
+
+    >>> from terriscan_lib.read import joins, series
+    >>> from terriscan_lib.read.documents import open_document
+    >>> entry = Indicator(
+    ...     code="A-B1", name="sex_ratio", labels={"en": "Sex ratio"}, definition="Men to women.",
+    ...     unit="men per 100 women", kind="ratio", bounds=(0, None),
+    ...     formula="ratio", raw={"ratio": {"unit": "men per 100 women"}},
+    ...     tables={"numerator": {"named": ["males"]}, "denominator": {"named": ["females"]}},
+    ... )
+    >>> [table] = joins.tables(open_document(b"City,Male,Female\\nTete,152,155\\n", "a.csv"))
+    >>> [found] = Recipe(entry).derivations([series.of_area(table.areas(["Tete"])[0], 1, "")])
+    >>> found.raw["ratio"][0], [datum.number for datum in found.data]
+    ('100 * {0} / {1}', [152.0, 155.0])
+    """
+
+    def __init__(self, entry: Indicator) -> None:
+        self.entry, self.words = entry, words_of(entry)
+        words = self.words
+        printed = FigureWords(named=words.printed) if words.printed else None
+        self._printed = printed and Selector(entry, words, printed, "printed")
+        self._top = words.numerator and Selector(entry, words, words.numerator, "numerator")
+        self._bottom = words.denominator and Selector(
+            entry, words, words.denominator, "denominator"
+        )
+        self._own_name = next(iter(entry.raw)) if len(entry.raw) == 1 else PRINTED
+        self._is_part = entry.unit == "%" and entry.bounds[1] == 100
+        self.money = any("LCU" in spec.unit for spec in entry.raw.values())
+
+    def derivations(
+        self, given: Sequence[Series], national: Sequence[Series] = ()
+    ) -> list[Derivation]:
+        """Every way to have the indicator from what a document gives for one place.
+
+        `national` holds the country's figures, for an indicator that compares a place with them.
+        """
+        found = [one for series in given for one in self._as_printed(series)]
+        top, bottom = self._top, self._bottom
+        categories = [sums for series in given if top and (sums := top.found(series))]
+        if not top or not categories:
+            return found
+        if bottom and bottom.figure.national:
+            wholes = [one for series in national for one in top.totals(top.found(series))]
+        else:
+            wholes = [x for series in given if bottom for x in bottom.totals(bottom.found(series))]
+        for sums in categories:
+            numerators = list(top.totals(sums))
+            if self.words.compound:
+                found += self._growth(numerators)
+                continue
+            for numerator in numerators or self._complements(sums, wholes):
+                found += self._from_numerator(numerator, sums, wholes)
+        return [one for one in found if len(one.data) <= _MOST_OPERANDS]
+
+    def _as_printed(self, series: Series) -> Iterator[Derivation]:
+        entry = self.entry
+        for one in self._printed.found(series) if self._printed else ():
+            datum = one.first
+            if entry.kind == "count" and self._own_name != PRINTED:
+                if datum.form == "amount":
+                    yield self._amount(self._own_name, one)
+                continue
+            # "Households with electricity" may head a count, and a village's is under 100.
+            if entry.unit == "%" and datum.form == "amount" and not (datum.number or 0) % 1:
+                continue
+            if datum.form == "percent" and "%" not in entry.unit and entry.ratio_factor != 100:
+                continue
+            text = _as_percent(one) if entry.unit == "%" else _unscaled(one)
+            stated = next(filter(None, map(per, (*datum.labels[::-1], *series.context))), None)
+            if stated and stated != entry.ratio_factor > 1 and entry.unit != "%":
+                text += f" * {entry.ratio_factor / stated:g}"
+            raw = {self._own_name: (text, one.data)}
+            yield Derivation(raw, datum.year, one.score + 0.5, False, one.notes)
+
+    def _amount(self, name: str, one: Sum) -> Derivation:
+        return Derivation({name: self._converted(name, one)}, one.first.year, one.score, True)
+
+    def _converted(self, name: str, one: Sum) -> Written:
+        """A sum in the unit of the input that it is."""
+        unit = self.entry.raw[name].unit
+        factors = _TO_KM2 if unit == "km²" else _TO_YEAR if unit.endswith("per year") else {}
+        stated = (
+            factor
+            for text in (*one.first.labels[::-1], *one.first.series.context)
+            for words, factor in factors.items()
+            if re.search(rf"\b(?:{words})\b", " ".join(roots(text)))
+        )
+        factor = next(stated, "")
+        return (one.written() + factor if factor else one.written().strip("()")), one.data
+
+    def _complements(self, sums: list[Sum], wholes: list[Sum]) -> Iterator[Sum]:
+        """The whole less its one other category, as the homes without a latrine are."""
+        phrases = self._top.own.all if self._top and self._is_part else []
+        for one in sums:
+            if one.role == "others" and _is_opposite(one.anchor, phrases):
+                lesser = replace(one, role="opposite", score=one.score - 0.4)
+                if _is_share(one.first):
+                    yield lesser
+                elif whole := self._whole_for(one, [], wholes):
+                    yield replace(lesser, plus=whole.plus, minus=one.plus, role="remainder")
+
+    def _from_numerator(self, top: Sum, sums: list[Sum], wholes: list[Sum]) -> Iterator[Derivation]:
+        entry, datum, below = self.entry, top.first, self.words.denominator
+        name = (self.words.numerator and self.words.numerator.raw) or self._own_name
+        # Some inputs are themselves quotients, such as earnings per month.
+        quotients = self.money and " per " in entry.raw[name].unit
+        counted = datum.form == "amount" or (quotients and datum.form == "mean")
+        whole = self._whole_for(top, sums, wholes) if below and counted else None
+        if below and whole and top.role != "opposite":
+            if below.raw:
+                raw = {
+                    name: self._converted(name, top),
+                    below.raw: self._converted(below.raw, whole),
+                }
+            else:
+                factor = f"{entry.ratio_factor} * " if entry.ratio_factor != 1 else ""
+                text = f"{factor}{top.written()} / {whole.written(len(top.data))}"
+                raw = {name: (text, (*top.data, *whole.data))}
+            score = (top.score + min(whole.score, top.score)) / 2
+            score -= 0 if whole.first.series is datum.series else 0.3
+            yield Derivation(raw, datum.year, score, not quotients, top.notes)
+        elif not below and entry.raw[name].unit != "%":
+            yield from [self._amount(name, top)] if counted else []
+        elif self._is_part and _is_share(datum) and not top.minus and not self._is_misread(top):
+            text = f"100 - {_as_percent(top)}" if top.role == "opposite" else _as_percent(top)
+            score = top.score + (0.1 if datum.form == "percent" else -0.5)
+            yield Derivation(
+                {self._own_name: (text, top.data)}, datum.year, score, False, top.notes
+            )
+
+    def _is_misread(self, top: Sum) -> bool:
+        """Whether a percentage is the place's share of a larger area's total, or a rate of its own.
+
+        The column "Female" of a table of unemployment rates is no share of women.
+        """
+        datum = top.first
+        rated = any("rate" in rest(text).notions for text in (*datum.labels, *datum.series.subject))
+        return (
+            rated and self.entry.kind == "share" and bool(rest(top.anchor).parts - {"non"})
+        ) or (datum.adds_up_to_100_over_places)
+
+    def _whole_for(self, top: Sum, sums: list[Sum], wholes: list[Sum]) -> Sum | None:
+        """The denominator that goes with a numerator: a total, or else all the categories."""
+        datum, series = top.first, top.first.series
+        national = bool(self._bottom and self._bottom.figure.national)
+
+        def fits(whole: Sum) -> bool:
+            other = whole.first
+            if other.form != datum.form or whole.value <= 0 or other.year != datum.year:
+                return False
+            if {one.figure for one in whole.data} == {one.figure for one in top.data}:
+                return False
+            if self._is_part and whole.value < top.value:
+                return False
+            if national:
+                return other.series.table == series.table
+            if other.series is series:
+                return other.in_line_with(datum) or not whole.bare
+            tabled = series.table and other.series.table and datum.year
+            return bool(tabled) and len(self.entry.raw) > 1 and (self.money or not whole.bare)
+
+        beside = (x for x in sums if x.role == "others" and x.first.in_line_with(datum))
+        all_known = top.value + sum(
+            x.value for x in beside if x.first.year == datum.year and x.first.form == datum.form
+        )
+
+        def merit(whole: Sum) -> tuple[object, ...]:
+            other = whole.first
+            near, lined = other.series is series, other.in_line_with(datum)
+            adds_up = abs(whole.value - all_known) <= 0.005 * all_known
+            apart = abs(series.position.get(other, 0) - series.position[datum])
+            topical = self._bottom and not self._is_part and self._bottom.names_topic(whole.anchor)
+            headed = whole.heading[:1] == top.heading[:1] or bool(topical)
+            return (
+                lined,
+                near,
+                adds_up and self._is_part,
+                headed,
+                whole.role == "named",
+                whole.bare,
+                round(whole.score, 1),
+                -apart,
+            )
+
+        if fitting := list(filter(fits, wholes)):
+            if self.money and self._is_part:
+                # The total of a table of the council's own revenue is not its total revenue.
+                best = max(one.score for one in fitting)
+                most = max(one.value for one in fitting if one.score > best - 0.75)
+                fitting = [one for one in fitting if 0.7 * most <= one.value <= most]
+            return max(fitting, key=merit)
+        return _all_categories(top, sums) if self._is_part and series.table else None
+
+    def _growth(self, numerators: list[Sum]) -> Iterator[Derivation]:
+        ranked = sorted(numerators, key=lambda one: one.score)
+        dated = {x.first.year: x for x in ranked if x.first.year and x.first.form == "amount"}
+        years = sorted(dated)[-2:]
+        # Figures that are a year or two apart are estimates, and not censuses.
+        if len(years) == 2 and (span := years[1] - years[0]) > 3:
+            early, late = dated[years[0]], dated[years[1]]
+            ratio = f"{late.written()} / {early.written(len(late.data))}"
+            text = f"100 * (({ratio}) ** (1 / {span}) - 1)"
+            raw = {self._own_name: (text, (*late.data, *early.data))}
+            yield Derivation(raw, years[1], min(late.score, early.score), True)
+
+
+def _all_categories(top: Sum, sums: list[Sum]) -> Sum | None:
+    """The sum of a breakdown that prints no total, if most of its categories are known."""
+    datum = top.first
+    if top.anchor not in datum.labels:
+        return None
+    at = datum.labels.index(top.anchor)
+
+    def around(one: Datum) -> object:
+        return one.labels[:at], one.labels[at + 1 :], one.form
+
+    siblings = [
+        one
+        for one in datum.series.data
+        if around(one) == around(datum) and one.in_line_with(datum) and one.number is not None
+    ]
+    roles = {one: found.role for found in sums for one in found.plus if one in siblings}
+    if (
+        "others" in roles.values()
+        and 3 * len(roles) >= 2 * len(siblings)
+        and set(top.plus) <= set(roles)
+    ):
+        return Sum(tuple(siblings), "add", top.score - 0.4)
+    return None
+
+
+def _is_opposite(label: str, phrases: Iterable[Hit]) -> bool:
+    """Whether a label is the very opposite of a phrase, as "illiterate" and "no toilet" are."""
+    plain = negations() | set(roots("with avec con com"))
+    general = family("measure", "whole") | UNIVERSES
+
+    def core(words: Iterable[str]) -> list[str]:
+        kept = (word for word in words if word not in plain and not word.isdecimal())
+        return [word for word in kept if not rest(word).notions or rest(word).notions - general]
+
+    mine, negated = core(roots(label)), bool(negations() & set(roots(label)))
+    for hit in phrases:
+        theirs = core(hit.words)
+        if mine and mine == theirs and negated != bool(negations() & set(hit.words)):
+            return True
+        if len(mine) == len(theirs) == 1 and any(
+            prefix + mine[0] == theirs[0] or prefix + theirs[0] == mine[0]
+            for prefix in ("il", "un", "an", "in", "des")
+        ):
+            return True
+    return False
+
+
+def _is_share(datum: Datum) -> bool:
+    """Whether a figure is a percentage, by its labels or because no count has decimals."""
+    number = datum.number or 0
+    texts = (*datum.labels, *datum.series.subject)
+    rate = datum.form == "mean" and any("rate" in rest(text).notions for text in texts)
+    unmarked = datum.form == "amount" and datum.scale == 1 and number % 1 and datum.series.table
+    return number <= 100 and (datum.form == "percent" or rate or bool(unmarked))
+
+
+def _unscaled(one: Sum) -> str:
+    """A quotient, without the scale that its table's caption gives to the counts beside it."""
+    scale = one.first.scale
+    return f"{one.written()} / {scale}" if scale > 1 else one.written()
+
+
+def _as_percent(one: Sum) -> str:
+    """A share in percent, where its whole column may be in fractions of 1."""
+    datum = one.first
+    marked = "%" in " ".join(
+        (*datum.labels, *datum.series.subject, datum.figure.scale_and_unit()[1])
+    )
+    return f"100 * {one.written()}" if not marked and datum.is_in_fractions else _unscaled(one)
