@@ -35,5 +35,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[cluster,dev,docs,models]"
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[cluster,dev,docs,models,ocr]"
 	touch $@ .venv/installed

@@ -76,7 +76,8 @@ def absence_consult(
     if file is not None:
         described = {"producer": producer.name if producer else urlsplit(url).netloc, "url": url}
         source, data = sources.document(study.path, ledger, file, described)
-        page = screen(open_document(data, source.file, content_type=source.content_type), url)
+        opened = open_document(data, source.file, content_type=source.content_type, ocr=False)
+        page = screen(opened, url)
         if page.barrier and not page.of_use:
             met = {"url": url, "kind": page.barrier, "reason": page.reason}
         else:

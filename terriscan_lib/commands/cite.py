@@ -121,6 +121,7 @@ def find(
         lines.insert(0, f"No label matches “{about}”. These are other figures for {places[0]}.")
     if hidden:
         lines.append(f"The file hides some, such as that at {hidden[0].excerpt.locator}.")
+    lines += _pictures(document, [candidate.excerpt for candidate in found])
     lines += [f"Not fully searchable: {flaw}." for flaw in document.flaws[:5]]
     if len(document.flaws) > 5:
         lines.append(f"So are {len(document.flaws) - 5} more parts; --json lists them.")
@@ -146,6 +147,8 @@ def check(
     from terriscan_lib.read import citations
 
     where, document = Locator.checked(locator, "The locator"), _open(file, indexed=False)
+    if any((flaw.part, flaw.kind) == (f"page {where.page}", "scan") for flaw in document.flaws):
+        document = _open(file, indexed=True)
     verdict = citations.check(
         document, where, value=value, places=_places(place), year=year, title=title
     )
@@ -157,7 +160,7 @@ def check(
     lines = [headline[verdict.outcome], *verdict.reasons]
     data = {"holds": verdict.holds, **verdict.model_dump(mode="json")}
     if verdict.excerpt:
-        lines.append(_describe(verdict.excerpt))
+        lines += [_describe(verdict.excerpt), *_pictures(document, [verdict.excerpt])]
         data["excerpt"]["locator"] = verdict.excerpt.locator.plain()
     for part, support in (("place", verdict.place), ("year", verdict.year)):
         if support == "attested":
@@ -244,9 +247,7 @@ def _places(place: Names) -> list[str]:
 
 
 def _open(name: str | Path, *, indexed: bool) -> "Document":
-    """Open a document. `indexed` keeps its text in the user's cache, for later searches."""
-    from platformdirs import user_cache_path
-
+    """Open a document. `indexed` keeps its text in the user's cache, and reads its scans."""
     from terriscan_lib.read.documents import open_document
 
     file = Path(name).expanduser()
@@ -255,8 +256,20 @@ def _open(name: str | Path, *, indexed: bool) -> "Document":
         data = file.read_bytes()
     except OSError as error:
         raise BadInput(f"{file} cannot be read: {error.strerror}.") from None
-    index = user_cache_path("terriscan") / "documents" if indexed else None
-    return open_document(data, file.name, index=index)
+    return open_document(data, file.name, index=_user_index() if indexed else None, ocr=indexed)
+
+
+def _user_index() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("terriscan") / "documents"
+
+
+def _pictures(document: "Document", excerpts: list[Excerpt]) -> list[str]:
+    """The lines that name the pictures of those figures which were read by OCR."""
+    from terriscan_lib.figures.excerpts import picture_lines
+
+    return picture_lines(document, excerpts, _user_index())
 
 
 def _describe(excerpt: Excerpt) -> str:

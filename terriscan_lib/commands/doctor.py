@@ -153,6 +153,33 @@ def extras() -> Finding:
     return "ok", "; ".join(states)
 
 
+def ocr() -> Finding:
+    """Whether scans and photographs can be read, and in which languages."""
+    from terriscan_lib.read.ocr import LANGUAGES, installed, missing
+
+    engine = installed()
+    present = engine.languages if engine else ()
+    absent = [code for code in LANGUAGES if code not in present]
+    if engine:
+        lines = [
+            f"Tesseract {engine.version} reads {', '.join(map(LANGUAGES.__getitem__, present))}."
+        ]
+        lines += [f"It lacks {', '.join(map(LANGUAGES.__getitem__, absent))}."] if absent else []
+    else:
+        needs = " and ".join(missing()) or "a Tesseract that starts, with its language data"
+        lines = [f"Scans and photographs are not read. That needs {needs}."]
+        lines += ['In a clone of TerriScan: pip install ".[ocr]"'] if _missing().get("ocr") else []
+    if absent:
+        packs = " ".join(f"tesseract-ocr-{code}" for code in absent)
+        lines += [
+            f"Debian, Ubuntu: sudo apt install tesseract-ocr {packs}",
+            "macOS: brew install tesseract tesseract-lang",
+            "Windows: run UB Mannheim's Tesseract installer, tick the languages, and add its "
+            "folder to the PATH",
+        ]
+    return "ok", "\n".join(lines)
+
+
 def kernel() -> Finding:
     """Whether a notebook of one cell runs, in the way that a lot runs its own."""
     from terriscan_lib.notebook import execution
@@ -180,7 +207,7 @@ def keys() -> Finding:
     return "ok", f"Set: {', '.join(held)}." if held else "None is set. Only hosted models need one."
 
 
-CHECKS = (python, git, packages, extras, kernel, keys)
+CHECKS = (python, git, packages, extras, ocr, kernel, keys)
 
 
 # The study

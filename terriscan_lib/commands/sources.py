@@ -275,7 +275,7 @@ def _from_bytes(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
     if kind.is_cited:
         from terriscan_lib.read.documents import open_document
 
-        open_document(path.read_bytes(), path.name)
+        open_document(path.read_bytes(), path.name, ocr=False)
     return {"in_git": kind.in_git, **find_cutter(kind.cutter).describe(path)}
 
 

@@ -119,7 +119,9 @@ def screened(attempt: Attempt, data: bytes | None) -> FetchResult:
     if data is not None and len(data) <= SCREENED_BYTES:
         # What cannot be opened is kept, and is flagged when it is searched.
         with suppress(BadInput):
-            document = open_document(data, attempt.final_url, content_type=attempt.content_type)
+            document = open_document(
+                data, attempt.final_url, content_type=attempt.content_type, ocr=False
+            )
             screening = screen(document, attempt.url)
             if screening.barrier and not screening.of_use:
                 return failed(attempt, screening.barrier, screening.reason), None

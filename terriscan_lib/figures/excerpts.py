@@ -1,9 +1,13 @@
-"""A cited figure shown among the cells around it, in the inbox and in a citation's notebook."""
+"""A cited figure shown among the cells around it, or in its picture, for a person to check."""
+
+from collections.abc import Iterable
+from pathlib import Path
 
 from markupsafe import Markup, escape
 
-from terriscan_lib.model.quotes import Locator
-from terriscan_lib.read.documents import BadLocator, Document
+from terriscan_lib.model.quotes import Excerpt, Locator
+from terriscan_lib.model.records import sha256
+from terriscan_lib.read.documents import BadLocator, Document, render_rows
 from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.sheets import column_letters
 
@@ -52,3 +56,25 @@ def in_its_table(document: Document, locator: Locator) -> Markup | None:
     letters = ["", *("…" if c is None else column_letters(c) for c in columns)]
     header = Markup().join(map(Markup("<th>{}</th>").format, letters))
     return _TABLE.format(header, Markup().join(map(line, rows)))
+
+
+def picture_lines(document: Document, excerpts: Iterable[Excerpt], folder: Path) -> list[str]:
+    """Save a picture of each page's figures that were read by OCR, and return lines that name them.
+
+    The pictures go under `folder`, which is a cache. With no such figure there is no line.
+    """
+    pages: dict[int, list[Locator]] = {}
+    for at in (excerpt.locator for excerpt in excerpts):
+        if at.page and at.page - 1 in document.recognised:
+            pages.setdefault(at.page, []).append(at)
+    lines = []
+    for page, locators in sorted(pages.items()):
+        picture = render_rows(document, locators)
+        path = folder / "pictures" / f"page-{page}-{sha256(picture)[:8]}.png"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(picture)
+            lines.append(f"Compare what OCR read on page {page} with its picture: {path}")
+        except OSError:
+            lines.append(f"Compare what OCR read with page {page} of {document.name}.")
+    return lines

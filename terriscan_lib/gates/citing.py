@@ -17,6 +17,7 @@ from terriscan_lib.model.cities import Place
 from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Fiche, item
+from terriscan_lib.model.numbers import readings, shown
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.quotes import Excerpt, Money, Quote, Verdict
 from terriscan_lib.model.records import Tier
@@ -30,12 +31,17 @@ if TYPE_CHECKING:
     from terriscan_lib.read.documents import Document
 
 
-def document(ledger: Ledger, source: Source, index: "Path | None" = None) -> "Document":
-    """A registered source opened from its pinned bytes. `index` is a cache folder."""
+def document(
+    ledger: Ledger, source: Source, index: "Path | None" = None, *, ocr: bool = False
+) -> "Document":
+    """A registered source opened from its pinned bytes. `index` is a cache folder.
+
+    Scans are left unread unless `ocr` is set, so that a gate's verdict is the same on any machine.
+    """
     from terriscan_lib.read.documents import open_document
 
     data = ledger.checked(layout.parent(source), source.sha256)
-    return open_document(data, source.file, index=index, content_type=source.content_type)
+    return open_document(data, source.file, index=index, content_type=source.content_type, ocr=ocr)
 
 
 def pinned_document(scope: Scope, source: Source) -> "Document":
@@ -178,10 +184,30 @@ def _is_of_the_city(scope: Scope, cell: Cell, quote: Quote) -> bool:
     return {*quote.names} <= scope.once(("names", cell.city), lambda: _spellings(scope, cell.city))
 
 
+def _picture_fault(text: "Document", quote: Quote) -> str:
+    """What can be found wrong, with no OCR, with a figure that was read by OCR. '' if nothing."""
+    from terriscan_lib.read.notation import doubt_in_cell
+
+    excerpt, page = quote.excerpt, f"page {quote.excerpt.locator.page}"
+    if not any((flaw.part, flaw.kind) == (page, "scan") for flaw in text.flaws):
+        return "is said to be read by OCR, but is on no scanned page"
+    if not (quote.attestation and quote.attestation.image):
+        return "was read by OCR, and nobody has attested it from its picture"
+    number, doubt = doubt_in_cell(excerpt.printed) or (excerpt.printed, None)
+    # A sentence may give its number a sign that is not part of what is printed.
+    signs = doubt.signs if doubt else (1,) if excerpt.row_labels else (1, -1)
+    if excerpt.value not in {sign * n for sign in signs for n in readings(number).values()}:
+        return f"does not read {shown(excerpt.value)}"
+    return ""
+
+
 def quote_fault(text: "Document", source: Source, quote: Quote) -> str:
     """How a document, as it is read today, differs from a stored quote, or '' if it does not."""
-    verdict = check(text, quote)
     where = f"“{quote.excerpt.printed}” at {quote.excerpt.locator} of {source.file}"
+    if quote.excerpt.recognised:
+        fault = _picture_fault(text, quote)
+        return fault and f"{where} {fault}"
+    verdict = check(text, quote)
     if verdict.outcome == "refuted" or not (verdict.holds or quote.attestation):
         return f"{where} does not hold: {' '.join(verdict.reasons)}"
     if verdict.excerpt and (fault := _misread(quote, verdict.excerpt)):
@@ -244,9 +270,9 @@ def a_person_mapped_each_citation(scope: Scope, cell: Cell) -> Iterator[str]:
             Permission.citation(cell.city, cell.indicator, name, raw)
         ):
             yield f"the decision {raw.decision} did not map these figures to {name} at this tier"
-        shown = scope.once(("shown", raw.found_in), partial(_shown_in, scope.ledger, raw.found_in))
+        items = scope.once(("shown", raw.found_in), partial(_shown_in, scope.ledger, raw.found_in))
         ran = layout.NOTEBOOK in scope.ledger.record(raw.found_in).files
-        if not ran or item(raw.quotes[-1].spot) not in shown:
+        if not ran or item(raw.quotes[-1].spot) not in items:
             yield f"lot {raw.found_in} has no executed notebook that shows {name}"
 
 

@@ -120,7 +120,7 @@ def open_source(root: Path, ledger: Ledger, source: Source) -> "Document":
     from terriscan_lib.read.documents import open_document
 
     if source.in_git:
-        return citing.document(ledger, source, root / layout.INDEX)
+        return citing.document(ledger, source, root / layout.INDEX, ocr=True)
     data = private.document_bytes(root, source)
     return open_document(data, source.file, index=root / layout.INDEX)
 

@@ -6,6 +6,7 @@ LIMITS = {
     "bytes": 300_000_000,
     "unzipped bytes": 1_000_000_000,
     "pages": 5_000,
+    "pixels": 120_000_000,
     "characters on a page": 200_000,
     "characters of running text": 10_000_000,
     "cells": 20_000_000,

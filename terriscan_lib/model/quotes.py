@@ -8,7 +8,7 @@ from terriscan_lib.model.records import Record, Sha256, Text
 
 Ordinal = Annotated[int, Field(ge=1)]
 Box = tuple[float, float, float, float]
-"""Left, bottom, right and top, in the points of a PDF page."""
+"""Left, bottom, right and top, in the points of a PDF page or the pixels of a picture."""
 Outcome = Literal["holds", "refuted", "undecidable"]
 Support = Literal["verified", "attested"]
 """How a place or year is known: verified in the document, or attested by a typed title or name."""
@@ -27,8 +27,9 @@ _FORMS = (
 class Locator(Record):
     """Where a figure is in a document. Everything is counted from 1.
 
-    Give `page` (with or without `box`) for a PDF, `sheet` and `cell` for a workbook, `row` and
-    `column` for CSV, `table_row` and `column` for an HTML table, `path` for JSON, or `line`.
+    Give `page` (with or without `box`) for a PDF or a picture, `sheet` and `cell` for a workbook,
+    `row` and `column` for CSV, `table_row` and `column` for an HTML table, `path` for JSON, or
+    `line`.
     """
 
     page: Ordinal | None = None
@@ -81,6 +82,8 @@ class Excerpt(Record):
     years: tuple[int, ...] = ()
     text: str = ""
     """The whole row or sentence in which it is printed."""
+    recognised: bool = False
+    """It was read from a picture by OCR, so it stands only on a person's attestation."""
 
 
 class Candidate(Record):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from terriscan_lib.figures.excerpts import picture_lines
 from terriscan_lib.lots import cited_values, decisions
 from terriscan_lib.lots.cited_values import Ruling, Target
 from terriscan_lib.model.briefs import HuntResult
@@ -116,11 +117,13 @@ def cite(
         result = _checked(run, source, claims)
         [fiche] = result.fiches
         if fiche.doubts and not attest:
-            raise BadInput(
+            refusal = (
                 f"{source.file}: code cannot establish the citation. {' '.join(fiche.doubts)} If "
                 "you have read it there yourself, add --attest and a --reason; the cell will be "
                 "QUALIFIE."
             )
+            read = [fiche.quote.excerpt] if fiche.quote else []
+            raise BadInput("\n".join([refusal, *picture_lines(document, read, index)]))
         mapped = cited_values.map_figures(writer, target, [(fiche, document)], ruling)
         subject = {"source": sha256(job.source)}
         candidate = cited_values.begin(

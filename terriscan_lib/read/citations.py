@@ -14,7 +14,7 @@ from terriscan_lib.read.notation import is_figure
 from terriscan_lib.read.number_formats import Formatted, printed
 from terriscan_lib.read.printed_figures import Figure, TableFigure
 from terriscan_lib.read.sheets import UNCALCULATED
-from terriscan_lib.read.words import ILLEGIBLE
+from terriscan_lib.read.words import ILLEGIBLE, READ_BY_OCR
 
 _BEST_FIRST: tuple[Outcome, ...] = ("holds", "undecidable", "refuted")
 
@@ -177,6 +177,21 @@ def _check_one_view(
     return best
 
 
+def _left_to_a_person(verdict: Verdict, locator: Locator, value: float) -> Verdict:
+    """The verdict on a page that was read by OCR, which neither confirms nor refutes anything."""
+    if not (excerpt := verdict.excerpt):
+        return verdict
+    if value not in (excerpt.value, excerpt.other_reading):
+        # A person may correct the digits, and keep the labels and the scale.
+        excerpt = excerpt.replace(printed=shown(value), value=value, other_reading=None)
+    read = (reason.replace("The document prints", "OCR reads") for reason in verdict.reasons)
+    return verdict.replace(
+        outcome="undecidable",
+        excerpt=excerpt.replace(recognised=True),
+        reasons=(f"Page {locator.page} {READ_BY_OCR}.", *read),
+    )
+
+
 def _why_unseen(document: Document, unhidden: Document, locator: Locator) -> str:
     """Why a person does not see the cell or line, or '' if they do, or if there is none."""
     with suppress(BadLocator, IndexError):
@@ -220,7 +235,8 @@ def check(
 
     Returns:
         A verdict whose outcome is "holds", "refuted", or "undecidable" where a person must read the
-        page. It gives the reasons, and an excerpt with the figure's labels and scale.
+        page. It gives the reasons, and an excerpt with the figure's labels and scale. A figure
+        that was read by OCR is always undecidable.
 
         A citation that holds says nothing of what the figure counts, nor of its tier. For those,
         read the excerpt's labels and the verdict's `tier_questions`.
@@ -239,6 +255,8 @@ def check(
     """
     value = float(value)
     verdict = _check_one_view(PlaceInDocument.of(document, places, title), locator, value, year)
+    if locator.page and locator.page - 1 in document.recognised:
+        return _left_to_a_person(verdict, locator, value)
     if verdict.holds and not _sheet_hides_rows_or_columns(document, locator):
         return verdict
     if not (unhidden := document.unhidden):

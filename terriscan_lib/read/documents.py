@@ -3,14 +3,14 @@
 import json
 import re
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.limits import check_limit
@@ -18,7 +18,7 @@ from terriscan_lib.model.numbers import is_number
 from terriscan_lib.model.quotes import Locator, Outcome
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.text import decode
-from terriscan_lib.read import workbooks
+from terriscan_lib.read import ocr, workbooks
 from terriscan_lib.read.notation import decimal_mark_of_text, years
 from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.pdf_layout import (
@@ -46,6 +46,8 @@ from terriscan_lib.read.sheets import (
 from terriscan_lib.read.table_labels import Address, Table
 from terriscan_lib.read.words import (
     ARABIC,
+    READ_BY_OCR,
+    RECOGNISED,
     Flaw,
     flaw_in,
     fold,
@@ -54,6 +56,9 @@ from terriscan_lib.read.words import (
     language_of,
     tidy,
 )
+
+if TYPE_CHECKING:
+    from terriscan_lib.read.pictures import Picture
 
 _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8")
 _NEW_PARAGRAPH = r"(?<=\n)(?![a-zà-ÿ])(?!(?<=[a-zà-ÿ<>≤≥]\n)[-−(]?\d[\d.,]*[%)]? [a-zà-ÿ])"
@@ -156,11 +161,14 @@ class Document:
     What a person would not see, such as hidden rows or white text, is left out.
     """
 
-    def __init__(self, data: bytes, name: str, index: Path | None, content_type: str = "") -> None:
+    def __init__(
+        self, data: bytes, name: str, index: Path | None, content_type: str = "", ocr: bool = True
+    ) -> None:
         check_limit(name, "bytes", len(data))
         self.name, self.sha256 = name, sha256(data)
         self.data, self.content_type = data, content_type
         self._cache = _Cache(index, sha256(f"{self.sha256} {content_type}".encode()))
+        self._reads_scans = ocr
         self._open(unhidden=False)
 
     def _open(self, *, unhidden: bool) -> None:
@@ -172,9 +180,13 @@ class Document:
         self._years: dict[int, frozenset[int]] = {}
         self.searches: dict[Any, Any] = {}
         """What `attribution` and `search` worked out for each place, kept for later calls."""
+        self.recognised: dict[int, list[TextRun]] = {}
+        """The words of each part that was read by OCR."""
         summary = self._cache.get(f"{self._cache_prefix}parts", self._summarise)
+        if self._reads_scans:
+            self._read_scans(summary)
         self.kind: str = summary["kind"]
-        """pdf, workbook, csv, html, json or text."""
+        """pdf, picture, workbook, csv, html, json or text."""
         self.parts: list[str] = [part["name"] for part in summary["parts"]]
         """The name of each part, such as "page 3", "sheet Data", "table 2" or "the text"."""
         self.words: list[str] = [part["words"] for part in summary["parts"]]
@@ -200,8 +212,8 @@ class Document:
 
     @property
     def paged(self) -> bool:
-        """Whether it is a PDF, whose parts are pages that can be drawn."""
-        return self.kind == "pdf"
+        """Whether it is a PDF or a picture, whose parts are pages that can be drawn."""
+        return self.kind in ("pdf", "picture")
 
     @cached_property
     def text(self) -> str:
@@ -303,7 +315,9 @@ class Document:
     def _summarise(self) -> dict[str, Any]:
         """What is known of the whole document without laying out any part, as JSON."""
         hides = False
-        if b"%PDF-" in self.data[:1024] and not self.data.startswith(b"PK"):
+        if self._is_picture:
+            kind, parts = "picture", self._summarise_pictures()
+        elif b"%PDF-" in self.data[:1024] and not self.data.startswith(b"PK"):
             kind, parts = "pdf", [self._summarise_page(n) for n in range(len(self._pdf))]
         else:
             kind, hides = self._parsed.kind, self._parsed.unhidden is not None
@@ -314,15 +328,56 @@ class Document:
             flaw = Flaw(part="the document", kind="scan", detail="has no text")
             parts = parts or [_summary("", "", None)]
             parts[0]["flaw"] = flaw.plain()
-        text = "\n".join(part["text"] for part in parts)
-        mark = decimal_mark_of_text(text)
-        return {
-            "kind": kind,
-            "parts": parts,
-            "language": language_of(text),
-            "mark": mark,
-            "hides": hides,
-        }
+        return {"kind": kind, "parts": parts, "hides": hides, **_notation(parts)}
+
+    @property
+    def _is_picture(self) -> bool:
+        return self.data.startswith(_PICTURE_SIGNATURES)
+
+    def _summarise_pictures(self) -> list[dict[str, Any]]:
+        from terriscan_lib.read import pictures
+
+        names = (f"page {n + 1}" for n in range(pictures.page_count(self.data, self.name)))
+        return [_summary(n, "", Flaw(part=n, kind="scan", detail="is a picture")) for n in names]
+
+    def picture(self, part: int, side: int | None = None) -> "Picture":
+        """A page as pixels, at most `side` on its longer side, or else fine enough for OCR."""
+        from terriscan_lib.read import pictures
+
+        if self._is_picture:
+            return pictures.of_file(self.data, self.name, part + 1, side)
+        return pictures.of_pdf(self._pdf, part + 1, side)
+
+    def _read_scans(self, summary: dict[str, Any]) -> None:
+        """Put what OCR reads into the summary of each scanned page, whose flaw says how it went."""
+        parts = summary["parts"]
+        scans = [n for n, part in enumerate(parts) if _is_bare_scan(part)]
+        engine = ocr.installed() if scans else None
+        for count, n in enumerate(scans):
+            flaw, text = Flaw(**parts[n]["flaw"]), parts[n]["text"]
+            try:
+                self.recognised[n] = self._recognise(n, engine, count)
+                detail, text = READ_BY_OCR, self.shown_on(n)
+            except BadInput as cause:
+                detail = f"{flaw.detail}, and was not read: {cause}"
+            parts[n] = _summary(flaw.part, text, flaw.replace(detail=detail))
+        if self.recognised:
+            summary |= _notation(parts)
+
+    def _recognise(self, part: int, engine: ocr.Engine | None, earlier: int) -> list[TextRun]:
+        """The runs of a scan that comes after so many others. BadInput says why it has none."""
+        if engine is None:
+            needs = " and ".join(ocr.missing()) or "Tesseract's language data"
+            raise BadInput(f"OCR needs {needs}, as `terriscan doctor` explains")
+        if earlier >= ocr.MOST_PAGES:
+            raise BadInput(
+                f"OCR stops after {ocr.MOST_PAGES} scanned pages. "
+                "Save the pages that you need as a file of their own"
+            )
+        key = f"ocr-{part}-{sha256(repr(engine).encode())[:12]}"
+        if not (runs := self._cached_runs(key, lambda: ocr.page_runs(self.picture(part), engine))):
+            raise BadInput("OCR found nothing legible in it")
+        return runs
 
     def _summarise_page(self, part: int) -> dict[str, Any]:
         from terriscan_lib.read import pdf
@@ -337,12 +392,15 @@ class Document:
         return _summary(name, text, flaw)
 
     def _runs(self, part: int) -> list[TextRun]:
-        def read() -> list[Any]:
+        def read() -> list[TextRun]:
             from terriscan_lib.read import pdf
 
-            return [(r.words, r.base, r.height) for r in pdf.page_runs(self._pdf, part + 1)]
+            return [] if self._is_picture else pdf.page_runs(self._pdf, part + 1)
 
-        stored = self._cache.get(f"part-{part}", read)
+        return self.recognised.get(part) or self._cached_runs(f"part-{part}", read)
+
+    def _cached_runs(self, key: str, read: Callable[[], list[TextRun]]) -> list[TextRun]:
+        stored = self._cache.get(key, lambda: [(r.words, r.base, r.height) for r in read()])
         return [TextRun([Word(*word) for word in words], *rest) for words, *rest in stored]
 
     def _is_on_many_pages(self, text: str) -> bool:
@@ -441,8 +499,6 @@ def _parse(data: bytes, name: str, content_type: str) -> _Parsed:
         if any(sheet.hides for sheet in sheets):
             return _Parsed("workbook", [sheet.seen() for sheet in sheets], [*sheets])
         return _Parsed("workbook", [*sheets])
-    if data.startswith(_PICTURE_SIGNATURES):
-        raise BadInput(f"{name} is a picture, with no text to read. Save it as a PDF to attest it.")
     text = decode(data, content_type)
     if not text.strip() or "\x00" in text:
         raise BadInput(
@@ -469,6 +525,19 @@ def _summary(name: str, text: str, flaw: Flaw | None) -> dict[str, Any]:
     return {"name": name, "text": text, "words": fold(text), "flaw": flaw.plain() if flaw else None}
 
 
+def _notation(parts: list[dict[str, Any]]) -> dict[str, Any]:
+    """The language and the decimal mark of a document, from the summaries of its parts."""
+    text = "\n".join(part["text"] for part in parts)
+    return {"language": language_of(text), "mark": decimal_mark_of_text(text)}
+
+
+def _is_bare_scan(part: dict[str, Any]) -> bool:
+    """Whether a part's summary is that of a scanned page, which its publisher has not read."""
+    flaw = part["flaw"] or {}
+    scanned = flaw.get("kind") == "scan" and flaw["part"] == part["name"]
+    return scanned and flaw["detail"] != RECOGNISED
+
+
 def _summarise_part(kind: str, number: int, part: _Part) -> dict[str, Any]:
     """A part's name, words and flaw. A grid in the TCVN3 encoding is converted in place."""
     if isinstance(part, list):
@@ -489,7 +558,7 @@ def _summarise_part(kind: str, number: int, part: _Part) -> dict[str, Any]:
 
 
 def open_document(
-    data: bytes, name: str, *, index: Path | None = None, content_type: str = ""
+    data: bytes, name: str, *, index: Path | None = None, content_type: str = "", ocr: bool = True
 ) -> Document:
     """Read a PDF, workbook, CSV, HTML, JSON or text file, recognised by its content.
 
@@ -498,6 +567,8 @@ def open_document(
         name: The file's name, for messages. A year in it may date a figure that nothing else does.
         index: A folder in which to cache what was read. Without it, nothing is written.
         content_type: The Content-Type header that a server sent, which may name the encoding.
+        ocr: Whether to read scans and photographs, if the extra `ocr` is installed. What is read
+            so depends on the machine, and no citation of it holds without a person.
 
     Returns:
         The document, for `search.find` and `citations.check`. Its `flaws` list the parts that
@@ -511,21 +582,21 @@ def open_document(
         >>> document.kind, document.parts, document.flaws
         ('csv', ['table 1'], ())
     """
-    return Document(data, name, index, content_type)
+    return Document(data, name, index, content_type, ocr)
 
 
 def render_page(document: Document, locator: Locator) -> bytes:
-    """Draw the page of a PDF that a locator points at, with the locator's box outlined in red.
+    """Draw the page that a locator points at, with the locator's box outlined in red.
 
     Args:
-        document: A PDF, from `open_document`.
+        document: A PDF or a picture, from `open_document`.
         locator: A page, counted from 1, with or without a box. An excerpt's locator has both.
 
     Returns:
-        A PNG image, 1,600 pixels on its longer side.
+        A PNG image, at most 1,600 pixels on its longer side.
 
     Raises:
-        BadInput: The document is no PDF, or has no such page.
+        BadInput: The document has no such page.
 
     Example:
         >>> import io, pypdfium2
@@ -535,8 +606,24 @@ def render_page(document: Document, locator: Locator) -> bytes:
         >>> render_page(open_document(saved.getvalue(), "blank.pdf"), Locator(page=1))[:4]
         b'\\x89PNG'
     """
-    from terriscan_lib.read import pdf
+    from terriscan_lib.read import pictures
 
+    picture = document.picture(_page_at(document, locator), pictures.SHOWN)
+    return pictures.marked(picture, [locator.box] if locator.box else [])
+
+
+def render_rows(document: Document, locators: Sequence[Locator]) -> bytes:
+    """Draw the strip of one page that holds these figures, each outlined in red, as a PNG.
+
+    It is fine enough to tell one digit from another, where the whole page may not be.
+    """
+    from terriscan_lib.read import pictures
+
+    picture = document.picture(_page_at(document, locators[0]))
+    return pictures.marked(picture, [one.box for one in locators if one.box], rows_only=True)
+
+
+def _page_at(document: Document, locator: Locator) -> int:
     if not document.paged or not locator.page or locator.page > len(document.parts):
         raise BadInput(f"{document.name} has no page to show for {locator}.")
-    return pdf.render(document._pdf, locator.page, locator.box)
+    return locator.page - 1

@@ -1,11 +1,10 @@
-"""Reading a PDF through pdfium: its text, its runs of words, and pictures of its pages.
+"""Reading a PDF through pdfium: its text, and its runs of words.
 
 Words are put together from the positions of glyphs, since the order in which a PDF draws them says
 little. Pages are counted from 1, and lengths are in points.
 """
 
 import ctypes
-import io
 import math
 import re
 import unicodedata
@@ -447,20 +446,3 @@ def page_runs(document: Any, number: int) -> list[TextRun]:
         return []
     main = Counter(glyph.turn for glyph in glyphs).most_common(1)[0][0]
     return _runs([glyph for glyph in glyphs if glyph.turn == main])
-
-
-def render(document: Any, number: int, box: Box | None) -> bytes:
-    """A page as a PNG, 1,600 pixels on its longer side, with the box outlined in red."""
-    from PIL import ImageDraw
-
-    page = document[number - 1]
-    bitmap = page.render(scale=1600 / max(*page.get_size(), 1))
-    image = bitmap.to_pil().convert("RGB")
-    if box:
-        to_pixels = bitmap.get_posconv(page).to_bitmap
-        xs, ys = zip(to_pixels(*box[:2]), to_pixels(*box[2:]), strict=True)
-        frame = (min(xs) - 4, min(ys) - 4, max(xs) + 4, max(ys) + 4)
-        ImageDraw.Draw(image).rectangle(frame, outline=(220, 0, 0), width=3)
-    output = io.BytesIO()
-    image.save(output, "PNG")
-    return output.getvalue()

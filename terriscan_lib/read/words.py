@@ -72,6 +72,8 @@ ILLEGIBLE = "\ufffd"
 """Stands for a character that is unknown, cut short or printed over another."""
 RECOGNISED = "is a picture whose text was read by a machine, which may have misread it"
 """The `detail` of the flaw of a scanned page that has a text layer."""
+READ_BY_OCR = "was read by OCR, which may have misread it"
+"""The `detail` of the flaw of a scanned page that TerriScan itself has read."""
 
 
 class Flaw(Record):
