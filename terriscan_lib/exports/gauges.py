@@ -1,6 +1,6 @@
 """How complete the matrix is. Every count and rate that is shown comes from here."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,7 @@ from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.store.matrix import Matrix
 
 CLOSED = (State.GRAVE, State.QUALIFIE, State.PUBLIC_NOT_FOUND)
+PARTS = ("city", "country", "axis", "group", "indicator")
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,11 @@ class Gauge:
         """How many cells were counted, which is the denominator of both rates."""
         return self.states.total()
 
+    def _fresh(self, *states: State) -> int:
+        return sum(self.states[state] - self.stale[state] for state in states)
+
     def _rate(self, *states: State) -> float | None:
-        fresh = sum(self.states[state] - self.stale[state] for state in states)
-        return fresh / self.cells if self.cells else None
+        return self._fresh(*states) / self.cells if self.cells else None
 
     @property
     def provenance_complete(self) -> float | None:
@@ -37,6 +40,17 @@ class Gauge:
     def terminal_closure(self) -> float | None:
         """The share of cells, from 0 to 1, that are CLOSED and not stale. None with no cells."""
         return self._rate(*CLOSED)
+
+    def standings(self) -> dict[str, int]:
+        """The cells by state, the best first, with the stale ones counted apart."""
+        order = (*CLOSED, State.EN_ATTENTE_G2, State.NFE)
+        fresh = {state.value: self._fresh(state) for state in order}
+        return fresh | {"stale": self.stale.total(), "A_FAIRE": self.states[State.A_FAIRE]}
+
+    def counts(self) -> dict[str, int]:
+        """The denominator of the two rates, and their numerators."""
+        complete, closed = self._fresh(State.GRAVE), self._fresh(*CLOSED)
+        return {"cells": self.cells, "complete": complete, "closed": closed}
 
     def plain(self) -> dict[str, Any]:
         """The counts and rates as JSON values."""
@@ -58,3 +72,14 @@ def gauge(matrix: Matrix, cells: Iterable[Cell | None] | None = None) -> Gauge:
         if cell and matrix.stale(cell):
             counted.stale[cell.state] += 1
     return counted
+
+
+def by(matrix: Matrix, *parts: str) -> dict[tuple[str, ...], Gauge]:
+    """A gauge for each combination of these `PARTS`, in the order of the panel and registry."""
+    chosen = [PARTS.index(part) for part in parts]
+    places = {code: (entry.axis, entry.group, code) for code, entry in matrix.indicators.items()}
+    cells: dict[tuple[str, ...], list[Cell | None]] = defaultdict(list)
+    for city, entry, cell in matrix.walk():
+        keys = (city.code, city.country, *places[entry.code])
+        cells[tuple(keys[index] for index in chosen)].append(cell)
+    return {key: gauge(matrix, held) for key, held in cells.items()}

@@ -9,6 +9,7 @@ import pandas as pd
 from IPython.display import publish_display_data
 from matplotlib.figure import Figure
 
+from terriscan_lib.exports import gauges
 from terriscan_lib.exports.site import sections
 from terriscan_lib.exports.site.pages import MARK
 from terriscan_lib.exports.site.wording import Words
@@ -24,7 +25,7 @@ class Report:
     """One version of a study, read-only. `words` holds the labels in the report's language."""
 
     def __init__(self, ledger: Ledger, language: str) -> None:
-        self._ledger, self._matrix = ledger, sections.Settled(ledger)
+        self._ledger, self._matrix = ledger, sections.CachedMatrix(ledger)
         self.words = Words(language)
 
     @classmethod
@@ -47,8 +48,8 @@ class Report:
 
     def counts(self, *parts: str) -> pd.DataFrame:
         """The number of cells, and of complete and closed ones, by parts such as "city"."""
-        gauges = sections.by(self._matrix, *parts).items()
-        rows = [(*key, *sections.counts(gauge).values()) for key, gauge in gauges]
+        counted = gauges.by(self._matrix, *parts).items()
+        rows = [(*key, *gauge.counts().values()) for key, gauge in counted]
         return pd.DataFrame(rows, columns=[*parts, *COUNTS]).astype(dict.fromkeys(COUNTS, int))
 
     def states(self) -> pd.DataFrame:

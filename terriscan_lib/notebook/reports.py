@@ -69,7 +69,7 @@ def _renderer() -> list[str]:
 
 def _divergences(matrix: Matrix) -> Iterator[str]:
     """Where the cells' own count differs from that of the cities' tables or of the journal."""
-    for (city,), gauge in sections.by(matrix, "city").items():
+    for (city,), gauge in gauges.by(matrix, "city").items():
         cells = {str(state): n for state, n in sorted(gauge.states.items())}
         table = {str(state): n for state, n in sorted(counted_in_table(matrix, city).items())}
         if cells != table:
@@ -79,7 +79,7 @@ def _divergences(matrix: Matrix) -> Iterator[str]:
 
 def _misdrawn(matrix: Matrix, executed: bytes) -> Iterator[str]:
     """The notebook's figures whose counts of cells are not the ledger's."""
-    held = sections.counts(gauges.gauge(matrix))
+    held = gauges.gauge(matrix).counts()
     for name, figure in pages.notebook_figures(executed).items():
         if figure.counts and figure.counts != held:
             yield f"{OVERVIEW}: the figure {name} counts {figure.counts}, and the ledger {held}"
@@ -119,7 +119,7 @@ def write(
     if inputs == folder.inputs and all(map(folder.intact, folder.files)):
         return done | {"files": len(folder.files), "written": 0}
 
-    matrix = sections.Settled(ledger)
+    matrix = sections.CachedMatrix(ledger)
     try:
         if not (problems := list(_divergences(matrix))):
             kept = folder.intact(EXECUTED) if folder.inputs.get("figures") == drawn else None

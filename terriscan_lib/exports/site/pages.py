@@ -157,10 +157,7 @@ class Templates:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._environment.globals |= shared
-        self._environment.globals.update(
-            t=words, standings=sections.standings, counts=sections.counts
-        )
+        self._environment.globals |= {**shared, "t": words}
         self._environment.filters |= {
             "number": words.number,
             "percent": words.percent,
@@ -234,7 +231,7 @@ class Site:
             figures=figures,
             steps=steps,
             gauge=gauges.gauge(self.matrix),
-            axes=sections.by(self.matrix, "axis"),
+            axes=gauges.by(self.matrix, "axis"),
             questions=self.ledger.open_questions,
         )
 
@@ -258,7 +255,7 @@ class Site:
         yield self.page("frontier", frontier=frontier)
 
     def _cities(self) -> Iterator[Page]:
-        by_city = sections.by(self.matrix, "city")
+        by_city = gauges.by(self.matrix, "city")
         for code, city in self.matrix.cities.items():
             yield self.page(
                 "city",
@@ -277,7 +274,7 @@ class Site:
                 if city not in self.rows[code].rows:
                     waiting[receipts.obstacle(self.matrix, city, entry)].append(city)
             yield self.page("indicator", f"indicators/{code}.html", entry=entry, waiting=waiting)
-        yield self.page("indicators", gauges=sections.by(self.matrix, "indicator"))
+        yield self.page("indicators", gauges=gauges.by(self.matrix, "indicator"))
 
     def _lot(self, entry: Entry) -> Page:
         record, order = self.ledger.record(entry.lot), self.ledger.order(entry.lot)

@@ -1,4 +1,4 @@
-"""What the report's pages say: audits, comparisons, completion and the cells with no value."""
+"""What the report's pages say: audits, comparisons, progress and the cells with no value."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from terriscan_lib.exports import gauges, tables
-from terriscan_lib.exports.gauges import CLOSED, Gauge
+from terriscan_lib.exports import tables
+from terriscan_lib.exports.gauges import CLOSED
 from terriscan_lib.model.briefs import AuditResult
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.journal import Entry
@@ -100,10 +100,7 @@ def comparisons(matrix: Matrix) -> dict[str, Comparison]:
     return {code: compare(tried[code]) for code in matrix.indicators}
 
 
-PARTS = ("city", "country", "axis", "group", "indicator")
-
-
-class Settled(Matrix):
+class CachedMatrix(Matrix):
     """A matrix that works out each cell's staleness once, for a version that cannot change."""
 
     def __init__(self, ledger: Ledger) -> None:
@@ -116,31 +113,6 @@ class Settled(Matrix):
         if cell.key not in self._stale:
             self._stale[cell.key] = super().stale(cell)
         return self._stale[cell.key]
-
-
-def by(matrix: Matrix, *parts: str) -> dict[tuple[str, ...], Gauge]:
-    """A gauge for each combination of these `PARTS`, in the order of the panel and registry."""
-    chosen = [PARTS.index(part) for part in parts]
-    places = {code: (entry.axis, entry.group, code) for code, entry in matrix.indicators.items()}
-    cells: dict[tuple[str, ...], list[Cell | None]] = defaultdict(list)
-    for city, entry, cell in matrix.walk():
-        keys = (city.code, city.country, *places[entry.code])
-        cells[tuple(keys[index] for index in chosen)].append(cell)
-    return {key: gauges.gauge(matrix, held) for key, held in cells.items()}
-
-
-def standings(gauge: Gauge) -> dict[str, int]:
-    """Cells by state, the best first, with the stale ones counted apart."""
-    order = (State.GRAVE, State.QUALIFIE, State.PUBLIC_NOT_FOUND, State.EN_ATTENTE_G2, State.NFE)
-    fresh = {state.value: gauge.states[state] - gauge.stale[state] for state in order}
-    return fresh | {"stale": gauge.stale.total(), "A_FAIRE": gauge.states[State.A_FAIRE]}
-
-
-def counts(gauge: Gauge) -> dict[str, int]:
-    """The denominator and the two numerators."""
-    fresh = standings(gauge)
-    closed = sum(fresh[state] for state in CLOSED)
-    return {"cells": gauge.cells, "complete": fresh[State.GRAVE], "closed": closed}
 
 
 @dataclass(frozen=True)
