@@ -546,7 +546,7 @@ def _chosen(ledger: Ledger) -> list[tuple[str, Fiche]]:
     """Return the figures that a model chose, in hunts that hold their own calls."""
     return [
         (lot, fiche)
-        for lot, hunted in ledger.hauls.items()
+        for lot, hunted in ledger.hunt_results.items()
         for fiche in hunted.fiches
         if fiche.quote and fiche.by.startswith("model ") and _calls_of(ledger, lot)
     ]

@@ -92,7 +92,7 @@ class Selection:
     def _trail_lots(self) -> set[str]:
         """The lots whose consultations, dismissals and questions an absence is judged by."""
         lots = set()
-        for lot, hunted in self.ledger.hauls.items():
+        for lot, hunted in self.ledger.hunt_results.items():
             keys = {key for visit in hunted.consultations for key in pairs(visit.cells)}
             keys |= {(dismissal.city, dismissal.indicator) for dismissal in hunted.dismissals}
             if self._absent & keys:

@@ -158,7 +158,7 @@ def text_lines(grey: Pixels) -> list[TextLine]:
     # Only the middles of letters are smeared together, so that close lines stay apart.
     middles = (edges[:, 0] + edges[:, 1]) // 2
     smear = np.zeros(page.shape, bool)
-    for n in np.flatnonzero(hosts >= 0):
+    for n in np.flatnonzero(hosts >= 0).tolist():
         middle, reach = middles[hosts[n]], round(0.45 * max(TYPE, heights[hosts[n]] / 1.3))
         rows = np.s_[max(middle - TYPE // 4, 0) : middle + TYPE // 4]
         smear[rows, max(edges[n, 2] - reach, 0) : edges[n, 3] + reach] = True

@@ -214,7 +214,7 @@ class Ledger:
             raise Unreadable(path, str(error).removeprefix(f"{path}: ")) from None
 
     @cached_property
-    def hauls(self) -> dict[str, HuntResult]:
+    def hunt_results(self) -> dict[str, HuntResult]:
         """What each accepted hunt, consultation and dismissal recorded, by lot."""
         lots = (
             e.lot
@@ -338,18 +338,20 @@ class Trail:
 
 def trail(ledger: Ledger, city: str, code: str, *, before: str | None = None) -> Trail:
     """The trail of one cell, from all lots or from those before the lot `before`."""
-    hauls = [
-        hunted for lot, hunted in ledger.hauls.items() if before is None or int(lot) < int(before)
+    results = [
+        hunted
+        for lot, hunted in ledger.hunt_results.items()
+        if before is None or int(lot) < int(before)
     ]
     consultations = [
         visit.replace(queries=[query for query in visit.queries if query.indicator in (None, code)])
-        for hunted in hauls
+        for hunted in results
         for visit in hunted.consultations
         if code in visit.cells.get(city, ())
     ]
     dismissals = {
         dismissal.item: dismissal
-        for hunted in hauls
+        for hunted in results
         for dismissal in hunted.dismissals
         if (dismissal.city, dismissal.indicator) == (city, code)
     }

@@ -170,8 +170,8 @@ class Frontier:
         # A barrier that a person met is in the trail only, and its cell may still be open.
         barred = {
             (city, code)
-            for haul in matrix.ledger.hauls.values()
-            for visit in haul.consultations
+            for hunted in matrix.ledger.hunt_results.values()
+            for visit in hunted.consultations
             if visit.barrier
             for city, codes in visit.cells.items()
             for code in codes
