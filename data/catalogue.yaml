@@ -33,6 +33,10 @@ services:
     base: https://download.geofabrik.de
     producer: OpenStreetMap contributors
     licence: ODbL 1.0
+  geoboundaries:
+    base: https://www.geoboundaries.org/api/current/gbOpen
+    producer: geoBoundaries
+    licence: stated by each layer
   world_bank:
     base: https://api.worldbank.org/v2
     producer: World Bank

@@ -182,7 +182,7 @@ def read(path: Path) -> list[Sheet]:
 R = TypeVar("R", City, Indicator)
 _ENDS = [f"{name}_{end}" for name in RANGES for end in ("min", "max")]
 _NUMBERS = ("lon", "lat", "year", *_ENDS)
-_LOWER = ("name", "kind", "method", "perimeter", "needs", "uses", "tiers")
+_LOWER = ("name", "kind", "method", "perimeter", "needs", "uses", "tier", "tiers")
 _TRUTH = {"vrai": True, "oui": True, "faux": False, "non": False}
 _WORDING = re.compile(r"(?i)(label|terms|group[ _]label)[ _(]+([a-z]{2,3})(-\w+)?\)?")
 _GROUPED = re.compile(r"\b\d{1,3}(?:[\s,.']\d{3})+\b")
@@ -195,7 +195,7 @@ def column_name(kind: type[R], cell: Cell) -> str:
         return f"{heading(found[1])}_{found[2].lower()}{found[3] or ''}"
     name = heading(cell)
     if kind is City:
-        return {"name": "names"}.get(name, name)
+        return {"name": "names", "tiers": "tier"}.get(name, name)
     other = {"indicator": "code", "id": "code", "label": "label_en", "terms": "terms_en"}
     return other.get(name, name)
 

@@ -288,7 +288,7 @@ def _context(matrix: Matrix) -> Table:
         rows += [
             shared | {"kind": "proxy"} | row
             for kind, row in (_raws(matrix, cell) if cell.context else ())
-            if kind == "context" and row["tier"] not in (*entry.tiers, "city")
+            if kind == "context" and row["tier"] not in (*city.admitted(entry.tiers), city.tier)
         ]
     first = ("city", "indicator", "name", "kind", "quantity", "about", "value")
     return Table((*first, *_CARRIED, "stale", "limitations", "sources", "lot"), rows)

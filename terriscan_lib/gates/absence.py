@@ -179,10 +179,8 @@ def _claim(case: Case) -> Iterator[Failure]:
     """Conditions 1 to 3: a published indicator, an admitted tier and a period."""
     if case.entry.method != HUNT:
         yield Failure(1, f"{case.entry.name} is measured, not published", "add its sources and run")
-    if case.absence.tier not in case.entry.tiers:
-        yield Failure(
-            2, "no admitted tier is stated", f"give --tier {' or '.join(case.entry.tiers)}"
-        )
+    if case.absence.tier not in (admitted := case.city.admitted(case.entry.tiers)):
+        yield Failure(2, "no admitted tier is stated", f"give --tier {' or '.join(admitted)}")
     if case.absence.years is None or case.absence.years[0] > case.absence.years[1]:
         yield Failure(3, "no period is stated", "give --period, such as 2015-2024")
 

@@ -96,7 +96,7 @@ def follows_its_definition(scope: Scope, cell: Cell) -> Iterator[str]:
         yield from (
             f"{name} {fault}" for fault in _origin_faults(scope, cell, raw, entry.specs[name])
         )
-    for name in engraving.proxies(entry, cell.raw):
+    for name in engraving.proxies(entry, place, cell.raw):
         yield f"{name} is of the {cell.raw[name].tier} tier, which {entry.code} does not admit"
     due, notes = engraving.declare(entry, cell.raw, cell.context, cell.envelope)
     due += tuple(one.limitation for one in cell.qualifications)

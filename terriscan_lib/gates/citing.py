@@ -91,7 +91,7 @@ def judged(text: "Document", fiche: Fiche, verdict: Verdict | None = None) -> Fi
 def _units(quotes: Sequence[Quote], place: Place) -> list[str]:
     """The areas that the figures cover. The whole city is each of its units of that year."""
     first = quotes[0]
-    own = [unit.name for unit in place.units if unit.tier == "city" and unit.existed_in(first.year)]
+    own = [u.name for u in place.units if u.tier == place.tier and u.existed_in(first.year)]
     return sorted(own if first.whole_city and own else (one.statistical_unit for one in quotes))
 
 
@@ -115,7 +115,7 @@ def _limitations(
     in_force = {unit.name for unit in units if unit.existed_in(year)}
     if lapsed := covered & {unit.name for unit in units} - in_force:
         yield "unit_dates", f"{', '.join(sorted(lapsed))} did not exist in {year}."
-    if tier == "city" and (left_out := in_force - covered):
+    if tier == place.tier and (left_out := in_force - covered):
         yield "partial_units", f"It leaves out {', '.join(sorted(left_out))}, part of the city."
 
 
@@ -235,14 +235,14 @@ def _quote_faults(scope: Scope, cell: Cell, raw: Citation, quote: Quote) -> Iter
 @rule("V12", _citing)
 def citations_hold(scope: Scope, cell: Cell) -> Iterator[str]:
     """Each quoted figure is in its document, and the quotes give the raw value."""
+    place = scope.ledger.pinned(Place, cell.basis.place)
     for name, raw in cell.citations.items():
         for quote in raw.quotes:
             yield from _quote_faults(scope, cell, raw, quote)
-            if raw.tier == "city" and not (
+            if raw.tier == place.tier and not (
                 quote.attestation or _is_of_the_city(scope, cell, quote)
             ):
                 yield f"{name} was looked for under {', '.join(quote.names)}, not the city's names"
-        place = scope.ledger.pinned(Place, cell.basis.place)
         again = citation(raw.quotes, raw.tier, place, raw.money, decision="", found_in=raw.found_in)
         if not formulas.agree(again.value, raw.value):
             yield f"{name} is {raw.value}, and its quotes add up to {again.value}"

@@ -56,7 +56,7 @@ def _unit_named(city: City, tier: Tier, label: str) -> str:
         if fold(label) == fold(unit.name):
             return True
         described = f"{unit.name} {unit.kind}"
-        if tier == "city" and _name(unit.name) == _name(city.name):
+        if tier == city.tier and _name(unit.name) == _name(city.name):
             # Only a word such as "Metropolitan" tells this unit from the city around it.
             return _name(label) == _name(unit.name) and bool(_kinds(label) & _kinds(described))
         same_kind = area_rank(label) is None or area_rank(described) in (None, area_rank(label))
@@ -76,7 +76,7 @@ def _is_longer(city: City, label: str) -> bool:
 
 def _is_another_area(city: City, label: str) -> bool:
     """Whether the label is a longer name, or that of a listed unit such as the city's canton."""
-    wider = {unit.tier for unit in city.units} - {"city"} if area_rank(label) is not None else ()
+    wider = {unit.tier for unit in city.units} - {city.tier} if area_rank(label) is not None else ()
     return _is_longer(city, label) or any(_unit_named(city, tier, label) for tier in wider)
 
 
@@ -84,7 +84,7 @@ def _is_whole(city: City, label: str, words: Iterable[str]) -> bool:
     """Whether the label is the city's bare name, in a document that does not speak of its units."""
     if _name(label) != _name(city.name) or area_rank(label) is not None:
         return False
-    units = [unit for unit in city.units if unit.tier == "city"]
+    units = [unit for unit in city.units if unit.tier == city.tier]
     signs = {"district", "metropolitan", "metro", "municipal", "mmda"}
     signs |= {word for unit in units for word in fold(f"{unit.name} {unit.kind}").split()}
     signs -= set(fold(city.name).split())
@@ -97,9 +97,9 @@ def _part_of_the_city(
     city: City, quote: Quote, typed: str, words: Iterable[str]
 ) -> tuple[str, bool]:
     """The unit, or else the whole city, where the panel lists the city's units."""
-    units = [unit.name for unit in city.units if unit.tier == "city"]
+    units = [unit.name for unit in city.units if unit.tier == city.tier]
     label = printed_area(quote)
-    named = _unit_named(city, "city", label)
+    named = _unit_named(city, city.tier, label)
     if stated := [name for name in units if typed and fold(name) == fold(typed)]:
         return stated[0], False
     whole = fold(typed) in (WHOLE, fold(city.name))
@@ -108,7 +108,9 @@ def _part_of_the_city(
     if whole:
         may_be_the_city = f"{fold(city.name)} ".startswith(f"{fold(label)} ")
         others = {
-            unit.name for unit in city.units if unit.tier == "city" and unit.existed_in(quote.year)
+            unit.name
+            for unit in city.units
+            if unit.tier == city.tier and unit.existed_in(quote.year)
         }
         if named and others - {named} and not may_be_the_city and "agglom" not in fold(label):
             raise BadInput(
@@ -159,11 +161,11 @@ def covered(
     """
     units = [unit.name for unit in city.units if unit.tier == tier]
     typed, whole = typed.strip(), False
-    if tier == "city" and units:
+    if tier == city.tier and units:
         area, whole = _part_of_the_city(city, quote, typed, words)
-    elif tier == "city" and fold(typed) in ("", WHOLE):
+    elif tier == city.tier and fold(typed) in ("", WHOLE):
         label = "" if typed else printed_area(quote)
-        area = label if _is_longer(city, label) else f"{city.name} (city)"
+        area = label if _is_longer(city, label) else f"{city.name} ({tier})"
     elif fold(typed) == WHOLE:
         raise BadInput(f"“{WHOLE}” means the whole city. Name the {tier}-tier area instead.")
     elif typed:
@@ -184,10 +186,10 @@ def unsupported(city: City, tier: Tier, quote: Quote) -> str:
     if quote.area_stated or tier == "national" or _unit_named(city, tier, label) == area:
         return ""
     if area in units and len(units) == 1:
-        assumed = tier != "city" or _is_another_area(city, label)
+        assumed = tier != city.tier or _is_another_area(city, label)
     elif area in units:
         assumed = fold(area) in fold(quote.excerpt.place)
     else:
-        assumed = tier != "city" and area == f"{city.name} ({tier})" and _is_longer(city, label)
+        assumed = tier != city.tier and area == f"{city.name} ({tier})" and _is_longer(city, label)
     printed = f"the document says “{label}”" if label else "the document's own name is unread"
     return f"it records the area “{area}”, and {printed}" if assumed else ""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Limitation, Raw
-from terriscan_lib.model.cities import Envelope
+from terriscan_lib.model.cities import Envelope, Place
 from terriscan_lib.model.indicators import Check, Definition, within
 
 MAX_YEARS_APART = 5
@@ -98,7 +98,7 @@ def declare(
     return limitations, tuple(item for item in once if isinstance(item, str))
 
 
-def proxies(entry: Definition, raw: Mapping[str, Raw]) -> list[str]:
-    """The names of the raw values whose tier the indicator does not admit."""
+def proxies(entry: Definition, place: Place, raw: Mapping[str, Raw]) -> list[str]:
+    """The names of the raw values whose tier the indicator does not admit for this place."""
     own = {name: value for name, value in raw.items() if not isinstance(value, CellValue)}
-    return [name for name, value in own.items() if value.tier not in entry.tiers]
+    return [name for name, value in own.items() if value.tier not in place.admitted(entry.tiers)]

@@ -400,7 +400,7 @@ def _outline_faults(step: Step, envelope: Envelope) -> Iterator[str]:
         map(formulas.agree, stated, (geometry.area_km2(shape), *shape.bounds))
     ):
         yield f"{envelope.path} has another area or other bounds than it registers"
-    if envelope.status == "frozen" and step.order.action != "add_envelope":
+    if envelope.status == "frozen" and step.order.action not in ("add_envelope", "import_cities"):
         yield f"it calls {envelope.path} frozen, and nobody froze it"
 
 
@@ -475,7 +475,7 @@ def _due_outcome(matrix: Matrix, proposal: Proposal) -> str:
         **{n: engraving.cell_value(*s) for n, s in supports},
     }
     raw = {name: found[name] for name in entry.raw if name in found}
-    if engraving.proxies(entry, raw):
+    if engraving.proxies(entry, matrix.cities[proposal.city], raw):
         return "proxy"
     if len(raw) < len(entry.raw):
         return "not_found"

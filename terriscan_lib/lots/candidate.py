@@ -269,7 +269,8 @@ def engrave(
         "sources": tuple({source.key: source for source in sources}.values()),
         "envelope": matrix.envelope(city, entry),
     }
-    if proxies := candidate.controls.apply("tier annex", engraving.proxies, entry, raw):
+    place = matrix.cities[city]
+    if proxies := candidate.controls.apply("tier annex", engraving.proxies, entry, place, raw):
         return _annex(candidate, entry, raw[proxies[0]].tier, fields | {"context": own})
     fields |= {"unit": entry.unit, "formula": entry.formula, "raw": raw}
     fields["context"] = context = {name: values[name] for name in entry.context if name in values}
@@ -295,10 +296,11 @@ def _annex(candidate: Candidate, entry: Definition, tier: str, fields: dict[str,
     """Keep a figure of a tier that the indicator does not admit as context, and leave a lead."""
     city, old = fields["city"], candidate.before.cell(fields["city"], entry.code)
     shown = ", ".join(f"{name} = {number(raw.value)}" for name, raw in fields["context"].items())
+    admitted = candidate.matrix.cities[city].admitted(entry.tiers)
     attempt = {
         "outcome": "proxy",
         "reason": f"{shown} is of the {tier} tier, so it is only context",
-        "leads": (f"look for a figure of the {' or '.join(entry.tiers)} tier",),
+        "leads": (f"look for a figure of the {' or '.join(admitted)} tier",),
     }
     if old and old.state is not State.NFE:
         candidate.fail(city, entry.code, **attempt)

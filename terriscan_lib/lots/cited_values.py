@@ -195,7 +195,8 @@ def engrave_figures(
     for image in mapped.images:
         candidate.pin(image, ".png")
     citation = mapped.citation.replace(decision=decision, found_in=found_in)
-    cited = {target.raw: citation, **(mapped.others if ruling.tier in target.entry.tiers else {})}
+    admitted = ruling.tier in target.city.admitted(target.entry.tiers)
+    cited = {target.raw: citation, **(mapped.others if admitted else {})}
     register = candidate.view().sources.by_key
     sources = [register[quote.source] for raw in cited.values() for quote in raw.quotes]
     why = f"another figure was chosen: {ruling.reason}" if ruling.reason else ""

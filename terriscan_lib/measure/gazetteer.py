@@ -294,6 +294,8 @@ def position(site: Site, *, towns: Sequence[Layer], reach_km: float) -> Reading:
     if not size:
         # With no entry of its own, the city could be counted among its own neighbours.
         reason = "the city is bound to no gazetteer entry; give its geonames ids in data/panel.yaml"
+        if place.tier != "city":
+            reason = f"it is of the {place.tier} tier, and this applies only to a town"
         missing.update(dict.fromkeys(counted, reason))
         return reading
     values.update(counted)

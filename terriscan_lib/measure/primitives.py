@@ -63,6 +63,7 @@ class Reading:
     years: tuple[int, ...] | None = None
     """Only where the data date themselves; otherwise the years of the sources are used."""
     tier: Tier = "city"
+    """The default means the place that was measured, even if that is a district."""
 
     def qualify(self, code: str, text: str, *columns: str) -> None:
         """Declare a limitation on these columns, or on all of them."""
@@ -207,7 +208,7 @@ class Row:
         return {column: measurement.value for column, measurement in self.measurements.items()}
 
 
-def tabulate(call: Call, reading: Reading, sources: Sequence[Source]) -> Row:
+def tabulate(call: Call, reading: Reading, sources: Sequence[Source], place: Place) -> Row:
     """A reading as a row of the zonal table, each number with its years and limitations."""
     shared = source_limitations(sources, dated=reading.years is not None)
     shared += reading.limitations.get(EVERY_COLUMN, [])
@@ -224,7 +225,7 @@ def tabulate(call: Call, reading: Reading, sources: Sequence[Source]) -> Row:
             row=row,
             column=column,
             years=years,
-            tier=reading.tier,
+            tier=place.tier if reading.tier == "city" else reading.tier,
             limitations=tuple(dict.fromkeys([*shared, *reading.limitations.get(column, [])])),
         )
     return Row(call, measurements, missing)
@@ -233,4 +234,5 @@ def tabulate(call: Call, reading: Reading, sources: Sequence[Source]) -> Row:
 def perform(call: Call, site: Site, layers: Mapping[str, Sequence[Layer]]) -> Row:
     """Run the primitive that a call names on these layers, and give its row of the zonal table."""
     reading = find_primitive(call.primitive or "")(site, **layers, **call.parameters)
-    return tabulate(call, reading, [layer.source for group in layers.values() for layer in group])
+    sources = [layer.source for group in layers.values() for layer in group]
+    return tabulate(call, reading, sources, site.place)

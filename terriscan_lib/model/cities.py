@@ -1,14 +1,16 @@
 """The panel's cities and their envelopes."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import DEVICE, Bounds, Record, Sha256, Text, Tier
+from terriscan_lib.model.text import name_key
 
 
 def _capitals(value: object) -> object:
@@ -50,6 +52,24 @@ class Place(Record):
     lat: float = Field(ge=-90, le=90)
     geonames: tuple[int, ...] = ()
     units: tuple[StatisticalUnit, ...] = ()
+    tier: Tier = "city"
+    """What it is: a town, or an administrative area. Figures of this tier are its own."""
+
+    @model_validator(mode="after")
+    def _only_a_town_is_in_the_gazetteer(self) -> Self:
+        if self.geonames and self.tier != "city":
+            raise ValueError(f"geonames ids name towns, and {self.code} is of the {self.tier} tier")
+        return self
+
+    def admitted(self, tiers: Sequence[Tier]) -> tuple[Tier, ...]:
+        """The tiers whose figures can fill its cell, for an indicator that admits `tiers`.
+
+        An indicator's tiers are written for a town. For a district, its own figure stands where
+        a town's would, and the figure of a town within it is not admitted.
+        """
+        order = get_args(Tier)
+        wider = [tier for tier in tiers if order.index(tier) > order.index(self.tier)]
+        return (self.tier, *wider) if len(wider) < len(tiers) else tuple(wider)
 
 
 class City(Place):
@@ -59,6 +79,8 @@ class City(Place):
     """The name shown comes first, then other spellings."""
     languages: tuple[Text, ...] = ()
     typology: str = ""
+    official_code: str = ""
+    """The code that official tables give it."""
 
     @model_validator(mode="after")
     def _can_name_a_folder(self) -> Self:
@@ -76,7 +98,7 @@ class City(Place):
     @property
     def spellings(self) -> tuple[str, ...]:
         """The names under which a publication may print the city's own figures."""
-        own = (unit.name for unit in self.units if unit.tier == "city")
+        own = (unit.name for unit in self.units if unit.tier == self.tier)
         return tuple(dict.fromkeys([*self.names, *own]))
 
     def place(self, perimeter: str = "envelope") -> Place:
@@ -107,11 +129,15 @@ class Panel(Record):
         return {city.code: city for city in self.cities}
 
     def find(self, key: str) -> City:
-        """The city with this code or name, in any letter case. Raises BadInput if none has it."""
+        """The city with this code or name, whatever its case, accents or spaces.
+
+        Raises BadInput unless exactly one has it.
+        """
         if city := self.by_code.get(key.strip().upper()):
             return city
         wanted = key.strip().casefold()
         named = [city for city in self.cities if wanted in map(str.casefold, city.names)]
+        named = named or [c for c in self.cities if name_key(key) in map(name_key, c.names)]
         if len(named) == 1:
             return named[0]
         codes = ", ".join(city.code for city in (named or self.cities)[:20]) or "none yet"
@@ -119,6 +145,22 @@ class Panel(Record):
             f"{key!r} is not the code of a city in the panel ({codes}). "
             "Add one with `terriscan city add`."
         )
+
+
+class Credit(Record):
+    """Who published the file that an outline was taken from, and on what terms."""
+
+    producer: Text
+    product: str = ""
+    year: int | None = Field(default=None, ge=1800, le=2200)
+    licence: str = ""
+    url: str = ""
+    file: Text
+    sha256: Sha256
+
+    def __str__(self) -> str:
+        title = ", ".join(str(part) for part in (self.producer, self.product, self.year) if part)
+        return f"{title} ({self.licence})" if self.licence else title
 
 
 class Envelope(Record):
@@ -132,6 +174,7 @@ class Envelope(Record):
     origin: Text
     area_km2: float = Field(gt=0)
     bounds: Bounds
+    credit: Credit | None = None
 
     @property
     def path(self) -> str:

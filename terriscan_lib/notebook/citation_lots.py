@@ -54,7 +54,7 @@ def _claims(target: Target, source: Source, typed: TypedFigure, tier: str) -> li
         return [claim]
     renamed = Quote.checked(fields | {"names": (*typed.places, *quote.names)}, "--place")
     doubt = f"{', '.join(typed.places)} is not a name of the city in the panel."
-    return [claim, claim.replace(quote=renamed, doubts=[doubt] if tier == "city" else [])]
+    return [claim, claim.replace(quote=renamed, doubts=[doubt] if tier == target.city.tier else [])]
 
 
 def _answers(fiche: Fiche, claim: Fiche) -> bool:

@@ -422,7 +422,7 @@ class Lot(Context[MethodBrief]):
         columns = ", ".join({**reading.values, **reading.missing})
         call, layers = self._call(city, None, {**arguments, "columns": columns})
         sources = [layer.source for group in layers.values() for layer in group]
-        self._rows[call.row] = primitives.tabulate(call, reading, sources)
+        self._rows[call.row] = primitives.tabulate(call, reading, sources, city)
         return self._rows[call.row]
 
     def propose(
