@@ -261,7 +261,9 @@ class _Finder:
             if sorted_out := self._sort_out(table, path, (column, label), set(own)):
                 parents, kinds, labels = sorted_out
                 rest, parent = own[column, label]
-                kind = rest if _ranks(rest) else " ".join(kinds) or _kind_by_headers(table, column)
+                kind = (
+                    rest if _ranks(rest) else "".join(kinds[-1:]) or _kind_by_headers(table, column)
+                )
                 if sense(rest).notions & {"urban", "rural", "airport", "port"} or years(rest):
                     labels.append(rest)
                 area = self.area(label, (*parents, *parent), kind, "rows", column)

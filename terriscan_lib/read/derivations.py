@@ -130,10 +130,12 @@ class Recipe:
                 continue
             if datum.form == "percent" and "%" not in entry.unit and entry.ratio_factor != 100:
                 continue
+            if self._is_part and datum.adds_up_to_100_over_places:
+                continue
             text = _as_percent(one) if entry.unit == "%" else _unscaled(one)
             stated = next(filter(None, map(per, (*datum.labels[::-1], *series.context))), None)
-            if stated and stated != entry.ratio_factor > 1 and entry.unit != "%":
-                text += f" * {entry.ratio_factor / stated:g}"
+            if stated and entry.ratio_factor > 1 and entry.unit != "%":
+                text = _per_unit(entry, text, stated)
             raw = {self._own_name: (text, one.data)}
             yield Derivation(raw, datum.year, one.score + 0.5, False, one.notes)
 
@@ -185,7 +187,12 @@ class Recipe:
             score -= 0 if whole.first.series is datum.series else 0.3
             yield Derivation(raw, datum.year, score, not quotients, top.notes)
         elif not below and entry.raw[name].unit != "%":
-            yield from [self._amount(name, top)] if counted else []
+            stated = next(filter(None, map(per, (*datum.labels[::-1], *datum.series.subject))), 0)
+            if counted:
+                yield self._amount(name, top)
+            elif stated and entry.ratio_factor > 1 and self._own_name == PRINTED:
+                raw = {PRINTED: (_per_unit(entry, _unscaled(top), stated), top.data)}
+                yield Derivation(raw, datum.year, top.score - 0.1, False)
         elif self._is_part and _is_share(datum) and not top.minus and not self._is_misread(top):
             text = f"100 - {_as_percent(top)}" if top.role == "opposite" else _as_percent(top)
             score = top.score + (0.1 if datum.form == "percent" else -0.5)
@@ -308,6 +315,11 @@ def _is_opposite(label: str, phrases: Iterable[Hit]) -> bool:
         theirs = core(hit.words)
         if mine and mine == theirs and negated != bool(negations() & set(hit.words)):
             return True
+        if (
+            rest(" ".join(mine)).notions == {"illiteracy"}
+            and "literacy" in rest(" ".join(theirs)).notions
+        ):
+            return True
         if len(mine) == len(theirs) == 1 and any(
             prefix + mine[0] == theirs[0] or prefix + theirs[0] == mine[0]
             for prefix in ("il", "un", "an", "in", "des")
@@ -325,6 +337,11 @@ def _is_share(datum: Datum) -> bool:
     return number <= 100 and (datum.form == "percent" or rate or bool(unmarked))
 
 
+def _per_unit(entry: Indicator, text: str, stated: int) -> str:
+    """A rate that is printed for `stated` people, for as many as the indicator's unit has."""
+    return text if stated == entry.ratio_factor else f"{text} * {entry.ratio_factor / stated:g}"
+
+
 def _unscaled(one: Sum) -> str:
     """A quotient, without the scale that its table's caption gives to the counts beside it."""
     scale = one.first.scale
@@ -334,7 +351,6 @@ def _unscaled(one: Sum) -> str:
 def _as_percent(one: Sum) -> str:
     """A share in percent, where its whole column may be in fractions of 1."""
     datum = one.first
-    marked = "%" in " ".join(
-        (*datum.labels, *datum.series.subject, datum.figure.scale_and_unit()[1])
-    )
+    texts = (*datum.labels, *datum.series.subject, datum.figure.scale_and_unit()[1])
+    marked = re.search(r"(?i)%|p(?:er|our|or) ?[cs]ent?", " ".join(texts))
     return f"100 * {one.written()}" if not marked and datum.is_in_fractions else _unscaled(one)

@@ -1,4 +1,4 @@
-"""The statistical notions that a label expresses, in any of the six languages.
+"""The statistical notions that a label expresses, in any of the seven languages.
 
 glossary.txt lists each notion with its spellings, under the heading of its family: "area" for kinds
 of place, "whole" for totals, "part" for breakdowns, "subject" for what is counted, and so on.

@@ -16,7 +16,7 @@ from terriscan_lib.model.indicators import FigureWords, Indicator, TableWords, W
 from terriscan_lib.read import vocabulary
 from terriscan_lib.read.glossary import family, sense
 from terriscan_lib.read.series import Datum, Series
-from terriscan_lib.read.wording import Ages, Hit, Phrases, Rest, negations, rest, roots, tile
+from terriscan_lib.read.wording import LIST, Ages, Hit, Phrases, Rest, negations, rest, roots, tile
 
 UNIVERSES = frozenset({"population", "household", "dwelling"})
 """What tables count in general. A label may name one without narrowing its figure."""
@@ -28,8 +28,16 @@ _GROUPS_OF_PEOPLE |= {"education", "enrolment", "disability", "migration", "pove
 _GROUPS_OF_PEOPLE |= {"voter", "death", "slum", "elderly", "child", "youth", "head", "insurance"}
 # Topics whose synonyms in the glossary all mean the same.
 _PLAIN_TOPICS = {"dwelling", "population", "sanitation", "cooking", "internet", "waste", "hospital"}
-_PLAIN_TOPICS |= {"revenue", "expenditure", "literacy", "airport", "age", "primary", "election"}
-_LIST = re.compile(r",| (?:and|et|y|e|dan|và) ")
+_PLAIN_TOPICS |= {
+    "revenue",
+    "expenditure",
+    "literacy",
+    "illiteracy",
+    "airport",
+    "age",
+    "primary",
+    "election",
+}
 _BEFORE_DECEMBER = re.compile(
     r"(?i)\b(?:jan|f[eé][bv]|mar|a[pbv]r|ma[iy]|ju[nl]|jui[nl]|aug|ago|ao[uû]|se[pt]|o[cu]t|nov)"
     r"(?:t|ch|il|e|y|ust|tember|ober|ember|[uo]ary|ruary|o|io|ho|sto|let|t?i?emb?r[eo]|[ou]br[eo])?\b"
@@ -146,7 +154,10 @@ class Selector:
         alone = [x for x in _in_english(words.topic) if len(sense(x).notions) == 1]
         self._topic_notions = _subjects(x for x in alone if not sense(x).others) & _PLAIN_TOPICS
         self._never = Phrases({"never": _phrases(words.never)})
-        self._stages = Phrases({"never": _phrases(figure.never), "prefer": _phrases(figure.prefer)})
+        preferred = _phrases(figure.prefer)
+        # A sum that was spent is no budget, whether or not the registry says so.
+        spent = ("actual",) if self.money and preferred and "actual" not in figure.prefer else ()
+        self._stages = Phrases({"never": _phrases(figure.never, spent), "prefer": preferred})
         below = words.denominator if kind == "numerator" and entry.unit == "%" else None
         self._universe = Phrases({"whole": _phrases(below.named) if below else []})
         self._expected = _subjects(
@@ -232,7 +243,8 @@ class Selector:
     def _split_between(self, leaf: str, other: str) -> Hit | None:
         """A phrase with some words in each of two labels, as "Expenditure" above "Total" has."""
         one, two = set(roots(leaf)), set(roots(other))
-        brief = len(one) + len(two) <= 7 or (rest(leaf).notions == {"total"} and len(one) < 3)
+        is_total = rest(leaf)[:2] == (frozenset({"total"}), ())
+        brief = len(one) + len(two) <= 7 or (is_total and not LIST.search(other))
         if not brief or negations() & (one | two):
             return None
         return next(
@@ -240,6 +252,8 @@ class Selector:
                 hit
                 for hit in self._roles.among(frozenset(one | two))
                 if not (one.issuperset(hit.words) or two.issuperset(hit.words) or _is_bare(hit))
+                and not (spare := rest(leaf, frozenset(hit.words))).unknown
+                and not spare.notions & family("subject") - UNIVERSES
             ),
             None,
         )
@@ -283,7 +297,10 @@ class Selector:
             hit = self._roles.best(line) or self._paraphrase(line)
             if hit and hit.role in ("named", "add") and not _is_bare(hit):
                 allowed = frozenset() if _is_generic(hit) else UNIVERSES
-                if self._foreign(line, hit.words) <= allowed:
+                foreign = self._foreign(line, hit.words) - allowed
+                # "GDP per capita at current prices" is that, but "Employed population" is less.
+                exact = len(hit.words) > 1 and allowed and not LIST.search(line)
+                if not (foreign & _GROUPS_OF_PEOPLE if exact else foreign):
                     return _Anchor(line, hit)
         return None
 
@@ -310,7 +327,7 @@ class Selector:
 
     def _is_ruled_out(self, datum: Datum, anchor: _Anchor) -> bool:
         def vetoes(text: str) -> bool:
-            own = set(anchor.hit.words)
+            own = set(anchor.hit.words if anchor.hit.in_order else ())
             return any(hit.in_order and not own >= set(hit.words) for hit in self._never.hits(text))
 
         series = datum.series
@@ -320,7 +337,7 @@ class Selector:
             return False
         # One caption may cover lighting and cooking, or population and density.
         if self._of_everybody and not self.money:
-            listed = any(_LIST.search(line) for line in series.subject if vetoes(line))
+            listed = any(LIST.search(line) for line in series.subject if vetoes(line))
             return not (listed and anchor.label in datum.labels)
         around = (*series.context, *(label for label in datum.labels if label != anchor.label))
         return self.money or not any(map(self.names_topic, around))
@@ -339,8 +356,6 @@ class Selector:
                 actual = len(roles) > 1 and "actual" in rest(text).notions
                 deciding = self._stages.best("actual") if actual else hits[0]
                 return 0.5 if deciding and deciding.role == "prefer" else None
-            if text in inner and "actual" in rest(text).notions:
-                return None if not self._stages.best("actual") else 0.5
         titled = {hit.role for hit in self._stages.hits(datum.series.title)}
         return 0.3 if titled == {"prefer"} else -0.5
 
@@ -409,7 +424,7 @@ class Selector:
         unknown = len(left.unknown) if own else 0
         room = (1 if head_count or len(words) < 2 else len(words) + 1) + (0 if series.table else 1)
         numbered = head_count and own and left.numbers and not left.ages(by_age=series.by_age)
-        if exact and (foreign or unknown > room or numbered):
+        if exact and own and (foreign or unknown > room or numbered):
             return None
         leaves = {*datum.down[-1:], *datum.across[-1:]} - series.banner
         for text in beside:
@@ -418,7 +433,7 @@ class Selector:
             if text in leaves and self.kind == "denominator" and not self._is_neutral(text, words):
                 return None
         if head_count and any(
-            rest(line).notions & _GROUPS_OF_PEOPLE and not _LIST.search(line)
+            rest(line).notions & _GROUPS_OF_PEOPLE and not LIST.search(line)
             for line in series.subject
         ):
             return None

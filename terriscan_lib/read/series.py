@@ -15,7 +15,7 @@ from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.place_names import PlaceName
 from terriscan_lib.read.printed_figures import Figure, SentenceFigure, TableFigure, table_figures
 from terriscan_lib.read.table_labels import Row, Table, is_note
-from terriscan_lib.read.wording import rest, roots, subject_line
+from terriscan_lib.read.wording import LIST, rest, roots, subject_line
 from terriscan_lib.read.words import fold
 
 _COLUMN_NUMBER = re.compile(r"(?:^| )\(?(\d{1,2})\)?$")
@@ -63,6 +63,9 @@ class Datum:
         for n, texts in enumerate((self.labels, self.series.subject)):
             notions = {notion for text in texts for notion in rest(text).notions}
             amount = bool(notions & {"number", "thousand", "million"})
+            # "Area, population and density" says nothing of the form of any one of them.
+            if n and any(map(LIST.search, texts)) and any(map(names_a_subject, self.labels)):
+                notions &= {"percent"}
             # A caption or a banner may speak of numbers and percentages at once.
             if "percent" in notions and number <= 100 and not (n and amount and number % 1 == 0):
                 return "percent"
@@ -231,7 +234,8 @@ def _subtotals(area: Area) -> dict[Row, tuple[str, ...]]:
     ends = list(range(1, len(stretches) + 1))
     for n in reversed(range(len(stretches))):
         labels = stretches[n].labels
-        if not labels or is_category(labels[-1]) or amounts[n] < 200:
+        # Small or round numbers add up by chance.
+        if not labels or is_category(labels[-1]) or amounts[n] < 200 or not amounts[n] % 100:
             continue
         total, at, parts = 0.0, n + 1, 0
         while at < len(stretches) and total < amounts[n] - 1 and parts < 25:
@@ -274,7 +278,7 @@ def of_area(area: Area, number: int, title: str, year: int | None = None) -> Ser
     sheet = table.notes[-1:] if document.kind == "workbook" else ()
     titles = [text for text in caption if names_a_subject(text)]
     if not titles and not document.paged:
-        titles = [*sheet, title, name]
+        titles = [*caption, *sheet, title, name]
     lines = [" ".join(caption)] if document.paged and titles else titles
     subject = [subject_line(text[:300]) for text in lines]
     units = [text for text in (*caption, *over_labels) if "%" in text and text not in subject]
@@ -323,7 +327,7 @@ _BREAK = re.compile(
 )
 _ENDS_A_NOUN = re.compile(
     r"[,;.:،()]|\d|\b(?:and|with|while|which|in|at|for|as|is|are|was|were|according|using|namely"
-    r"|et|avec|dont|en|selon|soit|y|con|según|e|com|em|segundo|dan|pada|và|في)\b",
+    r"|on|from|et|avec|dont|en|au|à|selon|soit|y|con|según|e|com|em|segundo|dan|pada|và|في)\b",
     re.I,
 )
 
@@ -376,5 +380,5 @@ def _words_beside(figure: SentenceFigure, place: PlaceName) -> Iterator[str]:
     if (said.notions - units or said.unknown or "population" in said.notions) and not qualified:
         yield noun
     # In "the population has 40 schools", the words before the number do not say what it counts.
-    if said.notions & family("subject") <= units | led.notions:
+    if rest(" ".join(following[:2])).notions & family("subject") <= units | led.notions:
         yield f"{lead} {'%' if share else ' '.join(following[:2])}"

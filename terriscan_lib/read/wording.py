@@ -13,6 +13,8 @@ from terriscan_lib.read.words import stems
 Ages = tuple[int, int | None]
 """The youngest and the oldest age of a group, which has no oldest if it is open."""
 
+LIST = re.compile(r"(?i),| (?:and|et|y|e|dan|và) | وال")
+"""Finds the sign that a text lists several things."""
 _REWRITTEN = [
     (re.compile(pattern), words)
     for pattern, words in (
@@ -40,7 +42,7 @@ def _roots(words: str) -> frozenset[str]:
 def _links() -> frozenset[str]:
     return _roots(
         "of the and or in for a an to at de du des la le les l d en et ou au aux del el los las "
-        "y o da das dos em e dan di của và في من و"
+        "y o da das dos em e di của và في من و"
     )
 
 
