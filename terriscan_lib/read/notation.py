@@ -76,12 +76,13 @@ def is_year(cell: Cell) -> bool:
 
 _SCALES = {
     10**12: r"trillions?|triliun|(?:nghin|ngan) ty",
-    10**9: r"billions?|bn|milliards?|mil[iy]ar|mil(?:es de)? mill?(?:ones|hoes)|bilh(?:ao|oes)"
-    r"|ty (?:dong|vnd|usd|do la)|bill\.|(?:بال)?مليار(?:ات)?",
+    10**9: r"billions?|bn|milliards?|mil(?:es de)? mill?(?:ones|hoes)|bilh(?:ao|oes)"
+    r"|mil[iy]ar|ty (?:dong|vnd|usd|do la)|bill\.|(?:بال)?مليار(?:ات)?",
     10**6: r"millions?|mn|millon(?:es)?|milh(?:ao|oes)|trieu|juta|mill\.|(?:بال)?(?:مليون|ملايين)"
     r"|'?000[ ,']000s?",
     10**3: r"thousands?|thous\.?|milliers?|mille|milhar(?:es)?|mil|en miles|miles de|(?<=\()miles"
-    r"(?= ?\$)|ribu|nghin|ngan (?:nguoi|dong|ha|tan)|(?:بال)?(?:الف|الاف)|['’]000s?|(?<=\()000s?(?=\))"
+    r"(?= ?\$)|ribu|nghin|ngan (?:nguoi|dong|ha|tan)"
+    r"|(?:بال)?(?:الف|الاف)|['’]000s?|(?<=\()000s?(?=\))"
     r"|(?:(?<=\()|(?<=x )|(?<=en )|(?<=in )|(?<=: ))1[ .,]?000(?![\d.,]| ?[-a] ?\d)",
 }
 _SCALE = re.compile(
@@ -91,7 +92,8 @@ _PER = re.compile(r"(?:\b(?:per|pour|por|cada|tren|par|لكل|في)|/) ?(?:\d+|o
 # "Million plus cities" are cities of a certain size.
 _THRESHOLD = re.compile(r"[ -]?(?:plus\b|\+)|(?: \w+){0,2} (?:or more|et plus|[oy] mas|ou mais)\b")
 _UNIT_LINE = re.compile(
-    r"\(?(?:(?:unit[es]?|unidade?|dvt|don vi(?: tinh)?|satuan|الوحده) ?:|[ie][nm] (?:thous|mil|bil))"
+    r"\(?(?:(?:unit[es]?|unidade?|dvt|don vi(?: tinh)?|satuan|الوحده) ?:"
+    r"|[ie][nm] (?:thous|mil|bil))"
 )
 _UNIT = re.compile(
     r"%|‰|\b(?:unit[es]?|unidade?|dvt|don vi|الوحده|km2?|ha|usd|ghs|gh|f?cfa|vnd|mad|egp|sar)\b"

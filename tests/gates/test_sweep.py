@@ -15,7 +15,11 @@ from terriscan_lib.model.sources import Source
 from terriscan_lib.read.documents import open_document
 
 HERE = Path(__file__).parent
-LAYOUTS = (HERE / "sweep_layouts.txt").read_text(encoding="utf-8").split("\n== ")[1:]
+LAYOUTS = [
+    layout
+    for path in sorted((HERE / "layouts").glob("*.txt"))
+    for layout in path.read_text(encoding="utf-8").split("\n== ")[1:]
+]
 
 
 @cache
