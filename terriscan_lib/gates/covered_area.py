@@ -56,8 +56,9 @@ def _unit_named(city: City, tier: Tier, label: str) -> str:
         if fold(label) == fold(unit.name):
             return True
         described = f"{unit.name} {unit.kind}"
-        if tier == city.tier and _name(unit.name) == _name(city.name):
-            # Only a word such as "Metropolitan" tells this unit from the city around it.
+        own = tier == city.tier or "city" in sense(label).notions
+        if own and _name(unit.name) == _name(city.name):
+            # Only a word such as "Metropolitan" or "Cantón" tells this unit from the city.
             return _name(label) == _name(unit.name) and bool(_kinds(label) & _kinds(described))
         same_kind = area_rank(label) is None or area_rank(described) in (None, area_rank(label))
         return _name(label) == _name(unit.name) and same_kind
