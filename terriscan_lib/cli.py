@@ -31,14 +31,20 @@ from terriscan_lib.study import Study
 Command = Callable[..., Reply]
 SECTIONS = {
     "Begin": ("start", "status", "report"),
-    "Bring in cities, sources and indicators": ("cities", "sources", "importing", "adopt"),
+    "Bring in cities, sources and indicators": (
+        "cities",
+        "envelopes",
+        "sources",
+        "importing",
+        "adopt",
+    ),
     "Fill the cells": ("run", "decide", "cite", "hunts", "absences"),
     "Publish": ("publishing",),
     "Check and maintain": ("verify", "doctor", "upgrade", "audits"),
 }
 """The headings of `terriscan --help`, each with its modules of `commands`."""
 GROUPS = {
-    "city": "Add cities to the study.",
+    "city": "Add cities to the study, by name or from a file of boundaries.",
     "envelope": "Set a city's envelope: the outline within which it is measured.",
     "source": "Add, list or withdraw the files that values are measured from.",
     "absence": "Prove that a figure is not published.",

@@ -11,6 +11,7 @@ from terriscan_lib.commands import (
     cities,
     decide,
     doctor,
+    envelopes,
     hunts,
     importing,
     publishing,
@@ -61,9 +62,10 @@ class Study(StudyFolder):
     status = status.status
 
     city_add = cities.city_add
-    envelope_add = cities.envelope_add
-    envelope_import = cities.envelope_import
-    envelope_propose = cities.envelope_propose
+    city_import = cities.city_import
+    envelope_add = envelopes.envelope_add
+    envelope_import = envelopes.envelope_import
+    envelope_propose = envelopes.envelope_propose
 
     source_add = sources.source_add
     source_list = sources.source_list

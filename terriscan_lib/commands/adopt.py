@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from terriscan_lib.commands import cities
+from terriscan_lib.commands import envelopes, towns
 from terriscan_lib.commands.options import Argument, DryRun, Names, Option, Reason, command, many
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply, listed
@@ -196,7 +196,7 @@ def _check(writer: Writer, draft: Drafts) -> None:
         raise BadInput(f"{drafts.CHARTER}: raise its version, since every figure names it")
     if problems := writer.controls.apply("sense check", list, faults(draft)):
         raise BadInput(f"{drafts.REGISTRY}: nothing was adopted.\n  " + "\n  ".join(problems))
-    check_city = cities.city_checker(ledger)
+    check_city = towns.city_checker(ledger)
     try:
         for city in draft.panel.cities:
             check_city(city)
@@ -266,4 +266,4 @@ def add_provisional_envelopes(candidate: "Candidate", draft: Drafts) -> None:
         old, envelope = ledger.panel.by_code.get(city.code), ledger.envelope(city.code)
         moved = old is None or (old.lon, old.lat) != (city.lon, city.lat)
         if moved and (envelope is None or envelope.status == "provisional"):
-            candidate.changes |= cities.provisional(ledger.envelopes(city.code), city)
+            candidate.changes |= envelopes.provisional(ledger.envelopes(city.code), city)

@@ -1,15 +1,12 @@
-"""`city add` and `envelope add`, `import` and `propose`: the cities and their outlines.
+"""`city add` and `city import`: a panel from names, or from a file of boundaries."""
 
-A city's envelope is the outline within which it is measured. It is a provisional disc until the
-researcher freezes a real one, and every earlier version is kept.
-"""
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from itertools import count
+from typing import TYPE_CHECKING, Annotated, Any
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
-
+from terriscan_lib.commands import envelopes, towns
 from terriscan_lib.commands.options import (
     Argument,
     Names,
@@ -20,22 +17,21 @@ from terriscan_lib.commands.options import (
     many,
 )
 from terriscan_lib.commands.study_folder import StudyFolder
-from terriscan_lib.exports.receipts import number
 from terriscan_lib.exports.replies import Reply, listed
-from terriscan_lib.model.cities import City, Envelope, EnvelopeRegister, Panel, Place
+from terriscan_lib.model.cities import City, Panel
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.records import sha256
+from terriscan_lib.model.records import DEVICE
+from terriscan_lib.model.text import name_key
 from terriscan_lib.store import drafts, layout
-from terriscan_lib.store.ledger import Ledger
-from terriscan_lib.store.matrix import Matrix
+from terriscan_lib.store.writer import Writer
 
 if TYPE_CHECKING:
     from terriscan_lib.measure.gazetteer import Town
-    from terriscan_lib.measure.outlines import Outline
+    from terriscan_lib.measure.outlines import Area
 
-RADIUS_KM = 5
-# A point this close to a gazetteer entry was copied from it, whatever name it is given.
-COPIED_POINT_KM = 0.1
+TIERS = ("city", "district", "province")
+# Where more of a file's areas than this cannot be in the country, none is taken to be.
+MAX_SHARE_ABROAD = 0.1
 
 
 def _spellings(
@@ -45,29 +41,7 @@ def _spellings(
     return [*name, *spelling]
 
 
-def _parse_where(texts: list[str]) -> dict[str, list[str]]:
-    fields: dict[str, list[str]] = {}
-    for field, equals, value in (text.partition("=") for text in texts):
-        if not equals:
-            raise ValueError(f"write {field} as FIELD=VALUE")
-        fields.setdefault(field, []).append(value)
-    return fields
-
-
-Code = Annotated[str, Argument("The city's code, such as BOUA.", "CODE")]
-OutlineFile = Annotated[
-    str | Path, Argument("A GeoJSON, GeoPackage, Shapefile (or its zip), KML or KMZ file.")
-]
-Where = Annotated[
-    Mapping[str, Names] | None,
-    Option(
-        "Keep only the features with this value in this field, or any of several values.",
-        "FIELD=VALUE",
-        typed_as=list[str],
-        parse=_parse_where,
-    ),
-]
-Crs = Annotated[str | None, Option("The file's CRS, such as EPSG:4326, if it is missing or wrong.")]
+Languages = Annotated[Names, Option("A language of its publications, such as fr.")]
 
 
 @command("city add")
@@ -77,27 +51,49 @@ def city_add(
     *,
     name: Annotated[Names, Options("Its name, or each of its spellings.", _spellings)],
     country: Annotated[str, Option("Its country's two-letter code, such as CI.", "ISO2")],
-    lon: Annotated[float, Option("The longitude of its centre, in degrees. West is negative.")],
-    lat: Annotated[float, Option("The latitude of its centre, in degrees. South is negative.")],
+    lon: Annotated[
+        float | None, Option("The longitude of its centre, in degrees. West is negative.")
+    ] = None,
+    lat: Annotated[
+        float | None, Option("The latitude of its centre, in degrees. South is negative.")
+    ] = None,
     geonames: Annotated[
         Iterable[int], Option("Its GeoNames id. By default, it is found by name.", "ID")
     ] = (),
-    language: Annotated[Names, Option("A language of its publications, such as fr.")] = (),
+    tier: Annotated[str, Option("What it is: city, district or province.")] = "city",
+    official_code: Annotated[str, Option("The code that official tables give it.")] = "",
+    language: Languages = (),
     typology: Annotated[str, Option("What kind of city it stands for in your study.")] = "",
     radius_km: Annotated[
         float, Option("The radius of its provisional envelope, in km.")
-    ] = RADIUS_KM,
+    ] = envelopes.RADIUS_KM,
 ) -> Reply:
-    """Add a city. Its envelope is a provisional disc until you add an outline."""
+    """Add a city. Its envelope is a provisional disc until you add an outline.
+
+    Without --lon and --lat, its point comes from the gazetteer, and any namesakes are listed.
+    """
     from terriscan_lib.lots import decisions
 
+    names, ids, tier, passed_over = many(name), list(geonames), _tier(tier), list[str]()
+    if (lon is None) != (lat is None):
+        raise BadInput("Give both --lon and --lat, or neither to take the gazetteer's point")
+    if lon is None and names:
+        town, passed_over = towns.named(names, towns.country_code(country), ids, "--geonames ID")
+        lon, lat = town.lon, town.lat
+        if tier == "city":
+            ids = ids or list(towns.ids_of(towns.of_study(study._ledger), town))
+            names += [] if name_key(town.name) in map(name_key, names) else [town.name]
+        else:
+            ids = []
     fields = {
         "code": code,
-        "names": many(name),
+        "names": names,
         "country": country,
         "lon": lon,
         "lat": lat,
-        "geonames": list(geonames),
+        "geonames": ids,
+        "tier": tier,
+        "official_code": official_code.strip(),
         "languages": many(language),
         "typology": typology,
     }
@@ -107,311 +103,203 @@ def city_add(
             raise BadInput(f"{city.code} is already in the panel; edit {drafts.PANEL} to change it")
         if not 0 < radius_km <= 90:
             raise BadInput("The radius of a provisional envelope must be above 0 and at most 90 km")
-        city = located(towns(ledger), city)
-        changes = {
-            drafts.PANEL: drafts.panel_with(writer.root, city),
-            layout.adopted("panel"): Panel(cities=(*ledger.panel.cities, city)).to_bytes(),
-            **provisional(ledger.envelopes(city.code), city, radius_km),
-        }
+        city = towns.located(towns.of_study(ledger), city)
+        changes = _panel_files(writer, [city])
+        changes |= envelopes.provisional(ledger.envelopes(city.code), city, radius_km)
         summary = f"Add {city.name} to the panel as {city.code}"
         candidate = decisions.begin(
             writer, "add_city", summary, files=changes, subject=city.plain()
         )
         candidate.changes |= changes
         decisions.apply(writer, candidate)
-    ids = ", ".join(map(str, city.geonames))
-    match = f"It is GeoNames {ids}." if ids else "The gazetteer has no town of that name there."
-    next_step = f"Its envelope is provisional until `terriscan envelope add {city.code} FILE`."
-    return Reply(city.model_dump(mode="json"), [f"Added {city.name}. {match}", next_step])
-
-
-@command("envelope add")
-def envelope_add(
-    study: StudyFolder,
-    city: Code,
-    file: OutlineFile,
-    *,
-    where: Where = None,
-    crs: Crs = None,
-    repair: Annotated[bool, Option("Mend an outline that crosses itself.")] = False,
-    dry_run: Annotated[bool, Option("Only show how the city's values would change.")] = False,
-) -> Reply:
-    """Freeze the union of a file's features as the city's envelope."""
-    from terriscan_lib.measure import outlines
-
-    path, place = existing_file(file), study._ledger.panel.find(city)
-    outline = outlines.read(path, place, where=_lists(where), crs=crs, repair=repair)
-    done = set_envelope(
-        study,
-        place,
-        outline.shape,
-        "supplied",
-        origin_of(path, outline),
-        freeze=not dry_run,
-        compare=dry_run or bool(outline.repair),
-    )
-    lines = [*listed("Matched:", outline.features), outline.repair, str(done)]
-    return Reply(done | {"features": outline.features}, filter(None, lines))
-
-
-@command("envelope import")
-def envelope_import(
-    study: StudyFolder,
-    file: OutlineFile,
-    *,
-    by: Annotated[str, Option("The field that holds each city's code or name.", "FIELD")],
-    where: Where = None,
-    crs: Crs = None,
-) -> Reply:
-    """Freeze the envelopes of many cities from one file, in one lot."""
-    from terriscan_lib.lots import decisions
-    from terriscan_lib.measure import outlines
-
-    path, panel = existing_file(file), study._ledger.panel
-    matched, unmatched = outlines.read_each(path, panel.cities, by, where=_lists(where), crs=crs)
-    if not matched:
-        raise BadInput(f"{path}: {by} names no city of the panel: {', '.join(unmatched[:5])}")
-    writer = study._writer()
-    with writer.turn() as ledger:
-        changes: dict[str, bytes] = {}
-        frozen, context = {}, []
-        for code, outline in matched.items():
-            earlier, origin = ledger.envelopes(code), origin_of(path, outline)
-            envelope, files = _new_version(
-                earlier, code, outline.shape, status="frozen", kind="supplied", origin=origin
-            )
-            if not _in_force(earlier, envelope):
-                changes |= files
-                frozen[code] = envelope.sha256
-                context.append(f"{code}: {envelope.area_km2:,.1f} km², from {origin}")
-        if changes:
-            candidate = decisions.begin(
-                writer,
-                "add_envelope",
-                f"Freeze {len(frozen):,} envelopes from {path.name}",
-                files=[f"{layout.ENVELOPES}/*"],
-                subject={"outlines": dict(frozen)},
-                context=context,
-            )
-            candidate.changes |= changes
-            decisions.apply(writer, candidate)
-    absent = [code for code in panel.by_code if code not in matched]
     lines = [
-        f"Envelopes frozen: {len(frozen):,}. Already in force: {len(matched) - len(frozen):,}.",
-        *listed("Features that name no city:", unmatched),
-        *listed("Cities that are not in the file:", absent),
+        f"Added {city.name} as {city.code}, at longitude {city.lon}, latitude {city.lat}. "
+        + _binding(city),
+        *passed_over,
     ]
-    return Reply({"frozen": list(frozen), "unmatched": unmatched, "absent": absent}, lines)
+    next_step = f"Its envelope is provisional until `terriscan envelope add {city.code} FILE`."
+    return Reply(city.model_dump(mode="json"), [*lines, next_step])
 
 
-@command("envelope propose")
-def envelope_propose(
+@command("city import")
+def city_import(
     study: StudyFolder,
-    city: Code,
+    file: envelopes.OutlineFile,
     *,
-    rule: Annotated[str, Option("centre for the dense core, or cluster for more.")] = "centre",
-    accept: Annotated[bool, Option("Freeze the proposal. Otherwise it is only shown.")] = False,
+    name: Annotated[str, Option("The field that holds each area's name.", "FIELD")],
+    country: Annotated[str, Option("Their country's two-letter code, such as SN.", "ISO2")],
+    code: Annotated[
+        str, Option("The field that holds its official code. By default, one is made.", "FIELD")
+    ] = "",
+    where: envelopes.Where = None,
+    tier: Annotated[
+        str, Option("What they are: district, province, or city for the outlines of towns.")
+    ] = "district",
+    crs: envelopes.Crs = None,
+    repair: envelopes.Repair = False,
+    producer: envelopes.Producer = "",
+    year: envelopes.Year = None,
+    licence: envelopes.Licence = "",
+    language: Languages = (),
 ) -> Reply:
-    """Derive an envelope from a population grid, by the Degree of Urbanisation."""
-    place = study._ledger.panel.find(city)
-    shape, origin = functional(study._matrix, study.path, place, rule)
-    done = set_envelope(study, place, shape, "functional", origin, freeze=accept, compare=True)
-    hint = [] if accept else ["Add --accept to freeze it."]
-    return Reply(done, [f"Proposed: {origin}.", str(done), *hint])
+    """Add each area of a boundary file to the panel, with its outline, in one lot.
 
-
-def _lists(where: Mapping[str, Names] | None) -> dict[str, list[str]]:
-    return {field: many(values) for field, values in (where or {}).items()}
-
-
-# Envelopes
-
-
-def set_envelope(
-    study: StudyFolder,
-    city: City,
-    shape: Any,
-    kind: str,
-    origin: str,
-    *,
-    freeze: bool,
-    compare: bool,
-) -> Reply:
-    """Describe a shape in longitude and latitude, and with `freeze` make it the city's envelope.
-
-    `compare` first works out what the city's values would be on it.
+    An area that cannot be used is listed, and the others are added.
     """
-    from terriscan_lib.lots import decisions
-    from terriscan_lib.measure import geometry
-    from terriscan_lib.notebook import previews
+    from terriscan_lib.measure import outlines
 
-    changes = previews.changes(study._matrix, study.path, city.code, shape) if compare else []
-    effects = [
-        f"{change['indicator']}: {number(change['now'])} becomes "
-        + (
-            f"none ({change['reason']})"
-            if change["then"] is None
-            else f"{number(change['then'])} {change['unit']}"
-        )
-        for change in changes
-    ]
-    area, lines = geometry.area_km2(shape), listed("On this outline:", effects, limit=100)
-    data = {"area_km2": area, "origin": origin, "changes": changes}
-    if not freeze:
-        old = study._ledger.envelope(city.code)
-        against = f", against {old.area_km2:,.1f} km² now" if old else ""
-        text = f"It covers {area:,.1f} km²{against}. Nothing was changed."
-        return Reply(data | {"geometry": shape.__geo_interface__}, [*lines, text])
+    path, country, tier = existing_file(file), towns.country_code(country), _tier(tier)
+    credit = envelopes.credit_of(path, producer, year, licence)
+    areas, skipped = outlines.read_areas(
+        path, name, code, where=envelopes.lists(where), crs=crs, repair=repair
+    )
+    shared = {"country": country, "tier": tier, "languages": many(language)}
     writer = study._writer()
     with writer.turn() as ledger:
-        earlier = ledger.envelopes(city.code)
-        envelope, files = _new_version(
-            earlier, city.code, shape, status="frozen", kind=kind, origin=origin
-        )
-        if _in_force(earlier, envelope):
-            envelope = earlier[-1]
-        else:
-            was = f", was {earlier[-1].area_km2:,.1f}" if earlier else ""
-            candidate = decisions.begin(
-                writer,
-                "add_envelope",
-                f"Freeze the envelope of {city.code} ({envelope.area_km2:,.1f} km²{was})",
-                files=files,
-                subject={"city": city.code, "outline": envelope.sha256},
-                context=[origin, *effects],
+        held = [
+            city for city in ledger.panel.cities if (city.country, city.tier) == (country, tier)
+        ]
+        present = _already_present(held, areas)
+        fresh = [area for number, area in enumerate(areas) if number not in present]
+        index = towns.of_study(ledger) if tier == "city" else None
+        made = dict(_as_cities(fresh, shared, set(ledger.panel.by_code), index))
+        abroad = _abroad(made)
+        if len(abroad) > MAX_SHARE_ABROAD * len(areas):
+            first, why = next(iter(abroad.items()))
+            raise BadInput(
+                f"{path}: {len(abroad):,} of its {len(areas):,} areas cannot be in {country}. "
+                f"Check --country and --crs, or choose some with --where. {first.name}: {why}"
             )
-            candidate.changes |= files
-            decisions.apply(writer, candidate)
-    text = f"The envelope of {city.code} is version {envelope.version}, {area:,.1f} km²."
-    return Reply(data | envelope.plain(), [*lines, f"{text} `terriscan run` measures on it."])
+        skipped |= {made.pop(city).label: why for city, why in abroad.items()}
+        if not (made or present):
+            raise BadInput("{}: {}: {}".format(path, *next(iter(skipped.items()))))
+        supplied = {
+            city.code: envelopes.Supplied(
+                area.outline.shape, envelopes.origin_of(path, area.outline), credit
+            )
+            for city, area in made.items()
+        }
+        if made:
+            envelopes.freeze_all(writer, supplied, path.name, _panel_files(writer, list(made)))
+    data = {"added": list(supplied), "present": list(present.values()), "skipped": skipped}
+    return Reply(data, _import_lines(made, list(present.values()), skipped, bool(credit)))
 
 
-def _new_version(
-    earlier: tuple[Envelope, ...], city: str, shape: Any, **fields: str
-) -> tuple[Envelope, dict[str, bytes]]:
-    """The next envelope of a city, and its files. The register keeps every earlier checksum."""
-    from terriscan_lib.measure import geometry, outlines
+def _import_lines(
+    made: dict[City, "Area"], present: list[str], skipped: dict[str, str], credited: bool
+) -> Iterator[str]:
+    """What `city import` did, in words."""
+    tier = next((city.tier for city in made), None)
+    names = Counter(name_key(city.name) for city in made)
+    yield from listed(
+        f"Added {len(made):,} of the {tier} tier, each with its outline:",
+        (
+            f"{city.code}  {city.name}" + (f". {_binding(city)}" if tier == "city" else "")
+            for city in made
+        ),
+        10,
+    )
+    if present:
+        yield f"Already in the panel, and left as they are: {len(present):,}."
+    repairs = ((city, area.outline.repair) for city, area in made.items())
+    yield from listed("Mended:", (f"{city.name}: {text}" for city, text in repairs if text))
+    yield from listed(
+        "These share a name, and are kept apart. --code FIELD merges features of one code:",
+        (f"{city.code}  {city.name}" for city in made if names[name_key(city.name)] > 1),
+    )
+    yield from listed("Not added:", (f"{label}: {why}" for label, why in skipped.items()))
+    if tier not in (None, "city"):
+        yield "None is bound to the town of its name. For outlines of towns, give --tier city."
+    if made and not credited:
+        yield "Nobody is credited for the outlines; `terriscan envelope import` takes --producer."
 
-    data = outlines.to_geojson(shape)
-    measured = {
-        "sha256": sha256(data),
-        "area_km2": geometry.area_km2(shape),
-        "bounds": shape.bounds,
+
+def _tier(typed: str) -> str:
+    if (tier := typed.strip().lower()) not in TIERS:
+        raise BadInput(
+            f"--tier is {', '.join(TIERS)}, not {typed}. A department, canton or county is a "
+            "district, and a region or state is a province."
+        )
+    return tier
+
+
+def _binding(city: City) -> str:
+    """How a city stands to the gazetteer, as a sentence."""
+    if city.tier != "city":
+        return f"As a {city.tier}, it is bound to no town of the gazetteer."
+    ids = ", ".join(map(str, city.geonames))
+    return f"It is GeoNames {ids}." if ids else "The gazetteer has no town of that name there."
+
+
+def _panel_files(writer: Writer, cities: list[City]) -> dict[str, bytes]:
+    """The panel's draft and its adopted form, with these cities added."""
+    adopted = Panel(cities=(*writer.ledger.panel.cities, *cities))
+    return {
+        drafts.PANEL: drafts.panel_with(writer.root, *cities),
+        layout.adopted("panel"): adopted.to_bytes(),
     }
-    envelope = Envelope.model_validate(
-        {"city": city, "version": len(earlier) + 1} | measured | fields
-    )
-    register = EnvelopeRegister(versions=(*earlier, envelope))
-    return envelope, {envelope.path: data, layout.envelope_register(city): register.to_bytes()}
 
 
-def _in_force(earlier: tuple[Envelope, ...], envelope: Envelope) -> bool:
-    """Whether this very outline is already the city's frozen envelope."""
-    return bool(earlier) and (earlier[-1].sha256, earlier[-1].status) == (envelope.sha256, "frozen")
-
-
-def provisional(
-    earlier: tuple[Envelope, ...], place: Place, radius_km: float = RADIUS_KM
-) -> dict[str, bytes]:
-    """The files of a disc that stands in until the researcher freezes an outline."""
-    from terriscan_lib.measure import geometry
-
-    shape = geometry.disc(place.lon, place.lat, radius_km)
-    if shape.bounds[2] - shape.bounds[0] > 180:
-        return {}  # across the 180th meridian or a pole, a disc is no simple outline
-    origin = f"a disc of {radius_km:g} km around the reference point, not the city's real outline"
-    kind = {"status": "provisional", "kind": "disc", "origin": origin}
-    return _new_version(earlier, place.code, shape, **kind)[1]
-
-
-def functional(matrix: Matrix, root: Path, city: City, rule: str) -> tuple[Any, str]:
-    """The city's urban centre or cluster on its latest population grid, and how it was made."""
-    from terriscan_lib.measure import epochs, gazetteer, urbanisation
-
-    if rule not in urbanisation.RULES:
-        raise BadInput(f"--rule is {' or '.join(urbanisation.RULES)}, not {rule}")
-    point = (city.lon, city.lat, city.lon, city.lat)
-    grids = [source for source in matrix.ledger.sources.active if source.role == "population"]
-    source = epochs.latest(grid for grid in grids if grid.may_cover(city.country, point))[0]
-    at_home = towns(matrix.ledger).by_country[city.country]
-    own, others = gazetteer.distinct_towns(at_home, city.geonames)
-    size = sum(town.population for town in own)
-    larger = [town for town in others if town.population > size]
-    path = layout.checked_parent(root, source)
-    proposal = urbanisation.propose(path, source, city.place(), larger, rule=rule)
-    return proposal.geometry, (
-        f"the urban {rule} by the Degree of Urbanisation, with {proposal.people:,.0f} people, "
-        f"on {source.title} (sha256 {source.sha256})"
+def new_code(name: str, country: str, taken: Container[str], official: str = "") -> str:
+    """A free code for a city: its official code if that can be one, or else its name's start."""
+    own = "_".join(re.findall("[A-Z0-9]+", " ".join(map(name_key, official.split())).upper()))
+    letters = "".join(re.findall("[A-Z0-9]", name_key(name).upper()))
+    starts = (letters[:length] for length in range(4, 9))
+    numbered = (f"{letters[:4] if letters[:1].isalpha() else country}{n}" for n in count(2))
+    return next(
+        code
+        for codes in ([own, own and f"{country}{own}"], starts, numbered)
+        for code in codes
+        if re.fullmatch(r"[A-Z]\w{1,15}", code) and code not in taken and not DEVICE.fullmatch(code)
     )
 
 
-def origin_of(file: Path, outline: "Outline") -> str:
-    """Where an outline came from, in words: its file, its features and any repair."""
-    more = [f"{len(outline.features) - 20} more"] if len(outline.features) > 20 else []
-    features = "; ".join([*outline.features[:20], *more])
-    return "; ".join(filter(None, [f"{file.name} ({features})", outline.repair]))
+def _already_present(held: list[City], areas: list["Area"]) -> dict[int, str]:
+    """By its place in the list, each area that is in the panel already, with its code there."""
+    import shapely
+
+    by_code = {city.official_code: city for city in held if city.official_code}
+    by_name: dict[str, list[City]] = {}
+    for city in held:
+        for key in {*map(name_key, city.names)}:
+            by_name.setdefault(key, []).append(city)
+    present = {}
+    for number, area in enumerate(areas):
+        named = by_name.get(name_key(area.name), [])
+        inside = (c for c in named if shapely.intersects_xy(area.outline.shape, c.lon, c.lat))
+        if same := by_code.get(area.code) or next(inside, None):
+            present[number] = same.code
+    return present
 
 
-# Checking a city against the gazetteer
+def _as_cities(
+    areas: list["Area"], shared: dict[str, Any], taken: set[str], index: towns.Towns | None
+) -> Iterator[tuple[City, "Area"]]:
+    """Each area as a city. With an `index`, it is the town of its name that lies in its outline."""
+    import shapely
+
+    from terriscan_lib.read.place_names import without_kind
+
+    country = shared["country"]
+    listed_towns: dict[str, list[Town]] = {}
+    for town in sorted(index.by_country[country] if index else (), key=lambda t: -t.population):
+        listed_towns.setdefault(name_key(town.name), []).append(town)
+    for area in areas:
+        shape = area.outline.shape
+        centre = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
+        place: dict[str, object] = {"lon": round(centre.x, 6), "lat": round(centre.y, 6)}
+        keys = dict.fromkeys(map(name_key, [area.name, without_kind(area.name)] if index else []))
+        named = [town for key in keys for town in listed_towns.get(key, [])]
+        if own := [town for town in named if shapely.intersects_xy(shape, town.lon, town.lat)]:
+            place = {"lon": own[0].lon, "lat": own[0].lat, "geonames": [town.id for town in own]}
+        taken.add(code := new_code(area.name, country, taken, area.code))
+        fields = {"code": code, "names": [area.name], "official_code": area.code}
+        yield City.checked(fields | shared | place, area.label), area
 
 
-class Towns(NamedTuple):
-    """The gazetteer's towns, by GeoNames id and by two-letter country code."""
-
-    by_id: dict[int, "Town"]
-    by_country: dict[str, list["Town"]]
-
-
-def towns(ledger: Ledger) -> Towns:
-    """The towns of the study's latest gazetteer."""
+def _abroad(cities: Iterable[City]) -> dict[City, str]:
+    """The cities that cannot be in their country, each with the reason."""
     from terriscan_lib.measure import gazetteer
 
-    index = Towns({}, defaultdict(list))
-    for table in [source for source in ledger.sources.active if source.kind.is_packaged][-1:]:
-        for town in gazetteer.towns_of(ledger.file(layout.parent(table))):
-            index.by_id[town.id] = town
-            index.by_country[town.country].append(town)
-    return index
-
-
-def located(index: Towns, city: City) -> City:
-    """The city with its GeoNames ids, found by name if it has none.
-
-    Raises BadInput if its country, its point and those ids do not agree.
-    """
-    from terriscan_lib.measure import gazetteer, national
-
-    if city.country not in national.iso3_codes():
-        raise BadInput(f"{city.country} is not a two-letter country code (ISO 3166), such as CI")
-    at_home = index.by_country[city.country]
-    ids = city.geonames or gazetteer.match(at_home, city.names, city.lon, city.lat)
-    known = [index.by_id[town] for town in ids if town in index.by_id]
-    # An entry that merely lies at the point does not show that the point is the city's.
-    spellings = set(map(gazetteer.words, city.names))
-    own = [town for town in known if city.geonames or gazetteer.words(town.name) in spellings]
-    if problem := gazetteer.doubt(city, own):
-        raise BadInput(f"{city.code}: {problem}")
-    for town, km in zip(known, gazetteer.distances_km(city.lon, city.lat, known), strict=True):
-        # A district near a city's centre is not that city, and must not take its population.
-        if not own and km > COPIED_POINT_KM and not gazetteer.is_called(town, city.names):
-            return city
-        if km > 100 or town.country != city.country:
-            raise BadInput(
-                f"GeoNames {town.id} is {town.name} ({town.country}), {km:,.0f} km from the point "
-                "given; check the id, the country, and that --lon and --lat are not swapped"
-            )
-    return city.replace(geonames=ids)
-
-
-def city_checker(ledger: Ledger) -> Callable[[City], City]:
-    """A function that gives `located` for a city that is new or has moved, and any other as it is.
-
-    It reads the gazetteer once at most.
-    """
-    index = cache(partial(towns, ledger))
-
-    def locate(city: City) -> City:
-        old = ledger.panel.by_code.get(city.code)
-        return city if old and old.place() == city.place() else located(index(), city)
-
-    return locate
+    doubts = ((city, gazetteer.doubt(city, [])) for city in cities if not city.geonames)
+    return {city: why for city, why in doubts if why}

@@ -15,7 +15,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, get_origin
 from pydantic import ValidationError
 
 from terriscan_lib.commands import adopt
-from terriscan_lib.commands.cities import city_checker
+from terriscan_lib.commands.towns import city_checker
 from terriscan_lib.exports.replies import listed
 from terriscan_lib.exports.tables import BY_LANGUAGE, GROUP_LABEL, LISTS, RANGES, flatten
 from terriscan_lib.gates import sense

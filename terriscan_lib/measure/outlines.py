@@ -2,8 +2,9 @@
 
 import warnings
 import zipfile
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -18,6 +19,7 @@ from pyproj.exceptions import CRSError
 from terriscan_lib.measure import geometry
 from terriscan_lib.model.cities import City, Place
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
+from terriscan_lib.model.text import name_key
 
 SUFFIXES = (".geojson", ".json", ".gpkg", ".shp", ".zip", ".kml", ".kmz")
 MAX_BYTES = 1_000_000_000
@@ -78,25 +80,46 @@ def read_layers(path: Path) -> dict[str, Any]:
         raise BadInput(f"it cannot be read as an outline ({error})") from None
 
 
+def _is_blank(frame: Any) -> Any:
+    """For each feature, whether it has no shape."""
+    return shapely.is_missing(frame.geometry.array) | shapely.is_empty(frame.geometry.array)
+
+
 def _layers(path: Path) -> dict[str, Any]:
-    """The polygons of each layer that has any."""
+    """Each layer that has polygons, without its points and lines."""
     areas = {
-        name: frame[shapely.get_dimensions(frame.geometry) == 2]
+        name: frame[(shapely.get_dimensions(frame.geometry) == 2) | _is_blank(frame)]
         for name, frame in read_layers(path).items()
     }
-    return {name: frame for name, frame in areas.items() if len(frame)}
+    return {name: frame for name, frame in areas.items() if not _is_blank(frame).all()}
 
 
-def _folded(value: object) -> str:
-    """A value as text to compare, whatever its case, and with 3.0 read as 3."""
-    whole = isinstance(value, float) and value.is_integer()
-    return normalize("NFC", f"{value:.0f}" if whole else str(value)).strip().casefold()
+def _text(value: Any) -> str:
+    """A field's value as text on one line, with 3.0 read as 3, and a missing value as ''."""
+    import pandas as pd
+
+    if pd.isna(value) is True:
+        return ""
+    text = f"{value:.0f}" if isinstance(value, float) and value.is_integer() else str(value)
+    return " ".join(normalize("NFC", text).replace("\ufeff", "").split())
+
+
+def _folded(value: Any) -> str:
+    """A value as text to compare, whatever its case."""
+    return _text(value).casefold()
+
+
+def _spelt_as(wanted: str, texts: Sequence[str]) -> list[str]:
+    """The texts that are `wanted` in any case or, failing that, with any accents or spaces."""
+    same = [text for text in texts if _folded(text) == _folded(wanted)]
+    key = name_key(wanted)
+    return same or [text for text in texts if key and name_key(text) == key]
 
 
 def _column(frame: Any, field: str) -> str:
     columns: list[str] = [name for name in frame.columns if name != frame.geometry.name]
-    if column := next((name for name in columns if _folded(name) == _folded(field)), None):
-        return column
+    if found := _spelt_as(field, columns):
+        return found[0]
     raise BadInput(f"it has no field {field!r}; its fields are {', '.join(columns)}")
 
 
@@ -107,12 +130,16 @@ def _select(frame: Any, where: Mapping[str, Sequence[str]]) -> tuple[Any, list[s
     """
     for field, values in where.items():
         texts = frame[_column(frame, field)].map(_folded)
+        spellings, chosen = sorted(set(texts)), []
         for value in values:
-            if not (texts == _folded(value)).any():
-                close = get_close_matches(_folded(value), set(texts), n=5)
+            if not (found := _spelt_as(_text(value), spellings)):
+                close = get_close_matches(_folded(value), spellings, n=5)
                 hint = f"; the nearest are {', '.join(close)}" if close else ""
                 raise BadInput(f"no feature has {field}={value}{hint}")
-        frame = frame[texts.isin([_folded(value) for value in values])]
+            if len(found) > 1:
+                raise BadInput(f"{field}={value} may be {' or '.join(found)}; spell each in full")
+            chosen += found
+        frame = frame[texts.isin(chosen)]
     named = [_column(frame, field) for field in where]
     named = named or [name for name in frame.columns if "name" in _folded(name)][:1]
     labels = [
@@ -180,29 +207,44 @@ def check_position(shape: Any, place: Place) -> None:
         mirrored = _km_from(swapped, place) <= MAX_KM_FROM_POINT
         cause = "longitude and latitude are swapped" if mirrored else "check --where and --crs"
         raise BadInput(f"the outline lies {km:,.0f} km from the point of {place.code}; {cause}")
+    check_size(shape, "; choose the city's features with --where FIELD=VALUE")
+
+
+def check_size(shape: Any, advice: str = "") -> None:
+    """Raise BadInput if an outline is too large for an envelope."""
     if (area := geometry.area_km2(shape)) > MAX_AREA_KM2:
         raise BadInput(
-            f"the outline covers {area:,.0f} km², and an envelope may have {MAX_AREA_KM2:,}; "
-            "choose the city's features with --where FIELD=VALUE"
+            f"the outline covers {area:,.0f} km², and an envelope may have {MAX_AREA_KM2:,}{advice}"
         )
 
 
-def _chosen(path: Path, where: Mapping[str, Sequence[str]]) -> tuple[Any, list[str]]:
+def _chosen(
+    path: Path, where: Mapping[str, Sequence[str]], *, blanks: bool = False
+) -> tuple[Any, list[str]]:
+    """The features that `where` chooses, and their labels. `blanks` keeps those with no shape."""
     if path.suffix.lower() not in SUFFIXES:
         raise BadInput(f"an outline must be one of {', '.join(SUFFIXES)}")
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"it is larger than {MAX_BYTES // 10**6} MB")
     layers, fields = _layers(path.resolve()), dict(where)
     frame = _only_layer(layers, fields.pop("layer", ()) if len(layers) > 1 else ())
-    return _select(frame, fields)
+    return _select(frame if blanks else frame[~_is_blank(frame)], fields)
 
 
-def _outline(
-    frame: Any, features: list[str], place: Place, crs: str | None, repair: bool
-) -> Outline:
+def outline_of(frame: Any, features: list[str], crs: str | None, repair: bool) -> Outline:
+    """The union of a GeoDataFrame's features, which have these labels."""
+    if _is_blank(frame).any():
+        raise BadInput("a feature has no shape")
     shape, mended = _merge(_in_degrees(frame, crs), repair)
-    check_position(shape, place)
     return Outline(shape, features, mended)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
 
 
 def read(
@@ -214,10 +256,37 @@ def read(
     repair: bool = False,
 ) -> Outline:
     """The union of the chosen features, in longitude and latitude, checked against the city."""
-    try:
-        return _outline(*_chosen(path, where), place, crs, repair)
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
+    with _naming(path):
+        outline = outline_of(*_chosen(path, where), crs, repair)
+        check_position(outline.shape, place)
+    return outline
+
+
+def _alike(frame: Any, rows: list[int]) -> list[list[int]]:
+    """These rows, grouped by all their fields. The parts of one area repeat its fields."""
+    if len(rows) == 1:
+        return [rows]
+    groups = defaultdict(list)
+    fields = frame.drop(columns=frame.geometry.name)
+    for row in rows:
+        groups[tuple(name_key(_text(value)) for value in fields.iloc[row])].append(row)
+    return list(groups.values())
+
+
+def _check_one_place(frame: Any, rows: list[int], city: City, crs: str | None) -> None:
+    """Refuse features of one name that differ in their fields and lie apart, as namesakes do."""
+    groups = _alike(frame, rows)
+    if len(groups) == 1:
+        return
+    shapes = [outline_of(frame.iloc[group], [], crs, True).shape for group in groups]
+    reach = shapely.union_all(
+        [geometry.buffered(shape, 500 * MAX_KM_FROM_POINT) for shape in shapes]
+    )
+    if shapely.get_num_geometries(reach) > 1:
+        raise BadInput(
+            f"{len(groups)} features that lie apart have its name; match by a field of codes, or "
+            f"choose with `terriscan envelope add {city.code} FILE --where FIELD=VALUE`"
+        )
 
 
 def read_each(
@@ -227,27 +296,99 @@ def read_each(
     *,
     where: Mapping[str, Sequence[str]],
     crs: str | None = None,
-) -> tuple[dict[str, Outline], list[str]]:
-    """The outline of each city whose code or name is in `field`, and the values that name none."""
-    named = defaultdict(list)
+    repair: bool = False,
+) -> tuple[dict[str, Outline], list[str], dict[str, str]]:
+    """The outline of each city whose code or name is in `field`, by its code.
+
+    With them come the values that name no city, and why any other city has no outline.
+    """
+    exactly: dict[str, list[City]] = defaultdict(list)
+    loosely: dict[str, list[City]] = defaultdict(list)
     for city in cities:
-        for name in {*map(_folded, (city.code, *city.names))}:
-            named[name].append(city)
-    outlines, unmatched, prefix = {}, [], ""
-    try:
-        frame = _chosen(path, where)[0]
+        names = [*filter(None, (city.code, city.official_code, *city.names))]
+        for index, spell in ((exactly, _folded), (loosely, name_key)):
+            for name in {*map(spell, names)} - {""}:
+                index[name].append(city)
+    with _naming(path):
+        frame = _chosen(path, where, blanks=True)[0]
         column = _column(frame, field)
-        values, rows = frame[column].tolist(), defaultdict(list)
-        for row, value in enumerate(values):
-            if len(matches := named[_folded(value)]) > 1:
-                raise BadInput(f"{value} names {' and '.join(city.code for city in matches)}")
-            if matches:
-                rows[matches[0]].append(row)
-            else:
-                unmatched.append(str(value))
-        for city, own in rows.items():
-            prefix, labels = f"{city.code}: ", [f"{column}={values[row]}" for row in own]
-            outlines[city.code] = _outline(frame.iloc[own], labels, city, crs, repair=False)
-    except BadInput as error:
-        raise BadInput(f"{path}: {prefix}{error}") from None
-    return outlines, unmatched
+    values = [_text(value) for value in frame[column]]
+    spelt, rows = {*map(_folded, values)}, defaultdict(list)
+    outlines, unmatched, skipped = dict[str, Outline](), list[str](), dict[str, str]()
+    for row, value in enumerate(values):
+        # Accents alone tell some places apart, so a city spelt exactly takes no other.
+        matches = exactly[_folded(value)] or [
+            city for city in loosely[name_key(value)] if spelt.isdisjoint(map(_folded, city.names))
+        ]
+        if len(matches) > 1:
+            why = f"{value} names {' and '.join(city.code for city in matches)}"
+            skipped |= dict.fromkeys((city.code for city in matches), why)
+        elif matches:
+            rows[matches[0]].append(row)
+        else:
+            unmatched.append(value or f"feature {row + 1}")
+    for city, own in rows.items():
+        try:
+            labels = [f"{column}={values[row]}" for row in own]
+            outline = outline_of(frame.iloc[own], labels, crs, repair)
+            _check_one_place(frame, own, city, crs)
+            check_position(outline.shape, city)
+        except BadInput as error:
+            skipped[city.code] = str(error)
+        else:
+            outlines |= {} if city.code in skipped else {city.code: outline}
+    return outlines, unmatched, skipped
+
+
+@dataclass(frozen=True)
+class Area:
+    """One area of a boundary file. `label` tells it from the file's other areas."""
+
+    name: str
+    code: str
+    label: str
+    outline: Outline
+
+
+def read_areas(
+    path: Path,
+    name_field: str,
+    code_field: str = "",
+    *,
+    where: Mapping[str, Sequence[str]],
+    crs: str | None = None,
+    repair: bool = False,
+) -> tuple[list[Area], dict[str, str]]:
+    """Each area of a boundary file, and by its label why any other cannot be used.
+
+    Features are one area if they have one code or, with no `code_field`, if all their fields agree.
+    """
+    with _naming(path):
+        frame = _chosen(path, where, blanks=True)[0]
+        if frame.empty:
+            raise BadInput("no feature matches every --where")
+        columns = [_column(frame, field) for field in (name_field, code_field or name_field)]
+    names, codes = ([_text(value) for value in frame[column]] for column in columns)
+    by_value, areas, skipped = defaultdict(list), [], {}
+    for row, (name, code) in enumerate(zip(names, codes, strict=True)):
+        if name and code:
+            by_value[_folded(code)].append(row)
+        else:
+            label = " ".join(filter(None, [f"feature {row + 1}", name or code]))
+            skipped[label] = f"its {columns[bool(name)]} is empty"
+    groups = [g for own in by_value.values() for g in ([own] if code_field else _alike(frame, own))]
+    times = Counter(names[rows[0]] for rows in groups)
+    for rows in groups:
+        name, code = names[rows[0]], codes[rows[0]] if code_field else ""
+        label = name if times[name] == 1 else f"{name} (feature {rows[0] + 1})"
+        try:
+            if others := [names[row] for row in rows if name_key(names[row]) != name_key(name)]:
+                raise BadInput(f"its {columns[1]}, {code}, is also that of {others[0]}")
+            features = [f"{columns[1]}={codes[row]}" for row in rows]
+            outline = outline_of(frame.iloc[rows], features, crs, repair)
+            check_size(outline.shape)
+        except BadInput as error:
+            skipped[label] = str(error)
+        else:
+            areas.append(Area(name, code, label, outline))
+    return areas, skipped

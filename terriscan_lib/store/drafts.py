@@ -155,11 +155,12 @@ def _indented(cities: list[dict[str, Any]]) -> bytes:
     return textwrap.indent(yaml_files.dump(cities).decode(), "  ").encode()
 
 
-def panel_with(root: Path, city: City) -> bytes:
-    """The panel's file with one more city, keeping the researcher's comments where it can."""
+def panel_with(root: Path, *cities: City) -> bytes:
+    """The panel's file with more cities, keeping the researcher's comments where it can."""
     draft = read(Panel, root, PANEL)
-    wanted = Panel.checked({"cities": [*draft.cities, city]}, PANEL)
-    appended = (root / PANEL).read_bytes().rstrip() + b"\n" + _indented([city.plain()])
+    wanted = Panel.checked({"cities": [*draft.cities, *cities]}, PANEL)
+    added = _indented([city.plain() for city in cities])
+    appended = (root / PANEL).read_bytes().rstrip() + b"\n" + added
     try:
         if Panel.checked(yaml_files.load(appended, PANEL), PANEL) == wanted:
             return appended

@@ -12,7 +12,7 @@ import ipywidgets as w
 import shapely
 from markupsafe import Markup
 
-from terriscan_lib.commands import cities
+from terriscan_lib.commands import envelopes
 from terriscan_lib.commands.options import existing_file
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.figures.streets import COLOURS
@@ -163,7 +163,7 @@ class EnvelopeEditor(Screen):
             label = f"Now: version {now.version}, {now.status} {now.kind}"
             drawn.insert(0, city_map.outline(shapes[-1], label, dashed=now.status != "frozen"))
         self._map.show([*self._background, *drawn])
-        around = shapes or [geometry.disc(place.lon, place.lat, cities.RADIUS_KM)]
+        around = shapes or [geometry.disc(place.lon, place.lat, envelopes.RADIUS_KM)]
         self._map.frame(tuple(shapely.total_bounds(around)))
 
         area = now.area_km2 if now else 0
@@ -200,7 +200,7 @@ class EnvelopeEditor(Screen):
         self._draw()
 
     def _propose(self, rule: str) -> None:
-        shape, origin = cities.functional(self._matrix, self._study.path, self._place, rule)
+        shape, origin = envelopes.functional(self._matrix, self._study.path, self._place, rule)
         self._try(rule.capitalize(), shape, "functional", origin)
 
     def _read(self) -> None:
@@ -215,7 +215,7 @@ class EnvelopeEditor(Screen):
         path = existing_file(self._study.path / Path(typed).expanduser())
         crs, repair = self._crs.value.strip() or None, self._repair.value
         outline = outlines.read(path, self._place, where=where, crs=crs, repair=repair)
-        self._try("File", outline.shape, "supplied", cities.origin_of(path, outline))
+        self._try("File", outline.shape, "supplied", envelopes.origin_of(path, outline))
 
     def _copy(self) -> None:
         """The chosen candidate, or else the envelope, with few enough corners to move by hand."""
@@ -256,7 +256,7 @@ class EnvelopeEditor(Screen):
     def _freeze(self) -> None:
         if (chosen := self._candidates.get(self._chosen.value)) is None:
             raise BadInput("There is no candidate left to freeze.")
-        reply = cities.set_envelope(
+        reply = envelopes.set_envelope(
             self._study,
             self._place,
             chosen.shape,

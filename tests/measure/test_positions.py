@@ -5,7 +5,7 @@ import pytest
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.commands import cities
+from terriscan_lib.commands import towns
 from terriscan_lib.measure import gazetteer
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
@@ -13,14 +13,14 @@ from terriscan_lib.model.errors import BadInput
 
 @pytest.fixture(scope="module")
 def add():
-    towns = cities.Towns({}, defaultdict(list))
+    index = towns.Towns({}, defaultdict(list))
     for town in gazetteer.towns_of(gazetteer.packaged()[0]):
-        towns.by_id[town.id] = town
-        towns.by_country[town.country].append(town)
+        index.by_id[town.id] = town
+        index.by_country[town.country].append(town)
 
     def add(name, country, lon, lat, *ids):
         city = City(code="NEW", names=(name,), country=country, lon=lon, lat=lat, geonames=ids)
-        return cities.located(towns, city)
+        return towns.located(index, city)
 
     return add
 

@@ -11,7 +11,7 @@ import pytest
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.commands import cities, import_sheets, sources
+from terriscan_lib.commands import import_sheets, sources, towns
 from terriscan_lib.fetch import downloads
 from terriscan_lib.measure import national, osm_files, outlines
 from terriscan_lib.model import formulas
@@ -107,8 +107,8 @@ def test_a_workbook_is_no_national_table(tmp_path):
 
 @pytest.mark.long
 def test_a_panel_of_five_thousand_cities_reads_the_gazetteer_once(prepare, monkeypatch):
-    reads, towns = [], cities.towns
-    monkeypatch.setattr(cities, "towns", lambda ledger: reads.append(1) or towns(ledger))
+    reads, read = [], towns.of_study
+    monkeypatch.setattr(towns, "of_study", lambda ledger: reads.append(1) or read(ledger))
     rows = "".join(f"C{n},Town {n},DZ,{2 + n / 5000},25\n" for n in range(5000))
     assert len(prepare(f"code,name,country,lon,lat\n{rows}").draft.panel.cities) == 5002
     assert len(reads) == 1
