@@ -130,6 +130,22 @@ def _rules(ink: Pixels) -> tuple[Pixels, Pixels]:
     return _lightest(across, (3, 3)), _lightest(down, (3, 3))
 
 
+def _sideways(ink: Pixels, across: Pixels) -> Pixels:
+    """Where text runs up or down the page. That is everywhere, if most of it does."""
+    words, edges = _blots(_lightest(ink, TYPE // 4 + 1))
+    heights, widths = edges[:, 1] - edges[:, 0], edges[:, 3] - edges[:, 2]
+    areas = np.bincount(words.ravel())[1:]
+    narrow = widths < 2 * TYPE
+    tall = narrow & (heights > 2.5 * TYPE) & (areas > 0.7 * TYPE * heights)
+    if areas[tall].sum() > areas[widths > 2.5 * TYPE].sum():
+        return np.ones_like(ink)
+    # Short words go with the long ones that they follow, unless a rule comes between.
+    long = np.append(False, tall)[words]
+    reach, _ = ndimage.label(_lightest(long, (TYPE + 1, 1)) & ~across)
+    beside = np.isin(np.arange(1, len(edges) + 1), words[np.isin(reach, reach[long & ~across])])
+    return np.asarray(np.append(False, narrow & beside)[words])
+
+
 def _hosts(edges: Pixels, letters: Pixels) -> Pixels:
     """For each blot, the letter that it goes with, as a comma or an accent does, or else -1."""
     top, bottom, left, right = edges[letters].T
@@ -144,10 +160,11 @@ def _hosts(edges: Pixels, letters: Pixels) -> Pixels:
 
 
 def text_lines(grey: Pixels) -> list[TextLine]:
-    """The lines of text of a straightened page. A rule or a wide gap ends a line."""
+    """The level lines of text of a straightened page. A rule or a wide gap ends a line."""
     page = _black_on_white(grey)
     across, down = _rules(page < _INK + 40)
     page[across | down] = 255
+    page[_sideways(page < _INK, across)] = 255
     labels, edges = _blots(page < _INK)
     heights, widths = edges[:, 1] - edges[:, 0], edges[:, 3] - edges[:, 2]
     areas = np.bincount(labels.ravel())[1:]

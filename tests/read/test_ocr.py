@@ -15,7 +15,7 @@ from terriscan_lib.read import ocr, pictures
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.read.search import find
-from terriscan_lib.read.words import READ_BY_OCR
+from terriscan_lib.read.words import READ_BY_OCR, fold
 
 ROWS = [
     ["City", "Total population", "Households"],
@@ -23,6 +23,7 @@ ROWS = [
     ["Beta", "1,163,900", "31,472"],
     ["Gamma", "7,385", "964"],
 ]
+FONT = ImageFont.load_default(30)
 ALPHA = 500, 185
 """A pixel of Alpha's population, on the level page."""
 
@@ -30,14 +31,14 @@ ALPHA = 500, 185
 def ruled_page():
     """A ruled table with a dark header, and a sentence below it."""
     page = Image.new("L", (1200, 480), 235)
-    draw, font = ImageDraw.Draw(page), ImageFont.load_default(30)
-    draw.text((60, 40), "Table 1. Population and households by city, 2020", 0, font)
+    draw = ImageDraw.Draw(page)
+    draw.text((60, 40), "Table 1. Population and households by city, 2020", 0, FONT)
     for r, row in enumerate(ROWS):
         for c, text in enumerate(row):
             left, top = 60 + 340 * c, 100 + 56 * r
             draw.rectangle((left, top, left + 340, top + 56), None if r else 60, 0, 2)
-            draw.text((left + 60, top + 10), text, 0 if r else 255, font)
-    draw.text((60, 410), "In 2020 the city of Delta had 12,480 inhabitants.", 0, font)
+            draw.text((left + 60, top + 10), text, 0 if r else 255, FONT)
+    draw.text((60, 410), "In 2020 the city of Delta had 12,480 inhabitants.", 0, FONT)
     return page
 
 
@@ -111,12 +112,37 @@ def test_a_skewed_photograph_on_its_side_is_read(english, with_exif):
     assert (box[2] - box[0] > box[3] - box[1]) == with_exif
 
 
+def test_text_that_runs_up_the_margin_stays_out_of_the_table(english):
+    margin = Image.new("L", (480, 60), 235)
+    ImageDraw.Draw(margin).text((30, 10), "Census report of 2020, volume 8", 0, FONT)
+    page = ruled_page()
+    page.paste(margin.rotate(90, expand=True), (1120, 0))
+    assert figures(open_document(saved(page, "PNG"), "scan.png"))[1:] == ROWS[1:]
+
+
 def test_a_long_scan_is_read_only_so_far(english, monkeypatch):
     monkeypatch.setattr(ocr, "MOST_PAGES", 2)
     pages = [Image.new("L", (300, 300), 255), ruled_page()]
     data = saved(ruled_page(), "TIFF", save_all=True, append_images=pages)
     read, blank, late = (flaw.detail for flaw in open_document(data, "scan.tif").flaws)
     assert read == READ_BY_OCR and "nothing legible" in blank and "stops after 2" in late
+
+
+@pytest.mark.long
+def test_a_scan_of_a_real_ruled_table_reads_as_its_pdf_does(engine, shared):
+    file = shared / "documents/sn_ansd_rgph5_ch1_population.pdf"
+    original = open_document(file.read_bytes(), file.name, ocr=False)
+    page = original.picture(35, 2340).image.convert("L")
+    skewed = page.rotate(1.2, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    scan = open_document(saved(skewed, "PDF", resolution=200), "scan.pdf")
+
+    def rows(content):
+        table = max(content.tables, key=lambda table: len(table.rows))
+        return [[fold(cell).replace(" ", "") for cell in row.cells] for row in table.rows]
+
+    assert len(rows(scan.content(0))) > 13 and rows(scan.content(0)) == rows(original.content(35))
+    best = find(scan, places=["Kaolack"], about="population totale")[0].excerpt
+    assert best.value == 1_336_720
 
 
 def test_without_the_engine_a_scan_is_unread_and_doctor_says_what_to_install(monkeypatch):
