@@ -69,6 +69,7 @@ nav:
   - Use publications:
       - hunts.md
       - Finding and checking figures: documents.md
+      - scans.md
       - absence.md
       - web.md
       - models.md
