@@ -66,7 +66,9 @@ def plain_words(data, language, mode):
     image = Image.open(io.BytesIO(data)).convert("L")
     table = pytesseract.image_to_data(image, language, f"--psm {mode}", output_type="dict")
     rows = zip(*(table[key] for key in ("left", "top", "width", "height", "text")), strict=True)
-    return [(x + w / 2, y + h / 2, str(text).strip("|[]_\u200e\u200f")) for x, y, w, h, text in rows]
+    return [
+        (x + w / 2, y + h / 2, str(text).strip("|[]_\u200e\u200f")) for x, y, w, h, text in rows
+    ]
 
 
 def bare(text):
