@@ -24,7 +24,7 @@ class Revision(NamedTuple):
 _GRIDS = "masks, units, orientation and national borders of grids"
 _MAPS = "deleted and disused objects, tags with several values, and national borders"
 REVISED = {
-    READER: Revision(2, "what a person sees in a document, and what counts as a consultation"),
+    READER: Revision(3, "what a document shows, its tables, and what counts as a consultation"),
     "access.walking": Revision(2, f"gates, squares, walls and rivers, stops, {_MAPS}"),
     "amenities.census": Revision(2, f"one place for each campus, {_MAPS}"),
     "built.additions": Revision(2, _GRIDS),

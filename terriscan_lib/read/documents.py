@@ -400,12 +400,15 @@ class Document:
         return self.recognised.get(part) or self._cached_runs(f"part-{part}", read)
 
     def _cached_runs(self, key: str, read: Callable[[], list[TextRun]]) -> list[TextRun]:
-        stored = self._cache.get(key, lambda: [(r.words, r.base, r.height) for r in read()])
-        return [TextRun([Word(*word) for word in words], *rest) for words, *rest in stored]
+        return list(map(TextRun.of, self._cache.get(key, lambda: [r.plain() for r in read()])))
 
     def _is_on_many_pages(self, text: str) -> bool:
         folded = fold(text)
         return sum(folded in words for words in self.words) > max(2, len(self.words) / 3)
+
+    def _prints(self, part: int, headers: tuple[str, ...]) -> bool:
+        """Whether there are headers, and a page has all their words."""
+        return bool(headers) and all(w in self.words[part] for w in fold(" ".join(headers)).split())
 
     def _page_content(self, part: int) -> Content:
         # A table may have its header many pages back, so go back first and then forwards.
@@ -414,11 +417,13 @@ class Document:
             if at in self._contents:
                 break
             runs = without_running_head(self._runs(at), self._is_on_many_pages)
-            waiting.append((at, runs, page := lay_out(runs, at + 1)))
-            if not page.may_continue:
+            page = lay_out(runs, at + 1)
+            continues = at > 0 and (page.may_continue or self._prints(at - 1, page.top_headers))
+            waiting.append((at, runs, page, continues))
+            if not continues:
                 break
-        for at, runs, page in reversed(waiting):
-            before = self._contents[at - 1].last_columns if page.may_continue and at else None
+        for at, runs, page, continues in reversed(waiting):
+            before = self._contents[at - 1].last_columns if continues else None
             page = lay_out(runs, at + 1, before) if before else page
             figures = [figure for lines in page.paragraphs for figure in _pdf_figures(at, lines)]
             self._contents[at] = Content(at, page.tables, figures, page.last_columns)

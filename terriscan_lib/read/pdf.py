@@ -8,7 +8,7 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections import Counter
+from bisect import bisect
 from itertools import groupby, pairwise
 from statistics import median
 from typing import Any, NamedTuple
@@ -21,8 +21,11 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.limits import check_limit
 from terriscan_lib.model.numbers import RAISED_LETTERS, SUPERSCRIPTS, is_number, latin_digits
 from terriscan_lib.model.quotes import Box
+from terriscan_lib.read import photographs
 from terriscan_lib.read.notation import BOUND_SIGNS, TO_SUPERSCRIPT
 from terriscan_lib.read.pdf_layout import TextRun, Word
+from terriscan_lib.read.pdf_leaves import in_leaves
+from terriscan_lib.read.pdf_rules import Rules
 from terriscan_lib.read.pdf_visibility import PageDrawing, Visibility, character_key, seems_plain
 from terriscan_lib.read.words import ARABIC, ILLEGIBLE, RECOGNISED, from_tcvn3, is_tcvn3
 
@@ -38,6 +41,8 @@ _SEAM = re.compile(r"[a-z]{2}(?=[A-Z])|\b([^\W\d]{4,12})(?=\1)")
 """Where one word may end and another begin, with no space between them."""
 _FEW_PAGES = 10
 """A document with no more pages than this is searched for hidden text on every one."""
+_LEAFLET = 3
+"""A document with no more pages than this may well have figures on its cover."""
 _SCAN = "is a picture with little or no text"
 _MIRRORED = str.maketrans("()[]", ")(][")
 
@@ -277,9 +282,24 @@ def _without_leaders(line: list[Glyph]) -> list[Glyph]:
     return [glyph for part in kept for glyph in part]
 
 
+def _between_rules(line: list[Glyph], rules: Rules) -> list[list[Glyph]]:
+    """A line's glyphs from left to right, parted where a ruled line passes between two words."""
+    line = sorted(line, key=lambda glyph: glyph.left + glyph.right)
+    walls = rules.crossing(line[0].base - 0.3 * line[0].height)
+    pieces: list[list[Glyph]] = [[]]
+    last = None
+    for glyph in line:
+        if walls and last and glyph.text != " " and glyph.left - last.right > 0.1 * glyph.height:
+            slack = 0.1 * glyph.height
+            if bisect(walls, last.right - slack) < bisect(walls, glyph.left + slack):
+                pieces.append([])
+        pieces[-1].append(glyph)
+        last = last if glyph.text == " " else glyph
+    return pieces
+
+
 def _line_runs(line: list[Glyph]) -> list[TextRun]:
-    """The runs of one line. Words are cut at small gaps, and runs at wide ones."""
-    line.sort(key=lambda glyph: glyph.left + glyph.right)
+    """The runs of glyphs in a row. Words are cut at small gaps, and runs at wide ones."""
     spaces = [(glyph.left + glyph.right) / 2 for glyph in line if glyph.text == " "]
     if not (line := _without_leaders([glyph for glyph in line if glyph.text != " "])):
         return []
@@ -333,7 +353,7 @@ def _line_runs(line: list[Glyph]) -> list[TextRun]:
     return runs
 
 
-def _runs(glyphs: list[Glyph]) -> list[TextRun]:
+def _runs(glyphs: list[Glyph], rules: Rules) -> list[TextRun]:
     """The runs that glyphs of one direction make, from the top of the page down."""
     lines: list[list[Glyph]] = []
     for glyph in sorted(_with_marks_on_their_lines(glyphs), key=lambda glyph: glyph.base):
@@ -344,7 +364,10 @@ def _runs(glyphs: list[Glyph]) -> list[TextRun]:
         ):
             lines.append([])
         lines[-1].append(glyph)
-    runs = [run for line in lines for run in _line_runs(line)]
+    pieces = (piece for line in lines for piece in _between_rules(line, rules))
+    runs = [run for piece in pieces for run in _line_runs(piece)]
+    for run in runs:
+        run.cell = rules.cell_of(run)
     legacy = is_tcvn3(" ".join(run.text for run in runs))
     return [_in_reading_order(run, legacy=legacy) for run in runs]
 
@@ -394,6 +417,29 @@ def _runs_words_together(layer: Any) -> bool:
     return False
 
 
+def _is_cover(document: Any, number: int) -> bool:
+    """Whether a page is the first or last of a document whose other pages are mostly text."""
+    others = [n for n in range(len(document)) if n != number - 1]
+    if number not in (1, len(document)) or not others:
+        return False
+    try:
+        sample = others[:: 1 + len(others) // 7]
+        return bool(median(document[n].get_textpage().count_chars() for n in sample) >= 20)
+    except pdfium.PdfiumError:
+        return False
+
+
+def _is_scan(document: Any, number: int, drawing: PageDrawing, letters: int) -> bool:
+    """Whether a page that is mostly a picture may have figures in it."""
+    image, cover = drawing.without_text(photographs.SIDE), _is_cover(document, number)
+    if photographs.is_blank(image):
+        # It is the ground under the page's own text, or else a picture that failed to be drawn.
+        return letters < 20 and not (cover and number == 1)
+    if photographs.shows_text(image):
+        return not (cover and len(document) > _LEAFLET and photographs.is_artwork(image))
+    return not (cover or photographs.is_photograph(image))
+
+
 def page_text(document: Any, number: int, name: str) -> tuple[str, str]:
     """A page's text, to search it by, and what makes it a scan, if it is one.
 
@@ -423,26 +469,32 @@ def page_text(document: Any, number: int, name: str) -> tuple[str, str]:
             " ".join(run.text for run in line)
             for turn in turns
             for _, line in groupby(
-                _runs([g for g in single if g.turn == turn]), lambda run: run.base
+                _runs([g for g in single if g.turn == turn], Rules.of([], turn)),
+                lambda run: run.base,
             )
         )
+    count = len("".join(text.split()))
+    scan = drawing.is_pictorial(count) and _is_scan(document, number, drawing, count)
     page.close()
-    if visibility.recognised:
-        return text, RECOGNISED
-    return text, _SCAN if drawing.is_scan(len("".join(text.split()))) else ""
+    return text, RECOGNISED if visibility.recognised else _SCAN if scan else ""
 
 
 def page_runs(document: Any, number: int) -> list[TextRun]:
-    """The runs that show and read in the page's main direction, from top to bottom."""
+    """The runs that show, leaf by leaf, each with the ruled lines around it."""
     try:
         page = document[number - 1]
-        visibility = PageDrawing(page).hide_unseen_text()
+        drawing = PageDrawing(page)
+        visibility = drawing.hide_unseen_text()
         layer = page.get_textpage()
     except pdfium.PdfiumError:
         return []
     glyphs = _without_copies(_visible_glyphs(layer.raw, visibility))
+    strokes, sheet, rotation = drawing.strokes(), page.get_bbox(), page.get_rotation()
     page.close()
-    if not glyphs:
-        return []
-    main = Counter(glyph.turn for glyph in glyphs).most_common(1)[0][0]
-    return _runs([glyph for glyph in glyphs if glyph.turn == main])
+    rules = {turn: Rules.of(strokes, turn) for turn in sorted({glyph.turn for glyph in glyphs})}
+    runs = [
+        (turn, run)
+        for turn in rules
+        for run in _runs([glyph for glyph in glyphs if glyph.turn == turn], rules[turn])
+    ]
+    return in_leaves(runs, rules, strokes, sheet, rotation) if runs else []

@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from terriscan_lib.model.numbers import Cell, is_missing, is_number, latin_digits
 from terriscan_lib.model.quotes import Box
+from terriscan_lib.read.glossary import sense
 from terriscan_lib.read.notation import (
     DETACHED,
     is_figure,
@@ -21,9 +22,10 @@ from terriscan_lib.read.notation import (
     is_year,
     years,
 )
+from terriscan_lib.read.pdf_sections import BodyLine, repeats_caption, tables_in
 from terriscan_lib.read.sheets import is_heading
-from terriscan_lib.read.table_labels import Address, Headers, Table, build_tables, is_note, is_text
-from terriscan_lib.read.words import ARABIC, plain
+from terriscan_lib.read.table_labels import Address, Headers, Table, is_note, is_text, is_title
+from terriscan_lib.read.words import ARABIC, fold
 
 
 def bounding_box(boxes: Iterable[Box]) -> Box:
@@ -46,13 +48,37 @@ class Word(NamedTuple):
         return Word(text, self.left, after.right, bounding_box([self.box, after.box]))
 
 
+OPEN = 1e6
+"""How far a frame reaches on a side that has no rule."""
+
+
+class Frame(NamedTuple):
+    """A rectangle as the reader of its text sees it, so that `top` is less than `bottom`."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+
 class TextRun:
     """Words on one baseline with no wide gap: a table's cell, or a line of a paragraph.
 
     `words` are in reading order. `base` is the position of the baseline, and grows down the page.
     """
 
-    __slots__ = ("base", "height", "left", "middle", "right", "text", "words")
+    __slots__ = (
+        "base",
+        "cell",
+        "height",
+        "leaf",
+        "left",
+        "middle",
+        "right",
+        "rise",
+        "text",
+        "words",
+    )
 
     def __init__(self, words: list[Word], base: float, height: float) -> None:
         self.words, self.base, self.height = words, base, height
@@ -60,6 +86,24 @@ class TextRun:
         self.left = min(word.left for word in words)
         self.right = max(word.right for word in words)
         self.middle = (self.left + self.right) / 2
+        self.leaf = 0
+        """Which of the pages or columns of text that share its sheet it is on."""
+        self.cell: Frame | None = None
+        """The ruled lines around it."""
+        self.rise = 0.0
+        """For an upright header, how far it reaches above `base`."""
+
+    def plain(self) -> list[Any]:
+        """Its fields as JSON values, from which `TextRun.of` makes it again."""
+        return [self.words, self.base, self.height, self.leaf, self.cell, self.rise]
+
+    @classmethod
+    def of(cls, fields: list[Any]) -> Self:
+        """The run that `plain` described."""
+        words, base, height, leaf, cell, rise = fields
+        run = cls([Word(*word) for word in words], base, height)
+        run.leaf, run.cell, run.rise = leaf, cell and Frame(*cell), rise
+        return run
 
     @property
     def box(self) -> Box:
@@ -75,29 +119,23 @@ class TextRun:
 
     def with_words(self, words: list[Word]) -> "TextRun":
         """A run of other words on the same line."""
-        return TextRun(words, self.base, self.height)
+        run = TextRun(words, self.base, self.height)
+        run.leaf, run.cell, run.rise = self.leaf, self.cell, self.rise
+        return run
 
     def mirrored(self) -> "TextRun":
         """The run with left and right exchanged, to lay out an Arabic page as a Latin one."""
-        return self.with_words(
+        run = self.with_words(
             [word._replace(left=-word.right, right=-word.left) for word in self.words]
         )
+        run.cell = self.cell and self.cell._replace(left=-self.cell.right, right=-self.cell.left)
+        return run
 
 
 Line = list[TextRun]
 """The runs on one baseline, from left to right."""
 Span = tuple[float, float]
 """The left and right edge of a column."""
-
-_TITLE = re.compile(
-    r"(?:table|tableau|tabla|tabela|cuadro|quadro|bang|bieu|appendix|annexe?|anexo|جدول"
-    r"|figur[ea]|graph\w*|grafico|chart)\b\W*(?:n\W*o?\W*|رقم\W*)?(?:\d|[ivx]+\b|[a-z]\W?\d)"
-)
-
-
-def _is_title(text: str) -> bool:
-    """Whether the text begins as the title of a table or chart does: "Tableau 3"."""
-    return bool(_TITLE.match(plain(text)))
 
 
 # Lines and paragraphs
@@ -107,17 +145,29 @@ def _lines(runs: list[TextRun]) -> list[Line]:
     """The runs grouped into lines, from the top of the page down."""
     lines: list[Line] = []
     for run in sorted(runs, key=lambda run: run.base):
-        if not lines or run.base - lines[-1][0].base > 0.35 * min(run.height, lines[-1][0].height):
+        drop = (run.base - lines[-1][0].base) / min(run.height, lines[-1][0].height) if lines else 1
+        # Figures are often set a little lower than their label.
+        if drop > 0.5 or (drop > 0.35 and any(run.overlap(r.left, r.right) > 0 for r in lines[-1])):
             lines.append([])
         lines[-1].append(run)
     return [sorted(line, key=lambda run: run.left) for line in lines]
+
+
+def _gap(upper: Line, base: float, lower: Line) -> float:
+    """How far a line is above `base`: nothing, if its ruled cells stand on those of `lower`."""
+    floors = {
+        run.cell.bottom for run in upper if run.cell and -run.cell.top < OPEN > run.cell.right
+    }
+    adjoins = any(run.cell and run.cell.top in floors for run in lower)
+    return 0 if adjoins else base - upper[0].base
 
 
 def _join_justified(line: Line) -> Line:
     """The line with the runs of justified text joined, since its wide spaces are no columns."""
     groups = [[line[0]]]
     for last, run in pairwise(line):
-        if run.left - last.right > 1.1 * run.height or abs(run.base - last.base) > 0.1 * run.height:
+        apart = run.left - last.right > 1.1 * run.height or run.rise or run.cell != last.cell
+        if apart or abs(run.base - last.base) > 0.1 * run.height:
             groups.append([])
         groups[-1].append(run)
     joined = []
@@ -132,12 +182,58 @@ def _join_justified(line: Line) -> Line:
     return joined
 
 
+def _unwrapped(lines: Iterable[str]) -> str:
+    """The lines of a cell as one, with a word that was broken between two of them mended."""
+    text = ""
+    for line in lines:
+        broken, rest = re.search(r"([^\W\d]+)(-?)$", text), re.match(r"[^\W\d]+", line)
+        if broken and rest and sense(broken[1]).others and sense(broken[1] + rest[0]).notions:
+            text = text.removesuffix("-") + line
+        else:
+            text += line if not text or (broken and broken[2]) else f" {line}"
+    return text
+
+
+def _with_ruled_rows_level(runs: list[TextRun]) -> list[TextRun]:
+    """The runs with each ruled cell's words as one run, level with the figures of its row.
+
+    A label may wrap, and figures may stand at the top, the middle or the foot of their cells.
+    """
+    cells: dict[Frame, list[TextRun]] = {}
+    for run in sorted(runs, key=lambda run: (round(run.base), run.left)):
+        if run.cell and not run.rise and max(-run.cell.top, run.cell.bottom) < OPEN:
+            cells.setdefault(run.cell, []).append(run)
+    bands: dict[Span, list[Line]] = {}
+    for cell, inside in cells.items():
+        if any(is_sure_figure(run.text) and not is_year(run.text) for run in inside):
+            bands.setdefault(cell[2:], []).append(inside)
+    rows = {band: row[0][0].base for band, row in bands.items() if max(map(len, row)) == 1}
+    moved: dict[TextRun, list[TextRun]] = {}
+    for cell, inside in cells.items():
+        spanned = sorted(
+            base for (a, b), base in rows.items() if cell.top <= a and b <= cell.bottom
+        )
+        lines = _lines(inside)
+        # A cell beside several rows is one label, unless it has a line for each of them.
+        listed = (
+            1 < len(spanned) <= sum(any(abs(x[0].base - b) < 1 for x in lines) for b in spanned)
+        )
+        worded = len(inside) == 1 or all(is_text(run.text) for run in inside)
+        boxed = max(-cell.left, cell.right) < OPEN or len(lines) == len(inside)
+        brief = sum(len(run.words) for run in inside) < (30 if len(spanned) == 1 else 10)
+        if spanned and worded and boxed and brief and not listed:
+            one = inside[0].with_words([word for run in inside for word in run.words])
+            one.base, one.text = spanned[0], _unwrapped(run.text for run in inside)
+            moved |= {run: [] for run in inside} | {inside[0]: [one]}
+    return [new for run in runs for new in moved.get(run, [run])]
+
+
 def _paragraphs(runs: list[TextRun]) -> list[list[TextRun]]:
     """The runs grouped into paragraphs, each a list of its lines."""
     paragraphs: list[list[TextRun]] = []
     for run in sorted(runs, key=lambda run: (round(run.base), run.left)):
         for lines in reversed(paragraphs[-8:]):
-            if _is_title(run.text):
+            if is_title(run.text):
                 continue
             last = lines[-1]
             step = (run.base - last.base) / max(last.height, run.height)
@@ -159,11 +255,7 @@ def _prose_words(runs: list[TextRun]) -> set[int]:
     figures = [run for run in runs if is_number(run.text)]
     prose: list[TextRun] = []
     for lines in _paragraphs([run for run in runs if is_text(run.text)]):
-        if (
-            len(lines) < 3
-            or median(len(run.words) for run in lines) < 5
-            or _is_title(lines[0].text)
-        ):
+        if len(lines) < 3 or median(len(run.words) for run in lines) < 5 or is_title(lines[0].text):
             continue
         level = [[f for f in figures if abs(f.base - r.base) < 0.2 * r.height] for r in lines]
         labels = sum(
@@ -186,22 +278,34 @@ def _prose_words(runs: list[TextRun]) -> set[int]:
     return {id(word) for run in prose for word in run.words}
 
 
-def without_running_head(runs: list[TextRun], recurs: Callable[[str], bool]) -> list[TextRun]:
-    """The page's runs without a top line that `recurs` on other pages.
+def _leaves(runs: list[TextRun]) -> list[list[TextRun]]:
+    """The runs of each page or column of text on the sheet, in reading order."""
+    return [[r for r in runs if r.leaf == leaf] for leaf in sorted({run.leaf for run in runs})]
 
-    A report's name at the top of every page must not date the table below it.
+
+def _is_running_foot(line: Line, recurs: Callable[[str], bool]) -> bool:
+    """Whether a line has only a page's number and the words that are on many pages."""
+    texts = [re.sub(r"^\W*\d{1,4}\b|\b\d{1,3}\W*$", "", run.text) for run in line]
+    words = " ".join(texts).split()
+    named = (len(words) > 2 or (len(line) == 1 and len(words) < 2)) and len(line) < 4
+    return named and not is_note(line[0].text) and all(map(recurs, filter(None, texts)))
+
+
+def without_running_head(runs: list[TextRun], recurs: Callable[[str], bool]) -> list[TextRun]:
+    """The page's runs without a top or bottom line that `recurs` on other pages.
+
+    A report's name at the top of every page must not date the table below it, and a page's
+    number is no figure.
     """
-    if len(lines := _lines(runs)) < 2:
-        return runs
-    head = lines[0]
-    apart = lines[1][0].base - head[0].base > 2 * head[0].height
-    if (
-        apart
-        and len(head) < 4
-        and all(recurs(run.text) and not _is_title(run.text) for run in head)
-    ):
-        return [run for run in runs if run not in head]
-    return runs
+    gone: Line = []
+    for lines in (lines for leaf in _leaves(runs) if len(lines := _lines(leaf)) > 1):
+        head, foot = lines[0], lines[-1]
+        apart = lines[1][0].base - head[0].base > 2 * head[0].height
+        if apart and len(head) < 4 and all(recurs(r.text) and not is_title(r.text) for r in head):
+            gone += head
+        if foot[0].base - lines[-2][0].base > 2 * foot[0].height and _is_running_foot(foot, recurs):
+            gone += foot
+    return [run for run in runs if run not in gone]
 
 
 # Headers and captions
@@ -221,6 +325,8 @@ class _Heading:
     """How many lines just above the figures are labels of the body."""
     runs: list[TextRun] = field(default_factory=list)
     """The runs that make up the headers."""
+    numbering: list[TextRun] = field(default_factory=list)
+    """The numbers of the columns, which are neither headers nor figures."""
 
 
 def _widened(spans: list[Span]) -> list[Span]:
@@ -309,6 +415,74 @@ def _columns_headed(
     return best
 
 
+def _columns_in_cell(run: TextRun, spans: list[Span]) -> list[int]:
+    """The columns between the ruled lines on each side of a run: all, if it has none."""
+    left, right = run.cell[:2] if run.cell else (-OPEN, OPEN)
+    return [c for c, (a, b) in enumerate(spans) if left < (a + b) / 2 < right]
+
+
+def _is_boxed(run: TextRun, spans: list[Span], figures: list[int]) -> bool:
+    """Whether ruled lines confine a run to some of the columns of figures."""
+    return set() < set(_columns_in_cell(run, spans)).intersection(figures) < set(figures)
+
+
+def _stacked_headers(runs: list[TextRun], spans: list[Span], figures: list[int]) -> Headers:
+    """The headers over each column. Ruled lines say which a run heads, or else its position."""
+    cells = _widened(spans)
+    framed = {run: _columns_in_cell(run, spans) for run in runs}
+    parted = {columns[0] for columns in framed.values() if len(columns) == 1}
+    ruled = len(figures) > 1 and len(parted.intersection(figures)) >= 0.7 * len(figures)
+    stacks: dict[int, list[tuple[tuple[int, ...], str]]] = {}
+    for run in sorted(runs, key=lambda run: (round(run.base), run.left)):
+        level = (r for r in runs if r is not run and abs(r.base - run.base) < 0.5 * run.height)
+        own = len(framed[run]) < 2 or all(framed[r] != framed[run] for r in level)
+        if ruled and own and len(framed[run]) < len(spans):
+            columns = tuple(framed[run])
+        else:
+            columns = tuple(_columns_headed(run, runs, cells, figures))
+        for column in columns:
+            stacks.setdefault(column, []).append((columns, run.text))
+    return {
+        column: tuple(_unwrapped(t for _, t in same) for _, same in groupby(stack, lambda e: e[0]))
+        for column, stack in stacks.items()
+    }
+
+
+def _numbers_columns(line: Line) -> bool:
+    """Whether a line only numbers the columns, as "1 2 3" or "(1) (2) (3)=(1)+(2)" does."""
+    found = [re.match(r"[(\[-]?(\d\d?)[)\]]?(?: ?=|$)", latin_digits(run.text)) for run in line]
+    numbers = [int(number[1]) for number in found if number]
+    steps = [b - a for a, b in pairwise(numbers)]
+    counts = len(numbers) >= max(3, len(line) - 1) and set(steps[1:]) == {1} and steps[0] > 0
+    return counts and numbers[0] <= 2
+
+
+def _ends_title(above: list[Line], n: int, below: float) -> bool:
+    """Whether line `n` is a later line of a title, set closer to it than to what is `below`."""
+    if not n or len(above[n]) > 1:
+        return False
+    run, upper = above[n][0], above[n - 1]
+    step = run.base - upper[0].base
+    middle = (upper[0].left + upper[-1].right) / 2
+    aligned = min(abs(run.middle - middle), abs(run.left - upper[-1].left)) < run.height
+    wraps = aligned and step < min(1.5 * run.height, 0.9 * (below - run.base))
+    return wraps and is_title(" ".join(r.text for r in upper))
+
+
+def _is_band(above: list[Line], n: int, cells: list[Span]) -> bool:
+    """Whether line `n` is a lone line under the headers, or between two blocks of figures."""
+    top, start = above[n][0], n
+    while start and n - start < 2 and len(above[start - 1]) == 1:
+        start -= 1
+    if any(is_title(line[0].text) or len(line[0].words) > 7 for line in above[start:n]):
+        return False
+    if not start or len(above[start - 1]) == 1:
+        return not start
+    apart = above[start][0].base - above[start - 1][0].base > 1.35 * top.height
+    # The later lines of a header that wraps begin in lower case.
+    return len(_columns_under(top, cells)) > 1 or (apart and not top.text[0].islower())
+
+
 def _heading_above(
     above: list[list[TextRun]],
     first: TextRun,
@@ -329,21 +503,42 @@ def _heading_above(
         ),
         default=float("-inf"),
     )
+    everything = list(range(len(spans)))
     caption: list[str] = []
     units: list[str] = []
     base = first.base
+    # All that follows the numbers of the columns belongs to the body.
+    last = next((n for n in reversed(range(len(above))) if len(above[n]) > 1), None)
+    near = last is not None and len(above) - last < 6
+    if (
+        last is not None
+        and near
+        and len(above[last]) >= len(figures)
+        and _numbers_columns(above[last])
+    ):
+        heading.sections, heading.numbering = len(above) - last - 1, above[last]
+        above, base = above[:last], above[last][0].base
     for n, whole in reversed(list(enumerate(above))):
         line = [r for r in whole if r.overlap(left - 3 * r.height, right + r.height) > 0]
-        if all(run.text in "*" for run in line):
+        if len(line) > 2 or all(run.text in "*" for run in line):
+            line = [run for run in line if run.text not in "*"]  # the marks of headers' footnotes
+        if not line:
             continue
         text, top = " ".join(run.text for run in line), line[0]
-        if base - top.base > 4.5 * max(top.height, first.height) or is_note(text):
+        if _gap(line, base, [first, *heading.runs]) > 4.5 * max(
+            top.height, first.height
+        ) or is_note(text):
             break
         if top.base < prose_above or heading.titled or len(caption) > 7:
             break
-        base = top.base
+        ends_title = _ends_title(above, n, base)
+        base = min(base, *(run.base - run.rise for run in line))
         words = [run for run in line if not is_missing(run.text)]
-        heading.titled = _is_title(text)
+        heading.titled = is_title(text)
+        boxed = [run for run in (*line, *heading.runs) if _is_boxed(run, spans, figures)]
+        if not (caption or heading.titled) and (top.rise or set(boxed).intersection(line)):
+            heading.runs += words
+            continue
         wide = (
             any(
                 len(r.words) > 3 and r.left < start - r.height and r.right > cells[figures[0]][1]
@@ -359,39 +554,26 @@ def _heading_above(
             and (top.left < start or top.height > 1.2 * heading.runs[0].height)
             and len(top.words) > 3
         )
-        upper = above[n - 1] if n else []
-        # A lone line between headers and figures, or between two blocks, opens a section.
-        band = len(line) == 1 and len(figures) > 1 and not (heading.runs or heading.sections)
-        band = band and (
-            not upper
-            or (len(upper) > 1 and len(_columns_under(top, cells)) > 1)
-            or (len(upper) > 1 and top.base - upper[0].base > 1.35 * top.height)
-        )
-        if band and not heading.titled and not unit:
+        # Over ruled headers, a line that is outside them or spans the labels too is a title.
+        alone = alone or (len(line) == 1 and boxed and _columns_in_cell(top, spans) == everything)
+        opens = not (heading.runs or heading.numbering)
+        band = opens and len(line) == 1 and len(figures) > 1 and _is_band(above, n, cells)
+        if band and not (heading.titled or unit or caption or ends_title):
             heading.sections += 1
         elif unit:
             units.append(text)
-        elif heading.titled or caption or ((wide or alone or units) and heading.runs):
+        elif heading.titled or caption or ((wide or alone or units or ends_title) and heading.runs):
             caption.insert(0, text)
-        elif (
-            not heading.runs and (not over or wide) and not any(is_number(r.text) for r in line[1:])
-        ):
+        elif opens and (not over or wide) and not any(is_number(r.text) for r in line[1:]):
             heading.sections += 1
         else:
             heading.runs += [
                 piece for run in words for piece in _split_header(run, cells, heading.runs)
             ]
-    if not heading.runs and heading.sections > 1:
+    if not heading.runs and heading.sections > 3:
         heading.sections = 1
     heading.caption = (" ".join(caption), *units)
-    stacks: dict[int, list[tuple[tuple[int, ...], str]]] = {}
-    for run in sorted(heading.runs, key=lambda run: (round(run.base), run.left)):
-        columns = tuple(_columns_headed(run, heading.runs, cells, figures))
-        for column in columns:
-            stacks.setdefault(column, []).append((columns, run.text))
-    for column, stack in stacks.items():
-        levels = groupby(stack, lambda entry: entry[0])
-        heading.headers[column] = tuple(" ".join(t for _, t in level) for _, level in levels)
+    heading.headers = _stacked_headers(heading.runs, spans, figures)
     return heading
 
 
@@ -405,6 +587,10 @@ class TableColumns:
     spans: list[Span]
     headers: list[tuple[str, ...]]
     caption: tuple[str, ...]
+    open_lines: list[BodyLine]
+    """The lines that give the rows to come their section and their parents."""
+    margins: list[float]
+    """Where the labels of its first column begin, for each depth of indentation."""
 
 
 @dataclass
@@ -417,6 +603,8 @@ class PageLayout:
     """The columns of its last table."""
     may_continue: bool = False
     """Its first table has no header, so may continue the page before."""
+    top_headers: tuple[str, ...] = ()
+    """Its first table's headers. If the page before has them too, it may be one table."""
 
 
 def _spans(runs: list[TextRun]) -> list[Span]:
@@ -461,13 +649,15 @@ def _blocks(lines: list[Line]) -> list[tuple[int, int]]:
         numbers: list[Cell] = [run.text for run in figures]
         if is_heading(numbers, labelled=labelled, after=after):
             continue
+        if not (after or labelled) and _numbers_columns(line):
+            continue
         if len(figures) == 1 and not labelled and (texts or not after):
             continue  # a numbered heading, or a page number
         if blocks:
             end = blocks[-1][1]
             spans = _spans(seen)
             crossed = _interrupts(lines[end + 1 : n], lines[end], spans)
-            steps = [b[0].base - a[0].base for a, b in pairwise(lines[end : n + 1])]
+            steps = [_gap(a, b[0].base, b) for a, b in pairwise(lines[end : n + 1])]
             bridges = any(sum(run.overlap(*s) > 0 for s in spans) > 1 for run in figures)
             if not crossed and not bridges and max(steps) < 4.5 * line[0].height:
                 blocks[-1] = (blocks[-1][0], n)
@@ -476,6 +666,16 @@ def _blocks(lines: list[Line]) -> list[tuple[int, int]]:
         blocks.append((n, n))
         seen = list(figures)
     return blocks
+
+
+def _in_ruled_row(run: TextRun, lines: list[Line], n: int, data: list[int]) -> list[int]:
+    """The lines of figures near line `n` that lie between the rules above and below a run."""
+    if not run.cell or run.cell.bottom - run.cell.top > 8 * run.height:
+        return []
+    top, bottom = run.cell[2:]
+    return [
+        k for k in data if abs(k - n) < 8 and top < lines[k][0].base - 0.3 * run.height < bottom
+    ]
 
 
 def _runs_by_cell(
@@ -505,7 +705,9 @@ def _runs_by_cell(
             away = {k: abs(lines[k][0].base - run.base) for k in data if abs(k - n) <= 3}
             close = [k for k in away if away[k] < 1.35 * run.height]
             empty = [k for k in close if (k, column) in bare]
-            if empty:
+            if len(row := _in_ruled_row(run, lines, n, data)) == 1:
+                target = row[0]
+            elif empty:
                 target = min(empty, key=away.__getitem__)
             elif run.text[0].islower() and close and close[0] < n:
                 target = close[0]
@@ -518,10 +720,28 @@ def _runs_by_cell(
     return rows
 
 
+def _figure_spans(lines: list[Line]) -> list[Span]:
+    """The columns of figures. Single digits that are out of line make no column of their own."""
+    spans: list[Span] = []
+    height = max((run.height for line in lines for run in line), default=0)
+    for span in _spans([run for line in lines for run in line]):
+        pair = (*spans[-1:], span)
+        near = len(pair) == 2 and span[0] - pair[0][1] < height
+        if (
+            near
+            and min(b - a for a, b in pair) < height
+            and not any(all(any(r.overlap(*s) > 0 for r in line) for s in pair) for line in lines)
+        ):
+            spans[-1] = (spans[-1][0], span[1])
+        else:
+            spans.append(span)
+    return spans
+
+
 def _column_spans(lines: list[Line]) -> list[Span]:
     """The columns of figures, and those of the labels that stand clear of them."""
     data = [line for line in lines if _figures(line) and len(line) > 1] or lines
-    figures = _spans([run for line in data for run in line if is_sure_figure(run.text)])
+    figures = _figure_spans([_figures(line) for line in data])
     texts = [run for line in data for run in line if is_text(run.text)]
     free = [run for run in texts if not any(run.overlap(*span) > 0 for span in figures)]
     left, right = min((r.left for r in free), default=0), max((r.right for r in free), default=0)
@@ -541,25 +761,46 @@ def _column_spans(lines: list[Line]) -> list[Span]:
     )
 
 
-def _continued_headers(
-    spans: list[Span], figures: list[int], earlier_columns: TableColumns | None
-) -> Headers | None:
-    """The earlier headers, where each column of figures stands under exactly one of them."""
-    if earlier_columns is None or not figures:
-        return None
-    under = {
-        c: [
-            k for k, (a, b) in enumerate(earlier_columns.spans) if min(b, span[1]) > max(a, span[0])
-        ]
-        for c, span in enumerate(spans)
-    }
-    if any(len(under[c]) != 1 for c in figures):
-        return None
-    if len({under[c][0] for c in figures}) < len(figures):
-        return None
-    return {
-        c: earlier_columns.headers[columns[0]] for c, columns in under.items() if len(columns) == 1
-    }
+def _aligned(spans: list[Span], figures: list[int], earlier: TableColumns) -> dict[int, int]:
+    """The earlier column over each column, if every column of figures is under one of its own."""
+    # Facing pages have different margins.
+    for shift in (0, earlier.spans[-1][1] - spans[-1][1])[: 1 + (len(spans) == len(earlier.spans))]:
+        under = {
+            c: [
+                k for k, (a, b) in enumerate(earlier.spans) if min(b - shift, y) > max(a - shift, x)
+            ]
+            for c, (x, y) in enumerate(spans)
+        }
+        found = {c: columns[0] for c, columns in under.items() if len(columns) == 1}
+        if len({found[c] for c in figures if c in found}) == len(figures) > (2 if shift else 0):
+            return found
+    return {}
+
+
+def _repeated(
+    headers: Headers, spans: list[Span], figures: list[int], earlier: TableColumns
+) -> bool:
+    """Whether the columns of figures have the headers that they had before."""
+    return len(spans) == len(earlier.spans) and all(
+        fold(" ".join(headers.get(c, ()))) == fold(" ".join(earlier.headers[c])) for c in figures
+    )
+
+
+def _margins(rows: list[dict[int, Line]], earlier: list[float]) -> list[float]:
+    """The few places at which the first column's labels begin, or none if they are ragged.
+
+    Those of the `earlier` part of the table are kept if they fit, so that depths compare.
+    """
+    margins: list[float] = []
+    labels = [row[0][0] for row in rows if 0 in row and is_text(row[0][0].text)]
+    for run in sorted(labels, key=lambda run: run.words[0].left):
+        if not margins or run.words[0].left - margins[-1] > 0.45 * run.height:
+            margins.append(run.words[0].left)
+    if all(any(abs(left - known) < 1 for known in earlier) for left in margins):
+        return earlier
+    centred = len({round(run.middle / run.height) for run in labels}) < len(margins)
+    flush_right = len({round(run.right / run.height) for run in labels}) < len(margins)
+    return [] if len(margins) > 4 or centred or flush_right else margins
 
 
 def _cell_text(runs: Line) -> str:
@@ -567,7 +808,7 @@ def _cell_text(runs: Line) -> str:
     texts = [run.text for run in sorted(runs, key=lambda run: round(run.base / 3))]
     if len(texts) == 2 and latin_digits(texts[0]) == "-" and is_figure(texts[1]):
         return DETACHED.join(texts)
-    return (" / " if all(map(is_number, texts)) else " ").join(texts)
+    return " / ".join(texts) if all(map(is_number, texts)) else _unwrapped(texts)
 
 
 def _mark_detached_dashes(
@@ -589,19 +830,30 @@ def _mark_detached_dashes(
                 row[c - 1 : c + 1] = ["", f"-{DETACHED}{row[c]}"]
 
 
-def lay_out(runs: list[TextRun], number: int, before: TableColumns | None = None) -> PageLayout:
-    """The tables and paragraphs of page `number`, counted from 1.
+def _body_lines(
+    rows: list[dict[int, Line]], cells: list[list[Cell]], figures: list[int], margins: list[float]
+) -> list[BodyLine]:
+    """The rows with their indentation as spaces, and with bands moved among the labels."""
+    body = []
+    for row, texts in zip(rows, cells, strict=True):
+        filled = [c for c, text in enumerate(texts) if text]
+        lone = texts[filled[0]] if len(filled) == 1 else ""
+        if figures[0] and (is_text(lone) or is_year(lone)) and filled[0] >= figures[0]:
+            body.append(BodyLine([lone, *[""] * (len(texts) - 1)], band=True))
+            continue
+        if 0 in row and is_text(texts[0]):
+            depth = sum(margin < row[0][0].words[0].left + 1 for margin in margins[1:])
+            texts[0] = " " * depth + str(texts[0])
+        body.append(BodyLine(texts))
+    return body
 
-    `before` is the last table of the page before, whose headers serve a first table that has none.
-    """
-    text = "".join(run.text for run in runs)
-    if len(ARABIC.findall(text)) > len(re.findall("[A-Za-z]", text)):
-        runs = [run.mirrored() for run in runs]
-    runs = [run for line in _lines(runs) for run in _join_justified(line)]
+
+def _lay_out_leaf(runs: list[TextRun], number: int, page: PageLayout) -> None:
+    """Add to the page the tables and paragraphs of one of its leaves."""
+    runs = [run for line in _lines(_with_ruled_rows_level(runs)) for run in _join_justified(line)]
     prose = _prose_words(runs)
     lines = _lines([run for run in runs if id(run.words[0]) not in prose])
     prose_runs = [run for run in runs if id(run.words[0]) in prose]
-    page = PageLayout()
     used: set[int] = set()
     first_unused = 0
     for first, last in _blocks(lines):
@@ -615,14 +867,26 @@ def lay_out(runs: list[TextRun], number: int, before: TableColumns | None = None
         heading = _heading_above(
             lines[first_unused:first], lines[first][0], spans, figures, prose_runs
         )
-        headers, caption = heading.headers, heading.caption
-        covered = sum(c in headers for c in figures)
-        if 2 * covered < len(figures) and not heading.titled:
-            page.may_continue = page.may_continue or (not page.tables and heading.at_top)
-            earlier_columns = page.last_columns if page.tables else before
-            if earlier_columns and (earlier := _continued_headers(spans, figures, earlier_columns)):
+        headers, caption, earlier = heading.headers, heading.caption, page.last_columns
+        headless = 2 * sum(c in headers for c in figures) < len(figures)
+        same_caption = bool(earlier and repeats_caption(caption, earlier.caption))
+        after_prose = any(run.base < lines[first][0].base for run in prose_runs)
+        if not page.tables:
+            page.may_continue = headless and heading.at_top
+            page.top_headers = () if after_prose else tuple(run.text for run in heading.runs)
+        follows = bool(page.tables) or (heading.at_top if headless else not after_prose)
+        opens_leaf = follows and not first_unused
+        over: dict[int, int] = {}
+        if earlier and follows and headless and (same_caption or not heading.titled):
+            if over := _aligned(spans, figures, earlier):
                 stray = (*caption, *(run.text for run in heading.runs))
-                headers, caption = earlier, (*earlier_columns.caption, *filter(years, stray))
+                headers = {c: earlier.headers[k] for c, k in over.items() if earlier.headers[k]}
+                caption = (*earlier.caption, *(() if same_caption else filter(years, stray)))
+        elif (
+            earlier and opens_leaf and same_caption and _repeated(headers, spans, figures, earlier)
+        ):
+            over = {c: c for c in range(len(spans))}
+            headers, caption = {c: h for c, h in enumerate(earlier.headers) if h}, earlier.caption
         end = last + 1
         while end < len(lines) and not _figures(lines[end]) and not is_note(lines[end][0].text):
             tail = lines[end]
@@ -635,18 +899,49 @@ def lay_out(runs: list[TextRun], number: int, before: TableColumns | None = None
         cells: list[list[Cell]] = [
             [_cell_text(row.get(c, [])) for c in range(len(spans))] for row in rows
         ]
-        _mark_detached_dashes(cells, spans, figures, heading.runs)
+        _mark_detached_dashes(cells, spans, figures, [*heading.runs, *heading.numbering])
         below = (" ".join(run.text for run in line) for line in lines[end : end + 2])
 
         def locate(row: int, column: int, rows: Any = rows) -> Address:
             return {"page": number, "box": rows[row][column][0].box}
 
-        notes = tuple(filter(is_note, below))
-        page.tables += build_tables(list(enumerate(cells)), headers, caption, notes, locate)
-        page.last_columns = TableColumns(
-            spans, [headers.get(c, ()) for c in range(len(spans))], caption
-        )
-        used |= {id(run) for line in (*body, heading.runs) for run in line}
+        carried: list[BodyLine] = []
+        margins: list[float] = []
+        if earlier and over.get(0) == 0:
+            margins = earlier.margins
+            carried = [
+                line._replace(
+                    cells=[line.cells[over[c]] if c in over else "" for c in range(len(spans))]
+                )
+                for line in earlier.open_lines
+            ]
+        margins = _margins(rows, margins)
+        own, notes = _body_lines(rows, cells, figures, margins), tuple(filter(is_note, below))
+        tables, carried = tables_in(carried, own, headers, caption, notes, locate)
+        page.tables += tables
+        stacks = [headers.get(c, ()) for c in range(len(spans))]
+        page.last_columns = TableColumns(spans, stacks, caption, carried, margins)
+        used |= {id(run) for line in (*body, heading.runs, heading.numbering) for run in line}
         first_unused = end
-    page.paragraphs = _paragraphs([run for run in runs if id(run) not in used])
+    rest = [run for run in runs if id(run) not in used and not run.rise]
+    page.paragraphs += _paragraphs(rest)
+    if page.last_columns and any(
+        r.base > lines[first_unused - 1][0].base for r in prose_runs if used
+    ):
+        page.last_columns.open_lines = []  # running text has closed its sections
+
+
+def lay_out(runs: list[TextRun], number: int, before: TableColumns | None = None) -> PageLayout:
+    """The tables and paragraphs of page `number`, counted from 1.
+
+    `before` is the last table of the page before. A first table that has no headers, or repeats
+    those, continues it: under its headers and caption, and in the section that it left open.
+    """
+    text = "".join(run.text for run in runs)
+    arabic = len(ARABIC.findall(text)) > len(re.findall("[A-Za-z]", text))
+    page = PageLayout(last_columns=before)
+    for leaf in _leaves([run.mirrored() for run in runs] if arabic else runs):
+        _lay_out_leaf(leaf, number, page)
+    if not page.tables:
+        page.last_columns = None
     return page

@@ -10,6 +10,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -36,6 +37,8 @@ _LEGIBLE_WIDTH = 0.6
 """The share of a glyph's width from which it can be read."""
 _MOST_DRAWINGS = 12
 """How often a page may be drawn to tell overlapping texts apart."""
+_MOST_STROKES = 20_000
+"""More than any table has. A map may have millions."""
 _SPACES = frozenset((9, 10, 13, 32, 0xA0, 0x202F, *range(0x2000, 0x2010)))
 
 Colour = tuple[int, int, int]
@@ -206,6 +209,31 @@ def _is_outline(item: _PageObject) -> bool:
     )
 
 
+def _strokes(item: _PageObject) -> Iterator[Box]:
+    """The bounds of each straight piece of a path that may be a ruled line."""
+    left, bottom, right, top = item.box
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    if min(right - left, top - bottom) < 2.5:
+        yield item.box
+        return
+    raw.FPDFPath_GetDrawMode(item.handle, filled, stroked)
+    if (count := raw.FPDFPath_CountSegments(item.handle)) > _MOST_STROKES:
+        return
+    x, y, matrix = ctypes.c_float(), ctypes.c_float(), _matrix(item.handle, item.form)
+    shapes: list[list[tuple[float, float]]] = [[]]
+    for n in range(count):
+        segment = raw.FPDFPath_GetPathSegment(item.handle, n)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        if raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
+            shapes.append([])
+        shapes[-1].append(matrix.on_point(x.value, y.value))
+    for shape in filter(None, shapes):
+        # A filled shape is a line only if it is thin as a whole.
+        for points in pairwise(shape) if stroked.value else [shape]:
+            xs, ys = zip(*points, strict=True)
+            yield min(xs), min(ys), max(xs), max(ys)
+
+
 def character_key(layer: Any, index: int) -> CharacterKey:
     """A key for one character of a text layer, which is the same whichever text is switched on."""
     x, y = ctypes.c_double(), ctypes.c_double()
@@ -311,10 +339,20 @@ class PageDrawing:
         )
         return {n: _matrix(self._texts[n].handle, None).to_raw() for n in under}
 
-    def is_scan(self, letters: int) -> bool:
-        """Whether a page that has so many letters of text holds its content as a picture."""
+    def strokes(self) -> list[Box]:
+        """The bounds of the straight lines that are drawn on the page."""
+        paths = (item for item in self._objects if item.kind == _PATH)
+        return list(islice((box for item in paths for box in _strokes(item)), _MOST_STROKES))
+
+    def is_pictorial(self, letters: int) -> bool:
+        """Whether a page that has so many letters of text is mostly a picture."""
         drawn = bool(self._pictures) or len(self._objects) > 50
         return letters < 200 and (self._picture_share > 0.25 or (letters < 20 and drawn))
+
+    def without_text(self, side: int) -> Any:
+        """The page as an image, `side` pixels on its longer side. Its text stays switched off."""
+        self._show_only(())
+        return self._page.render(scale=side / max(*self._page.get_size(), 1)).to_pil()
 
     def _plainly_shows(self, n: int) -> bool:
         """Whether a text is surely visible, so that the page need not be drawn to test it."""

@@ -16,10 +16,12 @@ from terriscan_lib.model.numbers import Cell, decimal_mark, is_missing, is_numbe
 from terriscan_lib.read.glossary import area_rank, family, is_category, is_subject, sense
 from terriscan_lib.read.notation import is_figure, is_year, scale_and_unit, years
 from terriscan_lib.read.place_names import PlaceName
-from terriscan_lib.read.words import fold
+from terriscan_lib.read.words import fold, plain
 
 SECTION = -1
 """The column under which a row keeps the label of the section that it stands in."""
+_NOTE_STARTS = {"source", "sources", "fuente", "fonte", "nguon", "المصدر", "sumber"}
+_NOTE_STARTS |= {"note", "notes", "nota", "catatan", "keterangan"}
 _GROUPED_YEAR = re.compile(r"^([12])[., ]([90]\d\d)$")
 
 Line = tuple[int, list[Cell]]
@@ -328,6 +330,8 @@ def _labelled_rows(
     stack: list[tuple[tuple[int, int], str]] = []
     section, above = "", dict[int, str]()
     seen: set[tuple[str, ...]] = set()
+    headings: set[str] = set()
+    indent, inset, sums = 0, False, False
     for (number, cells), own, key in zip(body, printed, keys, strict=True):
         carried = {c: above[c] for c in leading if c in above and own and c < min(own)}
         follows = number in data and len(key) == 1 and key[0] in breakdowns and not carried
@@ -339,6 +343,16 @@ def _labelled_rows(
             while stack and stack[-1][0] >= depth:
                 stack.pop()
             stack.append((depth, label))
+            if number not in data:
+                headings.add(label)
+                indent, inset = depth[0], False
+            elif inset and depth[0] <= indent:
+                section = ""  # its rows were indented, and this one is not
+            else:
+                inset = inset or indent < depth[0] < 100 * (indent // 100 + 1)
+        elif len(own) > 1:
+            # A row that opens a group is no part of the last row of the group before.
+            stack = [(at, x) for at, x in stack if x in headings or at[0] // 100 <= min(own)]
         if number not in data:
             if key:
                 section, above, seen = key[0], {}, set()
@@ -353,7 +367,10 @@ def _labelled_rows(
         if heading:
             carried[SECTION] = heading
         parents = tuple(label for _, label in stack if label != heading and label not in key)
-        parents = parents[:-1] if key and _is_total(key[0]) and not heading else parents
+        # A total, and the percentages under it, are not those of the row that they follow.
+        sums = bool(key) and (_is_total(key[0]) or (sums and sense(key[0]) == sense("%")))
+        if sums and not (stack and stack[-1][1] == heading):
+            parents = parents[:-1]
         rows.append(Row(number, cells, {**carried, **own}, tuple(carried), parents))
     return rows
 
@@ -400,5 +417,17 @@ def build_tables(
 def is_note(line: str) -> bool:
     """Whether the line is a source line or a footnote, which belongs to the table above it."""
     first = fold(line).partition(" ")[0]
-    starts = ("source", "sources", "fuente", "fonte", "nguon", "المصدر", "note", "nota", "notes")
-    return (first in starts and ":" in line[:16]) or bool(first and line.startswith(("*", "(*")))
+    return (first in _NOTE_STARTS and ":" in line[:16]) or bool(
+        first and line.startswith(("*", "(*"))
+    )
+
+
+_TITLE = re.compile(
+    r"(?:tabel|table|tableau|tabla|tabela|cuadro|quadro|bang|bieu|appendix|annexe?|anexo|جدول"
+    r"|figur[ea]|graph\w*|grafico|chart)\b\W*(?:n\W*o?\W*|رقم\W*)?(?:\d|[ivx]+\b|[a-z]\W?\d)"
+)
+
+
+def is_title(text: str) -> bool:
+    """Whether the text begins as the title of a table or chart does: "Tableau 3"."""
+    return bool(_TITLE.match(plain(text)))

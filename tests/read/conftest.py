@@ -8,7 +8,10 @@ from terriscan_lib.read.documents import open_document
 
 def _pdf_bytes(pages, turned):
     """Every glyph is 5 points wide and a space 2.5, so that positions can be worked out by hand."""
-    letters = sorted({c for page in pages for *_, text in page or () for c in text} - {" "})
+    texts = (
+        part for page in pages for item in page or () for part in item if isinstance(part, str)
+    )
+    letters = sorted(set("".join(texts)) - {" "})
     codes = {" ": 32} | {letter: 33 + n for n, letter in enumerate(letters)}
     pairs = "".join(f"<{code:02x}> <{ord(letter):04x}>\n" for letter, code in codes.items())
 
@@ -32,9 +35,14 @@ def _pdf_bytes(pages, turned):
         drawn = "0 1 -1 0 800 0 cm\n" if turned else ""
         if page is None:
             drawn = "800 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI"
-        for x, y, *size, text in page or ():
+        for x, y, *rest in page or ():
+            if not any(isinstance(part, str) for part in rest):
+                drawn += f"{x} {800 - y} m {rest[0]} {800 - rest[1]} l S\n"
+                continue
+            size, text, *upright = [10, *rest] if isinstance(rest[0], str) else rest
             spelt = "".join(f"{codes[letter]:02x}" for letter in text)
-            drawn += f"BT /F {size[0] if size else 10} Tf {x} {800 - y} Td <{spelt}> Tj ET\n"
+            matrix = "0 1 -1 0" if upright else "1 0 0 1"
+            drawn += f"BT /F {size} Tf {matrix} {x} {800 - y} Tm <{spelt}> Tj ET\n"
         objects += [
             "<</Type/Page/Parent 2 0 R/MediaBox[0 0 800 800]/Resources<</Font<</F 3 0 R>>>>"
             f"/Rotate {90 * turned}/Contents {6 + 2 * n} 0 R>>",
@@ -46,7 +54,10 @@ def _pdf_bytes(pages, turned):
 
 @pytest.fixture
 def pdf_bytes():
-    """Pages of (x, y from the top, text) or (x, y, size, text). None is a scanned page."""
+    """Pages of (x, y from the top, text) or (x, y, size, text). None is a scanned page.
+
+    (x, y, text, 1) reads upwards, and (x, y, x, y) is a ruled line.
+    """
     return lambda *pages, turned=False: _pdf_bytes(pages, turned)
 
 

@@ -268,7 +268,7 @@ def test_a_long_document_is_searched_by_what_shows():
     assert set(found(long(table().replace("(Borsund) Tj", renamed)))) == {22761}
     assert "19999" not in long(table() + table("19999", top=400)).text
     assert not long(table()).flaws
-    assert len(long(table() + PICTURE.format("f0")).flaws) == 11
+    assert len(long(table() + PICTURE.format("f0")).flaws) == 10  # the first is a cover
     assert len(long(PICTURE.format("f0") + table(state="3 Tr"), "3 Tr").flaws) == 11
 
 
