@@ -559,3 +559,111 @@ indicators:
           ar: الزيادة الطبيعية, الناتج المحلي, الأسعار
           vi: tăng tự nhiên, tăng cơ học, GRDP
           id: pertumbuhan alami, PDRB, harga
+
+  - code: RA-DE14
+    name: grid_under_5_share
+    labels: {en: Population under 5 (grid), fr: Population de moins de 5 ans (grille)}
+    definition: >-
+      People aged 0 to 4 inside the envelope, as a share of those of all ages, from one set of
+      grids by age group.
+    unit: "%"
+    kind: share
+    formula: 100 * aged / people
+    raw:
+      aged: {unit: people, measure: ages.structure.under_5}
+      people: {unit: people, measure: ages.structure.people}
+    context:
+      reference: {unit: people, cell: [population]}
+    checks:
+      - code: ages_mismatch
+        formula: people / reference
+        range: [0.8, 1.25]
+        text: The age groups do not add up to the city's grid population.
+        when_missing: note
+    method: ages
+    perimeter: envelope
+    needs: [age_grid]
+    bounds: [0, 100]
+    band: [1, 25]
+    note: >-
+      The ages are modelled from censuses and surveys. Prefer the city's own census where it has one.
+    terms:
+      en: [children under five]
+      fr: [enfants de moins de cinq ans]
+      ar: [الأطفال دون سن الخامسة]
+      pt: [crianças menores de cinco anos]
+      es: [niños menores de cinco años]
+      vi: [trẻ em dưới 5 tuổi]
+      id: [penduduk balita]
+
+  - code: RA-DE15
+    name: grid_under_15_share
+    labels: {en: Population under 15 (grid), fr: Population de moins de 15 ans (grille)}
+    definition: >-
+      People aged 0 to 14 inside the envelope, as a share of those of all ages, from one set of
+      grids by age group.
+    unit: "%"
+    kind: share
+    formula: 100 * aged / people
+    raw:
+      aged: {unit: people, measure: ages.structure.under_15}
+      people: {unit: people, measure: ages.structure.people}
+    context:
+      reference: {unit: people, cell: [population]}
+    checks:
+      - code: ages_mismatch
+        formula: people / reference
+        range: [0.8, 1.25]
+        text: The age groups do not add up to the city's grid population.
+        when_missing: note
+    method: ages
+    perimeter: envelope
+    needs: [age_grid]
+    bounds: [0, 100]
+    band: [8, 60]
+    note: >-
+      The ages are modelled from censuses and surveys. Prefer the city's own census where it has one.
+    terms:
+      en: [child population]
+      fr: [population enfantine]
+      ar: [عدد الأطفال]
+      pt: [população infantil]
+      es: [población infantil]
+      vi: [dân số trẻ em]
+      id: [penduduk usia anak]
+
+  - code: RA-DE16
+    name: grid_over_64_share
+    labels: {en: Population aged 65 or over (grid), fr: Population de 65 ans ou plus (grille)}
+    definition: >-
+      People aged 65 or over inside the envelope, as a share of those of all ages, from one set of
+      grids by age group.
+    unit: "%"
+    kind: share
+    formula: 100 * aged / people
+    raw:
+      aged: {unit: people, measure: ages.structure.over_64}
+      people: {unit: people, measure: ages.structure.people}
+    context:
+      reference: {unit: people, cell: [population]}
+    checks:
+      - code: ages_mismatch
+        formula: people / reference
+        range: [0.8, 1.25]
+        text: The age groups do not add up to the city's grid population.
+        when_missing: note
+    method: ages
+    perimeter: envelope
+    needs: [age_grid]
+    bounds: [0, 100]
+    band: [0.3, 45]
+    note: >-
+      The ages are modelled from censuses and surveys. Prefer the city's own census where it has one.
+    terms:
+      en: [elderly population]
+      fr: [population âgée]
+      ar: [كبار السن]
+      pt: [população idosa]
+      es: [población adulta mayor]
+      vi: [dân số cao tuổi]
+      id: [penduduk lanjut usia]

@@ -238,3 +238,145 @@ indicators:
       es: [población en laderas empinadas]
       vi: [dân số sống trên đất dốc]
       id: [penduduk di lereng curam]
+
+  - code: RA-EN9
+    name: pm25_exposure
+    labels: {en: PM2.5 exposure (satellite), fr: "Exposition aux PM2,5 (satellite)"}
+    definition: >-
+      The annual mean concentration of fine particles on a satellite-based grid, averaged over the
+      envelope's residents. People in cells with no estimate are left out.
+    unit: µg per m³
+    kind: ratio
+    formula: concentration
+    raw:
+      concentration:
+        unit: µg per m³
+        measure: exposure.residents.mean
+        parameters: {threshold: 35}
+      population: {unit: people, cell: [population]}
+    method: air_quality
+    perimeter: envelope
+    needs: [satellite_pm25, population]
+    bounds: [0, 2000]
+    band: [1, 250]
+    note: >-
+      It is estimated from satellites and a model, and smooths over local sources. It is not the
+      figure from monitoring stations.
+    standard: SDG 11.6.2 (modelled)
+    terms:
+      en: [population-weighted PM2.5]
+      fr: [exposition aux particules fines]
+      ar: [التعرض للجسيمات الدقيقة]
+      pt: [exposição a partículas finas]
+      es: [exposición a partículas finas]
+      vi: [phơi nhiễm bụi mịn]
+      id: [paparan partikulat halus]
+
+  - code: RA-EN10
+    name: high_pm25_population
+    labels: {en: People in highly polluted air, fr: Population exposée à un air très pollué}
+    definition: >-
+      The share of residents for whom the annual mean of PM2.5 on a satellite-based grid is over
+      35 µg per m³, the first and weakest of the World Health Organization's interim targets.
+    unit: "%"
+    kind: share
+    formula: 100 * exposed / people
+    raw:
+      exposed:
+        unit: people
+        measure: exposure.residents.above
+        parameters: {threshold: 35}
+      people:
+        unit: people
+        measure: exposure.residents.total
+        parameters: {threshold: 35}
+      population: {unit: people, cell: [population]}
+    method: air_quality
+    perimeter: envelope
+    needs: [satellite_pm25, population]
+    bounds: [0, 100]
+    note: >-
+      It is estimated from satellites and a model, and smooths over local sources. It is not the
+      figure from monitoring stations.
+    terms:
+      en: [population exposed to air pollution]
+      fr: [population exposée à la pollution de l'air]
+      ar: [السكان المعرضون لتلوث الهواء]
+      pt: [população exposta à poluição do ar]
+      es: [población expuesta a la contaminación del aire]
+      vi: [dân số phơi nhiễm ô nhiễm không khí]
+      id: [penduduk terpapar polusi udara]
+
+  - code: RA-EN11
+    name: river_flood_population
+    labels: {en: People exposed to river floods, fr: Population exposée aux crues}
+    definition: >-
+      The share of residents on land that the modelled 100-year river flood covers more than 0.15 m
+      deep. People are spread evenly over the part of each population cell that is not permanent
+      water.
+    unit: "%"
+    kind: share
+    formula: 100 * flooded / people
+    raw:
+      flooded:
+        unit: people
+        measure: exposure.flooding.above
+        parameters: {threshold: 0.15}
+      people:
+        unit: people
+        measure: exposure.flooding.total
+        parameters: {threshold: 0.15}
+      population: {unit: people, cell: [population]}
+    method: river_floods
+    perimeter: envelope
+    needs: [river_flood_100y, population]
+    uses: [river_mask]
+    bounds: [0, 100]
+    note: >-
+      A global model of large rivers leaves out streams, heavy rain, the sea and most defences, so a
+      low share does not show that a city is safe. It is not an official hazard map.
+    terms:
+      en: [river flood exposure]
+      fr: [exposition aux crues]
+      ar: [التعرض لفيضانات الأنهار]
+      pt: [exposição a cheias]
+      es: [exposición a inundaciones fluviales]
+      vi: [phơi nhiễm lũ sông]
+      id: [paparan banjir sungai]
+
+  - code: RA-EN12
+    name: deep_flood_population
+    labels: {en: People exposed to deep river floods, fr: Population exposée aux crues profondes}
+    definition: >-
+      The share of residents on land that the modelled 100-year river flood covers more than 1.5 m
+      deep. People are spread evenly over the part of each population cell that is not permanent
+      water.
+    unit: "%"
+    kind: share
+    formula: 100 * flooded / people
+    raw:
+      flooded:
+        unit: people
+        measure: exposure.flooding.above
+        parameters: {threshold: 1.5}
+      people:
+        unit: people
+        measure: exposure.flooding.total
+        parameters: {threshold: 1.5}
+      population: {unit: people, cell: [population]}
+    method: river_floods
+    perimeter: envelope
+    needs: [river_flood_100y, population]
+    uses: [river_mask]
+    bounds: [0, 100]
+    note: >-
+      A global model of large rivers leaves out streams, heavy rain, the sea and most defences, so a
+      low share does not show that a city is safe. It is not an official hazard map.
+    terms:
+      en: [deep flooding]
+      fr: [submersion profonde]
+      ar: [الغمر العميق]
+      pt: [inundação profunda]
+      es: [inundación profunda]
+      vi: [ngập sâu]
+      id: [genangan dalam]

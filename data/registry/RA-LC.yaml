@@ -296,3 +296,66 @@ indicators:
       es: [superficie construida no residencial]
       vi: [diện tích xây dựng ngoài nhà ở]
       id: [bangunan bukan tempat tinggal]
+
+  - code: RA-LC11
+    name: mean_building_height
+    labels: {en: Mean building height, fr: Hauteur moyenne des bâtiments}
+    definition: >-
+      The mean height of the buildings in each grid cell, averaged over the envelope with each cell
+      weighted by its built surface. Built surface that has no height is left out.
+    unit: m
+    kind: ratio
+    formula: height
+    raw:
+      height:
+        unit: m
+        measure: heights.buildings.mean
+        parameters: {threshold: 15}
+    method: building_height
+    perimeter: envelope
+    needs: [net_building_height, built_up]
+    bounds: [0, 900]
+    band: [2, 80]
+    note: >-
+      Heights are estimated from satellites as a mean for each cell, so single towers do not show.
+    terms:
+      en: [building height]
+      fr: [hauteur des bâtiments]
+      ar: [ارتفاع المباني]
+      pt: [altura dos edifícios]
+      es: [altura de los edificios]
+      vi: [chiều cao công trình]
+      id: [tinggi bangunan]
+
+  - code: RA-LC12
+    name: tall_building_share
+    labels: {en: Built surface over 15 m high, fr: Part du bâti de plus de 15 m}
+    definition: >-
+      The built surface in grid cells whose buildings average over 15 m, about five storeys, as a
+      share of the envelope's built surface that has a height.
+    unit: "%"
+    kind: share
+    formula: 100 * tall / built
+    raw:
+      tall:
+        unit: km²
+        measure: heights.buildings.above
+        parameters: {threshold: 15}
+      built:
+        unit: km²
+        measure: heights.buildings.total
+        parameters: {threshold: 15}
+    method: building_height
+    perimeter: envelope
+    needs: [net_building_height, built_up]
+    bounds: [0, 100]
+    note: >-
+      Heights are estimated from satellites as a mean for each cell, so single towers do not show.
+    terms:
+      en: [high-rise buildings]
+      fr: [immeubles de grande hauteur]
+      ar: [المباني المرتفعة]
+      pt: [edifícios altos]
+      es: [edificios en altura]
+      vi: [nhà cao tầng]
+      id: [bangunan bertingkat tinggi]

@@ -63,7 +63,9 @@ def source_add(
     per: Annotated[
         str | None, Option("What a grid's numbers are per: cell, km2, percent or fraction.")
     ] = None,
-    constrained: Annotated[bool, Option("In this grid, nodata means unsettled land.")] = False,
+    constrained: Annotated[
+        bool, Option("Nodata means unsettled land, or on a flood map dry land.")
+    ] = False,
     projected: Annotated[bool, Option("It is a forecast, and not an observation.")] = False,
     country: Annotated[str | None, Option("The one country that it covers.", "ISO2")] = None,
     url: Annotated[str, Option("Where it was published.", "URL")] = "",
@@ -174,6 +176,9 @@ def fetch(
             *(f"{item.file}: {_size_in_words(size)}" for item, size in sized),
             f"Files to download: {len(items)}. The known sizes make {known / 1e6:,.0f} MB.",
         ]
+        catalogue = drafts.read(Catalogue, study.path, drafts.CATALOGUE)
+        if not dataset and (keys := datasets.on_request(catalogue)):
+            lines.append(f"Only with --dataset: {', '.join(keys)}.")
         if dry_run or not items:
             return Reply({"downloads": plan, "pinned": [], "barriers": []}, lines)
         with writer.turn():  # a study that takes no work refuses before anything is downloaded
@@ -236,7 +241,7 @@ def document(
 
 def _from_name(root: Path, path: Path, stated: Mapping[str, Any]) -> dict[str, Any]:
     """What the catalogue knows of a file by its name. A contrary statement is refused."""
-    from terriscan_lib.measure import national
+    from terriscan_lib.measure import landmarks, national
 
     catalogue = drafts.read(Catalogue, root, drafts.CATALOGUE)
     known = (
@@ -248,6 +253,8 @@ def _from_name(root: Path, path: Path, stated: Mapping[str, Any]) -> dict[str, A
                 f"{path}: by its name it is {known['product']}, whose {field} is {known[field]} "
                 f"and not {stated[field]}. If it is another file, rename it."
             )
+    if landmark := known.pop("landmark", None):
+        known["scale"] = landmarks.scale_of(path, known["role"], landmark)
     if iso3 := known.pop("iso3", None):
         known["country"] = {three: two for two, three in national.iso3_codes().items()}.get(iso3)
     return known
@@ -261,6 +268,11 @@ def _from_bytes(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
     kind = kind_of(role, per)
     if fields.get("polygon") and not kind.is_extract:
         raise BadInput(f"{path}: --polygon is for an OpenStreetMap extract")
+    if kind.by_age and fields.get("age") is None:
+        raise BadInput(
+            f"{path}: its name does not give an age group of both sexes. Add WorldPop's files "
+            "with _t_ in their published names, and not those with _f_ or _m_."
+        )
     if kind.is_grid:
         from terriscan_lib.measure import grids, rasters
 
@@ -276,12 +288,16 @@ def _from_bytes(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
         from terriscan_lib.read.documents import open_document
 
         open_document(path.read_bytes(), path.name, ocr=False)
+    if kind.is_outside:
+        from terriscan_lib.read import un_habitat
+
+        un_habitat.figures(path.read_bytes(), path.name)
     return {"in_git": kind.in_git, **find_cutter(kind.cutter).describe(path)}
 
 
 def _grid_choices(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The fields that say how to open a grid, where they are given."""
-    names = ("variable", "band", "crs")
+    names = ("variable", "band", "crs", "scale")
     return {name: fields[name] for name in names if fields.get(name) not in (None, "")}
 
 
@@ -370,7 +386,7 @@ def add(writer: Writer, path: Path, source: Source) -> Source:
 def _replaces(new: Source, old: Source) -> bool:
     """Whether both describe one thing. Another band or variable does only under the same title."""
     same_grid = (old.variable, old.band) == (new.variable, new.band)
-    same_file = (old.sha256, old.role) == (new.sha256, new.role)
+    same_file = (old.sha256, old.role, old.age) == (new.sha256, new.role, new.age)
     return same_file and (same_grid or old.title == new.title)
 
 

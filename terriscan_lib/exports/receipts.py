@@ -3,6 +3,7 @@
 import textwrap
 from typing import Any
 
+from terriscan_lib.exports import outside
 from terriscan_lib.exports.tables import perimeter
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Raw, State
 from terriscan_lib.model.indicators import HUNT, Definition
@@ -103,6 +104,8 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
         "sources": [],
         "waiting_for": None if state.has_value and not stale else obstacle(matrix, city, entry),
     }
+    if others := outside.comparisons(matrix.ledger, matrix.cities[city], entry.name):
+        fields["outside"] = others
     if cell is None:
         return fields
     pinned = matrix.ledger.pinned(Definition, cell.basis.definition)
@@ -142,6 +145,15 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
         "tries": [attempt.model_dump(mode="json") for attempt in cell.tries],
         "earlier": [value.plain() for value in cell.earlier],
     }
+
+
+def _outside_lines(other: dict[str, Any]) -> list[str]:
+    dated = (f"{number(one['value'])} {other['unit']} in {one['year']}" for one in other["figures"])
+    who = " from ".join(filter(None, [other["producer"], other["supplier"]]))
+    return [
+        f"{who}, for {other['city']}: {'; '.join(dated) or 'withheld'} ({other['file']})",
+        " ".join(filter(None, [other["doubt"], "For comparison only.", *other["differences"]])),
+    ]
 
 
 def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
@@ -190,6 +202,7 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
             for visit in (absence["consultations"] if absence else [])
         ],
         "Beside it": values("context"),
+        "Elsewhere": [x for other in receipt.get("outside", []) for x in _outside_lines(other)],
         "Sources": [
             f"{source['title']}: {source['file']}, sha256 {source['sha256']}"
             + (f". {source['notice']}" if "notice" in source else "")

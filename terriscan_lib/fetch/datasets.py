@@ -22,17 +22,20 @@ from shapely.errors import ShapelyError
 
 from terriscan_lib.fetch.barriers import Blocked, content_length
 from terriscan_lib.fetch.downloads import Connection, Progress, copy_window, transfer, unzip_raster
+from terriscan_lib.measure import landmarks
 from terriscan_lib.measure.national import iso3_codes
 from terriscan_lib.measure.primitives import find_cutter
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Barrier
 from terriscan_lib.model.records import Bounds, now
-from terriscan_lib.model.source_kinds import kind_of
-from terriscan_lib.model.sources import Catalogue, Dataset, Layout, Source
+from terriscan_lib.model.source_kinds import AGES, kind_of
+from terriscan_lib.model.sources import Catalogue, Dataset, Landmark, Layout, Source
 
 DEGREES = {"worldcover": 3, "dem": 1}
 """The side of a tile in degrees, for the layouts that are read by window."""
+LEAST_SHARE = 0.01
+"""Roughly the part of a very large file that one window costs, since it is read in whole blocks."""
 WALK_KM = 2
 """How far beyond an envelope its streets are needed."""
 INDEX = "index-v1.json"
@@ -233,7 +236,13 @@ class Download:
     area: Any = field(default=None, hash=False)
     """For an extract, the ground that these cities need, in longitude and latitude."""
     index: str = ""
-    """For an extract, the address of Geofabrik's index. It is also `url` until one is chosen."""
+    """The address of the producer's list of extracts or tiles. It is `url` until one is chosen."""
+    template: str = ""
+    """For a tile that an index lists, its address with `{tile}` still to be filled in."""
+    other_urls: tuple[str, ...] = ()
+    """Where else the file may be, if it is not at `url`."""
+    variable: str = ""
+    """The grid to take a window of, in a NetCDF file."""
     abroad: bool = False
     """It is a neighbour's file, and no city's own country's."""
 
@@ -246,8 +255,13 @@ class Download:
                 source.file.rpartition("-")[0] == name or (country and source.country == country)
                 for source in same_product
             )
-        names = {self.file, self.url.rpartition("/")[2]}
+        names = {self.file, *self.url.split("/")}
         return any(source.file in names for source in same_product)
+
+
+def _window_name(file: str, box: Bounds) -> str:
+    corners = "_".join(f"{edge:.2f}" for edge in box)
+    return f"{PurePosixPath(file).stem}_{corners}.tif"
 
 
 def _downloads(
@@ -262,41 +276,52 @@ def _downloads(
     base = catalogue.services[dataset.service].base.rstrip("/")
     extract = catalogue.extracts.get(iso3, "")
 
-    def filled(template: str, tile: str = "") -> str:
+    def filled(template: str, **more: str) -> str:
         parts = {"year": year, "variant": variant, "iso": iso3.lower(), "ISO": iso3}
-        for name, part in {**parts, "extract": extract, "tile": tile}.items():
+        for name, part in {**parts, "extract": extract, **more}.items():
             template = template.replace(f"{{{name}}}", str(part))
         return template
 
-    def download(tile: str = "") -> Download:
-        path = filled(dataset.path, tile)
+    def download(**parts: str) -> Download:
+        url, *others = (
+            f"{base}/{filled(x, **parts)}" for x in (dataset.path, *dataset.other_paths)
+        )
+        file = url.partition("?")[0].rpartition("/")[2]
         # The address of an API's reply does not end in a file's name.
-        file = filled(dataset.names[0]) if "?" in path and dataset.names else path
-        file = file.partition("?")[0].rpartition("/")[2]
-        release = (dataset.match(file) or ("", {}))[1].get("release", "")
-        fields = catalogue.fields(dataset, variant, year, release)
+        if dataset.names and ("?" in url or "." not in file):
+            file = filled(dataset.names[0], **parts)
+        fields = catalogue.fields(dataset, variant, year, (dataset.match(file) or ("", {}))[1])
         alone = dataset.layout == "extract" and list(catalogue.extracts.values()).count(extract) < 2
         fields["country"] = country if dataset.layout == "country" or alone else None
         if file.endswith(".zip") and dataset.per:
             file = f"{file.removesuffix('.zip')}.tif"
-        return Download(dataset.key, dataset.layout, f"{base}/{path}", file, fields, (place.code,))
+        item = Download(dataset.key, dataset.layout, url, file, fields, (place.code,))
+        return replace(item, other_urls=tuple(others), variable=dataset.variable)
 
+    box = _rounded_margin(bounds, catalogue.margin_km)
     if dataset.layout == "extract":
         index = f"{base}/{INDEX}"
         item = replace(download(), area=shapely.box(*_with_margin(bounds, WALK_KM)), index=index)
         yield (item if extract else replace(item, url=index, file=f"{iso3.lower()}{LATEST}"))
+    elif "{age}" in dataset.path:
+        yield from (download(age=f"{age:02}") for age in AGES)
     elif dataset.layout in ("country", "world"):
         yield download()
+    elif dataset.layout in ("window", "index"):
+        item = download()
+        if dataset.index:
+            index = f"{base}/{dataset.index}"
+            item = replace(item, url=index, index=index, template=item.url, file=dataset.key)
+        yield replace(item, file=_window_name(item.file, box), window=box, share=LEAST_SHARE)
     else:
-        box = _rounded_margin(bounds, catalogue.margin_km)
         [home] = tiles_in(dataset.layout, variant, (place.lon, place.lat) * 2)
         for tile in tiles_in(dataset.layout, variant, box):
-            item = replace(download(tile), land="" if tile == home else download(home).url)
+            item = replace(
+                download(tile=tile), land="" if tile == home else download(tile=home).url
+            )
             if dataset.layout in DEGREES:
-                corners = "_".join(f"{edge:.2f}" for edge in box)
-                file = f"{PurePosixPath(item.file).stem}_{corners}.tif"
                 share = _tile_shares(dataset.layout, box)[tile]
-                item = replace(item, file=file, window=box, share=share)
+                item = replace(item, file=_window_name(item.file, box), window=box, share=share)
             yield item
 
 
@@ -326,6 +351,12 @@ def _chosen(catalogue: Catalogue, keys: Sequence[str]) -> list[Dataset]:
     return [
         dataset for dataset in offered.values() if (dataset.key in keys if keys else dataset.fetch)
     ]
+
+
+def on_request(catalogue: Catalogue) -> list[str]:
+    """The keys of the datasets that must be asked for, since no default one is of their role."""
+    roles = {dataset.role for dataset in catalogue.datasets if dataset.fetch}
+    return [one.key for one in catalogue.datasets if one.path and one.role not in roles]
 
 
 def plan(
@@ -430,11 +461,46 @@ def _with_polygon(connection: Connection, item: Download) -> Download:
     return replace(item, fields=item.fields | {"polygon": wkt(polygon)})
 
 
+def _indexed_tiles(connection: Connection, item: Download) -> list[Download]:
+    """The window's part of each tile that it reaches, among those that the producer lists."""
+    assert item.window
+    try:
+        shapes = {
+            "ID{id:.0f}_{name}".format(id=float(tile["id"]), name=tile["name"]): shape
+            for feature in json.loads(connection.read(item.index))["features"]
+            for tile, shape in [
+                (feature["properties"], shapely.geometry.shape(feature["geometry"]))
+            ]
+        }
+        if not all(re.fullmatch(r"\w+", name, re.ASCII) for name in shapes):
+            raise ValueError
+        names = [name for name, shape in shapes.items() if (shape & shapely.box(*item.window)).area]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ShapelyError):
+        raise Blocked(item.index, "bad_reply", "the reply is not a list of tiles") from None
+    if not names:
+        raise Blocked(item.index, "not_found", f"no tile covers {', '.join(item.cities)}")
+    urls = (item.template.replace("{tile}", name) for name in names)
+    return [replace(item, url=url, file=_window_name(url, item.window)) for url in urls]
+
+
+def _with_tiles(connection: Connection, item: Download, held: Sequence[Source]) -> list[Download]:
+    """The download itself, or its tiles if an index lists them."""
+    if item.layout != "index":
+        return [item]
+    try:
+        return _indexed_tiles(connection, item)
+    except Blocked:
+        ending, product = item.file.removeprefix(item.dataset), item.fields["product"]
+        fetched = any(source.product == product and source.file.endswith(ending) for source in held)
+        return [] if fetched else [item]  # it will report the barrier
+
+
 def resolve(
     connection: Connection, items: Sequence[Download], held: Sequence[Source]
 ) -> list[Download]:
     """The downloads that a study lacks, with extracts chosen so that they cover each envelope."""
-    wanted = [item for item in items if item.layout != "extract" and not item.is_among(held)]
+    files = (tile for item in items for tile in _with_tiles(connection, item, held))
+    wanted = [item for item in files if item.layout != "extract" and not item.is_among(held)]
     extracts = sorted((item for item in items if item.layout == "extract"), key=lambda i: i.abroad)
     covered = shapely.union_all([shapely.from_wkt(s.polygon) for s in held if s.polygon])
     without_polygon = [source for source in held if not source.polygon]
@@ -465,9 +531,20 @@ def resolve(
 
 
 def _located(connection: Connection, item: Download) -> Download:
-    """The download itself, or for one that is still the index, the first extract that it gives."""
+    """The download at the first address that has it. One that is still an index gives its first."""
+    if item.other_urls:
+        try:
+            connection.head(item.url)
+        except Blocked as blocked:
+            # S3 answers 403 for a missing file, unless its folders may be listed.
+            if blocked.status not in (400, 403, 404):
+                raise
+            url, *others = item.other_urls
+            return _located(connection, replace(item, url=url, other_urls=tuple(others)))
     if item.url != item.index:
         return item
+    if item.layout == "index":
+        return _indexed_tiles(connection, item)[0]
     if extracts := _listed(connection, item, item.area):
         return extracts[0]
     reason = f"no extract covers {', '.join(item.cities)}; name one under extracts in the catalogue"
@@ -515,14 +592,28 @@ def _check_extract(path: Path, published: str | None) -> None:
         raise BadInput(f"the published MD5 is {published}, but the file's is {actual}")
 
 
+def _checked_scale(connection: Connection, item: Download, landmark: Landmark, part: Path) -> float:
+    """The scale of a remote grid, from its cells at a landmark. `part` is used as scratch."""
+    try:
+        copy_window(connection, item.url, landmark.bounds, part, lambda *_: None, item.variable)
+        return landmarks.scale_of(part, item.fields["role"], landmark)
+    except BadInput as fault:
+        cause = str(fault).replace(part.name, "the file").partition(". ")[0]
+        raise Blocked(item.url, "bad_reply", cause) from None
+    finally:
+        part.unlink(missing_ok=True)
+
+
 def _download(connection: Connection, item: Download, folder: Path, progress: Progress) -> Fetched:
     item = _located(connection, item)
     url, target, fields = item.url, folder / item.file, dict(item.fields)
     part, md5 = folder / f"{item.file}.part", None
     if item.layout == "extract":
         url, md5 = _dated_extract(connection, url)
+    if landmark := fields.pop("landmark", None):
+        fields["scale"] = _checked_scale(connection, item, landmark, part)
     if item.window:
-        final = copy_window(connection, url, item.window, part, progress)
+        final = copy_window(connection, url, item.window, part, progress, item.variable)
     else:
         final = transfer(connection, url, part, progress)
     try:

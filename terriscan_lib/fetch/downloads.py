@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any, Self
 
 import httpx
+import numpy as np
 import rasterio
 from rasterio.enums import MaskFlags
 from rasterio.errors import RasterioError, WindowError
+from rasterio.transform import from_origin
 from rasterio.windows import Window
 
 from terriscan_lib.fetch.barriers import (
@@ -37,6 +39,8 @@ Progress = Callable[[int, int | None], object]
 """Called with the bytes received so far, and the total if it is known."""
 MAX_BYTES = 20 * 10**9
 MAX_UNPACKED_BYTES = 4 * 10**9
+MAX_WHOLE_BYTES = 200 * 10**6
+"""The largest file that is downloaded whole for the sake of one window."""
 BLOCK = 2**17
 """The bytes asked for at a time when a window is read from a remote raster."""
 _NAME = "remote.tif"
@@ -188,6 +192,9 @@ class _Remote:
             self.size = piece[1] if piece else 0
             if piece:
                 self._store_block(response, 0)
+            elif (whole := content_length(response) or 0) > MAX_WHOLE_BYTES:
+                reason = f"the server ignores ranges, and the whole file has {whole / 1e6:,.0f} MB"
+                raise Blocked(self.url, "bad_reply", reason)
 
     def _store_block(self, response: Any, index: int) -> None:
         start = index * BLOCK
@@ -216,7 +223,7 @@ class _Remote:
 
 
 class _Reader(io.RawIOBase):
-    """The file object through which GDAL reads a `_Remote`."""
+    """The file object through which GDAL or h5py reads a `_Remote`."""
 
     def __init__(self, remote: _Remote) -> None:
         self._remote, self._at = remote, 0
@@ -224,6 +231,11 @@ class _Reader(io.RawIOBase):
     def seek(self, offset: int, whence: int = 0) -> int:
         self._at = offset + (0, self._at, self._remote.size)[whence]
         return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
     def read(self, size: int | None = -1) -> bytes:
         remote, start = self._remote, self._at
@@ -255,23 +267,84 @@ def _copy(tile: Any, bounds: Bounds, target: Path) -> None:
             copy.write_mask(tile.read_masks(1, window=window))
 
 
+def _even_axis(stored: Any, low: float, high: float) -> tuple[slice, float, float]:
+    """The cells of a rising NetCDF axis between two bounds, their lower edge, and their size.
+
+    Coordinates in float32 are slightly uneven, so the lattice is worked out from the two ends.
+    """
+    centres = np.asarray(stored, dtype="float64")
+    step = round((centres[-1] - centres[0]) / (len(centres) - 1), 8)
+    edge = round(centres[0] - step / 2, 4)
+    even = edge + step * (np.arange(len(centres)) + 0.5)
+    if not (step > 0 and np.abs(centres - even).max() < step / 10):
+        raise ValueError("its coordinates do not rise in even steps")
+    first, last = max(math.floor((low - edge) / step), 0), math.ceil((high - edge) / step)
+    if first >= min(last, len(centres)):
+        raise ValueError("it does not reach the city")
+    return slice(first, last), edge + first * step, step
+
+
+def _copy_netcdf(file: Any, variable: str, bounds: Bounds, target: Path) -> None:
+    import h5py
+
+    west, south, east, north = bounds
+    with h5py.File(file, "r") as world:
+        for name in ("lat", "lon", variable):
+            is_here = isinstance(world.get(name, getlink=True), h5py.HardLink)
+            if not is_here or world[name].is_virtual or world[name].external:
+                raise ValueError(f"it does not hold the variable {name}")
+        grid, lats, lons = world[variable], world["lat"], world["lon"]
+        if grid.shape != (*lats.shape, *lons.shape):
+            raise ValueError(f"{variable} is not laid out by lat and lon")
+        rows, bottom, tall = _even_axis(lats, south, north)
+        columns, left, wide = _even_axis(lons, west, east)
+        cells = grid[rows, columns][::-1].astype("float32")
+        for code in (grid.attrs.get(key, []) for key in ("_FillValue", "missing_value")):
+            cells[np.isin(cells, np.float32(code))] = np.nan
+        scale, offset, unit = (
+            np.ravel(grid.attrs.get(key, default))[0]
+            for key, default in (("scale_factor", 1), ("add_offset", 0), ("units", ""))
+        )
+    transform = from_origin(left, bottom + len(cells) * tall, wide, tall)
+    placed = {"crs": "EPSG:4326", "transform": transform, "nodata": np.nan}
+    shape = {"count": 1, "width": cells.shape[1], "height": len(cells), "dtype": cells.dtype}
+    with rasterio.open(target, "w", driver="GTiff", compress="deflate", **placed, **shape) as copy:
+        copy.write(cells, 1)
+        copy.scales, copy.offsets = [float(scale)], [float(offset)]
+        copy.units = [unit.decode() if isinstance(unit, bytes) else str(unit)]
+
+
 def copy_window(
-    connection: Connection, url: str, bounds: Bounds, target: Path, progress: Progress
+    connection: Connection,
+    url: str,
+    bounds: Bounds,
+    target: Path,
+    progress: Progress,
+    variable: str = "",
 ) -> str:
-    """Write a remote GeoTIFF's cells within these bounds, and return its final address."""
+    """Write a remote grid's cells within these bounds as a GeoTIFF, and return its final address.
+
+    The grid is a GeoTIFF or, if a `variable` is named, a NetCDF-4 file in longitude and latitude.
+    """
     remote = with_retries(lambda: _Remote(connection, url, progress), pause_s=connection.pause_s)
     whole = target.with_suffix(".whole")
     # A server that ignores ranges leaves no choice but the whole tile.
     final = remote.url if remote.size else transfer(connection, url, whole, progress)
     path, opener = (_NAME, remote.open) if remote.size else (whole, None)
     try:
-        with (
-            rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR", GDAL_PAM_ENABLED="NO"),
-            rasterio.open(path, driver="GTiff", opener=opener) as tile,
-        ):
-            _copy(tile, bounds, target)
+        with rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR", GDAL_PAM_ENABLED="NO"):
+            if variable:
+                _copy_netcdf(_Reader(remote) if remote.size else whole, variable, bounds, target)
+            else:
+                with rasterio.open(path, driver="GTiff", opener=opener) as tile:
+                    _copy(tile, bounds, target)
     except (RasterioError, WindowError):
         reason = "the reply is not a whole GeoTIFF that reaches the city"
+        remote.failure = remote.failure or Blocked(final, "bad_reply", reason)
+    except (OSError, ValueError, LookupError, RuntimeError, AttributeError) as fault:  # from h5py
+        if not variable or getattr(fault, "errno", None):
+            raise
+        reason = f"the reply is not the NetCDF file that was expected: {str(fault)[:200]}"
         remote.failure = remote.failure or Blocked(final, "bad_reply", reason)
     whole.unlink(missing_ok=True)
     if remote.failure:

@@ -30,7 +30,7 @@ from terriscan_lib.measure.rasters import Raster, filled
 from terriscan_lib.measure.zones import block_around, coverage, in_crs
 from terriscan_lib.model.cells import Limitation
 from terriscan_lib.model.errors import BadInput, NotMeasurable
-from terriscan_lib.model.source_kinds import Per
+from terriscan_lib.model.source_kinds import Per, kind_of
 from terriscan_lib.model.sources import Source, suffix_of
 
 LOW_M = 10
@@ -93,7 +93,7 @@ def describe(path: Path, role: str, per: Per, **chosen: Any) -> dict[str, Any]:
                 )
             has_data = has_data or not np.isnan(values).all()
             total += float(np.nansum(values * cell_km2 if per == "km2" else values))
-        if not has_data:
+        if not (has_data or kind_of(role, per).is_sparse):
             raise BadInput(f"{path.name} has no data at all: every cell is nodata.")
         bounds = tuple(_lonlat_bounds(raster))
         suffix = ".tif" if raster.dataset.driver == "GTiff" else suffix_of(path.name)
@@ -345,6 +345,8 @@ def join(
     """The mosaic of the windows of one epoch, and each window's survey of its surroundings."""
     if len({(s.producer.casefold(), s.product, s.year, s.per) for _, s in layers}) != 1:
         raise NotMeasurable("the tiles of a grid must be of one product and one epoch")
+    if len({source.age for _, source in layers}) != 1:
+        raise NotMeasurable("each age group is a grid of its own; cut the sources of one `age`")
     mosaic, surveys = None, []
     for data, source in layers:
         tile = _tile(data, source)
@@ -456,7 +458,8 @@ class Grid:
 
 def _refuse_if_cut_short(grid: Grid) -> None:
     """Raise NotMeasurable if the envelope has no data, or runs on to a tile that is missing."""
-    touched, valid = grid.cover > 0, np.isfinite(grid.values)
+    touched = grid.cover > 0
+    valid = grid.known if grid.source.kind.is_sparse else np.isfinite(grid.values)
     if not (touched & valid).any():
         raise NotMeasurable(f"{grid.source.title} has no data inside the envelope")
     if grid.source.kind.is_height:
@@ -485,7 +488,7 @@ def _limitations(mosaic: Mosaic) -> Iterator[Limitation]:
         yield Limitation(code="overlapping_files", text=text)
     observed = source.facts.observed
     if observed and source.year and source.year not in observed and not source.projected:
-        how = "interpolated" if source.year < observed[-1] else "extrapolated"
+        how = "interpolated" if observed[0] < source.year < observed[-1] else "extrapolated"
         years = f"{', '.join(map(str, observed[:-1]))} and {observed[-1]}"
         text = f"{source.title} is {how}: the product rests on images of {years}."
         yield Limitation(code="interpolated_epoch", text=text)

@@ -43,4 +43,7 @@ def radiance(site: Site, *, grid: Sequence[Layer], lit_from: float) -> Reading:
         }
     )
     cells.declare_gaps(reading)
+    if (cells.source.scale or 0) >= 1:
+        text = f"{cells.source.title} holds whole numbers, which blur radiances near {lit_from:g}."
+        reading.qualify("coarse_radiance", text)
     return reading

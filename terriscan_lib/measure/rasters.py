@@ -67,6 +67,10 @@ class Raster:
     unit: str = ""
     factor: float = 1
     """From the file's unit to the role's."""
+    scale: float | None = None
+    """Replaces the scale that the file declares."""
+    blank_up_to: float | None = None
+    """Numbers this low, in the role's unit, mean no data."""
     transposed: bool = False
     steps: tuple[int, int] = (1, 1)
     """-1 where the file has its rows, or its columns, the other way round."""
@@ -106,12 +110,14 @@ class Raster:
     def scaling(self) -> tuple[float, float]:
         """What a stored number is multiplied by, and what is then added."""
         index = self.band - 1
-        return self.dataset.scales[index] * self.factor, self.dataset.offsets[index] * self.factor
+        scale = self.scale or self.dataset.scales[index]
+        return scale * self.factor, self.dataset.offsets[index] * self.factor
 
     @property
     def plain(self) -> bool:
         """Whether the stored numbers, with their scaling and one nodata value, say everything."""
-        return not (self._alpha or self._has_mask) and len(self.codes) < 2
+        hidden = self._alpha or self._has_mask or self.blank_up_to is not None
+        return not hidden and len(self.codes) < 2
 
     def near(self, lon: float) -> Self:
         """The grid as seen from a longitude: shifted by whole turns to hold it, far from any seam.
@@ -169,7 +175,10 @@ class Raster:
         if not unmasked and (hidden := self.masked(block)) is not None:
             np.putmask(values, hidden, np.nan)
         scale, offset = self.scaling
-        return values if (scale, offset) == (1, 0) else values * scale + offset
+        values = values if (scale, offset) == (1, 0) else values * scale + offset
+        if self.blank_up_to is not None:
+            np.putmask(values, values <= self.blank_up_to, np.nan)
+        return values
 
     def blocks(self, within: Any = None) -> Iterator[Any]:
         """The grid, or the block `within`, in pieces of bounded size that follow its tiling."""
@@ -473,6 +482,7 @@ def opened(
     variable: str = "",
     band: int | None = None,
     crs: str = "",
+    scale: float | None = None,
     beside: bool = False,
     name: str = "",
 ) -> Iterator[Raster]:
@@ -514,7 +524,8 @@ def opened(
             unit = _unit(dataset, number, prj)
             size, variable = (dataset.height, dataset.width), variable if chosen else ""
             raster = Raster(dataset, name, number, flat, transform, *size, variable, unit)
-            yield _upright(replace(raster, factor=_factor(raster, system, role, per)))
+            factor, floor = _factor(raster, system, role, per), kind_of(role, per).blank_up_to
+            yield _upright(replace(raster, factor=factor, scale=scale, blank_up_to=floor))
         except RasterioError:
             raise BadInput(
                 f"{name} is not a GeoTIFF or another raster that holds its own cells, or is cut "
@@ -524,8 +535,8 @@ def opened(
 
 @contextmanager
 def of_source(path: Path, source: Source) -> Iterator[Raster]:
-    """Open a pinned source's file, with the variable, band and CRS that its record names."""
-    chosen: dict[str, Any] = {"variable": source.variable, "band": source.band, "crs": source.crs}
+    """Open a pinned source's file, with the variable, band, CRS and scale that its record names."""
+    chosen = {field: getattr(source, field) for field in ("variable", "band", "crs", "scale")}
     with opened(path, source.role, source.per, name=source.file, **chosen) as raster:
         yield raster
 

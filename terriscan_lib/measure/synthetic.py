@@ -60,11 +60,12 @@ def grid(
     cell_m: float = 1000,
     year: int = 2020,
     per: Per | None = None,
+    age: int | None = None,
 ) -> list[Layer]:
     """A site's window of a grid with these rows of values, north first. NaN is no data.
 
     The grid must cover the site, and is checked as `source add` checks one. `per` defaults to the
-    first that the role allows.
+    first that the role allows. `age` is for a grid of one age group.
     """
     cells = np.array(values, dtype="float64")
     north, east = np.array(cells.shape) * cell_m / 2
@@ -72,7 +73,7 @@ def grid(
         path = Path(folder) / f"{role}.tif"
         write_grid(path, cells, west=-east, north=north, cell=cell_m, crs=METRES)
         per = per or kind_of(role, "value").pers[0]
-        source = source_of(path, role, per, year=year, **grids.describe(path, role, per))
+        source = source_of(path, role, per, year=year, age=age, **grids.describe(path, role, per))
         return cut(path, source, site, buffer_m=float(max(north, east)))
 
 

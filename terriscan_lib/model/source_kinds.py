@@ -42,6 +42,7 @@ _SQUARE_METRES = {"ha": 1e4, "hectare": 1e4, "acre": 4046.8564224}
 _AREA = rf"\b(?:(?:sq|square) ?({_LENGTH})|({_LENGTH}) ?(?:2|squared)|(ha|hectare|acre)s?1?)\b"
 _VOLUME = rf"\b(?:(?:cu|cubic) ?({_LENGTH})|({_LENGTH}) ?3)\b"
 _NANOWATTS = {"n": 1, "nano": 1, "u": 1e3, "μ": 1e3, "micro": 1e3, "m": 1e6, "milli": 1e6, "": 1e9}
+_MICROGRAMS = {"u": 1, "μ": 1, "mu": 1, "micro": 1, "m": 1e3, "milli": 1e3, "": 1e6, "k": 1e9}
 _NO_UNIT = {"", "1", "unknown", "unspecified", "undefined", "none", "n a", "elevation", "height"}
 
 
@@ -117,6 +118,13 @@ def _to_radiance(words: str) -> Conversion | None:
     return None if re.match(r"dn\b|digital number", words) else Conversion()
 
 
+def _to_micrograms(words: str) -> Conversion | None:
+    mass = re.match(rf"({'|'.join(_MICROGRAMS)}) ?g(?:ram(?:me)?s?)?\b", words)
+    if mass and (volume := re.search(_VOLUME, words)):
+        return Conversion(None, _MICROGRAMS[mass[1]] / _metres(volume[1] or volume[2]) ** 3)
+    return None
+
+
 class Plausible(NamedTuple):
     """The numbers that a grid may hold. Any other is usually an undeclared nodata code."""
 
@@ -160,6 +168,12 @@ class Kind(NamedTuple):
     """Its numbers are heights: a vertical CRS applies to them, and the sea lies at 0."""
     zero_in_towns: bool = False
     """A town may show as zero, so zeros there are no sign that a world file stops short."""
+    is_sparse: bool = False
+    """It marks only where something is, so a constrained file may be blank all over a city."""
+    blank_up_to: float | None = None
+    """No reading is this low, so such a number means no data even if the file does not say so."""
+    by_age: bool = False
+    """An epoch is one grid for each of `AGES`, and each source states its `age`."""
 
     in_git: bool = False
     """It is small, and kept in the study's history. Others are kept in outputs/parents."""
@@ -167,6 +181,8 @@ class Kind(NamedTuple):
     """Files are cut from one database: any two of a year join, and each may have a polygon."""
     is_cited: bool = False
     """Figures are cited from it, not measured on it."""
+    is_outside: bool = False
+    """It holds another producer's figures, which are shown beside values and never become one."""
     is_packaged: bool = False
     """It comes with TerriScan, and a new study starts with it."""
 
@@ -213,6 +229,18 @@ WORLDCOVER = {
 }
 """The classes of ESA WorldCover, by their code."""
 
+AGES = (0, 1, *range(5, 95, 5))
+"""The first age of each of WorldPop's age groups. The last group has no end."""
+
+# Several times the densest hectare ever counted. One tower can fill a smaller cell.
+_PEOPLE = Plausible(
+    "no cell holds that many people",
+    low=0,
+    high=2_000_000,
+    high_is_per_km2=True,
+    least_km2=0.01,
+    never=(65535,),
+)
 # Producers reckon a cell's area on a sphere and round it, hence the 2% to spare.
 _BUILT_SURFACE = Plausible(
     "a built surface lies between 0 and the cell's area in m²", 0, 1.02e6, high_is_per_km2=True
@@ -225,15 +253,16 @@ KINDS: dict[str, Kind] = {
         pers=("cell", "km2"),
         unit="people per cell",
         read_unit=_to_people,
-        # Several times the densest hectare ever counted. One tower can fill a smaller cell.
-        plausible=Plausible(
-            "no cell holds that many people",
-            low=0,
-            high=2_000_000,
-            high_is_per_km2=True,
-            least_km2=0.01,
-            never=(65535,),
-        ),
+        plausible=_PEOPLE,
+    ),
+    "age_grid": Kind(
+        "age-group",
+        "WorldPop's grid of one age group, both sexes, under its published name",
+        pers=("cell",),
+        unit="people per cell",
+        read_unit=_to_people,
+        plausible=_PEOPLE,
+        by_age=True,
     ),
     "built_up": Kind(
         "built-up",
@@ -260,6 +289,15 @@ KINDS: dict[str, Kind] = {
         plausible=Plausible(
             "no cell holds that many m³ of buildings", 0, 1e9, high_is_per_km2=True
         ),
+    ),
+    "net_building_height": Kind(
+        "building-height",
+        "a grid of the mean height of each cell's buildings, in m",
+        pers=("value",),
+        unit="m",
+        read_unit=_to_metres,
+        plausible=Plausible("no cell's buildings are that high", 0, 900, never=(255,)),
+        zero_in_towns=True,
     ),
     "land_cover": Kind(
         "land-cover",
@@ -291,6 +329,35 @@ KINDS: dict[str, Kind] = {
         ),
         zero_in_towns=True,
     ),
+    "satellite_pm25": Kind(
+        "PM2.5",
+        "a grid of annual mean PM2.5, in µg per m³",
+        pers=("value",),
+        unit="µg per m³",
+        read_unit=_to_micrograms,
+        plausible=Plausible("no year's mean in µg per m³ is that high", 0, 2000),
+        colours="YlOrBr",
+        blank_up_to=0,
+    ),
+    "river_flood_100y": Kind(
+        "river-flood",
+        "a grid of the depth of the 100-year river flood, in m",
+        pers=("value",),
+        unit="m",
+        read_unit=_to_metres,
+        plausible=Plausible("no flood is that deep", 0, 1000, never=(255,)),
+        colours="Blues",
+        zero_in_towns=True,
+        is_sparse=True,
+    ),
+    "river_mask": Kind(
+        "river-mask",
+        "a flood map's mask, with 1 on permanent water",
+        pers=("class",),
+        plausible=Plausible("a mask holds only 0 and 1", only=(0, 1)),
+        colours="Blues",
+        is_sparse=True,
+    ),
     "osm": Kind(
         "OpenStreetMap",
         "an extract in PBF, XML or Overpass JSON",
@@ -303,6 +370,13 @@ KINDS: dict[str, Kind] = {
         "a World Bank or ND-GAIN table, as published",
         cutter="national.country",
         in_git=True,
+    ),
+    "un_habitat_table": Kind(
+        "UN-Habitat",
+        "a city table of UN-Habitat's, to show beside the values",
+        cutter="files.whole",
+        in_git=True,
+        is_outside=True,
     ),
     "gazetteer": Kind(
         "gazetteer",

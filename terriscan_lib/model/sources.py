@@ -58,10 +58,12 @@ _KNOWN = {
     ),
     r"ghs built [sv]\b": Facts(observed=_GHSL_IMAGES),
     r"ghs pop\b.*r2023a": Facts(2023, "10.2905/2FF68A52-5B5B-4A22-8F40-C41DA8332CFE"),
+    r"worldpop age and sex r2025a": Facts(2025),
     r"worldpop.*100 ?m r2025a|worldpop.*r2025a constrained 100 m": Facts(
         2025, "10.5258/SOTON/WP00839"
     ),
     r"worldpop.*r2025a": Facts(2025),
+    r"opengeohub.*viirs": Facts(2025, "10.5281/zenodo.17294744", observed=(*range(2012, 2025),)),
     r"worldcover.*v200": _worldcover(2021, "10.5281/zenodo.7254221"),
     r"worldcover.*v100": _worldcover(2020, "10.5281/zenodo.5571936"),
     r"copernicus.*(glo 90|dsm (cog )?30\b)": _copernicus_dem("WorldDEM-90"),
@@ -98,7 +100,7 @@ class Source(Record):
     year: int | None = Field(default=None, ge=1800, le=2200)
     per: Per | None = None
     constrained: bool = False
-    """Within the grid, nodata is unsettled land and not unknown."""
+    """Within the grid, nodata is unsettled land, or on a flood map dry land, and not unknown."""
     projected: bool = False
     country: Country | None = None
     bounds: Bounds | None = None
@@ -109,6 +111,10 @@ class Source(Record):
     band: int | None = Field(default=None, ge=1)
     crs: str = ""
     """The CRS of a grid that states none of its own."""
+    scale: float | None = Field(default=None, gt=0)
+    """What the stored numbers are multiplied by, as a `Landmark` showed. It replaces the file's."""
+    age: int | None = None
+    """For a grid of one age group, its first age."""
     total: float | None = None
     """The sum of a whole grid of amounts."""
     url: str = ""
@@ -218,21 +224,25 @@ class Window(Record):
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
 
 
-Layout = Literal["ghsl", "worldcover", "dem", "country", "extract", "world"]
-"""How a dataset is split into files: by a grid of tiles, by country, or not at all."""
+Layout = Literal["ghsl", "worldcover", "dem", "index", "country", "extract", "window", "world"]
+"""How a dataset is split into files: into tiles, by country, or not at all.
+
+The tiles of "index" are those that the producer lists. "window" is one world file, read in part.
+"""
 
 _PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _PATTERNS = {
     "year": r"(?P<year>(?:19|20)\d\d)",
     "iso": r"(?P<iso3>[a-z]{3})",
     "ISO": r"(?P<iso3>[a-z]{3})",
-    "tile": r"[RNS]\d{1,2}(?:_00_|_)?[CEW]\d{1,3}(?:_00)?",
+    "tile": r"(?:ID\d+_)?[RNS]\d{1,2}(?:_00_|_)?[CEW]\d{1,3}(?:_00)?",
+    "age": r"(?P<age>0[01]|[0-8]5|[1-9]0)",
     "extract": r"(?P<extract>[a-z][a-z-]*)",
     "date": r"(?P<short_year>\d\d)[01]\d[0-3]\d",
     "release": r"(?P<release>\d{4})",
     "any": r".*",
 }
-_IN_PATHS = {"year", "variant", "iso", "ISO", "tile", "extract"}
+_IN_PATHS = {"year", "variant", "iso", "ISO", "tile", "extract", "age"}
 
 
 class Service(Record):
@@ -241,6 +251,16 @@ class Service(Record):
     base: Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]
     producer: Text
     licence: Text
+
+
+class Landmark(Record):
+    """A place whose mean is known, on which a file of disputed scale is checked."""
+
+    place: Text
+    bounds: Bounds
+    mean: float = Field(gt=0)
+    scales: tuple[Annotated[float, Field(gt=0)], ...] = Field(min_length=1)
+    """The factors by which the stored numbers may have to be multiplied."""
 
 
 class Dataset(Record):
@@ -256,17 +276,26 @@ class Dataset(Record):
     variants: dict[str, str] = Field(default_factory=lambda: {"": ""}, min_length=1)
     layout: Layout = "world"
     path: str = ""
+    other_paths: tuple[Text, ...] = ()
+    index: str = ""
+    variable: str = ""
+    landmark: Landmark | None = None
     names: tuple[Text, ...] = ()
     epochs: tuple[Annotated[int, Field(ge=1900, le=2099)], ...] = ()
     fetch: bool = False
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
-        if unknown := set(_PLACEHOLDER.findall(self.path)) - _IN_PATHS:
+        if (
+            unknown := set(_PLACEHOLDER.findall(" ".join([self.path, *self.other_paths])))
+            - _IN_PATHS
+        ):
             raise ValueError(f"the path of {self.key} cannot hold {{{min(unknown)}}}")
         for name in self.names:
             if unknown := set(_PLACEHOLDER.findall(name)) - {"variant", *_PATTERNS}:
                 raise ValueError(f"a name of {self.key} cannot hold {{{min(unknown)}}}")
+        if (self.layout == "index") != bool(self.index):
+            raise ValueError(f"{self.key} needs both an index and the layout index, or neither")
         if self.fetch and not self.path:
             raise ValueError(f"{self.key} has no path, so it cannot be fetched")
         if "{year}" in self.path and not self.epochs:
@@ -316,24 +345,26 @@ class Catalogue(Record):
         return self
 
     def fields(
-        self, dataset: Dataset, variant: str, year: int | None, release: str = ""
+        self, dataset: Dataset, variant: str, year: int | None, parts: dict[str, str]
     ) -> dict[str, Any]:
-        """What a `Source` must say of one file of a dataset."""
+        """What a `Source` must say of one file of a dataset, given the `parts` of its name."""
         service, first_projected = self.services[dataset.service], dataset.projected_from
         product = dataset.product.replace("{variant}", dataset.variants[variant])
         return {
             "role": dataset.role,
             "producer": service.producer,
-            "product": product.replace("{release}", release).strip(" ,"),
+            "product": product.replace("{release}", parts.get("release", "")).strip(" ,"),
             "year": year,
             "per": dataset.per,
             "constrained": dataset.constrained,
             "projected": bool(year and first_projected and year >= first_projected),
             "licence": service.licence,
+            **({"age": int(parts["age"])} if "age" in parts else {}),
+            **({"landmark": dataset.landmark} if dataset.landmark else {}),
         }
 
     def recognise(self, file_name: str) -> dict[str, Any] | None:
-        """The `Source` fields that a published file name implies, with `iso3` if it has one."""
+        """The `Source` fields that a published file name implies, with any `iso3` or `landmark`."""
         # A browser saves a second copy as "name (1).tif".
         name = re.sub(r" ?\(\d+\)(?=\.)", "", re.split(r"[/\\]", file_name)[-1])
         for dataset in self.datasets:
@@ -343,7 +374,7 @@ class Catalogue(Record):
             year = dataset.epochs[0] if len(dataset.epochs) == 1 else None
             if "year" in parts or "short_year" in parts:
                 year = int(parts.get("year") or f"20{parts['short_year']}")
-            fields = self.fields(dataset, variant, year, parts.get("release", ""))
+            fields = self.fields(dataset, variant, year, parts)
             countries = (
                 [parts["iso3"].upper()] if "iso3" in parts else self._countries_of_extract(parts)
             )

@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -139,12 +140,15 @@ def test_a_fetched_file_and_one_added_by_hand_are_described_alike():
     items = plan(CATALOGUE, [KENITRA], datasets=[d.key for d in CATALOGUE.datasets if d.path])
     sources = []
     for item in items:
-        name = item.url.rpartition("/")[2] if item.window else item.file
+        if item.template:
+            item = replace(item, url=item.template.replace("{tile}", "ID99_N40_W10"))
+        name = item.url.removesuffix("/content").rpartition("/")[2] if item.window else item.file
         by_hand = CATALOGUE.recognise(name)
         country = {"MAR": "MA", None: None}[by_hand.pop("iso3", None)]
         assert {**by_hand, "country": country} == item.fields
         assert not item.is_among(sources)
-        sources.append(Source(sha256="0" * 64, size=1, file=name, suffix="", **item.fields))
+        by_hand.pop("landmark", None)
+        sources.append(Source(sha256="0" * 64, size=1, file=name, suffix="", **by_hand))
         assert item.is_among(sources)
 
 

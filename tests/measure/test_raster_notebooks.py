@@ -9,6 +9,7 @@ from support import notebooks
 from support.grids import registered
 
 from terriscan_lib.model import formulas
+from terriscan_lib.model.source_kinds import AGES
 
 PEOPLE = 4000
 # In an envelope of 4 km², a square km goes from 40% to 80% built in twenty years.
@@ -42,6 +43,10 @@ EXPECTED = {
     },
     "terrain": {"mean_slope": 45, "low_coastal_population": 0, "steep_slope_population": 100},
     "night_lights": {"night_light_radiance": 2, "night_light_per_person": 20, "lit_share": 25},
+    "air_quality": {"pm25_exposure": 25, "high_pm25_population": 25},
+    "river_floods": {"river_flood_population": 25, "deep_flood_population": 0},
+    "building_height": {"mean_building_height": 18, "tall_building_share": 100},
+    "ages": {"grid_under_5_share": 10, "grid_under_15_share": 20, "grid_over_64_share": 30},
 }
 
 
@@ -58,11 +63,17 @@ def town_grids():
         ("land_cover", "class", 2020, 10 + town * 40),
         ("elevation", "value", 2020, np.tile(100 + 100 * np.arange(40.0), (40, 1))),
         ("night_lights", "value", 2020, town * 8),
+        ("satellite_pm25", "value", 2020, 20 + town * 20),
+        ("river_flood_100y", "value", 2020, town),
+        ("net_building_height", "value", 2020, 3 + town * 15),
     ]
 
 
 def run(method, root, *, cities=(notebooks.CITY,), west=0):
     sources = [notebooks.add_grid(root, *grid, west=west) for grid in town_grids()]
+    even = ("age_grid", "cell", 2020, np.full((40, 40), 0.5))
+    for age in AGES if method == "ages" else ():
+        sources.append(notebooks.add_grid(root, *even, west=west, age=age))
     return notebooks.run(method, root, sources, cities).result
 
 

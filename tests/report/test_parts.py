@@ -33,7 +33,7 @@ def test_every_phrase_that_a_template_names_exists():
 
 
 def test_the_starter_units_and_the_validators_have_their_french():
-    same = {"%", "ha", "km", "km²", "ratio", "subdivisions"}
+    same = {"%", "ha", "km", "km²", "m", "ratio", "subdivisions"}
     units = {entry.unit for entry in drafts.starter_registry().indicators.values()}
     assert {*units, *TITLES.values()} - same - catalogue("terms.fr.yaml").keys() == set()
 

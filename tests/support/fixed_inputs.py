@@ -24,6 +24,7 @@ from terriscan_lib.measure.primitives import Site
 from terriscan_lib.model import revisions
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.records import canonical, sha256
+from terriscan_lib.model.source_kinds import AGES
 
 RECORD = Path(__file__).parents[1] / "measure" / "revisions.json"
 SERIES = "SP.URB.TOTL.IN.ZS"
@@ -99,6 +100,10 @@ def _grids():
         ),
         "heights": ("elevation", "value", 2020, land * (columns - 8 + 9 * uneven)),
         "lights": ("night_lights", "value", 2020, 6 * uneven),
+        "air": ("satellite_pm25", "value", 2020, (0.1 + uneven) * sea),
+        "flood": ("river_flood_100y", "value", 2020, uneven * (rows > 20)),
+        "river": ("river_mask", "class", 2020, 1.0 * (rows == 25)),
+        "storeys": ("net_building_height", "value", 2020, 9 * uneven * sea),
     }
 
 
@@ -111,6 +116,10 @@ def _windows(folder):
     for name, (role, per, year, values) in _grids().items():
         path = write_grid(folder / f"{name}.tif", values, **placed)
         found[name] = layers_of(path, SITE, role, per, year=year, buffer_m=5000)
+    found["groups"], people = [], _grids()["people"][-1]
+    for age in AGES:
+        path = write_grid(folder / f"age-{age}.tif", people ** (1 - age / 100), **placed)
+        found["groups"] += layers_of(path, SITE, "age_grid", age=age)
     streets = write_streets(folder)
     edit(streets, "<way ", f"{MAPPED}<way ")
     edit(streets, "</osm>", f"{AREAS}</osm>")
@@ -129,7 +138,12 @@ def _arguments(name):
     people = name.startswith(("population.", "access.", "land.concentration"))
     special = {"built.volume": "volume", "cover.classes": "cover", "land.vegetation": "cover"}
     special |= dict.fromkeys(("lights.radiance", "land.lighting"), "lights")
+    special["exposure.residents"] = "air"
     return {
+        "depth": "flood",
+        "water": "river",
+        "height": "storeys",
+        "surface": "built",
         "grid": special.get(name, "people" if people else "built"),
         "first": "people_before" if people else "built_before",
         "last": "people" if people else "built",
@@ -140,7 +154,7 @@ def _arguments(name):
         "non_residential": "works",
         "elevation": "heights",
         "evidence": "cover" if name != "land.area" else "heights",
-        **{same: same for same in ("extract", "towns", "table")},
+        **{same: same for same in ("extract", "towns", "table", "groups")},
     }
 
 

@@ -18,7 +18,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from terriscan_lib.exports import gauges, receipts
+from terriscan_lib.exports import gauges, outside, receipts
 from terriscan_lib.exports.site import sections
 from terriscan_lib.exports.site.sections import Frontier
 from terriscan_lib.exports.site.wording import Words
@@ -263,6 +263,7 @@ class Site:
                 city=city,
                 gauge=by_city[code,],
                 envelope=self.ledger.envelope(code),
+                outside=outside.comparisons(self.ledger, city),
                 codes=[key for key, compared in self.rows.items() if code in compared.rows],
             )
         yield self.page("cities", gauges=by_city)

@@ -236,6 +236,15 @@ executed_notebook: {en: Executed notebook, fr: Carnet exécuté}
 notebook_of: {en: "The notebook of lot {lot}", fr: "Le carnet du lot {lot}"}
 from_cell: {en: From the cell, fr: D’après la cellule}
 window: {en: Pinned window, fr: Fenêtre figée}
+outside: {en: Outside comparison, fr: Comparaison externe}
+outside_note:
+  en: "Another producer’s figures, matched by country and name. They are not values of this study."
+  fr: >-
+    Chiffres d’un autre producteur, rapprochés par le pays et le nom. Ce ne sont pas des valeurs de
+    cette étude.
+in_this_study: {en: This study, fr: Cette étude}
+elsewhere: {en: Elsewhere, fr: Ailleurs}
+differences: {en: What differs, fr: Ce qui diffère}
 beside: {en: Beside the value, fr: En regard de la valeur}
 beside_note:
   en: "These serve to check it, and do not enter the formula."

@@ -17,10 +17,12 @@ dwellings per 10000 people: logements pour 10 000 habitants
 employees per 1000 people: agents pour 1 000 habitants
 establishments per 1000 people: établissements pour 1 000 habitants
 firefighters per 100000 people: pompiers pour 100 000 habitants
+households: ménages
 index: indice
 intersections per km²: carrefours par km²
 kg per person per year: kg par habitant et par an
 km per km²: km par km²
+males per 100 females: hommes pour 100 femmes
 m² per person: m² par habitant
 m³ per person: m³ par habitant
 nW per cm² per sr: nW par cm² et par sr
@@ -140,3 +142,23 @@ Unit, tier, period and floors are admissible: Unité, échelon, période et seui
 Claims in records resolve: Les affirmations des enregistrements se vérifient
 Citations hold in their documents: Les citations se retrouvent dans leurs documents
 Absences meet their seventeen conditions: Les absences remplissent leurs dix-sept conditions
+
+# Outside comparisons
+Its perimeter is its own, and not the envelope.: Son périmètre lui est propre, et n’est pas l’enveloppe.
+Its green is whatever stays green for most of the year on satellite images.: >-
+  Y est vert ce qui le reste la majeure partie de l’année sur les images satellitaires.
+? It counts people within a 400 m walk of open public space, which it finds on plans and images as
+  well as in OpenStreetMap.
+: Il compte les habitants à 400 m de marche au plus d’un espace public ouvert, repéré sur des plans,
+  des images et OpenStreetMap.
+? It counts people within a 500 m walk of a stop, or 1 km of a high-capacity one, from its own list
+  of stops.
+: Il compte les habitants à 500 m de marche au plus d’un arrêt, ou à 1 km d’un arrêt de grande
+  capacité, d’après sa propre liste.
+The country supplied the figure, and may define it in its own way.: >-
+  Le pays a fourni ce chiffre, et peut le définir à sa manière.
+A larger town of the country has this name, so the figure is not shown.: >-
+  Une ville plus grande du pays porte ce nom, et le chiffre n’est donc pas affiché.
+Several cities of the table match this name, so this may be another's.: >-
+  Plusieurs villes du tableau répondent à ce nom, et ce chiffre peut être celui d’une autre.
+A smaller town of the country has this name too.: Une ville plus petite du pays porte aussi ce nom.
