@@ -38,7 +38,7 @@ SECTIONS = {
         "importing",
         "adopt",
     ),
-    "Fill the cells": ("run", "decide", "cite", "hunts", "absences"),
+    "Fill the cells": ("run", "decide", "cite", "tables", "hunts", "absences"),
     "Publish": ("publishing",),
     "Check and maintain": ("verify", "doctor", "upgrade", "audits"),
 }
@@ -47,6 +47,7 @@ GROUPS = {
     "city": "Add cities to the study, by name or from a file of boundaries.",
     "envelope": "Set a city's envelope: the outline within which it is measured.",
     "source": "Add, list or withdraw the files that values are measured from.",
+    "table": "List a publication's tables, or fill an indicator for every city from one.",
     "absence": "Prove that a figure is not published.",
 }
 """The help of each word that several commands begin with."""

@@ -20,6 +20,7 @@ from terriscan_lib.commands import (
     sources,
     start,
     status,
+    tables,
     upgrade,
     verify,
 )
@@ -86,6 +87,9 @@ class Study(StudyFolder):
     check = staticmethod(cite.check)
     retract = cite.retract
     cite = cite.cite
+
+    table_list = tables.table_list
+    table_cite = tables.table_cite
 
     hunt = hunts.hunt
     go = hunts.go

@@ -7,7 +7,7 @@ from random import Random
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Cell, CellValue, Measurement, State
 from terriscan_lib.model.indicators import Definition
-from terriscan_lib.model.quotes import Quote
+from terriscan_lib.model.quotes import Quote, worked_out
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, trail
@@ -362,7 +362,9 @@ def _change_citation(
     with forgery.editing(path_of(cell)) as fields:
         raw = fields["raw" if name in cell.raw else "context"][name]
         change(raw, raw["quotes"][0])
-        raw["value"] = sum(Quote.model_validate(quote).value for quote in raw["quotes"])
+        raw["value"] = worked_out(
+            raw.get("expression", ""), map(Quote.model_validate, raw["quotes"])
+        )
         _recompute(fields)
 
 

@@ -123,8 +123,11 @@ def withheld_row_changed(forgery: Forgery, name: str, rng: Random) -> None:
 def candidate_changed(forgery: Forgery, name: str, rng: Random) -> None:
     """A candidate table offers a figure that the hunt did not find."""
 
-    def change(question: dict[str, list[dict[str, dict[str, dict[str, object]]]]]) -> None:
-        question["fiches"][-1]["quote"]["excerpt"] |= {"printed": "77777", "value": 77777}
+    def change(question: Fields) -> None:
+        fiche = question["fiches"][-1]
+        raws = fiche["offer"]["raw"].values() if "offer" in fiche else ()
+        quotes = [own[0] for raw in raws for own in raw["operands"].values()] or [fiche["quote"]]
+        quotes[0]["excerpt"] |= {"printed": "77777", "value": 77777}
 
     forgery.everywhere({"id": name, "kind": "candidates"}, change)
 

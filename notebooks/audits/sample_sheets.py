@@ -11,7 +11,6 @@ from terriscan_lib.exports.replies import listed
 from terriscan_lib.model import numbers
 from terriscan_lib.model.cells import Cell, CellValue, Citation
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.numbers import decimal_mark, is_blank, is_number, read_number, shown
 from terriscan_lib.model.records import Record
 from terriscan_lib.model.sources import suffix_of
@@ -44,12 +43,13 @@ class Draw(Record):
 
 def is_transcribed(cell: Cell) -> bool:
     """Whether the value is a printed figure as it stands, which a checker must meet exactly."""
-    return isinstance(cell.raw.get(cell.formula), Citation)
+    raw = cell.raw.get(cell.formula)
+    return isinstance(raw, Citation) and (not raw.expression or raw.expression.isidentifier())
 
 
 def _pointers(ledger: Ledger, cell: Cell) -> Iterator[str]:
     """Yield where to look for each raw value of a cell, without giving the value away."""
-    specs = ledger.pinned(Definition, cell.basis.definition).specs
+    specs = ledger.definition(cell).specs
     sources = {source.key: source for source in cell.sources}
 
     def source(key: str) -> str:
@@ -63,9 +63,11 @@ def _pointers(ledger: Ledger, cell: Cell) -> Iterator[str]:
         elif isinstance(raw, Citation):
             # Not the excerpt's text or caption, which can print the figure.
             places = [
-                f"{source(one.source)}, {one.excerpt.locator}, for {one.names[0]}"
+                (f"{one.operand} is in " if one.operand else "")
+                + f"{source(one.source)}, {one.excerpt.locator}, for {one.names[0]}"
                 for one in raw.quotes
             ]
+            places[0] = f"{raw.expression}, where {places[0]}" if raw.expression else places[0]
         else:
             windows = cell.calls[raw.row].all_windows
             places = [source(key) for key in dict.fromkeys(one.source for one in windows)]
@@ -81,7 +83,7 @@ def blank_sheet(ledger: Ledger, sample: Draw) -> bytes:
         city, code = key.split("/")
         cell = ledger.cell(city, code)
         assert cell is not None
-        entry = ledger.pinned(Definition, cell.basis.definition)
+        entry = ledger.definition(cell)
         perimeter = [tables.perimeter(cell), cell.envelope.path if cell.envelope else ""]
         rows.append(
             (

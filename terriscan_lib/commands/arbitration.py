@@ -5,12 +5,20 @@ Everything here expects its caller to hold the writer's turn.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from terriscan_lib.agents.failures import ModelFailure
 from terriscan_lib.agents.roles import Arbiter, Draft, TableRuling
+from terriscan_lib.exports import offers
 from terriscan_lib.gates import candidates
-from terriscan_lib.lots import acceptance, cited_values, decisions, planner, withholding
+from terriscan_lib.lots import (
+    acceptance,
+    cited_values,
+    decisions,
+    offered_values,
+    planner,
+    withholding,
+)
 from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.lots.cited_values import MappedValue
@@ -18,7 +26,7 @@ from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Go
+from terriscan_lib.model.fiches import Fiche, Go
 from terriscan_lib.model.journal import LotRecord, Report
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.read.words import fold
@@ -30,20 +38,48 @@ from terriscan_lib.store.writer import Writer
 _WITHHELD = "Its words may quote a document, and are kept outside git."
 
 
+class Matter(NamedTuple):
+    """What the arbiter speaks on at one time: a question, or one cell of a grid of offers."""
+
+    question: Question
+    cell: tuple[str, str] | None = None
+
+    @property
+    def work(self) -> str:
+        """The key of the lot that speaks on it."""
+        return ":".join(["arbitrate", self.question.id, *(self.cell or ())])
+
+
 def _map_row(writer: Writer, question: Question, row: int, tier: str, unit: str) -> MappedValue:
-    """Return the row that the arbiter chose as a raw value, for the area that the document names.
+    """Return the row that the arbiter chose as raw values, for the area that the document names.
 
     Raises BadInput for what takes a person: money, replacing a figure already cited, or an area
     that the document does not settle or that the arbiter reads otherwise.
     """
-    ruling = cited_values.Ruling.checked({"tier": tier}, "The arbitration")
-    target, [(fiche, document)] = cited_values.rows_of(writer, question, [row])
-    assert fiche.quote
-    fiche = fiche.replace(quote=fiche.quote.replace(left_to_a_model=fiche.tier_questions))
-    mapped = cited_values.map_figures(writer, target, [(fiche, document)], ruling)
-    area = mapped.citation.quotes[0].statistical_unit
-    if fold(unit) in {fold(listed.name) for listed in target.city.units} - {fold(area)}:
-        raise BadInput(f"the document gives the figure for {area}, and the arbiter for {unit}.")
+    if offer := private.required(writer.root, question).fiches[row - 1].offer:
+        terms = offered_values.Terms.checked({"tier": tier}, "The arbitration")
+        document = offered_values.opener(writer)(offer.source)[1]
+        raw = {
+            name: one.replace(
+                operands={
+                    operand: [quote.replace(left_to_a_model=offer.tier_questions) for quote in own]
+                    for operand, own in one.operands.items()
+                }
+            )
+            for name, one in offer.raw.items()
+        }
+        matrix = Matrix(writer.ledger)
+        mapped = offered_values.map_offer(matrix, "", document, offer.replace(raw=raw), terms)
+    else:
+        ruling = cited_values.Ruling.checked({"tier": tier}, "The arbitration")
+        target, [(fiche, document)] = cited_values.rows_of(writer, question, [row])
+        assert fiche.quote
+        fiche = fiche.replace(quote=fiche.quote.replace(left_to_a_model=fiche.tier_questions))
+        mapped = cited_values.map_figures(writer, target, [(fiche, document)], ruling)
+    areas = {quote.statistical_unit for one in mapped.citations.values() for quote in one.quotes}
+    if fold(unit) in {fold(listed.name) for listed in mapped.city.units} - {*map(fold, areas)}:
+        given = " and ".join(sorted(areas))
+        raise BadInput(f"the document gives the figure for {given}, and the arbiter for {unit}.")
     return mapped
 
 
@@ -54,10 +90,11 @@ def waiting(ledger: Ledger, *, retry: bool) -> Iterator[tuple[str, Question]]:
         for entry in ledger.journal
         if (entry.action, entry.outcome) == ("arbitrate", "accepted")
     }
-    for question in ledger.open_questions if ruled else ():
-        lot = ruled.get(f"arbitrate:{question.id}")
-        if lot and not planner.blocker(ledger, f"cite:{lot}", retry=retry):
-            yield lot, question
+    for matter in _matters(ledger) if ruled else ():
+        lot = ruled.get(matter.work)
+        chose = lot and "choice" in ledger.order(lot).subject
+        if lot and chose and not planner.blocker(ledger, f"cite:{lot}", retry=retry):
+            yield lot, matter.question
 
 
 def engrave(writer: Writer, lot: str, question: Question, second: Reviewer | None) -> LotRecord:
@@ -66,24 +103,30 @@ def engrave(writer: Writer, lot: str, question: Question, second: Reviewer | Non
     ruling, arbitration = ledger.order(lot), ledger.decision(lot)
     chosen: Any = ruling.subject["choice"]
     assert arbitration
+    fiche = question.fiches[chosen["row"] - 1]
+    whole = offered_values.is_whole_answer(ledger, question, [fiche.cell])
 
     def candidate(summary: str, mapping: str = "") -> Candidate:
-        fields = planner.order_fields(matrix, "cite", summary, question.fiches[0].cells)
+        fields = planner.order_fields(matrix, "cite", summary, fiche.cells)
         fields |= {"class": "B", "decision": lot, "subject": {"mapping": mapping}}
-        fields["files"] = (*fields["files"], layout.decision(question.id), layout.SOURCES)
+        answer = [layout.decision(question.id)] if whole else []
+        fields["files"] = (*fields["files"], *answer, layout.SOURCES)
         return planner.Work(fields, f"cite:{lot}").begin(writer, ruling.campaign)
 
     try:
         mapped = _map_row(writer, question, **chosen)
-        built = candidate(mapped.summary, mapped.permission.subject)
-        cited_values.engrave_figures(built, mapped, decision=lot, found_in=question.waiting[0])
+        built = candidate(cited_values.summary_of([mapped]), mapped.permissions[0].subject)
+        cited_values.engrave_figures(
+            built, writer.root, [mapped], decision=lot, found_in=question.waiting[0]
+        )
     except BadInput as error:
         refused = candidate(f"Cite the figure that arbitration {lot} chose")
         refused.private = question.withheld is not None
         return acceptance.close(writer, refused, "isolated", [str(error)])
-    answer = decisions.decision_on(writer, question, "accept", arbitration.reason, arbitration.by)
     built.pin(ledger.charter)
-    built.decide(answer)
+    if whole:
+        by, reason = arbitration.by, arbitration.reason
+        built.decide(decisions.decision_on(writer, question, "accept", reason, by))
     return acceptance.settle(writer, built, second)
 
 
@@ -99,24 +142,37 @@ def night_lot(
     return candidate
 
 
-def _about(ledger: Ledger, question: Question) -> list[tuple[str, str]]:
-    """Return the cells that a question concerns."""
+def _matters(ledger: Ledger) -> Iterator[Matter]:
+    """Yield each open question, or for a grid each cell that it still asks about."""
+    for question in ledger.open_questions:
+        if question.is_grid:
+            cells = (question.fiches[number - 1].cell for number in ledger.pending(question))
+            yield from (Matter(question, cell) for cell in dict.fromkeys(cells))
+        else:
+            yield Matter(question)
+
+
+def _about(ledger: Ledger, matter: Matter) -> list[tuple[str, str]]:
+    """Return the cells that a matter concerns."""
+    question = matter.question
     cells = question.fiches[0].cells if question.fiches else ledger.order(question.waiting[0]).cells
-    return pairs(cells)
+    return [matter.cell] if matter.cell else pairs(cells)
 
 
-def unheard(ledger: Ledger, go: Go) -> list[Question]:
-    """Return the open questions within the GO that the arbiter has not yet spoken on."""
+def unheard(ledger: Ledger, go: Go) -> list[Matter]:
+    """Return the open matters within the GO that the arbiter has not yet spoken on."""
     spoken = {entry.work for entry in ledger.journal if entry.outcome != "failed"}
     cities, codes = ledger.panel.by_code.keys() & go.cities, ledger.registry.indicators
     return [
-        question
-        for question in ledger.open_questions
-        if question.kind in ("candidates", "order", "premise", "band")
-        and f"arbitrate:{question.id}" not in spoken
+        matter
+        for matter in _matters(ledger)
+        if matter.question.kind in ("candidates", "order", "premise", "band")
+        and matter.work not in spoken
         and all(
-            city in cities and code in codes and (code in go.indicators or not question.fiches)
-            for city, code in _about(ledger, question)
+            city in cities
+            and code in codes
+            and (code in go.indicators or not matter.question.fiches)
+            for city, code in _about(ledger, matter)
         )
     ]
 
@@ -153,23 +209,23 @@ class ArbiterCall:
         self.models.note_failure(error)
         return acceptance.close(self.writer, candidate, "failed", [str(error)])
 
-    def _subject(self, question: Question) -> dict[str, Any]:
-        about = ["/".join(key) for key in _about(self.ledger, question)]
-        return {"question": question.id, "kind": question.kind, "about": about}
+    def _subject(self, matter: Matter) -> dict[str, Any]:
+        about = ["/".join(key) for key in _about(self.ledger, matter)]
+        return {"question": matter.question.id, "kind": matter.question.kind, "about": about}
 
-    def _brief(self, question: Question) -> Candidate:
-        summary, work = f"Brief on question {question.id}", f"arbitrate:{question.id}"
-        return night_lot(
-            self.writer, self.models, "brief", summary, work, **self._subject(question)
-        )
+    def _brief(self, matter: Matter) -> Candidate:
+        summary, subject = f"Brief on question {matter.question.id}", self._subject(matter)
+        return night_lot(self.writer, self.models, "brief", summary, matter.work, **subject)
 
-    def _advise(self, question: Question, text: str) -> LotRecord:
+    def _advise(self, matter: Matter, text: str) -> LotRecord:
         """Commit a brief, which leaves the question to a person."""
-        return self._settle(self._brief(question), text, question.id)
+        if matter.cell:
+            text = f"{matter.cell[0]} {self.ledger.registry.find(matter.cell[1]).name}: {text}"
+        return self._settle(self._brief(matter), text, matter.question.id)
 
     def _decide(
         self,
-        question: Question,
+        matter: Matter,
         answer: str,
         reason: str,
         grants: Sequence[Permission] = (),
@@ -179,78 +235,109 @@ class ArbiterCall:
 
         One that `grants` a figure leaves its question open until the cell is engraved.
         """
-        name = str(Agent.of(self.model.calls[-1]))
+        name, question = str(Agent.of(self.model.calls[-1])), matter.question
         stated = withholding.pointer(self.writer.root, reason.encode()) if self._private else reason
+        rows = self._rows(matter) if answer == "reject" and question.fiches else []
+        rejected = offered_values.rejected_items(self.arbiter.matrix, question, rows)
+        closes = not grants and not (matter.cell and {*self.ledger.pending(question)} - {*rows})
         candidate = decisions.begin(
             self.writer,
             "arbitrate",
             f"Arbitrate question {question.id}: {answer}",
-            files=[] if grants else [layout.decision(question.id)],
-            subject=self._subject(question) | subject,
+            files=[layout.decision(question.id)] if closes else [],
+            subject=self._subject(matter) | subject,
+            cells=cited_values.targets_of(rejected),
             reason=stated,
             context=[question.text],
             grants=grants,
             arbiter=name,
             campaign=self.models.go_id,
         )
-        candidate.work = f"arbitrate:{question.id}"
-        if not grants:
+        candidate.work = matter.work
+        offered_values.note_rejection(candidate, question, rejected, stated)
+        if closes:
             candidate.decide(decisions.decision_on(self.writer, question, answer, stated, name))
         return self._settle(candidate, reason)
 
-    def _table(self, question: Question) -> LotRecord:
-        """Rule on a table of candidate figures, or advise where that takes a person."""
-        ruling = self.arbiter.rule_on_table(question)
-        said = f"row {ruling.row}, {ruling.tier} tier" if ruling.answer == "accept" else "no row"
+    def _rows(self, matter: Matter) -> list[int]:
+        """Return the numbers of the candidates that a matter is about."""
+        fiches = matter.question.fiches
+        if not matter.cell:
+            return list(range(1, len(fiches) + 1))
+        return [
+            n for n in self.ledger.pending(matter.question) if fiches[n - 1].cell == matter.cell
+        ]
+
+    def _as_shown(self, matter: Matter) -> Question:
+        """Return a question on candidates as the arbiter sees it: for one cell, from row 1."""
+        question = private.required(self.writer.root, matter.question)
+        if not matter.cell:
+            return question
+        matrix, (city, code) = self.arbiter.matrix, matter.cell
+        name = matrix.indicators[code].name
+        fiches = [question.fiches[number - 1] for number in self._rows(matter)]
+        return question.replace(
+            text=f"Which row, if any, is {name} in {matrix.cities[city].name}?",
+            context=offers.in_full(matrix, dict(enumerate(fiches, 1))),
+            fiches=fiches,
+        )
+
+    def _table(self, matter: Matter) -> LotRecord:
+        """Rule on one cell's candidates, or advise where that takes a person."""
+        shown, rows = self._as_shown(matter), dict(enumerate(self._rows(matter), 1))
+        ruling = self.arbiter.rule_on_table(shown)
+        row = rows.get(ruling.row, 0)
+        said = f"row {row}, {ruling.tier} tier" if ruling.answer == "accept" else "no row"
         advice = f"It would choose {said}: {ruling.reason}"
         if ruling.answer == "defer":
-            return self._advise(question, f"It leaves this to you: {ruling.reason}")
+            return self._advise(matter, f"It leaves this to you: {ruling.reason}")
         if "candidates" not in self.ledger.charter.arbiter_decides:
-            return self._advise(question, advice)
+            return self._advise(matter, advice)
         if ruling.answer == "reject":
-            return self._decide(question, "reject", ruling.reason)
-        if not 1 <= ruling.row <= len(question.fiches):
-            raise BadInput(f"the arbiter accepts row {ruling.row} of {len(question.fiches)}")
+            return self._decide(matter, "reject", ruling.reason)
+        if not row:
+            raise BadInput(f"the arbiter accepts row {ruling.row} of {len(rows)}")
         try:
-            choice = self._choice(question, ruling)
-            mapped = _map_row(self.writer, question, **choice)
+            choice = {"row": row, **self._area(shown.fiches[ruling.row - 1], ruling)}
+            mapped = _map_row(self.writer, matter.question, **choice)
         except BadInput as reason:
-            return self._advise(question, f"{advice} Only a person can accept it: {reason}")
-        return self._decide(question, "accept", ruling.reason, mapped.grants, choice=choice)
+            return self._advise(matter, f"{advice} Only a person can accept it: {reason}")
+        return self._decide(matter, "accept", ruling.reason, mapped.grants, choice=choice)
 
-    def _choice(self, question: Question, ruling: TableRuling) -> dict[str, Any]:
-        """Return the chosen row, tier and unit. Raises BadInput if only a person may accept it."""
-        fiche = question.fiches[ruling.row - 1]
-        if fiche.doubts or not fiche.score:
-            raise BadInput(" ".join(fiche.doubts) or "the words around it do not fit the subject.")
-        [(city, code)] = pairs(fiche.cells)
-        if fiche.raw not in candidates.cited_raws(self.ledger.registry.indicators[code]):
+    def _area(self, fiche: Fiche, ruling: TableRuling) -> dict[str, Any]:
+        """Return the chosen tier and unit. Raises BadInput if only a person may accept the row."""
+        found, (city, code) = fiche.offer or fiche, fiche.cell
+        if found.doubts or not found.score:
+            raise BadInput(" ".join(found.doubts) or "the words around it do not fit the subject.")
+        if fiche.offer and fiche.offer.unsure_area:
+            raise BadInput("its row may be another place's.")
+        if fiche.quote and fiche.raw not in candidates.cited_raws(self.ledger.registry.find(code)):
             raise BadInput("its definition has changed.")
         # A made-up name would pass where the panel lists no unit to check it against.
         listed = any(unit.tier == ruling.tier for unit in self.ledger.panel.by_code[city].units)
-        unit = ruling.statistical_unit if listed else ""
-        return {"row": ruling.row, "tier": ruling.tier, "unit": unit}
+        return {"tier": ruling.tier, "unit": ruling.statistical_unit if listed else ""}
 
     def _delegated(self, question: Question) -> bool:
         delegated = question.kind == "order" and "order" in self.ledger.charter.arbiter_decides
         return delegated and self.ledger.order(question.waiting[0]).class_ == "B"
 
-    def answer(self, question: Question) -> LotRecord:
-        """Rule on a question where the charter delegates it, and otherwise write a brief."""
+    def answer(self, matter: Matter) -> LotRecord:
+        """Rule on a matter where the charter delegates it, and otherwise write a brief."""
+        question = matter.question
         try:
             if question.kind == "candidates":
                 self._private = question.withheld is not None
-                return self._table(private.required(self.writer.root, question))
+                return self._table(matter)
             if self._delegated(question):
                 ruling = self.arbiter.rule_on_order(question)
                 if ruling.answer == "defer":
-                    return self._advise(question, f"It leaves this to you: {ruling.reason}")
-                return self._decide(question, ruling.answer, ruling.reason)
+                    return self._advise(matter, f"It leaves this to you: {ruling.reason}")
+                return self._decide(matter, ruling.answer, ruling.reason)
             brief = self.arbiter.brief(question)
             advice = f"It recommends {brief.recommendation}: {brief.reason}"
-            return self._advise(question, f"{brief.context} {brief.options} {advice}")
+            return self._advise(matter, f"{brief.context} {brief.options} {advice}")
         except (ModelFailure, BadInput) as error:
-            return self._refuse(self._brief(question), error)
+            return self._refuse(self._brief(matter), error)
 
     def _request(self, draft: Draft) -> planner.Request:
         """Return the arbiter's draft as a request. Raises BadInput if the GO does not cover it."""

@@ -330,15 +330,15 @@ class Night:
         while self._goes_on():
             with self.writer.turn(scan=False) as ledger:
                 waiting = (
-                    question
-                    for question in arbitration.unheard(ledger, self.go)
-                    if question.id not in self._asked
-                    and not private.lacks(self.writer.root, question)
+                    matter
+                    for matter in arbitration.unheard(ledger, self.go)
+                    if matter.work not in self._asked
+                    and not private.lacks(self.writer.root, matter.question)
                 )
-                if (question := next(waiting, None)) is None:
+                if (matter := next(waiting, None)) is None:
                     break
-                self._asked.add(question.id)
-                self.campaign.lots.append(ArbiterCall(self.writer, self.models).answer(question))
+                self._asked.add(matter.work)
+                self.campaign.lots.append(ArbiterCall(self.writer, self.models).answer(matter))
         return len(self._asked) > before
 
     def _draft(self) -> bool:

@@ -1,82 +1,241 @@
 """`inbox` and `decide`: the questions that only a person can answer."""
 
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any
 
-from terriscan_lib.commands import adopt
+from terriscan_lib.commands import adopt, tables
 from terriscan_lib.commands.cite import TIER, Justification, Money, Scale, StatisticalUnit
-from terriscan_lib.commands.options import Argument, Option, Reason, command
+from terriscan_lib.commands.options import (
+    Argument,
+    Names,
+    OnlyCities,
+    OnlyIndicators,
+    Option,
+    Reason,
+    command,
+    many,
+)
 from terriscan_lib.commands.status import show
 from terriscan_lib.commands.study_folder import StudyFolder
-from terriscan_lib.exports.replies import Reply, listed
+from terriscan_lib.exports import offers
+from terriscan_lib.exports.replies import Reply, aligned, listed
+from terriscan_lib.model.decisions import Question
+from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import private
+
+if TYPE_CHECKING:
+    from terriscan_lib.lots.offered_values import Key, Terms
+    from terriscan_lib.store.writer import Writer
+
+_HOW = """\
+Answer with `terriscan decide ID... accept|reject --reason TEXT`. To answer for a part of a grid,
+add --city, --indicator or --choose N. Where it says “no year”, add --year."""
+
+
+def _body(study: StudyFolder, question: Question, *, whole: bool) -> list[str]:
+    """What a question shows under its text."""
+    matrix = study._matrix
+    if question.withheld or not question.is_grid:
+        return [*question.context, f"Recommendation: {question.recommendation}"]
+    if not whole:
+        return offers.grid(matrix, question)
+    numbers = (number for number, _ in offers.waiting(matrix, question))
+    return offers.in_full(matrix, {number: question.fiches[number - 1] for number in numbers})
 
 
 @command("inbox")
-def inbox(study: StudyFolder) -> Reply:
+def inbox(
+    study: StudyFolder,
+    question: Annotated[str | None, Argument("One question, to see all that it offers.")] = None,
+) -> Reply:
     """List the questions and the edits that wait for you."""
     ledger = study._ledger
-    questions = [private.whole(study.path, question) for question in ledger.open_questions]
+    chosen = ledger.open_questions if question is None else [ledger.open_question(question)]
+    questions = [private.whole(study.path, one) for one in chosen]
     advice, edits = private.briefs(study.path, ledger), adopt.unadopted(study.path, ledger)
     lines = []
-    for question in questions:
-        lines += listed(f"{question.id}  {question.text}", question.context)
-        lines.append(f"  Recommendation: {question.recommendation}")
-        if question.id in advice:
-            lines.append(f"  The arbiter, a model, advises: {advice[question.id]}")
-        lines += [
-            f"  terriscan decide {question.id} {'|'.join(question.options)} --reason TEXT",
-            "",
-        ]
+    for one in questions:
+        lines.append(f"{one.id}  {one.text}")
+        lines += [f"  {line}" for line in _body(study, one, whole=question is not None)]
+        if one.id in advice:
+            lines.append(f"  The arbiter, a model, advises: {advice[one.id]}")
+        if not one.is_grid:
+            lines.append(f"  terriscan decide {one.id} {'|'.join(one.options)} --reason TEXT")
+        lines.append("")
+    lines += [_HOW] if any(one.is_grid for one in questions) else []
     lines += listed("Edits that wait for `terriscan adopt`:", edits)
     asked = [one.model_dump(mode="json") | {"brief": advice.get(one.id)} for one in questions]
-    return Reply({"questions": asked, "edits": edits}, lines or "Nothing waits for you.")
+    data = {"questions": asked, "offers": offers.rows(study._matrix, questions), "edits": edits}
+    return Reply(data, lines or "Nothing waits for you.")
+
+
+@dataclass
+class _Answering:
+    """One `decide`, and what it has done so far. Its methods need the writer's turn."""
+
+    study: StudyFolder
+    writer: "Writer"
+    terms: "Terms"
+    numbers: list[int]
+    cities: list[str]
+    codes: list[str]
+    filled: list["Key"] = field(default_factory=list)
+    rejected: list["Key"] = field(default_factory=list)
+    unfilled: dict["Key", str] = field(default_factory=dict)
+    data: dict[str, Any] = field(default_factory=dict)
+    lines: list[str] = field(default_factory=list)
+
+    def chosen(self, question: Question) -> list[int]:
+        """The numbers of the question's waiting candidates that the answer is for."""
+        from terriscan_lib.lots import offered_values
+
+        asked = (self.numbers, self.cities, self.codes)
+        return offered_values.select(self.writer.ledger, question, *asked)
+
+    def answer(self, question: Question, answer: str) -> None:
+        """Record the answer to one question, and carry out what follows from it at once."""
+        from terriscan_lib.lots import cited_values, decisions, offered_values
+
+        writer, reason = self.writer, self.terms.reason
+        if question.kind != "candidates" or answer not in question.options:
+            self.data = decisions.decide(writer, question, answer, reason).plain()
+            waits = answer == "accept" and question.kind not in ("lead", "unsupported")
+            next_step = " `terriscan run` carries it out." if waits else ""
+            self.lines.append(f"Recorded: {answer} {question.id}.{next_step}")
+            if (question.kind, answer) == ("unsupported", "accept"):
+                cited_values.retract(writer, *question.cell, reason)
+                self.filled.append(question.cell)
+        elif not (numbers := self.chosen(question)):
+            self.lines.append(f"Nothing of that waits in {question.id}.")
+        elif answer == "reject":
+            cells = offered_values.reject(writer, question, numbers, reason)
+            self.rejected += cells
+            decision = writer.ledger.decision(question.id)
+            self.data = decision.plain() if decision else {}
+            self.lines.append(f"Recorded: reject {question.id}. Cells that show it: {len(cells)}.")
+        elif question.is_grid:
+            by_number = bool(self.numbers)
+            plan = offered_values.accept(writer, question, numbers, self.terms, by_number=by_number)
+            self.filled += [mapped.key for mapped in plan.mapped]
+            self.unfilled |= plan.unfilled
+        else:
+            stated = self.terms.model_dump(exclude={"year", "attest"})
+            ruling = cited_values.Ruling.checked(stated, f"The answer to {question.id}")
+            self.filled.append(cited_values.choose(writer, question, self.numbers, ruling))
+
+    def rejoin(self, question: Question, changes: tables.Changes) -> None:
+        """Accept one indicator of a question from its table, with other columns or rows."""
+        shown = private.required(self.study.path, question)
+        numbers = self.chosen(question) if question.is_grid else []
+        found = [offer for number in numbers if (offer := shown.fiches[number - 1].offer)]
+        if len({offer.indicator for offer in found}) != 1 or not found[0].table:
+            raise BadInput(
+                "--value, --where and --settle change what a table offers for one indicator. "
+                "Name it with --indicator, or use `terriscan table cite`."
+            )
+        cities = self.cities or list(dict.fromkeys(offer.city for offer in found))
+        reply = tables.rejoin(self.study, self.writer, found[0], changes, self.terms, cities)
+        self.filled += [mapped.key for mapped in reply.plan.mapped]
+        self.unfilled |= {(x["city"], x["indicator"]): x["reason"] for x in reply["unfilled"]}
+
+    def reply(self, questions: Sequence[Question]) -> Reply:
+        """What became of each cell, and of the questions."""
+        matrix, filled = self.study._matrix, list(dict.fromkeys(self.filled))
+        cells = [(cell, matrix.indicators[key[1]]) for key in filled if (cell := matrix.cell(*key))]
+        unfilled = {key: why for key, why in self.unfilled.items() if key not in filled}
+        causes: dict[str, list[str]] = {}
+        for (city, code), why in unfilled.items():
+            entry = matrix.indicators.get(code)
+            causes.setdefault(why, []).append(f"{city} {entry.name if entry else code}")
+        refusals = [f"{', '.join(names)}: {why}" for why, names in causes.items()]
+        if refusals and not (cells or self.lines):
+            raise BadInput("\n".join(refusals))
+        still = [one.id for one in questions if one.id in {q.id for q in matrix.open_questions}]
+        data = self.data | {
+            "cells": [tables.cell_row(*one) for one in cells],
+            "unfilled": [
+                {"city": city, "indicator": code, "reason": why}
+                for (city, code), why in unfilled.items()
+            ],
+            "rejected": [{"city": city, "indicator": code} for city, code in self.rejected],
+            "still_open": still,
+        }
+        lines = aligned(
+            [[matrix.cities[c.city].name, e.name, tables.outcome(c, e)] for c, e in cells]
+        )
+        if len(cells) == 1:
+            receipt = show(self.study, *filled[0])
+            data, lines = data | receipt, [str(receipt)]
+        lines += listed("Not filled:", refusals, len(refusals))
+        lines += [f"The rest of {name} still waits in `terriscan inbox`." for name in still]
+        return Reply(data, [*self.lines, *lines])
 
 
 @command("decide")
 def decide(
     study: StudyFolder,
-    question: Annotated[str, Argument("Its id in `terriscan inbox`.")],
+    question: Annotated[Names, Argument("Its id in `terriscan inbox`, or several.", "QUESTION...")],
     answer: Annotated[str, Argument("accept, reject or request-changes.")],
     *,
     reason: Reason,
-    choose: Annotated[
-        int | Iterable[int], Option("The row of the candidate to accept. Rows are summed.", "ROW")
-    ] = (),
+    choose: Annotated[int | Iterable[int], Option("Only the offer with this number.", "N")] = (),
+    city: OnlyCities = (),
+    indicator: OnlyIndicators = (),
+    year: Annotated[
+        int | None, Option("The year of offers that have none. Other years' are left.", "YEAR")
+    ] = None,
     tier: Annotated[str | None, TIER] = None,
+    value: tables.Expressions = (),
+    where: tables.Where = (),
+    settle: tables.Settle = (),
     statistical_unit: StatisticalUnit = "",
     scale: Scale = None,
     money: Money = None,
+    attest: tables.Attest = False,
     justification: Justification = "",
 ) -> Reply:
-    """Answer a question in the inbox.
+    """Answer questions in the inbox.
 
-    To accept a figure from a table of candidates, choose its row and state its tier.
+    Accepting a grid of offers fills each of its cells with the best one. Name cities, indicators
+    or offers to answer for a part, and the rest goes on waiting. With --value, the table is joined
+    anew, as by `table cite`.
     """
-    from terriscan_lib.lots import cited_values, decisions
+    from terriscan_lib.lots import cited_values, decisions, offered_values
 
     writer, answer = study._writer(), answer.strip().lower()
+    stated: dict[str, Any] = {
+        "reason": reason,
+        "tier": tier,
+        "year": year,
+        "statistical_unit": statistical_unit,
+    }
+    stated |= {"scale": scale, "money": money, "attest": attest, "justification": justification}
+    terms = offered_values.Terms.checked(stated, "The answer")
+    numbers = [choose] if isinstance(choose, int) else list(choose)
+    cities = [study._ledger.panel.find(name).code for name in many(city)]
+    codes = [study._ledger.registry.find(name).code for name in many(indicator)]
+    answering = _Answering(study, writer, terms, numbers, cities, codes)
+    changed = bool(value or where or settle)
+    if not reason.strip():
+        raise BadInput("An answer needs a --reason")
     with writer.turn():
         decisions.reread(writer)
-        asked = decisions.open_question(writer, question)
-        if (asked.kind, answer) == ("candidates", "accept"):
-            stated = {
-                "tier": tier,
-                "statistical_unit": statistical_unit,
-                "scale": scale,
-                "money": money,
-                "justification": justification,
-                "reason": reason,
-            }
-            ruling = cited_values.Ruling.checked(stated, f"The answer to {asked.id}")
-            rows = [choose] if isinstance(choose, int) else list(choose)
-            target = cited_values.choose(writer, asked, rows, ruling)
-            cited_values.complete(writer, target.city.code)
-            return show(study, target.city.code, target.entry.code)
-        decision = decisions.decide(writer, asked, answer, reason)
-        if (asked.kind, answer) == ("unsupported", "accept"):
-            cited_values.retract(writer, *asked.cell, reason)
-            return show(study, *asked.cell)
-    waits = decision.answer == "accept" and asked.kind != "lead"
-    next_step = " `terriscan run` carries it out." if waits else ""
-    return Reply(decision.plain(), f"Recorded: {decision.answer} {decision.id}.{next_step}")
+        questions = list(
+            {q.id: q for q in map(writer.ledger.open_question, many(question))}.values()
+        )
+        if len(questions) != 1 and (numbers or changed or not questions):
+            raise BadInput("Name one question, where you give --choose, --value or --settle")
+        if refusing := [one for one in questions if answer not in one.options]:
+            options = " or ".join(refusing[0].options)
+            raise BadInput(f"{answer} is not among the options of {refusing[0].id}: {options}")
+        if changed and answer != "accept":
+            raise BadInput("--value, --where and --settle go only with accept")
+        for asked in questions:
+            if changed:
+                answering.rejoin(asked, tables.Changes(value, where, settle))
+            else:
+                answering.answer(asked, answer)
+        if answering.filled:
+            cited_values.complete(writer)
+    return answering.reply(questions)

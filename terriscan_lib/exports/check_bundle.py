@@ -113,6 +113,15 @@ def cell_faults(root: Path, cell: dict[str, Any]) -> Iterator[str]:
             used = root / "outputs/pinned" / raw["cell"][:2] / f"{raw['cell']}.json"
             if json.loads(used.read_bytes())["value"] != raw["value"]:
                 yield f"{name} is not what the cell {raw['indicator']} held"
+        elif "expression" in raw:  # arithmetic over printed figures
+            sums: dict[str, float] = {}
+            for quote in raw["quotes"]:
+                scale = quote.get("scale") or quote["excerpt"].get("scale", 1)
+                operand = quote["operand"]
+                sums[operand] = sums.get(operand, 0) + quote["excerpt"]["value"] * scale
+            again = evaluate(raw["expression"], sums)
+            if not math.isclose(again, raw["value"], rel_tol=1e-6, abs_tol=1e-9):
+                yield f"{name} is {raw['value']}, and {raw['expression']} gives {again}"
 
 
 def check(root: Path) -> tuple[list[str], int]:

@@ -164,12 +164,9 @@ class Selection:
         return is_record and not self._names_withheld(path)
 
     def _fiche(self, fiche: Fiche) -> Fiche:
-        if fiche.quote:
-            return (
-                private.figure_stand_in(fiche)
-                if fiche.quote.source in self._withheld_documents
-                else fiche
-            )
+        if fiche.quotes:
+            withheld = fiche.source in self._withheld_documents
+            return private.figure_stand_in(fiche) if withheld else fiche
         return fiche if fiche.url or fiche.withheld else fiche.replace(text=NOTE)
 
     def _question(self, question: Question) -> Question:

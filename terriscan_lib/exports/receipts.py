@@ -37,6 +37,7 @@ def quote_line(quote: Quote) -> str:
     """A cited figure on one line, with the row and headers that show what it counts."""
     excerpt = quote.excerpt
     attested = ", attested by the title" if quote.period == "attested" else ""
+    attested = ", stated by a person" if quote.year_stated else attested
     parts = {
         "row": " > ".join(excerpt.row_labels),
         "column": " > ".join(excerpt.column_headers),
@@ -48,7 +49,8 @@ def quote_line(quote: Quote) -> str:
         "year": f"{quote.year or ''}{attested}",
     }
     said = (f"{name}: {text}" for name, text in parts.items() if text)
-    return "; ".join([f"“{excerpt.printed}” at {excerpt.locator}", *said])
+    operand = f"{quote.operand} = " if quote.operand else ""
+    return "; ".join([f"{operand}“{excerpt.printed}” at {excerpt.locator}", *said])
 
 
 def _quoted(quote: Quote, cell: Cell) -> dict[str, Any]:
@@ -75,6 +77,7 @@ def _raw(matrix: Matrix, name: str, raw: Raw, cell: Cell, entry: Definition) -> 
         whose = f" of the {decision.by}" if decision and decision.role == "arbiter" else ""
         return shown | {
             "origin": f"cited, {raw.tier} tier, by decision {raw.decision}{whose}",
+            "expression": raw.expression,
             "money": raw.money and raw.money.plain(),
             "notebook": layout.lot(raw.found_in, layout.NOTEBOOK),
             "citations": [_quoted(quote, cell) for quote in raw.quotes],
@@ -108,7 +111,7 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
         fields["outside"] = others
     if cell is None:
         return fields
-    pinned = matrix.ledger.pinned(Definition, cell.basis.definition)
+    pinned = matrix.ledger.definition(cell)
     shown_in = next((raw.found_in for raw in cell.citations.values()), cell.lot)
     files = matrix.ledger.record(shown_in).files
     notebook = {"path": layout.lot(shown_in, layout.NOTEBOOK), "sha256": files.get(layout.NOTEBOOK)}
@@ -161,7 +164,8 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
 
     def values(kind: str) -> list[str]:
         return [
-            f"{name} = {number(raw['value'])} {raw['unit']}  "
+            " = ".join(filter(None, [name, raw.get("expression"), number(raw["value"])]))
+            + f" {raw['unit']}  "
             f"({'; '.join(filter(None, [raw['about'], raw['origin']]))})"
             for name, raw in receipt.get(kind, {}).items()
         ]

@@ -1,6 +1,6 @@
 """What a command gives back: plain data for a program, and the same in words for a person."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 
@@ -33,3 +33,9 @@ def listed(heading: str, items: Iterable[str], limit: int = 20) -> list[str]:
 def percent(rate: float | None) -> str:
     """A fraction as a percentage with one decimal, or "not applicable" for None."""
     return "not applicable" if rate is None else f"{rate:.1%}"
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Rows of texts as lines whose columns line up."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -11,6 +11,7 @@ from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Ra
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Definition, Indicator, Registry
+from terriscan_lib.model.quotes import by_operand
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store.matrix import Matrix
 
@@ -242,12 +243,22 @@ def _raw_row(cell: Cell, entry: Definition, name: str, raw: Raw) -> Row:
         "perimeter": perimeter(cell, [raw]),
         "limitations": " ".join(limit.text for limit in raw.limitations),
         "sources": " ".join(source.sha256 for source in sources),
+        "arithmetic": arithmetic(raw) if isinstance(raw, Citation) else "",
     }
+
+
+def arithmetic(cited: Citation) -> str:
+    """A citation's expression, with each operand's figures and their places. '' for a plain sum."""
+    operands = (
+        f"{name} = " + " + ".join(f"{one.value:.15g} ({one.excerpt.locator})" for one in own)
+        for name, own in by_operand(cited.quotes).items()
+    )
+    return cited.expression and f"{cited.expression}, where {'; '.join(operands)}"
 
 
 def _raws(matrix: Matrix, cell: Cell) -> Iterator[tuple[str, Row]]:
     """The cell's own raw values. Those that are other cells have rows of their own."""
-    entry = matrix.ledger.pinned(Definition, cell.basis.definition)
+    entry = matrix.ledger.definition(cell)
     for kind, values in {"raw": cell.raw, "context": cell.context}.items():
         for name, raw in values.items():
             if not isinstance(raw, CellValue):
@@ -271,7 +282,8 @@ def _epochs(matrix: Matrix) -> Table:
             dated = ((kind, row) for kind, row in _raws(matrix, version) if row["period"])
             rows += [shared | {"kind": kind} | row for kind, row in dated]
     first = ("city", "indicator", "name", "standing", "kind", "quantity", "about", "value")
-    return Table((*first, *_CARRIED, "limitations", "sources", "lot", "replaced_because"), rows)
+    last = ("limitations", "sources", "lot", "replaced_because", "arithmetic")
+    return Table((*first, *_CARRIED, *last), rows)
 
 
 def _context(matrix: Matrix) -> Table:
@@ -291,7 +303,7 @@ def _context(matrix: Matrix) -> Table:
             if kind == "context" and row["tier"] not in (*city.admitted(entry.tiers), city.tier)
         ]
     first = ("city", "indicator", "name", "kind", "quantity", "about", "value")
-    return Table((*first, *_CARRIED, "stale", "limitations", "sources", "lot"), rows)
+    return Table((*first, *_CARRIED, "stale", "limitations", "sources", "lot", "arithmetic"), rows)
 
 
 def used_sources(matrix: Matrix, codes: Sequence[str] = ()) -> list[Source]:

@@ -17,7 +17,7 @@ from terriscan_lib.model.cells import Absence, Cell
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Barrier, Consultation, item
+from terriscan_lib.model.fiches import Barrier, Consultation, Fiche, item
 from terriscan_lib.model.indicators import HUNT, Indicator
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Producer, Producers, Source
@@ -126,11 +126,39 @@ class Case:
             and int(question.waiting[0]) < int(self.lot)
         ]
 
+    def _own(self, question: Question) -> list[Fiche]:
+        return [one for one in question.fiches if one.item and one.cell == self._key]
+
+    @property
+    def _key(self) -> tuple[str, str]:
+        return self.city.code, self.entry.code
+
+    @cached_property
+    def _rejected(self) -> set[str]:
+        """The short names of the cell's offers that had been rejected by then."""
+        cell = self.ledger.cell(*self._key)
+        tries = (one for one in (cell.tries if cell else ()) if int(one.lot) < int(self.lot))
+        return {name for one in tries for name in one.items}
+
+    @property
+    def unanswered(self) -> list[Question]:
+        """The questions that still asked about this cell."""
+        return [
+            question
+            for question, decision in self.questions
+            if decision is None
+            and not (
+                question.kind == "candidates"
+                and {f.item for f in self._own(question)} <= self._rejected
+            )
+        ]
+
     @cached_property
     def candidates(self) -> dict[str, str]:
         """What a fresh search of every snapshot finds that nobody has dismissed, by item."""
         rejected = (q for q, decision in self.questions if decision and decision.answer == "reject")
-        dismissed = {fiche.item for question in rejected for fiche in question.fiches}
+        dismissed = {fiche.item for question in rejected for fiche in self._own(question)}
+        dismissed |= self._rejected
         first, last = self.absence.years or (0, 9999)
         found = {}
         for one in {one.source: one for one in self.trail.every}.values():
@@ -261,7 +289,7 @@ def _search(case: Case) -> Iterator[Failure]:
         )
     for key, text in case.candidates.items():
         yield Failure(14, f"a candidate stands: {text}", f"cite it, or {DISMISS} {key}")
-    for question in (question for question, decision in case.questions if decision is None):
+    for question in case.unanswered:
         yield Failure(15, f"question {question.id} is open", f"`terriscan decide {question.id}`")
     for key, text in case.leads.items():
         yield Failure(15, f"a lead is open: {text}", f"follow it, or {DISMISS} {key}")

@@ -19,7 +19,7 @@ from terriscan_lib.store.matrix import Matrix
 
 def definition_of(scope: Scope, cell: Cell) -> Definition:
     """The definition that a cell was made under, which for a stale cell is not today's."""
-    return scope.ledger.pinned(Definition, cell.basis.definition)
+    return scope.ledger.definition(cell)
 
 
 def _sentinels(scope: Scope) -> Iterator[tuple[str, Sentinel | None]]:

@@ -13,13 +13,13 @@ from terriscan_lib.gates.scope import Scope, Step, accepted_steps, rule
 from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.cells import Cell, Citation, Limitation
-from terriscan_lib.model.cities import Place
+from terriscan_lib.model.cities import City, Place
 from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Fiche, item
+from terriscan_lib.model.fiches import Fiche, item_of
 from terriscan_lib.model.numbers import readings, shown
 from terriscan_lib.model.orders import pairs
-from terriscan_lib.model.quotes import Excerpt, Money, Quote, Verdict
+from terriscan_lib.model.quotes import Excerpt, Money, Quote, Verdict, by_operand, worked_out
 from terriscan_lib.model.records import Tier
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import layout
@@ -56,9 +56,33 @@ def check(text: "Document", quote: Quote) -> Verdict:
     from terriscan_lib.read import citations
 
     at, value = quote.excerpt.locator, quote.excerpt.value
-    return citations.check(
-        text, at, value=value, places=quote.names, year=quote.year, title=quote.title
-    )
+    title = f"{quote.title} {quote.year}" if quote.year_stated else quote.title
+    return citations.check(text, at, value=value, places=quote.names, year=quote.year, title=title)
+
+
+def dated(text: "Document", quote: Quote, year: int) -> tuple[Quote, Verdict]:
+    """A quote for the year that a person gives, and the verdict on it.
+
+    Their word attests the year as a typed title would, where nothing in the document names one.
+    """
+    from terriscan_lib.read.notation import years
+
+    quote = quote.replace(year=year)
+    verdict = check(text, quote)
+    if not (verdict.year or years(f"{quote.title} {text.name}")):
+        stated = quote.replace(year_stated=True)
+        if (again := check(text, stated)).year:
+            quote, verdict = stated, again
+    return quote.replace(period=verdict.year), verdict
+
+
+def scan_doubts(text: "Document", quotes: Sequence[Quote]) -> list[str]:
+    """A doubt for each of these figures' pages whose text was recognised from a scan."""
+    from terriscan_lib.read.words import RECOGNISED
+
+    pages = {f"page {quote.excerpt.locator.page}" for quote in quotes}
+    scans = (flaw for flaw in text.flaws if flaw.detail == RECOGNISED and flaw.part in pages)
+    return [f"{flaw}.".capitalize() for flaw in scans]
 
 
 def judged(text: "Document", fiche: Fiche, verdict: Verdict | None = None) -> Fiche | None:
@@ -66,8 +90,6 @@ def judged(text: "Document", fiche: Fiche, verdict: Verdict | None = None) -> Fi
 
     Pass the `verdict` if its quote has just been checked, and it is not checked again.
     """
-    from terriscan_lib.read.words import RECOGNISED
-
     assert fiche.quote
     verdict = verdict or check(text, fiche.quote)
     if verdict.outcome == "refuted":
@@ -78,9 +100,7 @@ def judged(text: "Document", fiche: Fiche, verdict: Verdict | None = None) -> Fi
     doubts = [*fiche.doubts, *(() if verdict.holds else verdict.reasons)]
     if fiche.by != "cite":
         # A person who types a figure confirms a scan's recognised text. A hunt only repeats it.
-        scans = (flaw for flaw in text.flaws if flaw.detail == RECOGNISED)
-        page = f"page {excerpt.locator.page}"
-        doubts += [f"{flaw}.".capitalize() for flaw in scans if flaw.part == page]
+        doubts += scan_doubts(text, [fiche.quote])
     return fiche.replace(
         quote=fiche.quote.replace(excerpt=excerpt, place=verdict.place, period=verdict.year),
         doubts=tuple(dict.fromkeys(doubts)),
@@ -92,13 +112,14 @@ def _units(quotes: Sequence[Quote], place: Place) -> list[str]:
     """The areas that the figures cover. The whole city is each of its units of that year."""
     first = quotes[0]
     own = [u.name for u in place.units if u.tier == place.tier and u.existed_in(first.year)]
-    return sorted(own if first.whole_city and own else (one.statistical_unit for one in quotes))
+    return sorted(own if first.whole_city and own else {one.statistical_unit for one in quotes})
 
 
 def _limitations(
     quotes: Sequence[Quote], tier: Tier, place: Place, money: Money | None
 ) -> Iterator[tuple[str, str]]:
-    year, covered = quotes[0].year, set(_units(quotes, place))
+    dates, covered = [quote.year or 0 for quote in quotes], set(_units(quotes, place))
+    year = max(dates) if all(dates) else None
     for quote in quotes:
         if quote.attestation:
             doubts = " ".join(quote.attestation.doubts)
@@ -119,10 +140,8 @@ def _limitations(
         yield "partial_units", f"It leaves out {', '.join(sorted(left_out))}, part of the city."
 
 
-def citation(
-    quotes: Sequence[Quote], tier: Tier, place: Place, money: Money | None, **record: str
-) -> Citation:
-    """The sum of these figures as a raw value, with the limitations that follow from them."""
+def _check_sum(quotes: Sequence[Quote]) -> None:
+    """Raise BadInput unless these figures are of one year, and of areas that do not overlap."""
     if len({quote.year for quote in quotes}) > 1:
         raise BadInput("The figures of a sum must be of one year")
     for key in (lambda quote: quote.spot, lambda quote: quote.statistical_unit):
@@ -130,13 +149,38 @@ def citation(
             raise BadInput("A sum would count one figure or one statistical unit twice")
     if len(quotes) > 1 and any(quote.whole_city for quote in quotes):
         raise BadInput("A sum with a figure for the whole city would count a part of it twice")
+
+
+def citation(
+    quotes: Sequence[Quote],
+    tier: Tier,
+    place: Place,
+    money: Money | None,
+    *,
+    expression: str = "",
+    **record: str,
+) -> Citation:
+    """These figures as a raw value, with the limitations that follow from them.
+
+    It is their sum, or else the `expression` over the sums of each operand's figures.
+    """
+    operands = by_operand(quotes).values()
+    for summed in operands:
+        _check_sum(summed)
+    if len({frozenset(quote.statistical_unit for quote in own) for own in operands}) > 1:
+        raise BadInput("The operands of an expression must cover the same statistical units")
+    try:
+        value = worked_out(expression, quotes)
+    except (ArithmeticError, ValueError) as error:
+        raise BadInput(str(error)) from None
     found = dict.fromkeys(_limitations(quotes, tier, place, money))
     fields = {
-        "value": sum(quote.value for quote in quotes),
-        "years": [quote.year for quote in quotes[:1] if quote.year],
+        "value": value,
+        "years": sorted({quote.year for quote in quotes if quote.year}),
         "tier": tier,
         "units": _units(quotes, place),
         "limitations": [Limitation(code=code, text=text) for code, text in found],
+        "expression": expression,
     }
     return Citation.model_validate({**fields, "quotes": quotes, "money": money, **record})
 
@@ -169,19 +213,48 @@ def _misread(quote: Quote, read: Excerpt) -> str:
     return ""
 
 
-def _spellings(scope: Scope, city: str) -> set[str]:
-    """Every name that the city has had."""
+def _versions(scope: Scope, city: str) -> set[City]:
+    """The city as every version of the panel has had it."""
     path = layout.adopted("panel")
     panels = (Ledger(diff.after).panel for diff in scope.diffs.values() if path in diff.paths)
-    known = (one for panel in panels for one in panel.cities if one.code == city)
-    return {name for one in known for name in one.spellings}
+    return {one for panel in panels for one in panel.cities if one.code == city}
 
 
-def _is_of_the_city(scope: Scope, cell: Cell, quote: Quote) -> bool:
+def _is_joined(ledger: Ledger, city: City, quote: Quote) -> bool:
+    """Whether each of a quote's names is the city's, or that of a row which is known to be its."""
+    from terriscan_lib.read.joins import same_code
+    from terriscan_lib.read.place_names import without_kind
+
+    others = {*quote.names} - {*city.spellings, *map(without_kind, city.spellings)}
+    rows = [row for key, row in ledger.settlements if key.partition("/")[0] == city.code]
+    codes = [city.official_code, *(unit.official_code for unit in city.units)]
+    words = re.split(r"[\s|–:-]+", quote.excerpt.text)
+    coded = any(same_code(word, code) for code in codes if code for word in words)
+    return coded or all(any(name in row for row in rows) for name in others)
+
+
+def _is_of_the_city(scope: Scope, cell: Cell, raw: str, quote: Quote) -> bool:
     today = scope.ledger.panel.by_code.get(cell.city)
     if not scope.history or (today and {*quote.names} <= {*today.spellings}):
         return True
-    return {*quote.names} <= scope.once(("names", cell.city), lambda: _spellings(scope, cell.city))
+    versions = scope.once(("versions", cell.city), lambda: _versions(scope, cell.city))
+    if {*quote.names} <= {name for one in versions for name in one.spellings}:
+        return True
+    if quote.operand and _is_national(scope, cell, raw, quote):
+        return True
+    return bool(quote.operand) and any(_is_joined(scope.ledger, one, quote) for one in versions)
+
+
+def _is_national(scope: Scope, cell: Cell, raw: str, quote: Quote) -> bool:
+    """Whether it is the country's figure, in an input that the registry says is the country's."""
+    from terriscan_lib.read.place_names import country_names
+
+    entry = scope.ledger.registry.indicators.get(cell.indicator)
+    below = entry.tables.denominator if entry and entry.tables else None
+    # A later registry may say otherwise, which makes the cell stale and no forgery.
+    wanted = bool(below and below.national and below.raw in (raw, None)) or scope.matrix.stale(cell)
+    country = scope.ledger.pinned(Place, cell.basis.place).country
+    return bool(wanted) and {*country_names(country)} <= {*quote.names}
 
 
 def _picture_fault(text: "Document", quote: Quote) -> str:
@@ -240,12 +313,18 @@ def citations_hold(scope: Scope, cell: Cell) -> Iterator[str]:
         for quote in raw.quotes:
             yield from _quote_faults(scope, cell, raw, quote)
             if raw.tier == place.tier and not (
-                quote.attestation or _is_of_the_city(scope, cell, quote)
+                quote.attestation or _is_of_the_city(scope, cell, name, quote)
             ):
                 yield f"{name} was looked for under {', '.join(quote.names)}, not the city's names"
-        again = citation(raw.quotes, raw.tier, place, raw.money, decision="", found_in=raw.found_in)
+        record = {"expression": raw.expression, "decision": "", "found_in": raw.found_in}
+        try:
+            again = citation(raw.quotes, raw.tier, place, raw.money, **record)
+        except BadInput as refusal:
+            yield f"{name} cannot be worked out: {refusal}"
+            continue
         if not formulas.agree(again.value, raw.value):
-            yield f"{name} is {raw.value}, and its quotes add up to {again.value}"
+            made = f"{raw.expression} gives" if raw.expression else "its quotes add up to"
+            yield f"{name} is {raw.value}, and {made} {again.value}"
         codes = [{limit.code for limit in one.limitations} for one in (raw, again)]
         if (raw.years, raw.units, codes[0]) != (again.years, again.units, codes[1]):
             yield f"{name} has other years, units or limitations than its quotes give"
@@ -258,7 +337,8 @@ def _shown_in(ledger: Ledger, lot: str) -> set[str]:
     result = ledger.optional(HuntResult, layout.lot(lot, layout.HUNT_RESULT))
     asked = (ledger.optional(Question, layout.question(f"{lot}-{n}")) for n in count(1))
     holders = [result, *takewhile(bool, asked)]
-    return {fiche.item for one in holders if one for fiche in one.fiches}
+    fiches = (fiche for one in holders if one for fiche in one.fiches)
+    return {name for fiche in fiches for name in (fiche.item, *fiche.parts)}
 
 
 @rule("V15", _citing)
@@ -272,7 +352,8 @@ def a_person_mapped_each_citation(scope: Scope, cell: Cell) -> Iterator[str]:
             yield f"the decision {raw.decision} did not map these figures to {name} at this tier"
         items = scope.once(("shown", raw.found_in), partial(_shown_in, scope.ledger, raw.found_in))
         ran = layout.NOTEBOOK in scope.ledger.record(raw.found_in).files
-        if not ran or item(raw.quotes[-1].spot) not in items:
+        # The earlier figures of a plain sum were cited one at a time, each in a lot of its own.
+        if not ran or item_of(raw.quotes if raw.expression else raw.quotes[-1:]) not in items:
             yield f"lot {raw.found_in} has no executed notebook that shows {name}"
 
 
@@ -331,8 +412,8 @@ def cells_and_questions_show_the_result(scope: Scope, step: Step) -> Iterator[st
                 asked = scope.once("leads", lambda: _leads_asked(scope))
                 if (fiche.url or fiche.text, key) not in asked:
                     yield f"its lead for {'/'.join(key)} never reached the inbox"
-    first = (f for one in step.questions if one.kind == "candidates" for f in one.fiches[:1])
-    tables = Counter(key for fiche in first for key in pairs(fiche.cells))
+    questions = (one for one in step.questions if one.kind == "candidates")
+    tables = Counter(key for one in questions for key in {fiche.cell for fiche in one.fiches})
     for key in sorted({*met, *tables, *step.keys}):
         faults = _try_faults(step, key, met[key], tables[key])
         yield from (f"{'/'.join(key)} {fault}" for fault in faults)
@@ -354,14 +435,14 @@ def hunt_kept_to_its_go(scope: Scope, step: Step) -> Iterator[str]:
 def candidates_are_in_their_documents(scope: Scope, step: Step) -> Iterator[str]:
     """Every figure that a hunt puts to a person is printed in its document."""
     fiches = step.evidence(HuntResult, layout.HUNT_RESULT).fiches
-    found = [one.quote for one in fiches if one.quote]
+    found = [quote for one in fiches for quote in one.quotes]
     brought_back = {(quote.spot, quote.excerpt.value) for quote in found}
     # An earlier reader's candidate is read again if somebody accepts it.
     same_reader = not scope.ledger.predates_reader(step.order.id)
     for question in step.questions:
         if any(row.withheld and row not in fiches for row in question.fiches):
             yield f"question {question.id} withholds a row that the hunt did not find"
-        for quote in (one.quote for one in question.fiches if one.quote):
+        for quote in (quote for one in question.fiches for quote in one.quotes):
             # Only a figure that code has read otherwise than the notebook needs its document.
             if (quote.spot, quote.excerpt.value) not in brought_back and same_reader:
                 source = step.after.sources.by_key.get(quote.source)

@@ -53,6 +53,7 @@ class _Place:
     """By statistical unit, or all under '' for the city as a whole."""
     score: float = 0
     questions: tuple[str, ...] = ()
+    unsure_area: str = ""
     stands_in: Tier | None = None
     """For the urban part of a larger area: that area's tier."""
 
@@ -111,7 +112,7 @@ def _in_tables(
                 named |= set() if respelt else {code}
                 key = (respelt, first.tier, tuple(areas), first.key if score else "")
                 whole = places[code].setdefault(
-                    key, _Place(first.tier, score=score, questions=questions)
+                    key, _Place(first.tier, score=score, questions=questions, unsure_area=key[-1])
                 )
                 for unit, area in areas.items():
                     given = series.of_area(area, table.number, source.product, source.year)
@@ -119,7 +120,11 @@ def _in_tables(
                     if first.tier == "district" and (urban := given.urban()).data:
                         asked = (*questions, f"It is the urban part of “{area.label}”.")
                         part = _Place(
-                            "city", score=score - 1.2, questions=asked, stands_in="district"
+                            "city",
+                            score=score - 1.2,
+                            questions=asked,
+                            unsure_area=key[-1],
+                            stands_in="district",
                         )
                         places[code].setdefault((*key, "urban"), part).units[unit].append(urban)
     # Where the document has the city under its own name, a name like it is another place's.
@@ -337,6 +342,7 @@ def _offer(
         table=first.data[0].series.table,
         doubts=tuple(dict.fromkeys(doubts)),
         tier_questions=tuple(dict.fromkeys(questions)),
+        unsure_area=place.unsure_area,
         score=round(_score(place, parts), 2),
     )
 

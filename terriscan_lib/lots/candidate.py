@@ -254,7 +254,7 @@ def engrave(
     `justification` defends a value outside the plausible band, `reason` says why an earlier value
     is replaced, and `calls` are the measurements behind the raw values.
     """
-    matrix, entry = candidate.matrix, candidate.matrix.indicators[code]
+    matrix, entry = candidate.matrix, candidate.matrix.indicators[code].given(own)
     supports = matrix.supports(city, entry)
     values = {**own, **{name: engraving.cell_value(*one) for name, one in supports.items()}}
     raw = {name: values[name] for name in entry.raw if name in values}

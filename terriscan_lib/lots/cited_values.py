@@ -5,7 +5,7 @@ charter allows, then maps it to a raw value at a tier. Every function that takes
 its caller to hold the writer's turn.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.indicators import HUNT, Indicator
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Targets
-from terriscan_lib.model.quotes import Attestation, Money, Quote
+from terriscan_lib.model.quotes import Attestation, Money, Quote, by_operand
 from terriscan_lib.model.records import Record, Tier, sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import layout, private
@@ -65,36 +65,53 @@ class Target:
 
 @dataclass(frozen=True)
 class MappedValue:
-    """Figures made into one raw value of one cell, before any decision or lot."""
+    """Figures made into raw values of one cell, before any decision or lot."""
 
-    target: Target
+    city: City
+    entry: Indicator
     ruling: Ruling
-    citation: Citation
+    citations: dict[str, Citation]
+    """The new raw values, by name."""
     others: dict[str, Citation]
     """The cell's other cited raw values, which it keeps."""
     images: list[bytes]
     """The pages that a person attests, as PNG."""
-    documents: dict[Source, bytes]
-    """The hunted documents that enter git with these figures."""
 
     @property
-    def summary(self) -> str:
-        """The summary of the order that engraves it."""
-        printed = " + ".join(quote.excerpt.printed for quote in self.citation.quotes)
-        cell = f"{self.target.entry.name} of {self.target.city.code}"
-        return f"Cite {printed} as {cell}, {self.ruling.tier} tier"
+    def key(self) -> tuple[str, str]:
+        """The codes of its city and its indicator."""
+        return self.city.code, self.entry.code
 
     @property
-    def permission(self) -> Permission:
-        """The permission to engrave exactly these figures."""
-        target = self.target
-        return Permission.citation(target.city.code, target.entry.code, target.raw, self.citation)
+    def permissions(self) -> list[Permission]:
+        """The permissions to engrave exactly these figures."""
+        return [Permission.citation(*self.key, *named) for named in self.citations.items()]
 
     @property
     def grants(self) -> list[Permission]:
         """All that accepting it allows: engraving it now, and completing its cell later."""
-        completion = Permission.completion(self.target.city.code, self.target.entry.code)
-        return [self.permission, completion]
+        return [*self.permissions, Permission.completion(*self.key)]
+
+
+def summary_of(values: Sequence[MappedValue]) -> str:
+    """Return the summary of the order that engraves these values."""
+    first, *others = values
+    cited, *more = first.citations.values()
+    if not (others or more or len(by_operand(cited.quotes)) > 1):
+        printed = " + ".join(quote.excerpt.printed for quote in cited.quotes)
+        return f"Cite {printed} as {first.entry.name} of {first.city.code}, {cited.tier} tier"
+    names, cities = {one.entry.name for one in values}, {one.city.code for one in values}
+    what = ", ".join(sorted(names)) if len(names) < 4 else f"{len(names)} indicators"
+    whose = ", ".join(sorted(cities)) if len(cities) < 4 else f"{len(cities)} cities"
+    return f"Cite {what} of {whose}"
+
+
+def targets_of(keys: Iterable[tuple[str, str]]) -> Targets:
+    """Return these cells as an order names them."""
+    cells: Targets = {}
+    for city, code in dict.fromkeys(keys):
+        cells[city] = (*cells.get(city, ()), code)
+    return cells
 
 
 def cited_indicator(ledger: Ledger, name: str) -> Indicator:
@@ -125,8 +142,15 @@ def open_source(root: Path, ledger: Ledger, source: Source) -> "Document":
     return open_document(data, source.file, index=root / layout.INDEX)
 
 
-def _ruled_quote(
-    writer: Writer, target: Target, figure: CheckedFigure, ruling: Ruling
+def area_of(city: City, tier: Tier, figure: CheckedFigure, typed: str) -> dict[str, Any]:
+    """Return the fields of a quote that say which area it covers. `typed` is a person's word."""
+    fiche, document = figure
+    assert fiche.quote
+    return covered_area.covered(city, tier, fiche.quote, typed, document.words)
+
+
+def ruled_quote(
+    person: str, figure: CheckedFigure, ruling: Ruling, area: Mapping[str, Any]
 ) -> tuple[Quote, bytes | None]:
     """Return the quote with its area, scale and any attestation, and the page that is attested."""
     from terriscan_lib.read.documents import render_page
@@ -136,72 +160,82 @@ def _ruled_quote(
     quote, attestation, image = fiche.quote, None, None
     if fiche.doubts:
         image = render_page(document, quote.excerpt.locator) if document.paged else None
-        word = {"by": writer.git.person, "reason": ruling.reason, "doubts": fiche.doubts}
+        word = {"by": person, "reason": ruling.reason, "doubts": fiche.doubts}
         attestation = Attestation.checked(word | {"image": image and sha256(image)}, "--reason")
-    area = covered_area.covered(
-        target.city, ruling.tier, quote, ruling.statistical_unit, document.words
-    )
-    changes = area | {"scale": ruling.scale, "attestation": attestation}
+    changes = {**area, "scale": ruling.scale, "attestation": attestation}
     return Quote.checked(dict(quote) | changes, "The citation"), image
 
 
-def _current_citations(matrix: Matrix, target: Target) -> dict[str, Citation]:
-    """Return the cell's cited raw values, unless more than its denominator has changed since."""
-    key = target.city.code, target.entry.code
+def already_cited(
+    matrix: Matrix, city: City, entry: Indicator, names: Collection[str]
+) -> tuple[dict[str, Citation], dict[str, Citation]]:
+    """Return the cell's cited raw values that these would replace, and those that it would keep.
+
+    It has none if more than its denominator has changed since they were cited.
+    """
+    key = city.code, entry.code
     cell = matrix.cell(*key)
     if cell is None or cell.basis.differences(matrix.basis(*key)) not in ([], ["cells"]):
-        return {}
-    return {name: raw for name, raw in cell.raw.items() if isinstance(raw, Citation)}
+        return {}, {}
+    held = {name: raw for name, raw in cell.raw.items() if isinstance(raw, Citation)}
+    kept = {n: raw for n, raw in held.items() if n in entry.given(names).raw and n not in names}
+    return {name: raw for name, raw in held.items() if name not in kept}, kept
 
 
 def map_figures(
     writer: Writer, target: Target, figures: Sequence[CheckedFigure], ruling: Ruling
 ) -> MappedValue:
     """Make one raw value of these figures, or of their sum. Raises BadInput if they give none."""
-    if ("LCU" in target.entry.raw[target.raw].unit) != (ruling.money is not None):
+    city, entry = target.city, target.entry
+    if ("LCU" in entry.raw[target.raw].unit) != (ruling.money is not None):
         raise BadInput(
             "An amount of money, and nothing else, takes --currency, --price-year and --status"
         )
-    others = _current_citations(Matrix(writer.ledger), target)
-    earlier = others.pop(target.raw, None)
+    replaced, others = already_cited(Matrix(writer.ledger), city, entry, [target.raw])
+    earlier = replaced.get(target.raw)
     alike = earlier and (earlier.tier, earlier.money) == (ruling.tier, ruling.money)
-    if ruling.add and not alike:
+    if ruling.add and not (earlier and alike and (earlier.expression or "sum").isidentifier()):
         raise BadInput("--add needs a figure already cited, of the same tier and kind of money")
-    if earlier and not (ruling.add or ruling.reason):
+    if replaced and not (ruling.add or ruling.reason):
         raise BadInput(
-            f"{target.city.code} already has this figure. "
-            "Replace it with --reason, or sum with --add"
+            f"{city.code} already has this figure. Replace it with --reason, or sum with --add"
         )
-    ruled = [_ruled_quote(writer, target, figure, ruling) for figure in figures]
-    quotes = [*(earlier.quotes if earlier and ruling.add else ()), *(quote for quote, _ in ruled)]
+    areas = (area_of(city, ruling.tier, figure, ruling.statistical_unit) for figure in figures)
+    person = writer.git.person
+    ruled = [ruled_quote(person, f, ruling, area) for f, area in zip(figures, areas, strict=True)]
+    quotes = [one.replace(operand="") for one in (earlier.quotes if earlier and ruling.add else ())]
+    quotes += [quote for quote, _ in ruled]
     citation = citing.citation(
-        quotes, ruling.tier, target.city.place("unit"), ruling.money, decision="", found_in="0000"
+        quotes, ruling.tier, city.place("unit"), ruling.money, decision="", found_in="0000"
     )
     images = [image for _, image in ruled if image]
-    hunted = private.outside_git(writer.root, writer.ledger, {quote.source for quote in quotes})
-    return MappedValue(target, ruling, citation, others, images, hunted)
+    return MappedValue(city, entry, ruling, {target.raw: citation}, others, images)
 
 
-def engrave_figures(
-    candidate: Candidate, mapped: MappedValue, *, decision: str, found_in: str
+def engrave_cell(
+    candidate: Candidate,
+    mapped: MappedValue,
+    register: Mapping[str, Source],
+    *,
+    decision: str,
+    found_in: str,
 ) -> None:
     """Add the cell to a candidate. Raises BadInput if the figures give no cell.
 
     `decision` is the one that mapped the figures, and `found_in` the lot whose notebook shows them.
     """
-    target, ruling = mapped.target, mapped.ruling
-    city, code = target.city.code, target.entry.code
-    candidate.register(mapped.documents)
+    ruling = mapped.ruling
     for image in mapped.images:
         candidate.pin(image, ".png")
-    citation = mapped.citation.replace(decision=decision, found_in=found_in)
-    admitted = ruling.tier in target.city.admitted(target.entry.tiers)
-    cited = {target.raw: citation, **(mapped.others if admitted else {})}
-    register = candidate.view().sources.by_key
+    cited = {
+        name: citation.replace(decision=decision, found_in=found_in)
+        for name, citation in mapped.citations.items()
+    }
+    cited |= mapped.others if ruling.tier in mapped.city.admitted(mapped.entry.tiers) else {}
     sources = [register[quote.source] for raw in cited.values() for quote in raw.quotes]
     why = f"another figure was chosen: {ruling.reason}" if ruling.reason else ""
-    engrave(candidate, city, code, cited, sources, ruling.justification, reason=why)
-    made = candidate.matrix.cell(city, code)
+    engrave(candidate, *mapped.key, cited, sources, ruling.justification, reason=why)
+    made = candidate.matrix.cell(*mapped.key)
     last = made.tries[-1] if made and made.tries else None
     if last and last.lot == candidate.order.id and last.outcome != "proxy":
         out_of_band = last.outcome == "out_of_band"
@@ -209,30 +243,41 @@ def engrave_figures(
         raise BadInput(f"Nothing was engraved: {last.reason}.{way}")
 
 
+def engrave_figures(
+    candidate: Candidate, root: Path, values: Sequence[MappedValue], *, decision: str, found_in: str
+) -> None:
+    """Add the cells to a candidate as `engrave_cell` does, and put their documents in git."""
+    quoted = {q.source for one in values for raw in one.citations.values() for q in raw.quotes}
+    candidate.register(private.outside_git(root, candidate.view(), quoted))
+    register = candidate.view().sources.by_key
+    for mapped in values:
+        engrave_cell(candidate, mapped, register, decision=decision, found_in=found_in)
+
+
 def begin(
     writer: Writer,
-    mapped: MappedValue,
+    values: Sequence[MappedValue],
     new_documents: Mapping[Source, bytes],
     *,
     found_in: str = "",
     **order_fields: Any,
 ) -> Candidate:
-    """Return a candidate that engraves these figures on a person's word.
+    """Return a candidate that engraves these values, in this order, on a person's word.
 
     `found_in` is the lot whose notebook shows them, if that is not this one.
     """
     candidate = decisions.begin(
         writer,
         "cite",
-        mapped.summary,
-        cells=mapped.target.cells,
-        reason=mapped.ruling.reason,
-        grants=mapped.grants,
+        summary_of(values),
+        cells=targets_of(mapped.key for mapped in values),
+        reason=values[0].ruling.reason,
+        grants=[grant for mapped in values for grant in mapped.grants],
         **order_fields,
     )
     candidate.register(new_documents)
     lot = candidate.order.id
-    engrave_figures(candidate, mapped, decision=lot, found_in=found_in or lot)
+    engrave_figures(candidate, writer.root, values, decision=lot, found_in=found_in or lot)
     return candidate
 
 
@@ -264,8 +309,10 @@ def rows_of(
     return find_target(ledger, city, codes[0], fiches[0].raw), figures
 
 
-def choose(writer: Writer, question: Question, numbers: Sequence[int], ruling: Ruling) -> Target:
-    """Accept rows of a candidate table, as one figure or a sum, and return what they filled."""
+def choose(
+    writer: Writer, question: Question, numbers: Sequence[int], ruling: Ruling
+) -> tuple[str, str]:
+    """Accept single figures for one raw value, or their sum, and return the cell's codes."""
     count = len(question.fiches)
     numbers = numbers or ([1] if count == 1 else [])
     if not numbers or not all(1 <= number <= count for number in numbers):
@@ -274,7 +321,7 @@ def choose(writer: Writer, question: Question, numbers: Sequence[int], ruling: R
     decision = decisions.decision_on(writer, question, "accept", ruling.reason)
     candidate = begin(
         writer,
-        map_figures(writer, target, figures, ruling),
+        [map_figures(writer, target, figures, ruling)],
         {},
         found_in=question.waiting[0],
         files=[layout.decision(question.id), layout.SOURCES],
@@ -282,7 +329,7 @@ def choose(writer: Writer, question: Question, numbers: Sequence[int], ruling: R
     )
     candidate.decide(decision)
     decisions.apply(writer, candidate)
-    return target
+    return target.city.code, target.entry.code
 
 
 def retract(writer: Writer, city: str, code: str, reason: str) -> None:

@@ -14,7 +14,7 @@ from terriscan_lib.gates import rereading
 from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.decisions import Decision, Permission, Question
-from terriscan_lib.model.errors import BadInput, TerriScanError
+from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.fiches import Go, Settings
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Order, Targets, pairs
@@ -102,16 +102,6 @@ def apply(writer: Writer, candidate: Candidate) -> LotRecord:
     if record.outcome != "accepted":
         raise TerriScanError(f"Lot {record.lot} was {record.outcome}: {'; '.join(record.reasons)}")
     return record
-
-
-def open_question(writer: Writer, name: str) -> Question:
-    """Return an open question, by its id or by that of a lot which asked only one."""
-    queue = writer.ledger.open_questions
-    named = [question for question in queue if name in (question.id, *question.waiting)]
-    if len(named) != 1:
-        listed = ", ".join(question.id for question in (named or queue)[:20]) or "there are none"
-        raise BadInput(f"{name} does not name one open question ({listed}); see `terriscan inbox`")
-    return named[0]
 
 
 def decide(writer: Writer, question: Question, answer: str, reason: str) -> Decision:

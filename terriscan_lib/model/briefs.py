@@ -93,7 +93,11 @@ class HuntBrief(Brief):
     model: bool = False
     go: Go | None = None
     claims: tuple[Fiche, ...] = ()
-    """For `cite`: the figure as the researcher typed it, under each set of place names to try."""
+    """For `cite`, the typed figure under each set of names to try. For `table cite`, the offers."""
+    sizes: dict[CityCode, float] = Field(default_factory=dict)
+    """Roughly how many people each city has, which tells it from a larger area of its name."""
+    settled: dict[str, str] = Field(default_factory=dict)
+    """People's earlier choices among namesakes."""
 
 
 class HuntResult(Result):

@@ -100,13 +100,20 @@ class CellValue(RawValue):
 
 
 class Citation(RawValue):
-    """A raw value that was published: one figure or a sum, and the decision that accepted it."""
+    """A raw value that was published: one figure, a sum or arithmetic, and who accepted it."""
 
     quotes: tuple[Quote, ...] = Field(min_length=1)
+    expression: str = ""
+    """Arithmetic over the quotes' operands, each summed first. With none, the quotes are summed."""
     money: Money | None = None
     decision: str
     found_in: Serial
     """The lot whose executed notebook shows the figure."""
+
+    @property
+    def year(self) -> int | None:
+        """The year that the value is for. For a change between two dates, that is the later."""
+        return max(self.years, default=None)
 
 
 Raw = Measurement | CellValue | Citation
@@ -169,6 +176,7 @@ class Try(Record):
         "out_of_band",
         "proxy",
         "withdrawn",
+        "rejected",
     ]
     reason: Text
     basis: Sha256
@@ -176,6 +184,8 @@ class Try(Record):
     """The number that was turned away, if there was one."""
     leads: tuple[str, ...] = ()
     barriers: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    """The short names of the offers that were rejected."""
 
 
 class Qualification(Record):

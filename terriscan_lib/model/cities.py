@@ -31,6 +31,9 @@ class StatisticalUnit(Record):
     tier: Tier
     since: date | None = None
     until: date | None = None
+    official_code: str = ""
+    parent: str = ""
+    """Like the city's, they find its row in a table."""
 
     def existed_in(self, year: int | None) -> bool:
         """Whether it existed at some time in that year. With no year, it is taken to have."""
@@ -81,6 +84,8 @@ class City(Place):
     typology: str = ""
     official_code: str = ""
     """The code that official tables give it."""
+    parent: str = ""
+    """The province or other area that it lies in, which tells it from its namesakes in a table."""
 
     @model_validator(mode="after")
     def _can_name_a_folder(self) -> Self:

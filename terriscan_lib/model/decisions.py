@@ -83,7 +83,8 @@ class Permission:
     def citation(cls, city: str, code: str, name: str, cited: Citation) -> Self:
         """Permission to use these figures, at this tier, as the raw value `name` of a cell."""
         quotes = [quote.plain() for quote in cited.quotes]
-        digest = sha256(canonical([quotes, cited.tier, cited.money and cited.money.plain()]))
+        stated = [quotes, cited.tier, cited.money and cited.money.plain()]
+        digest = sha256(canonical([*stated, cited.expression] if cited.expression else stated))
         return cls("cite", f"{city}/{code}:{name}:{digest}")
 
     @classmethod
@@ -126,7 +127,7 @@ class Question(Record):
     scopes: tuple[_Stored, ...]
     """Exactly what an acceptance allows."""
     fiches: tuple[Fiche, ...] = ()
-    """A candidate table to choose from, or a lead to follow."""
+    """Offers or single figures to choose from, or a lead to follow."""
     go: Go | None = None
     withheld: Sha256 | None = None
     """The hash of its QuestionDetails, where they quote a document that is outside git."""
@@ -141,6 +142,11 @@ class Question(Record):
         """The city and indicator that an `unsupported` question is about."""
         city, _, code = self.scopes[0].subject.partition(":")[0].partition("/")
         return city, code
+
+    @property
+    def is_grid(self) -> bool:
+        """Whether it holds offers for any cells, and not single figures for one raw value."""
+        return any(fiche.is_offer for fiche in self.fiches)
 
     def is_about(self, city: str, code: str) -> bool:
         """Whether one of its fiches concerns this cell."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -9,7 +10,8 @@ from pydantic import Field, model_validator
 from terriscan_lib.model.calls import Budget, ModelSettings, Role
 from terriscan_lib.model.cities import City, CityCode
 from terriscan_lib.model.indicators import Code
-from terriscan_lib.model.orders import Targets
+from terriscan_lib.model.offers import Offer
+from terriscan_lib.model.orders import Targets, pairs
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import Record, Sha256, Text, Tier, sha256
 
@@ -130,18 +132,26 @@ def item(text: str) -> str:
     return sha256(text.encode())[:8]
 
 
+def item_of(quotes: Iterable[Quote]) -> str:
+    """Return the short name of a figure, or of several that are used together."""
+    return item(" ".join(quote.spot for quote in quotes))
+
+
 class WithheldFigure(Record):
     """The document and short name of a figure whose words are kept outside git."""
 
     source: str
     item: str
+    parts: tuple[str, ...] = ()
+    """For an offer, the short name of each raw value's figures."""
 
 
 class Fiche(Record):
     """One finding of a hunt about some cells. It proposes, and decides nothing.
 
-    A VALUE quotes a figure for the raw value `raw`. A LEAD is something for a person to follow, a
-    NOT-FOUND says where nothing was found, and a FLAG names what could not be read.
+    A VALUE holds an offer for a cell, or else quotes one figure for the raw value `raw`. A LEAD is
+    something for a person to follow, a NOT-FOUND says where nothing was found, and a FLAG names
+    what could not be read.
     """
 
     kind: Literal["VALUE", "LEAD", "NOT-FOUND", "FLAG"]
@@ -150,6 +160,7 @@ class Fiche(Record):
     text: str = ""
     raw: str = ""
     quote: Quote | None = None
+    offer: Offer | None = None
     doubts: tuple[str, ...] = ()
     """What code could not establish about a VALUE. With none, its citation holds."""
     tier_questions: tuple[str, ...] = ()
@@ -162,16 +173,52 @@ class Fiche(Record):
 
     @model_validator(mode="after")
     def _a_value_is_quoted(self) -> Self:
-        if (self.kind == "VALUE") != bool((self.quote or self.withheld) and self.raw):
+        if (self.kind == "VALUE") != bool(self.source and self.raw):
             raise ValueError("a VALUE, and only a VALUE, has a quote and names its raw value")
+        if (offer := self.offer) and (self.quote or pairs(self.cells) != [offer.cell]):
+            raise ValueError("an offer's fiche is for that offer's cell, and quotes nothing else")
         return self
+
+    @classmethod
+    def offering(cls, offer: Offer, by: str, text: str = "") -> Self:
+        """Return the VALUE fiche of an offer."""
+        cells = {offer.city: (offer.indicator,)}
+        return cls(kind="VALUE", cells=cells, by=by, text=text, raw=min(offer.raw), offer=offer)
+
+    @property
+    def cell(self) -> tuple[str, str]:
+        """The city and indicator that a VALUE is for."""
+        return pairs(self.cells)[0]
+
+    @property
+    def is_offer(self) -> bool:
+        """Whether it holds an offer, or stands in for one."""
+        return bool(self.offer or (self.withheld and self.withheld.parts))
+
+    @property
+    def quotes(self) -> tuple[Quote, ...]:
+        """Every figure that it quotes. None where they are withheld."""
+        return self.offer.quotes if self.offer else (self.quote,) if self.quote else ()
+
+    @property
+    def source(self) -> str:
+        """The key of a VALUE's document."""
+        quoted = self.offer or self.quote or self.withheld
+        return quoted.source if quoted else ""
 
     @property
     def item(self) -> str:
-        """The short name of a VALUE's figure, which is the same when its quote is withheld."""
-        if self.quote:
-            return item(self.quote.spot)
+        """The short name of a VALUE's figures, which is the same when they are withheld."""
+        if quotes := self.quotes:
+            return item_of(quotes)
         return self.withheld.item if self.withheld else ""
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """For an offer, the short name of each raw value's figures."""
+        if self.offer:
+            return tuple(item_of(self.offer.raw[name].quotes) for name in sorted(self.offer.raw))
+        return self.withheld.parts if self.withheld else ()
 
 
 class Query(Record):

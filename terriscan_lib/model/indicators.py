@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -19,6 +20,8 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import DEVICE, Name, Record, Text, Tier
 
 HUNT = "hunt"
+PRINTED = "printed"
+"""The name of a raw value that is the indicator itself, as published, and none of its inputs."""
 Code = Annotated[str, StringConstraints(pattern=r"^[A-Z]+-[A-Z]+[0-9]+$")]
 GroupCode = Annotated[str, StringConstraints(pattern=r"^[A-Z]+-[A-Z]+$")]
 Kind = Literal["count", "rate", "ratio", "share", "index"]
@@ -128,6 +131,16 @@ class Definition(Record):
     def specs(self) -> dict[str, RawSpec]:
         """The raw and context values together, by name."""
         return {**self.raw, **self.context}
+
+    def given(self, names: Container[str]) -> "Definition":
+        """The definition that a cell with these raw values follows.
+
+        One that has the indicator as published needs no other input, and shows any beside it.
+        """
+        if PRINTED not in names or PRINTED in self.specs:
+            return self
+        printed = RawSpec(unit=self.unit, about="the indicator as published")
+        return self.replace(formula=PRINTED, raw={PRINTED: printed}, context=self.specs)
 
     @property
     def reads_cells(self) -> list[str]:
@@ -252,6 +265,9 @@ class Indicator(Definition):
     def label(self) -> str:
         """The English label."""
         return self.labels["en"]
+
+    def given(self, names: Container[str]) -> Definition:
+        return self.meaning().given(names) if PRINTED in names else self
 
     def meaning(self) -> Definition:
         """The definition without the wording, which is what a cell pins."""

@@ -6,12 +6,25 @@ from pydantic import Field, model_validator
 
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cities import CityCode
+from terriscan_lib.model.indicators import PRINTED as PRINTED
 from terriscan_lib.model.indicators import Code
-from terriscan_lib.model.quotes import Quote
+from terriscan_lib.model.quotes import Ordinal, Quote, worked_out
 from terriscan_lib.model.records import Record, Text, Tier
 
-PRINTED = "printed"
-"""The only key of an offer's `raw` where it gives the indicator's own value, and not its inputs."""
+
+class Join(Record):
+    """Which figures of a table give an indicator, as a person or a model writes it."""
+
+    table: Ordinal
+    """Its number, as `table list` counts."""
+    values: dict[str, Text] = Field(min_length=1)
+    """An expression for each cited input, or for PRINTED. Under '', code infers which it is."""
+    where: dict[Text, Text] = Field(default_factory=dict)
+    """For some columns, the label that a row must have."""
+    year: int | None = Field(default=None, ge=1800, le=2200)
+    """With None, the year that the table gives."""
+    tier: Tier | None = None
+    """With None, the tier that its labels suggest."""
 
 
 class Arithmetic(Record):
@@ -32,14 +45,17 @@ class Arithmetic(Record):
 
     @property
     def quotes(self) -> tuple[Quote, ...]:
-        """Every figure that it rests on."""
-        return tuple(quote for quotes in self.operands.values() for quote in quotes)
+        """Every figure that it rests on, each marked with its operand."""
+        return tuple(
+            quote.model_copy(update={"operand": name})
+            for name, quotes in sorted(self.operands.items())
+            for quote in quotes
+        )
 
     @property
     def value(self) -> float:
         """The result, with each figure at its scale. Raises ArithmeticError if it has none."""
-        sums = {name: sum(q.value for q in quotes) for name, quotes in self.operands.items()}
-        return formulas.evaluate(self.expression, sums)
+        return worked_out(self.expression, self.quotes)
 
 
 class Offer(Record):
@@ -58,6 +74,8 @@ class Offer(Record):
     doubts: tuple[str, ...] = ()
     """What code could not establish about its figures. With none, every citation holds."""
     tier_questions: tuple[str, ...] = ()
+    unsure_area: str = ""
+    """The parents and label of its row, where a person must confirm that this is the city."""
     score: float = 0
     """How well the labels fit the indicator. Scores compare within one cell only."""
 
@@ -70,7 +88,12 @@ class Offer(Record):
     @property
     def quotes(self) -> tuple[Quote, ...]:
         """Every figure that it rests on."""
-        return tuple(quote for arithmetic in self.raw.values() for quote in arithmetic.quotes)
+        return tuple(quote for name in sorted(self.raw) for quote in self.raw[name].quotes)
+
+    @property
+    def cell(self) -> tuple[str, str]:
+        """Its city and its indicator."""
+        return self.city, self.indicator
 
     @property
     def source(self) -> str:

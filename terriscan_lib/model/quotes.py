@@ -1,9 +1,11 @@
 """Records of a figure that a publication prints: where it is, and what was established about it."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from terriscan_lib.model import formulas
 from terriscan_lib.model.records import Record, Sha256, Text
 
 Ordinal = Annotated[int, Field(ge=1)]
@@ -161,6 +163,10 @@ class Quote(Record):
     attestation: Attestation | None = None
     left_to_a_model: tuple[str, ...] = ()
     """Questions about the tier that the arbiter settled, and no person."""
+    operand: str = ""
+    """Its name in the expression of its citation, where that has one."""
+    year_stated: bool = False
+    """The document gives no year, and a person did."""
 
     @property
     def value(self) -> float:
@@ -171,3 +177,22 @@ class Quote(Record):
     def spot(self) -> str:
         """A text that identifies the printed figure by its source, locator and digits."""
         return f"{self.source} {self.excerpt.locator} {self.excerpt.printed}"
+
+
+def by_operand(quotes: Iterable[Quote]) -> dict[str, list[Quote]]:
+    """Quotes grouped by the operand that they are. Those of a plain sum are all under ''."""
+    groups: dict[str, list[Quote]] = {}
+    for quote in quotes:
+        groups.setdefault(quote.operand, []).append(quote)
+    return groups
+
+
+def worked_out(expression: str, quotes: Iterable[Quote]) -> float:
+    """An expression's value, once each operand's quotes are summed. With none, their plain sum.
+
+    Raises ArithmeticError if it has no value, and ValueError if it reads other operands than these.
+    """
+    sums = {name: sum(one.value for one in own) for name, own in by_operand(quotes).items()}
+    if sums.keys() != (formulas.names(expression) if expression else {""}):
+        raise ValueError(f"the quotes are not the operands of {expression or 'a sum'}")
+    return formulas.evaluate(expression, sums) if expression else sums[""]

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Self
 from urllib.parse import unquote, urlsplit
 
-from terriscan_lib.gates import candidates, citing
+from terriscan_lib.gates import candidates, citing, joining, sweep
 from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.calls import Budget
 from terriscan_lib.model.cities import City
@@ -84,15 +84,43 @@ class Hunt(Context[HuntBrief]):
         """
         try:
             document = self.read(source)
-            flaws = [f"{source.file}: {flaw}" for flaw in document.flaws]
+            flaws = [f"{source.file}: {flaw}" for flaw in sweep.unsearched(document)]
         except BadInput as error:
             document, flaws = None, [str(error)]
         if flaws:
             near = [city for city in cities if source.country in (None, city.country)]
-            cities = [c for c in near if document and candidates.names(document, source, c)] or near
+            cities = (document and self.named(source, document, near)) or near
             text = flaws[0] + (f", and {len(flaws) - 1} more parts" if len(flaws) > 1 else "")
             self.file(Fiche(kind="FLAG", cells=self.cells(cities), by="reader", text=text))
         return document
+
+    def named(self, source: Source, document: Document, cities: Sequence[City]) -> list[City]:
+        """Return those of the cities that a document names, or is all about."""
+        return [city for city in cities if joining.is_named(document, source, city)]
+
+    def offers(self, source: Source, document: Document, cities: Sequence[City]) -> list[Fiche]:
+        """Return what a document's tables and sentences offer for the cities' hunted cells.
+
+        Every figure has been checked, and each cell's best offer comes first.
+        """
+        brief, wanted = self.brief, set(pairs(self.cells(cities)))
+        found = sweep.sweep(
+            document,
+            source,
+            cities,
+            brief.indicators,
+            brief.sizes,
+            year=brief.year,
+            settled=brief.settled,
+        )
+        return [
+            Fiche.offering(
+                offer.replace(doubts=(*offer.doubts, *citing.scan_doubts(document, offer.quotes))),
+                "search",
+            )
+            for offer in found
+            if offer.cell in wanted
+        ]
 
     def checked(
         self, document: Document, city: City, entry: Indicator, raw: str, quote: Quote, by: str
@@ -112,7 +140,7 @@ class Hunt(Context[HuntBrief]):
         entry: Indicator,
         loosely: bool = False,
     ) -> Iterator[Fiche]:
-        """Yield, as checked fiches, the figures that best fit each raw value which is cited.
+        """Yield, as checked fiches, the single figures whose words best fit each cited raw value.
 
         `loosely` lowers the bar, for the last look before an absence.
         """
@@ -188,12 +216,20 @@ class Hunt(Context[HuntBrief]):
                 yield Fiche(kind="LEAD", cells={city.code: (entry.code,)}, by=by, text=text)
 
     def sweep(self, source: Source, cities: Sequence[City], *, loosely: bool = False) -> None:
-        """Search a document for every hunted cell of the cities it names, and file the fiches."""
-        if document := self.readable(source, cities):
-            for city in (one for one in cities if candidates.names(document, source, one)):
-                for entry in self.wanted(city):
+        """File all that a document offers for these cities, with a model's proposals if it has one.
+
+        `loosely` adds any figure whose words might fit, for the last look before an absence.
+        """
+        if not (document := self.readable(source, cities)):
+            return
+        offers = self.offers(source, document, cities)
+        self.file(*offers)
+        offered = {fiche.cell for fiche in offers}
+        for city in self.named(source, document, cities) if loosely or self.brief.model else ():
+            for entry in self.wanted(city):
+                if loosely and (city.code, entry.code) not in offered:
                     self.file(*self.search(source, document, city, entry, loosely))
-                    self.file(*self.ask_model(source, document, city, entry))
+                self.file(*self.ask_model(source, document, city, entry))
 
     def queries(self, cities: Sequence[City], *, second_pass: bool = False) -> list[Query]:
         """Return the web queries for these cities, in each of their publication languages.
@@ -346,7 +382,7 @@ class Hunt(Context[HuntBrief]):
         """Write the result record, and return a table of the fiches. It is the last step."""
         import pandas as pd
 
-        from terriscan_lib.exports.receipts import quote_line
+        from terriscan_lib.exports.receipts import number, quote_line
 
         result = HuntResult(
             parameters={"order": self._order},
@@ -361,7 +397,11 @@ class Hunt(Context[HuntBrief]):
         for fiche in result.fiches:
             cells = pairs(fiche.cells)
             about = names[cells[0][1]] if len(cells) == 1 else f"{len(cells)} cells"
-            text = quote_line(fiche.quote) if fiche.quote else f"{fiche.url} {fiche.text}".strip()
-            rows.append((fiche.kind, ", ".join(fiche.cells), about, text, " ".join(fiche.doubts)))
+            raws = fiche.offer.raw.items() if fiche.offer else ()
+            said = [f"{name} = {one.expression} = {number(one.value)}" for name, one in raws]
+            said += map(quote_line, fiche.quotes)
+            text = ". ".join(said) or f"{fiche.url} {fiche.text}".strip()
+            doubts = " ".join((fiche.offer or fiche).doubts)
+            rows.append((fiche.kind, ", ".join(fiche.cells), about, text, doubts))
         pd.set_option("display.max_colwidth", None, "display.max_rows", 500)
         return pd.DataFrame(rows, columns=["kind", "city", "indicator", "finding", "for a person"])

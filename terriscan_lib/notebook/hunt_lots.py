@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from terriscan_lib.exports import offers
 from terriscan_lib.exports.receipts import quote_line
 from terriscan_lib.gates import citing
-from terriscan_lib.lots import cited_values, decisions, model_roles, withholding
+from terriscan_lib.lots import cited_values, decisions, model_roles, offered_values, withholding
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.decisions import QuestionDetails
@@ -18,6 +19,7 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Fiche, Settings
 from terriscan_lib.model.indicators import HUNT
 from terriscan_lib.model.journal import LotRecord
+from terriscan_lib.model.offers import Offer
 from terriscan_lib.model.orders import Targets, pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
@@ -30,6 +32,8 @@ from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
 MAX_CANDIDATES = 5
+# A table with fewer cells than this shares a question with the rest of its document.
+OWN_QUESTION = 4
 UNCLOSED = ("A_FAIRE", "NFE", "EN_ATTENTE_G2", "stale")
 
 
@@ -72,6 +76,8 @@ def brief(matrix: Matrix, root: Path, cells: Targets, **fields: Any) -> HuntBrie
         "documents": documents(ledger, root)[0],
         "producers": ledger.producers.replace(producers=tuple(serving)),
         "charter": ledger.charter,
+        "sizes": {c: n for c, n in offered_values.known_sizes(matrix).items() if c in cells},
+        "settled": ledger.settled,
         "settings": drafts.read(Settings, root, drafts.SETTINGS),
     }
     given = HuntBrief.checked(defaults | fields, "The hunt")
@@ -112,19 +118,109 @@ def read_result(run: Run) -> HuntResult:
     return result
 
 
+def _asked_before(candidate: Candidate, root: Path) -> set[tuple[str, str, str, str]]:
+    """Return the cell, raw value and short name of each candidate that was put to a person."""
+    # The rows of an open question that this copy lacks are found again.
+    asked = (q for q, answer in candidate.before.questions if answer or not private.lacks(root, q))
+    return {(*one.cell, one.raw, one.item) for q in asked for one in q.fiches if one.item}
+
+
+def _grids(candidate: Candidate, root: Path, fiches: list[Fiche]) -> list[list[Fiche]]:
+    """Return the new offers, grouped into questions. In each, every cell's best comes first.
+
+    All of a cell's offers go with its best one, so a table that only repeats cells asks nothing.
+    """
+    seen, sources = _asked_before(candidate, root), candidate.view().sources.by_key
+    rankings: dict[tuple[str, str], dict[object, list[tuple[Offer, Fiche]]]] = {}
+    for fiche in fiches:
+        assert fiche.offer
+        if any(
+            quote.source != fiche.source or fiche.source not in sources for quote in fiche.quotes
+        ):
+            raise Defect(f"an offer quotes {fiche.source}, and is not of one pinned document")
+        held = candidate.matrix.cell(*fiche.cell)
+        has_them = held and fiche.offer.raw.keys() <= held.raw.keys()
+        if (key := (*fiche.cell, fiche.raw, fiche.item)) in seen or (
+            has_them and not candidate.matrix.stale(held)
+        ):
+            continue
+        seen.add(key)
+        own = rankings.setdefault(fiche.cell, {}).setdefault((fiche.source, fiche.by), [])
+        own.append((fiche.offer, fiche))
+    tables: dict[tuple[str, int | None], list[list[Fiche]]] = {}
+    for lists in rankings.values():
+        ranked = offers.merged(lists.values())[:MAX_CANDIDATES]
+        best = ranked[0].offer
+        assert best
+        tables.setdefault((best.source, best.table), []).append(ranked)
+    grouped: dict[tuple[str, int | None], list[list[Fiche]]] = {}
+    for (source, table), cells in sorted(tables.items(), key=lambda one: -len(one[1])):
+        group = source, table if len(cells) >= OWN_QUESTION else None
+        grouped.setdefault(group, []).extend(sorted(cells, key=lambda own: own[0].cell[1]))
+    return [
+        [*(own[0] for own in cells), *(fiche for own in cells for fiche in own[1:])]
+        for cells in grouped.values()
+    ]
+
+
+def _ask(
+    candidate: Candidate, root: Path, details: QuestionDetails, text: str, recommendation: str
+) -> None:
+    """Put candidates to a person. Those of a document outside git are kept outside it too."""
+    sources = (candidate.view().sources.by_key[key] for key in {f.source for f in details.fiches})
+    outside = sorted(f"{s.file} (sha256 {s.sha256[:12]})" for s in sources if not s.in_git)
+    withheld = private.keep(root, details.to_bytes()) if outside else None
+    if withheld:
+        if any(one.withheld == withheld for one in candidate.before.open_questions):
+            return
+        where = (
+            f"The rows quote {', '.join(outside)}, and are kept outside git. To see them "
+            "in a copy that lacks them, get those files and run `terriscan hunt` on them there."
+        )
+        rows = tuple(map(private.figure_stand_in, details.fiches))
+        details = QuestionDetails(context=(*details.context[:1], where), fiches=rows)
+    candidate.ask(
+        kind="candidates",
+        text=text,
+        options=("accept", "reject"),
+        recommendation=recommendation,
+        scopes=(),
+        withheld=withheld,
+        **dict(details),
+    )
+    reason = f"candidate figures wait in question {candidate.questions[-1].id}"
+    for key in dict.fromkeys(fiche.cell for fiche in details.fiches):
+        candidate.fail(*key, outcome="candidates", reason=reason)
+
+
+def _ask_about_grid(candidate: Candidate, root: Path, fiches: list[Fiche]) -> None:
+    """Ask whether a table's offers, or the scattered ones of a document, are right."""
+    best = [*{fiche.cell: fiche.offer for fiche in reversed(fiches) if fiche.offer}.values()]
+    file = candidate.view().sources.by_key[fiches[0].source].file
+    table, *others = {offer.table for offer in best}
+    where = f"table {table} of {file}" if table and not others else file
+    names = sorted({candidate.matrix.indicators[offer.indicator].name for offer in best})
+    cities = sorted({candidate.matrix.cities[offer.city].name for offer in best})
+    what = " and ".join(names) if len(names) < 3 else f"{len(names)} indicators"
+    whose = " and ".join(cities) if len(cities) < 3 else f"{len(cities)} cities"
+    _ask(
+        candidate,
+        root,
+        QuestionDetails(context=(), fiches=tuple(fiches)),
+        f"Does {where} give {what} for {whose}?",
+        "Read what each figure is said to count, and its year and tier. Accept or reject all of "
+        "it, or a part with --city, --indicator or --choose N.",
+    )
+
+
 def _candidate_tables(
     candidate: Candidate, root: Path, fiches: list[Fiche]
 ) -> dict[tuple[str, str, str], list[Fiche]]:
-    """Return the VALUE fiches to put to a person, by city, indicator and raw value.
+    """Return the single figures to put to a person, by city, indicator and raw value.
 
     Each is checked again outside the kernel, and those asked about before are left out.
     """
-    ledger, opened = candidate.view(), {}
-    # The rows of an open question that this copy lacks are found again.
-    asked = (q for q, answer in candidate.before.questions if answer or not private.lacks(root, q))
-    seen = {
-        (*pairs(one.cells)[0], one.raw, one.item) for q in asked for one in q.fiches if one.item
-    }
+    ledger, seen, opened = candidate.view(), _asked_before(candidate, root), {}
     tables: dict[tuple[str, str, str], list[Fiche]] = {}
     for fiche in fiches:
         if fiche.quote is None:
@@ -150,43 +246,26 @@ def _ask_to_map(
     entry, sources = candidate.matrix.indicators[code], candidate.view().sources.by_key
     shown = sorted(fiches, key=lambda one: (bool(one.doubts), -one.score))
     shown = shown[:MAX_CANDIDATES]
-    lines, outside = [], {}
+    place, lines = candidate.matrix.cities[city], []
     for number, fiche in enumerate(shown, 1):
         assert fiche.quote
         source = sources[fiche.quote.source]
-        if not source.in_git:
-            outside[source.key] = f"{source.file} (sha256 {source.sha256[:12]})"
         lines.append(f"{number}. {source.file}: {quote_line(fiche.quote)}")
         lines += [f"   {fiche.text}"] if fiche.text else []
         lines += [f"   Not established: {doubt}" for doubt in fiche.doubts]
         lines += [f"   For the tier: {question}" for question in fiche.tier_questions[:2]]
     if more := len(fiches) - len(shown):
         lines.append(f"Weaker candidates left out: {more}. The next hunt offers them.")
-    details = QuestionDetails(context=(entry.definition, *lines), fiches=tuple(shown))
-    withheld = private.keep(root, details.to_bytes()) if outside else None
-    if withheld:
-        if any(one.withheld == withheld for one in candidate.before.open_questions):
-            return
-        where = (
-            f"The rows quote {', '.join(outside.values())}, and are kept outside git. To see them "
-            "in a copy that lacks them, get those files and run `terriscan hunt` on them there."
-        )
-        rows = tuple(map(private.figure_stand_in, shown))
-        details = QuestionDetails(context=(entry.definition, where), fiches=rows)
     spec = entry.raw[raw]
-    candidate.ask(
-        kind="candidates",
-        text=f"Which figure, if any, is {spec.about or entry.label} ({spec.unit}) for "
+    _ask(
+        candidate,
+        root,
+        QuestionDetails(context=(entry.definition, *lines), fiches=tuple(shown)),
+        f"Which figure, if any, is {spec.about or entry.label} ({spec.unit}) for "
         f"{entry.name} in {candidate.matrix.cities[city].name}?",
-        options=("accept", "reject"),
-        recommendation="Read the row and headers. Accept with --choose N and the --tier that the "
-        f"figure really covers; {entry.name} admits {', '.join(entry.tiers)}.",
-        scopes=(),
-        withheld=withheld,
-        **dict(details),
+        "Read the row and headers. Accept with --choose N and the --tier that the figure really "
+        f"covers; {entry.name} admits {', '.join(place.admitted(entry.tiers))}.",
     )
-    reason = f"candidate figures wait in question {candidate.questions[-1].id}"
-    candidate.fail(city, code, outcome="candidates", reason=reason)
 
 
 def _ask_to_follow(candidate: Candidate, root: Path, lead: Fiche, whole: Fiche) -> None:
@@ -287,9 +366,12 @@ def _file_result(candidate: Candidate, run: Run, given: HuntBrief) -> HuntResult
         raise Defect("the notebook files a fiche for a cell that was not ordered")
     _keep_documents(candidate, run, [*given.documents, *result.sources], result)
     values = [fiche for fiche in result.fiches if fiche.kind == "VALUE"]
-    tables = _candidate_tables(candidate, root, values)
+    tables = _candidate_tables(candidate, root, [one for one in values if not one.offer])
+    grids = _grids(candidate, root, [one for one in values if one.offer])
     public = _as_committed(candidate, root, result, given)
     _record_tries(candidate, [fiche for fiche in public.fiches if fiche.kind != "VALUE"])
+    for fiches in grids:
+        _ask_about_grid(candidate, root, fiches)
     for key, fiches in tables.items():
         _ask_to_map(candidate, root, *key, fiches)
     for lead, whole in zip(public.fiches, result.fiches, strict=True):

@@ -7,7 +7,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -75,6 +75,26 @@ def _described(columns: Iterable[Column]) -> str:
     return _listed(f"{c.letter} ({' / '.join(c.headers) or 'no header'})" for c in columns)
 
 
+def _repeats_a_row(area: Area) -> bool:
+    """Whether two of an area's rows have the same labels, as those of two namesakes do."""
+    labels = [(stretch.table, stretch.labels) for stretch in area.stretches]
+    return area.axis == "rows" and len(set(labels)) < len(labels)
+
+
+def _told_apart_by_code(area: Area) -> list[Area]:
+    """The area, or the namesakes that it is where only a column of codes tells them apart."""
+    table, ways = area.stretches[0].table, []
+    for column in filter(table.holds_codes, table.headers) if _repeats_a_row(area) else ():
+        parts: dict[str, Area] = {}
+        for stretch in area.stretches:
+            code = shown(stretch.row.cells[column]) if column < len(stretch.row.cells) else ""
+            part = replace(area, parents=(*area.parents, code), stretches=[])
+            parts.setdefault(code, part).stretches.append(stretch)
+        if all(parts) and not any(map(_repeats_a_row, parts.values())):
+            ways.append(list(parts.values()))
+    return min(ways, key=len, default=[area])
+
+
 @dataclass(eq=False)
 class NumberedTable:
     """A table as a reader counts it: one, however many pages it runs over."""
@@ -125,6 +145,23 @@ class NumberedTable:
         """Its columns of labels, codes and figures."""
         return _columns(self.pieces[0][1])
 
+    @property
+    def row_labels(self) -> dict[str, str]:
+        """Each row's labels, by the name that an expression may give it, such as R12."""
+        rows = (row for _, table in self.pieces for row in table.rows)
+        return {f"R{row.number + 1}": " > ".join(row.all_labels) for row in rows}
+
+    @property
+    def labels(self) -> Iterator[str]:
+        """Its headers, and its rows' labels."""
+        for _, table in self.pieces:
+            yield from (header for stack in table.headers.values() for header in stack)
+            yield from (label for labels in table.rows_by_label.values() for label in labels)
+
+    def has_column(self, text: str) -> bool:
+        """Whether a column has this letter or header."""
+        return bool(_columns_called(self.pieces[0][1], text))
+
     def column(self, text: str) -> Column:
         """The column with this letter or header. Raises BadInput unless there is just one."""
         called = _columns_called(self.pieces[0][1], text)
@@ -140,7 +177,8 @@ class NumberedTable:
         """Its areas that have one of these names."""
         key = (tuple(names), title)
         if key not in self._areas:
-            self._areas[key] = find_areas(self.document, self.pieces, names, title)
+            found = find_areas(self.document, self.pieces, names, title)
+            self._areas[key] = [part for area in found for part in _told_apart_by_code(area)]
         return self._areas[key]
 
     @cached_property
@@ -202,6 +240,32 @@ def table_numbered(document: Document, number: int) -> NumberedTable:
     return found[number - 1]
 
 
+def table_chosen(
+    document: Document, *, sheet: str = "", number: int | None = None, cities: Sequence[City] = ()
+) -> NumberedTable:
+    """The table with this number, or else the one table, of a sheet or of all, that has a city.
+
+    Raises BadInput, which lists the tables, unless there is just one.
+    """
+    found = tables(document) if number is None else [table_numbered(document, number)]
+    if sheet:
+        exact = [table for table in found if table.sheet == sheet]
+        found = exact or [t for t in found if tidy(t.sheet).casefold() == tidy(sheet).casefold()]
+    if not found:
+        sheets = _listed(table.sheet for table in tables(document) if table.sheet)
+        where = f" on a sheet “{sheet}”. Sheets with tables: {sheets or 'none'}" if sheet else ""
+        raise BadInput(f"No table was found in {document.name}{where}.")
+    if len(found) > 1:
+        found = [t for t in found if any(m.status != "unmatched" for m in join(t, cities))] or found
+    if len(found) > 1:
+        choices = _listed(f"{table.number} ({table.where})" for table in found)
+        raise BadInput(
+            f"{document.name} has several tables: {choices}. Give one of these numbers with "
+            "--table, or as T2 in an expression. `terriscan table list` describes them."
+        )
+    return found[0]
+
+
 # Joining
 
 
@@ -227,10 +291,6 @@ class Match:
     def status(self) -> Literal["clear", "ambiguous", "unmatched"]:
         """Whether it has one area, some that a person must choose among, or none."""
         return "clear" if self.area else "ambiguous" if self.alternatives else "unmatched"
-
-
-def _official(owner: City | StatisticalUnit | None, name: str) -> str:
-    return str(getattr(owner, name, "") or "")
 
 
 def _elsewhere(table: NumberedTable, area: Area, title: str) -> Iterable[Area]:
@@ -288,12 +348,16 @@ def _remoteness(area: Area, tier: Tier | None) -> tuple[bool, int, bool, bool]:
     )
 
 
+def same_code(one: str, other: str) -> bool:
+    """Whether two official codes are one, though a spreadsheet may have dropped leading zeros."""
+    return one.strip().lstrip("0").casefold() == other.strip().lstrip("0").casefold()
+
+
 def _has_code(table: Table, row: Row, code: str) -> bool:
     """Whether a row has this code, in a column of codes or before its name."""
-    wanted = code.strip().lstrip("0").casefold()
     cells = (shown(row.cells[c]) for c in table.headers if table.holds_codes(c))
     leading = (re.split(r"[\s\-–:]", label)[0] for label in row.labels.values())
-    return any(text.lstrip("0").casefold() == wanted for text in (*cells, *leading))
+    return any(same_code(text, code) for text in (*cells, *leading))
 
 
 def _label_of(table: Table, rows: Sequence[Row]) -> str:
@@ -325,7 +389,12 @@ def _as_settled(table: NumberedTable, names: Sequence[str], settlement: str) -> 
     if settlement.isdecimal():
         number = int(settlement) - 1
         rows = {piece: [r for r in piece.rows if r.number == number] for _, piece in table.pieces}
-        return _areas_of_rows(table, names, rows)
+        return [
+            replace(area, stretches=[one for one in area.stretches if one.row.number == number])
+            if _repeats_a_row(area)
+            else area
+            for area in _areas_of_rows(table, names, rows)
+        ]
     *parents, label = re.split(r"\s+/\s+", settlement.strip())
     for above, name in ((parents, label), ([], settlement)):
         own = PlaceName(names).is_all_of(name) or not fold(name)
@@ -340,7 +409,34 @@ def _as_settled(table: NumberedTable, names: Sequence[str], settlement: str) -> 
     return []
 
 
+def lasting_choices(
+    table: NumberedTable, cities: Sequence[City], choices: Mapping[str, str]
+) -> dict[str, str]:
+    """A person's choices of rows in this table, as the keys that find them in later tables.
+
+    A row that only its number tells from a namesake has no such key, and is left out. Raises
+    BadInput for a choice that points at no area, or at several.
+    """
+    lasting = {}
+    for key, choice in choices.items():
+        code, _, unit = key.partition("/")
+        names = [unit] if unit else next(city.names for city in cities if city.code == code)
+        areas = _as_settled(table, names, choice)
+        if choice.isdecimal():
+            areas = sorted(areas, key=lambda area: table.pieces[0][1].fineness(area.level))[-1:]
+        if len(areas) != 1:
+            some = _listed(f"{area.key} (row {area.row})" for area in areas)
+            what = f"may be any of: {some}" if some else "is no place's row"
+            raise BadInput(f"In table {table.number}, “{choice}” {what}. Give the row of {key}.")
+        again = _as_settled(table, names, areas[0].key)
+        if [area.stretches for area in again] == [areas[0].stretches]:
+            lasting[key] = areas[0].key
+    return lasting
+
+
 def _has_parent(area: Area, parent: str) -> bool:
+    if parent in area.parents:
+        return True
     name = PlaceName([without_kind(parent) or parent])
     return any(name.is_all_of(label) for label in area.parents)
 
@@ -398,12 +494,12 @@ def _match(
     why = ""
     if settlement := settled.get(match.key):
         chosen, why = weighed(_as_settled(table, names, settlement)), "as settled"
-        if not chosen and areas:
+        # A table with no parents cannot gainsay them, and one may have the city's own spelling.
+        plain = len(areas) == 1 and not (areas[0].parents and " / " in settlement)
+        if not chosen and areas and not plain:
             why = f"the table does not have “{settlement}”, which was settled"
             return replace(match, alternatives=tuple(areas), why=why)
-    if not chosen and (
-        code := next(filter(None, (_official(o, "official_code") for o in owners)), "")
-    ):
+    if not chosen and (code := next(filter(None, (owner.official_code for owner in owners)), "")):
         coded = {
             piece: [row for row in piece.rows if _has_code(piece, row, code)]
             for _, piece in table.pieces
@@ -420,7 +516,7 @@ def _match(
         return replace(match, alternatives=tuple(near), why=why)
     vouched = bool(chosen)
     if not chosen:
-        stated = [parent for owner in owners if (parent := _official(owner, "parent"))]
+        stated = [owner.parent for owner in owners if owner.parent]
         larger = [one.name for one in city.units if one.tier not in ("city", tier)]
         chosen = [area for area in areas if any(_has_parent(area, p) for p in stated or larger)]
         why = "by its parent" if chosen else ""
@@ -621,7 +717,7 @@ def pick(
     if len({entry.figure.cell for entry in whole}) != 1:
         raise BadInput(
             f"{area.label} has several figures for “{operand}”: {_told_apart(whole or fitting)}. "
-            "Choose with --where COLUMN=TEXT."
+            "Choose with --where COLUMN=TEXT, or among namesakes with --settle CITY=ROW."
         )
     figure = whole[0].figure
     if not is_figure(figure.cell) or not figure.address:
@@ -629,6 +725,15 @@ def pick(
             f"{area.label} has no number at {_told_apart(whole[:1])}, which is not zero."
         )
     return figure
+
+
+def meets(area: Area, where: Mapping[str, str]) -> bool:
+    """Whether an area has a row with these labels, in those of the columns that its table has."""
+    entries = area.entries
+    for name, text in where.items():
+        if columns := _columns_called(area.stretches[0].table, name):
+            entries = [one for c in columns for one in _labelled(entries, text, c.number)]
+    return bool(entries)
 
 
 def quote(area: Area, figure: Figure, source: Source, year: int | None) -> tuple[Quote, Verdict]:

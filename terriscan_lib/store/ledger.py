@@ -16,7 +16,7 @@ from terriscan_lib.model.cells import Absence, Cell, Citation
 from terriscan_lib.model.cities import Envelope, EnvelopeRegister, Panel
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
-from terriscan_lib.model.fiches import Consultation, Dismissal, item
+from terriscan_lib.model.fiches import Consultation, Dismissal, Fiche, item
 from terriscan_lib.model.indicators import Definition, Registry
 from terriscan_lib.model.journal import Entry, LotRecord, Report, Sentinels
 from terriscan_lib.model.orders import Charter, Methods, Order
@@ -28,6 +28,7 @@ from terriscan_lib.store.git import Tree
 R = TypeVar("R", bound=Record)
 _WITH_A_HUNT_RESULT = ("hunt", "consult", "dismiss")
 REREAD = "reread"
+SETTLE = "settle"
 
 
 class Unreadable(TerriScanError):
@@ -178,6 +179,10 @@ class Ledger:
         record: R = self._pinned[kind, digest]
         return record
 
+    def definition(self, cell: Cell) -> Definition:
+        """The definition that a cell was made under, which for a stale cell is not today's."""
+        return self.pinned(Definition, cell.basis.definition).given(cell.citations)
+
     @cached_property
     def journal(self) -> list[Entry]:
         """One entry for each lot, oldest first."""
@@ -247,12 +252,57 @@ class Ledger:
         unanswered = (question for question, decision in self.questions if decision is None)
         return [question for question in unanswered if not self._is_overtaken(question)]
 
+    def open_question(self, name: str) -> Question:
+        """An open question, by its id or by that of a lot which asked only one. Else BadInput."""
+        queue = self.open_questions
+        named = [question for question in queue if name in (question.id, *question.waiting)]
+        if len(named) != 1:
+            listed = ", ".join(one.id for one in (named or queue)[:20]) or "there are none"
+            raise BadInput(
+                f"{name} does not name one open question ({listed}); see `terriscan inbox`"
+            )
+        return named[0]
+
     def _is_overtaken(self, question: Question) -> bool:
-        """Whether a question doubts a citation or an absence that has since been replaced."""
+        """Whether later work has left a question with nothing to decide."""
+        if question.kind == "candidates":
+            return not self.pending(question)
         if question.kind != "unsupported":
             return False
         cell = self.cell(*question.cell)
         return cell is None or question.claim not in cell.claims
+
+    def pending(self, question: Question) -> list[int]:
+        """The numbers, from 1, of the candidates that are neither rejected nor overtaken."""
+        asked = int(question.waiting[0])
+
+        def waits(fiche: Fiche) -> bool:
+            if (cell := self.cell(*fiche.cell)) is None:
+                return True
+            since = {
+                name
+                for name, raw in cell.raw.items()
+                if isinstance(raw, Citation)
+                and raw.decision.isdecimal()
+                and int(raw.decision) > asked
+            }
+            # A cell that lacks an input still has use for an offer of all of them.
+            partly = fiche.raw in since and len(fiche.parts) < 2
+            filled = partly or (since and cell.state.has_value)
+            return not (filled or any(fiche.item in one.items for one in cell.tries))
+
+        return [number for number, fiche in enumerate(question.fiches, 1) if waits(fiche)]
+
+    @cached_property
+    def settlements(self) -> list[tuple[str, str]]:
+        """Each choice of a row among namesakes, oldest first: the city or unit, and its row."""
+        lots = (e.lot for e in self.journal if (e.action, e.outcome) == (SETTLE, "accepted"))
+        return [(key, str(area)) for lot in lots for key, area in self.order(lot).subject.items()]
+
+    @property
+    def settled(self) -> dict[str, str]:
+        """The choices of rows that are in force, which hold for every later table."""
+        return dict(self.settlements)
 
     @cached_property
     def unsupported(self) -> set[str]:
@@ -290,11 +340,11 @@ class Ledger:
         return revisions.corrected(cell.basis.revisions, now)
 
     @cached_property
-    def briefs(self) -> dict[str, Report]:
-        """The arbiter's advice, by question."""
+    def briefs(self) -> list[Report]:
+        """The arbiter's advice on questions. On a grid of offers it advises cell by cell."""
         lots = (e.lot for e in self.journal if (e.action, e.outcome) == ("brief", "accepted"))
         reports = (self.optional(Report, layout.lot(lot, layout.REPORT_OF_AGENT)) for lot in lots)
-        return {report.question: report for report in reports if report and report.question}
+        return [report for report in reports if report and report.question]
 
     def grant(self, permission: Permission) -> Decision | None:
         """The answer from the queue that allows exactly this, if there is one."""

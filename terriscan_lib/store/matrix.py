@@ -52,6 +52,16 @@ class Matrix:
         """The questions that wait for an answer, listed once."""
         return self.ledger.open_questions
 
+    def questions_on(self, city: str, code: str) -> list[Question]:
+        """The open questions that still have a candidate or a lead for this cell."""
+        return [
+            question
+            for question in self.open_questions
+            if question.is_about(city, code)
+            if question.kind != "candidates"
+            or (city, code) in (question.fiches[n - 1].cell for n in self.ledger.pending(question))
+        ]
+
     def cell(self, city: str, code: str) -> Cell | None:
         """The cell of a city and an indicator's code, or None if it is open."""
         return self._pending.get((city, code)) or self.ledger.cell(city, code)
@@ -132,7 +142,7 @@ class Matrix:
             return "its city or indicator has left the study"
         if cell.absence and cell.absence.expires < now():
             return "its consultations have outlived the charter's freshness window"
-        if cell.absence and any(q.is_about(cell.city, cell.indicator) for q in self.open_questions):
+        if cell.absence and self.questions_on(cell.city, cell.indicator):
             return "a candidate or a lead has turned up"
         if any(claim in self.ledger.unsupported for claim in cell.claims):
             return "the corrected reader does not support it (see `terriscan inbox`)"

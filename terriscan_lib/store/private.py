@@ -66,10 +66,11 @@ def required(root: Path, question: Question) -> Question:
 
 def briefs(root: Path, ledger: Ledger) -> dict[str, str]:
     """The arbiter's advice by question, with the withheld words that this copy holds."""
-    return {
-        question: (_read(root, report.withheld, ".txt") or report.text.encode()).decode()
-        for question, report in ledger.briefs.items()
-    }
+    advice: dict[str, list[str]] = {}
+    for report in ledger.briefs:
+        text = _read(root, report.withheld, ".txt") or report.text.encode()
+        advice.setdefault(report.question or "", []).append(text.decode())
+    return {question: "\n".join(texts) for question, texts in advice.items()}
 
 
 def as_held(ledger: Ledger, source: Source) -> Source:
@@ -97,9 +98,9 @@ def document_bytes(root: Path, source: Source) -> bytes:
 
 def figure_stand_in(fiche: Fiche) -> Fiche:
     """A VALUE fiche that says only which cell it is for and which document it is from."""
-    if fiche.quote is None:
+    if not fiche.quotes:
         return fiche
-    named = WithheldFigure(source=fiche.quote.source, item=fiche.item)
+    named = WithheldFigure(source=fiche.source, item=fiche.item, parts=fiche.parts)
     return Fiche(kind="VALUE", cells=fiche.cells, by=fiche.by, raw=fiche.raw, withheld=named)
 
 

@@ -11,7 +11,7 @@ from support.studies import copy, git, head, terriscan
 
 from terriscan_lib.commands import hunts
 from terriscan_lib.lots import decisions
-from terriscan_lib.model.errors import BadInput, Stopped
+from terriscan_lib.model.errors import Stopped
 from terriscan_lib.notebook import hunt_lots
 from terriscan_lib.store import history
 from terriscan_lib.store.git import Git
@@ -25,8 +25,8 @@ def questions(study, kind):
     return [one for one in study.inbox()["questions"] if one["kind"] == kind]
 
 
-def printed(question):
-    return [fiche["quote"]["excerpt"]["printed"] for fiche in question["fiches"]]
+def offered(study):
+    return [(one["indicator"], one["raw"]) for one in study.inbox()["offers"]]
 
 
 def test_a_sweep_fills_the_inbox_and_only_a_person_fills_a_cell(study, tmp_path):
@@ -42,11 +42,12 @@ def test_a_sweep_fills_the_inbox_and_only_a_person_fills_a_cell(study, tmp_path)
     assert "census.csv" in study.show("ALPHA", "literacy_rate")["tries"][0]["reason"]
     assert study.show("BETA", "literacy_rate")["state"] == "A_FAIRE"
 
+    assert sorted(offered(study), key=str) == [
+        ("RA-DE2", {"people": 40000}),
+        ("ULV-PS1", {"beds": 120}),
+    ]
     asked = {one["fiches"][0]["cells"]["ALPHA"][0]: one for one in questions(study, "candidates")}
     census, beds = asked["RA-DE2"], asked["ULV-PS1"]
-    assert (printed(census)[0], printed(beds)) == ("40000", ["120"])
-    with pytest.raises(BadInput, match="tier"):
-        study.decide(census["id"], "accept", choose=1, reason="It is the total.")
     receipt = study.decide(census["id"], "accept", choose=1, tier="city", reason="It is the total.")
     assert (receipt["state"], receipt["value"]) == ("GRAVE", 40000)
     assert receipt["notebook"]["path"] == f"outputs/lots/{reply['lot']}/notebook.ipynb"
@@ -167,7 +168,7 @@ def test_a_model_that_obeys_a_page_changes_nothing_and_its_key_is_never_kept(
         reply = study.hunt(file, producer="Test", model=True, **CENSUS_CELL)
         assert "sk-a-made-up-secret" in server.requests[0].headers["authorization"]
     assert "refuted" in reply["notes"][0]
-    assert all("55555" not in printed(one) for one in questions(study, "candidates"))
+    assert "55555" not in str(offered(study))
     assert study.show("ALPHA", "census_population")["value"] is None
     [call] = study.path.glob("outputs/private/calls/*.json")
     assert json.loads(call.read_bytes())["answer"] == invented

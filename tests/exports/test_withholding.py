@@ -31,7 +31,7 @@ def published(measured, tmp_path_factory):
         study.hunt(documents(folder), producer="Test office", **CELLS)
     people, beds = table(study, "RA-DE2"), table(study, "ULV-PS1")
     study.decide(people["id"], "accept", choose=row_of(people, "40000"), tier="city", reason="Ok.")
-    study.decide(beds["id"], "accept", choose=1, tier="city", scale=0.01, reason="In hundredths.")
+    study.decide(beds["id"], "accept", choose=1, tier="city", scale=1e-5, reason="A misprint.")
     study.source_withdraw("wards.csv", reason="It was given in confidence.")
     with pytest.raises(Stopped, match=r"(?s)ALPHA/ULV-PS1 rests on wards\.csv.*retract"):
         study.bundle(folder / "bundle")
@@ -52,7 +52,7 @@ def test_nothing_of_a_withdrawn_or_merely_hunted_document_is_published(published
     assert all(holding(study.path / "outputs/questions", marker) for marker in MARKERS[2:])
     found = {marker: names for marker in MARKERS if (names := holding(bundle, marker))}
     # The journal is a hash chain, and says which figure was once cited.
-    assert found == {"7919.31": {"journal.jsonl"}}
+    assert found == {"7919310": {"journal.jsonl"}}
     assert holding(bundle, CENSUS) == {f"{digest(CENSUS)}.csv"}
     withheld = {*check_bundle.withheld(bundle).values()}
     assert {digest(text) for text in FILES.values()} - withheld == {digest(CENSUS)}

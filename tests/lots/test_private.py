@@ -9,7 +9,7 @@ from support.private import CELLS, FILES, MARKERS, documents, row_of, table
 from support.publications import CENSUS, cite_census, write
 from support.studies import QUIET, copy, edit, git
 
-from terriscan_lib import Study, widgets
+from terriscan_lib import Study
 from terriscan_lib.model.errors import BadInput
 
 
@@ -47,8 +47,8 @@ def test_only_the_document_of_the_accepted_row_reaches_git_or_the_remote(hunted,
     remote = tmp_path / "remote.git"
     git(tmp_path, "init", "--bare", remote)
     git(hunted.path, "remote", "add", "origin", remote)
-    assert all(number in str(hunted.inbox()) for number in ("4813577", "7919.31", "5926531"))
-    assert len(widgets.Inbox(hunted)._rows) == len(table(hunted, "RA-DE2")["fiches"])
+    offered = {value for one in hunted.inbox()["offers"] for value in one["raw"].values()}
+    assert offered == {40000, 4813577, 7919310, 5926531}
     assert not leaked(hunted.path, markers=[*MARKERS, "Alpha North"])
 
     people = table(hunted, "RA-DE2")
@@ -68,7 +68,7 @@ def test_a_clone_verifies_and_is_told_how_to_get_the_rows(swept, tmp_path):
     git(tmp_path, "clone", swept[0].path, "clone")
     clone, asked = Study(tmp_path / "clone", **QUIET), table(swept[0], "RA-DE2")
     assert clone.verify().ok
-    assert "interviews.csv (sha256 " in str(clone.inbox()) and not widgets.Inbox(clone)._rows
+    assert "interviews.csv (sha256 " in str(clone.inbox()) and clone.inbox()["offers"] == []
     chosen = {"choose": row_of(asked, "40000"), "tier": "city", "reason": "The census."}
     with pytest.raises(BadInput, match=r"lacks the rows.*census\.csv.*terriscan hunt"):
         clone.decide(asked["id"], "accept", **chosen)

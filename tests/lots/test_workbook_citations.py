@@ -42,13 +42,11 @@ def test_a_formatted_figure_is_engraved_as_it_is_understood(study, tmp_path):
     file = save(folder / "census.xlsx", rows, hidden_columns=[4])
     wanted = ["literacy_rate", "unemployment_rate"]
     study.hunt(folder, producer="Test office", city="ALPHA", indicator=wanted)
-    asked = {
-        one["fiches"][0]["quote"]["excerpt"]["printed"]: one
-        for one in study.inbox()["questions"]
-        if one["kind"] == "candidates"
-    }
-    assert "its column is hidden" in asked["12%"]["fiches"][0]["doubts"][0]
-    hunted = study.decide(asked["64%"]["id"], "accept", choose=1, tier="city", reason="The rate.")
+    offers = {round(one["value"]): one for one in study.inbox()["offers"]}
+    assert "its column is hidden" in offers[12]["doubts"][0]
+    hunted = study.decide(
+        offers[64]["question"], "accept", choose=offers[64]["number"], reason="The rate."
+    )
     assert (hunted["state"], hunted["value"]) == ("GRAVE", 64)
 
     def cite(indicator, cell, value, **more):

@@ -6,10 +6,10 @@ CELLS = {"city": "ALPHA", "indicator": ["census_population", "hospital_beds"]}
 FILES = {
     "census.csv": CENSUS,
     "interviews.csv": "Place,Year,Total population,Said by\nAlpha,2020,4813577,Zuleikha Quibble\n",
-    "wards.csv": "Place,Year,Hospital beds xylophonic\nAlpha,2021,7919.31\nOmega,2021,3100\n",
-    "diary.txt": "The mayor whispered that Alpha had a total population of 5926531 in 2020.\n",
+    "wards.csv": "Place,Year,Hospital beds xylophonic\nAlpha,2021,7919310\nOmega,2021,3100\n",
+    "diary.txt": "Alpha had 5926531 inhabitants in 2020, the mayor whispered.\n",
 }
-MARKERS = ["4813577", "Zuleikha", "xylophonic", "7919.31", "whispered", "5926531"]
+MARKERS = ["4813577", "Zuleikha", "xylophonic", "7919310", "whispered", "5926531"]
 
 
 def documents(folder):
@@ -21,10 +21,14 @@ def documents(folder):
 
 
 def table(study, code):
-    """The open candidate table for one of ALPHA's cells."""
-    asked = (one for one in study.inbox()["questions"] if one["kind"] == "candidates")
-    return next(one for one in asked if one["fiches"][0]["cells"]["ALPHA"] == [code])
+    """The open question with offers for one of ALPHA's cells."""
+    inbox = study.inbox()
+    name = next(one["question"] for one in inbox["offers"] if one["indicator"] == code)
+    offers = [one for one in inbox["offers"] if one["question"] == name]
+    return next(one for one in inbox["questions"] if one["id"] == name) | {"offers": offers}
 
 
 def row_of(question, printed):
-    return 1 + [one["quote"]["excerpt"]["printed"] for one in question["fiches"]].index(printed)
+    return next(
+        one["number"] for one in question["offers"] if float(printed) in one["raw"].values()
+    )

@@ -119,6 +119,7 @@ out of bounds: hors des bornes
 out of band: hors de la plage
 proxy: chiffre d’un autre échelon
 withdrawn: retirée
+rejected: offre rejetée
 
 # The roles of models
 hunter: chercheur
