@@ -225,18 +225,31 @@ def _is_miscounted(entry: Indicator, name: str, value: float) -> bool:
 
 
 def _is_plausible(entry: Indicator, parts: list[Derivation], size: float | None) -> bool:
-    """Whether the value is within the bounds, near the band, and fits the city's known size."""
     values = {}
-    try:
-        for name, (text, data) in parts[0].raw.items():
-            columns = zip(*(part.raw[name][1] for part in parts), strict=True)
-            sums = [sum((datum.number or 0) * datum.scale for datum in same) for same in columns]
-            names = [f"x{n}" for n in range(len(data))]
+    for name, (text, data) in parts[0].raw.items():
+        columns = zip(*(part.raw[name][1] for part in parts), strict=True)
+        sums = [sum((datum.number or 0) * datum.scale for datum in same) for same in columns]
+        names = [f"x{n}" for n in range(len(data))]
+        try:
             values[name] = formulas.evaluate(
                 text.format(*names), dict(zip(names, sums, strict=True))
             )
-            if name != PRINTED and _is_miscounted(entry, name, values[name]):
-                return False
+        except (ArithmeticError, ValueError):
+            return False
+    return is_plausible(entry, values, size, parts[0].year, sure=parts[0].score > _SURE)
+
+
+def is_plausible(
+    entry: Indicator, raw: Mapping[str, float], size: float | None, year: int | None, *, sure: bool
+) -> bool:
+    """Whether raw values give a value within the bounds, near the band, and fit for a city's size.
+
+    A count whose labels are not `sure` to fit must be closer to that size.
+    """
+    values = dict(raw)
+    if any(name != PRINTED and _is_miscounted(entry, name, values[name]) for name in values):
+        return False
+    try:
         awaited = [name for name in formulas.names(entry.formula) if name not in values]
         if PRINTED not in values and awaited:
             if not size or any(entry.raw[name].unit != "people" for name in awaited):
@@ -249,8 +262,8 @@ def _is_plausible(entry: Indicator, parts: list[Derivation], size: float | None)
     near = (low if low is None or low < 0 else low / 3, high and high * 1.5)
     if size and entry.kind == "count" and entry.unit in ("people", "households"):
         # Cities grow fast, so an old census may have counted far fewer.
-        age = max(0, date.today().year - 10 - (parts[0].year or date.today().year))
-        leeway = 4 if parts[0].score > _SURE else 1.5
+        age = max(0, date.today().year - 10 - (year or date.today().year))
+        leeway = 4 if sure else 1.5
         near = (size / leeway / (1 if entry.unit == "people" else 10) / 1.05**age, size * leeway)
     return within(value, entry.bounds) and within(value, near)
 
