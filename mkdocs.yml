@@ -68,6 +68,7 @@ nav:
       - OpenStreetMap: streets.md
   - Use publications:
       - hunts.md
+      - tables.md
       - Finding and checking figures: documents.md
       - scans.md
       - absence.md
