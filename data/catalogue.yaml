@@ -237,15 +237,6 @@ datasets:
       - GHS_BUILT_H_ANBH_E{year}_GLOBE_R2023A_{variant}_V1_0_{tile}.{any}
       - GHS_BUILT_H_ANBH_E{year}_GLOBE_R2023A_{variant}_V1_0.{any}
 
-  # It averages over the whole cell, and is listed so that it is not taken for net_building_height.
-  - key: ghs_built_h_gross
-    service: ghsl
-    role: gross_building_height
-    product: GHS-BUILT-H AGBH R2023A, {variant}
-    variants: *ghsl_grids
-    per: value
-    names: ["GHS_BUILT_H_AGBH_E{year}_GLOBE_R2023A_{variant}_V1_0{any}"]
-
   # The two versions use different algorithms, so they are two products.
   - key: worldcover
     fetch: true

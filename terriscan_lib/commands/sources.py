@@ -3,6 +3,7 @@
 To pin a file is to record it by its hash, with what it holds and who published it.
 """
 
+import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -268,6 +269,9 @@ def _from_bytes(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
     kind = kind_of(role, per)
     if fields.get("polygon") and not kind.is_extract:
         raise BadInput(f"{path}: --polygon is for an OpenStreetMap extract")
+    for pattern, what in kind.lookalikes:
+        if re.search(pattern, path.name, re.IGNORECASE):
+            raise BadInput(f"{path}: by its name it is {what}. It cannot be added as {role}.")
     if kind.by_age and fields.get("age") is None:
         raise BadInput(
             f"{path}: its name does not give an age group of both sexes. Add WorldPop's files "

@@ -7,6 +7,7 @@ from terriscan_lib.model.cities import City
 from terriscan_lib.model.text import name_key
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.matrix import Matrix
 
 if TYPE_CHECKING:
     from terriscan_lib.read.un_habitat import Figure
@@ -34,6 +35,8 @@ def _namesakes(ledger: Ledger, city: City, names: set[str]) -> tuple[int, bool]:
 
 def _doubt(ledger: Ledger, city: City, row: "Figure", rows: int) -> tuple[str, bool]:
     """Why a row may be another place's, and whether that is likely enough to withhold it."""
+    if city.tier != "city":
+        return "The table's row is for a town, and this is not one, so it is not shown.", True
     count, larger = _namesakes(ledger, city, set(map(name_key, row.names)))
     if larger:
         return "A larger town of the country has this name, so the figure is not shown.", True
@@ -42,16 +45,17 @@ def _doubt(ledger: Ledger, city: City, row: "Figure", rows: int) -> tuple[str, b
     return "A smaller town of the country has this name too." if count else "", False
 
 
-def comparisons(ledger: Ledger, city: City, indicator: str | None = None) -> list[dict[str, Any]]:
+def comparisons(matrix: Matrix, city: City, indicator: str | None = None) -> list[dict[str, Any]]:
     """UN-Habitat's figures for a city, for the indicator of this short name or for all.
 
     A row is the city's if it has its country and one of its names.
     """
+    ledger = matrix.ledger
     if not (tables := [source for source in ledger.sources.active if source.kind.is_outside]):
         return []
     from terriscan_lib.read import un_habitat
 
-    codes = {entry.name: code for code, entry in ledger.registry.indicators.items()}
+    codes = {entry.name: code for code, entry in matrix.indicators.items()}
     wanted = {
         m for m in un_habitat.MEASURES if m.indicator in codes and indicator in (None, m.indicator)
     }

@@ -107,7 +107,7 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
         "sources": [],
         "waiting_for": None if state.has_value and not stale else obstacle(matrix, city, entry),
     }
-    if others := outside.comparisons(matrix.ledger, matrix.cities[city], entry.name):
+    if others := outside.comparisons(matrix, matrix.cities[city], entry.name):
         fields["outside"] = others
     if cell is None:
         return fields

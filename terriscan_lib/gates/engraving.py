@@ -6,11 +6,9 @@ Every path that writes a value works them out here, and validator V13 does so ag
 from collections.abc import Iterator, Mapping
 
 from terriscan_lib.model import formulas
-from terriscan_lib.model.cells import Cell, CellValue, Citation, Limitation, Raw
+from terriscan_lib.model.cells import MAX_YEARS_APART, Cell, CellValue, Citation, Limitation, Raw
 from terriscan_lib.model.cities import Envelope, Place
 from terriscan_lib.model.indicators import Check, Definition, within
-
-MAX_YEARS_APART = 5
 
 
 def cell_value(cell: Cell, digest: str) -> CellValue:

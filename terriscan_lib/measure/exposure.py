@@ -1,6 +1,7 @@
 """What people are exposed to where they live: a grid of readings, weighted by residents."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from terriscan_lib.measure.grids import Grid
 from terriscan_lib.measure.population import people_inside
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.measure.terrain import means
+from terriscan_lib.model.cells import MAX_YEARS_APART
 from terriscan_lib.model.errors import NotMeasurable
 
 
@@ -57,6 +59,16 @@ def weighted(weights: Weights, grid: Grid, values: Array, threshold: float) -> R
     return reading
 
 
+def dated_by(grid: Grid, weights: Weights, reading: Reading) -> Reading:
+    """The reading with the year of the grid that was averaged, since weights do not date a mean."""
+    year, other = grid.source.year, weights.grid.source.year
+    if not (year and other):
+        return reading
+    if abs(year - other) > MAX_YEARS_APART:
+        reading.qualify("distant_years", f"It is weighted by the {weights.noun} of {other}.")
+    return replace(reading, years=(year,))
+
+
 def _residents(site: Site, population: Sequence[Layer]) -> Weights:
     homes = grids.read(site, population)
     return Weights(homes, people_inside(homes), "people")
@@ -86,8 +98,8 @@ def residents(
         >>> exposure.residents(site, grid=air, population=people, threshold=35).rounded()
         {'total': 400.0, 'mean': 35.0, 'above': 300.0}
     """
-    cells = grids.read(site, grid)
-    return weighted(_residents(site, population), cells, cells.values, threshold)
+    cells, people = grids.read(site, grid), _residents(site, population)
+    return dated_by(cells, people, weighted(people, cells, cells.values, threshold))
 
 
 def flood_depths(site: Site, depth: Sequence[Layer], water: Sequence[Layer]) -> tuple[Grid, Array]:

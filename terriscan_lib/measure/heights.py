@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from terriscan_lib.measure import built, grids
-from terriscan_lib.measure.exposure import Weights, weighted
+from terriscan_lib.measure.exposure import Weights, dated_by, weighted
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 
 
@@ -37,4 +37,5 @@ def buildings(
     """
     cells, ground = grids.read(site, height), grids.read(site, surface)
     weights = Weights(ground, built.fraction(ground) * ground.inside_km2, "built surface")
-    return weighted(weights, cells, np.where(cells.values > 0, cells.values, np.nan), threshold)
+    metres = np.where(cells.values > 0, cells.values, np.nan)
+    return dated_by(cells, weights, weighted(weights, cells, metres, threshold))

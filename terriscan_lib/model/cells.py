@@ -12,6 +12,9 @@ from terriscan_lib.model.quotes import Money, Quote
 from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text, Tier, canonical, sha256
 from terriscan_lib.model.sources import Source, Window
 
+MAX_YEARS_APART = 5
+"""A value that combines figures of years further apart is qualified."""
+
 
 class State(StrEnum):
     """The six states of a cell. The values are the charter's French codes; `shown` is English."""

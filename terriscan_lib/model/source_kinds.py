@@ -172,6 +172,8 @@ class Kind(NamedTuple):
     """It marks only where something is, so a constrained file may be blank all over a city."""
     blank_up_to: float | None = None
     """No reading is this low, so such a number means no data even if the file does not say so."""
+    lookalikes: tuple[tuple[str, str], ...] = ()
+    """Patterns in the names of files that are easily taken for it, each with what it shows."""
     by_age: bool = False
     """An epoch is one grid for each of `AGES`, and each source states its `age`."""
 
@@ -297,6 +299,7 @@ KINDS: dict[str, Kind] = {
         unit="m",
         read_unit=_to_metres,
         plausible=Plausible("no cell's buildings are that high", 0, 900, never=(255,)),
+        lookalikes=(("agbh", "a gross height, which averages over open ground; use ANBH"),),
         zero_in_towns=True,
     ),
     "land_cover": Kind(
@@ -346,6 +349,12 @@ KINDS: dict[str, Kind] = {
         unit="m",
         read_unit=_to_metres,
         plausible=Plausible("no flood is that deep", 0, 1000, never=(255,)),
+        lookalikes=(
+            (r"(?<![a-z])rp_?0*(?!100(?!\d))[1-9]", "of another return period than 100 years"),
+            ("inuncoast", "of coastal floods"),
+            (r"rcp\dp\d", "of a future climate"),
+            ("depth_reclass", "in classes of depth, and not in metres"),
+        ),
         colours="Blues",
         zero_in_towns=True,
         is_sparse=True,

@@ -33,7 +33,7 @@ ROWS = [
 ]
 
 
-def compared(folder, tables, name, country, lon=0, lat=0):
+def compared(folder, tables, name, country, lon=0, lat=0, tier="city"):
     (folder / "towns.csv").write_text(TOWNS, "utf-8")
     files = {source_of(path, "un_habitat_table"): path for path in tables}
     files[source_of(folder / "towns.csv", "gazetteer")] = folder / "towns.csv"
@@ -41,11 +41,11 @@ def compared(folder, tables, name, country, lon=0, lat=0):
     entries = [registered(measure.indicator) for measure in un_habitat.MEASURES]
     ledger = SimpleNamespace(
         sources=SourceRegister(sources=tuple(files)),
-        registry=SimpleNamespace(indicators={entry.code: entry for entry in entries}),
         checked=lambda path, digest: held[path].read_bytes(),
     )
-    city = City(code="XX", names=(name,), country=country, lon=lon, lat=lat)
-    return outside.comparisons(ledger, city)
+    city = City(code="XX", names=(name,), country=country, lon=lon, lat=lat, tier=tier)
+    matrix = SimpleNamespace(ledger=ledger, indicators={entry.code: entry for entry in entries})
+    return outside.comparisons(matrix, city)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +54,7 @@ def compared(folder, tables, name, country, lon=0, lat=0):
         (("SANTA  ROSA", "PH", 121.1, 14.3), [42], ""),
         (("Santa Rosa", "AR", -64.3, -36.6), [41], "A smaller town"),
         (("Santa Rosa", "AR", -58.1, -28.3), [], "A larger town"),
+        (("Cairo", "EG", 31, 30, "province"), [], "The table's row is for a town"),
         (("Yulin", "CN"), [43, 44], "Several cities"),
         (("Cairo", "EG"), [45], ""),
         (("Oslo", "NO"), [47, 46], ""),

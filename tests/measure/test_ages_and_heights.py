@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support.grids import box_site, layer_maker, limitations_of, value_of
+from support.grids import box_site, layer_maker, limitations_of, raw_values, value_of
 
 from terriscan_lib.measure import grids
 from terriscan_lib.model.errors import NotMeasurable
@@ -59,3 +59,13 @@ def test_heights_are_weighted_by_built_surface_and_a_cell_without_one_is_declare
     layers["surface"] = make(site, [[1000, 0, 50_000, 0]], "built_up")
     with pytest.raises(NotMeasurable, match="no value for most of the built surface"):
         value_of("mean_building_height", site, **layers)
+
+
+@pytest.mark.parametrize(("year", "doubts"), [(2020, []), (2000, ["distant_years"])])
+def test_a_mean_is_of_the_year_of_its_own_grid(make, year, doubts):
+    layers = {
+        "height": make(SITE, [[4, 20]], "net_building_height", "value", year=2018),
+        "surface": make(SITE, [[1000, 1000]], "built_up", year=year),
+    }
+    height = raw_values("mean_building_height", SITE, **layers)["height"]
+    assert (height.years, [limit.code for limit in height.limitations]) == ((2018,), doubts)

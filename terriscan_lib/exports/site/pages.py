@@ -263,7 +263,7 @@ class Site:
                 city=city,
                 gauge=by_city[code,],
                 envelope=self.ledger.envelope(code),
-                outside=outside.comparisons(self.ledger, city),
+                outside=outside.comparisons(self.matrix, city),
                 codes=[key for key, compared in self.rows.items() if code in compared.rows],
             )
         yield self.page("cities", gauges=by_city)

@@ -158,6 +158,8 @@ Its green is whatever stays green for most of the year on satellite images.: >-
   capacité, d’après sa propre liste.
 The country supplied the figure, and may define it in its own way.: >-
   Le pays a fourni ce chiffre, et peut le définir à sa manière.
+The table's row is for a town, and this is not one, so it is not shown.: >-
+  La ligne du tableau porte sur une ville, ce que ce lieu n’est pas, et n’est donc pas affichée.
 A larger town of the country has this name, so the figure is not shown.: >-
   Une ville plus grande du pays porte ce nom, et le chiffre n’est donc pas affiché.
 Several cities of the table match this name, so this may be another's.: >-
