@@ -366,6 +366,7 @@ def _score(place: _Place, parts: list[Derivation]) -> float:
 
 def _ranked(
     recipe: Recipe,
+    city: City,
     places: list[_Place],
     national: Sequence[Series],
     size: float | None,
@@ -373,8 +374,9 @@ def _ranked(
 ) -> list[tuple[_Place, list[Derivation]]]:
     """The plausible ways to fill one cell: of those that fit well, the latest first."""
     entry, found = recipe.entry, []
+    tiers = city.admitted(entry.tiers)
     for place in places:
-        if place.tier not in entry.tiers or place.stands_in in entry.tiers:
+        if place.tier not in tiers or place.stands_in in tiers:
             continue
         ways = list(_summed([recipe.derivations(own, national) for own in place.units.values()]))
         if "census" in sense(entry.label).notions:
@@ -386,7 +388,7 @@ def _ranked(
             for parts in ways
             if parts[0].year in (year, None)
             or (not year and (parts[0].year or 0) <= date.today().year + 1)
-            if _is_plausible(entry, parts, size if place.tier == "city" else None)
+            if _is_plausible(entry, parts, size if place.tier == city.tier else None)
         ]
     best = max((_score(*way) for way in found), default=0)
     return sorted(
@@ -432,7 +434,7 @@ def sweep(
         for city in cities:
             places = in_tables.get(city.code, [])
             tiers = {place.tier for place in places if not place.stands_in}
-            usual: Tier = "city" if "city" in tiers or not tiers else min(tiers)
+            usual = city.tier if city.tier in tiers or not tiers else min(tiers)
             places = [*places, *_in_sentences(view, source, city, usual)]
             for recipe in recipes if places else ():
                 entry, below = recipe.entry, recipe.words.denominator
@@ -440,7 +442,9 @@ def sweep(
                     continue
                 national = _national(view, source, city) if below and below.national else []
                 kept: dict[object, Offer] = {}
-                for place, parts in _ranked(recipe, places, national, sizes.get(city.code), year):
+                for place, parts in _ranked(
+                    recipe, city, places, national, sizes.get(city.code), year
+                ):
                     same = (parts[0].year, *(datum.number for datum in parts[0].data))
                     if len(kept) == MOST_OFFERS:
                         break

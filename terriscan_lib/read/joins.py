@@ -36,6 +36,8 @@ _PROVINCE_AS_CITY, _DISTRICT_AS_CITY, _UNNAMED_AS_CITY = 1.15, 1.5, 2.2
 _NAMESAKE = 0.12
 # The panel's cities within this distance show which parent a namesake has.
 _NEIGHBOUR_KM = 120
+_LARGER: tuple[Tier, ...] = ("national", "province", "district")
+_TOWN = re.compile(r"\b(?:cit(?:y|ies)|towns?|villes?|communes?|ciudad(?:es)?|cidades?|مدينه)\b")
 
 
 # Numbering and describing tables
@@ -310,6 +312,23 @@ def _elsewhere(table: NumberedTable, area: Area, title: str) -> Iterable[Area]:
                 yield twin
 
 
+def _tier_for_district(area: Area, rank: int | None, times: float | None, own: Tier) -> Tier:
+    """An area's tier, where the panel's entry is a district or a province, and not a town.
+
+    `times` is how many times the entry's known size the area holds.
+    """
+    if times:
+        if times < 1 / _DISTRICT_AS_CITY:
+            return "city"
+        return (
+            own if times <= _DISTRICT_AS_CITY else "province" if own == "district" else "national"
+        )
+    if rank is not None and rank < 3:
+        return _LARGER[rank]
+    # Cantons and municipios are their countries' districts.
+    return "city" if rank == 4 or _TOWN.search(fold(area.kind)) else own
+
+
 def _tier_of(
     table: NumberedTable, area: Area, city: City, size: float | None, title: str
 ) -> Tier | None:
@@ -325,6 +344,8 @@ def _tier_of(
         rank = next((twin.rank for twin in twins), rank)
         people = people or next((twin.people for twin in twins if twin.people), None)
     times = people / size if people and size else None
+    if city.tier != "city" and rank != 5:
+        return _tier_for_district(area, rank, times, city.tier)
     if rank == 5 or (times and times < _NAMESAKE and rank != 3):
         return None
     if rank is None and times and times > _UNNAMED_AS_CITY:
@@ -332,16 +353,15 @@ def _tier_of(
     most = _DISTRICT_AS_CITY if rank == 2 else _PROVINCE_AS_CITY
     if rank is None or rank >= 3 or (times and times <= most):
         return "city"
-    larger: tuple[Tier, ...] = ("national", "province", "district")
-    return larger[rank]
+    return _LARGER[rank]
 
 
-def _remoteness(area: Area, tier: Tier | None) -> tuple[bool, int, bool, bool]:
+def _remoteness(area: Area, tier: Tier) -> tuple[bool, int, bool, bool]:
     """How unlike the wanted tier an area is. What is called a city comes before what is not."""
     order = ("city", "district", "province", "national", None)
-    kinds = (3, None, 2, 4, 1, 0, 5)
+    kinds = (3, None, 2, 4, 1, 0, 5) if tier == "city" else (2, 1, None, 3, 4, 0, 5)
     return (
-        area.tier != (tier or "city"),
+        area.tier != tier,
         10 * order.index(area.tier) + kinds.index(area.rank),
         "subdistrict" not in sense(area.kind).notions,
         area.axis == "table",
@@ -468,19 +488,19 @@ def _abroad(area: Area, city: City) -> bool:
 def _match(
     table: NumberedTable,
     match: Match,
-    tier: Tier | None,
+    tier: Tier,
     size: float | None,
     settled: Mapping[str, str],
     title: str,
 ) -> Match:
     """Find one city or unit by all that is known of it alone."""
     city = match.city
-    units = [unit for unit in city.units if unit.tier == (tier or "city")]
+    units = [unit for unit in city.units if unit.tier == tier]
     unit = next((unit for unit in units if unit.name == match.unit), None)
     owners: list[City | StatisticalUnit] = [*units, city] if len(units) == 1 else [unit or city]
     spellings = [owner.name for owner in owners] + ([] if unit else list(city.names))
     names = list(dict.fromkeys([*(() if unit else city.names), *spellings]))
-    if tier not in (None, "city"):
+    if tier != city.tier:
         names += [bare for one in units if (bare := without_kind(one.name))]
 
     def weighed(areas: Iterable[Area]) -> list[Area]:
@@ -517,7 +537,7 @@ def _match(
     vouched = bool(chosen)
     if not chosen:
         stated = [owner.parent for owner in owners if owner.parent]
-        larger = [one.name for one in city.units if one.tier not in ("city", tier)]
+        larger = [one.name for one in city.units if one.tier not in (city.tier, tier)]
         chosen = [area for area in areas if any(_has_parent(area, p) for p in stated or larger)]
         why = "by its parent" if chosen else ""
         if stated and not chosen and any(area.parents for area in areas):
@@ -536,11 +556,8 @@ def _match(
     )
     if len(best) > 1:
         return replace(match, alternatives=(*best, *rest), why="several areas have that name")
-    if not vouched and best[0].tier not in (
-        tier,
-        "city",
-        "district" if tier != "province" else tier,
-    ):
+    alike = ("city", "district") if city.tier == "city" else (city.tier,)
+    if not vouched and best[0].tier not in (tier, *(alike[:1] if tier == "province" else alike)):
         kind = f"a {best[0].tier} area" if best[0].tier else "too small to be the city"
         return replace(match, alternatives=(*best, *rest), why=f"“{best[0].label}” seems {kind}")
     return replace(match, area=best[0], alternatives=rest, why=why if rest or vouched else "")
@@ -551,7 +568,7 @@ def _km_between(one: City, other: City) -> float:
     return 111.2 * math.hypot(across, one.lat - other.lat)
 
 
-def _by_neighbours(match: Match, clear: Sequence[Match], tier: Tier | None) -> Match:
+def _by_neighbours(match: Match, clear: Sequence[Match], tier: Tier) -> Match:
     """Settle namesakes where just one has the parents of several of the city's neighbours."""
     areas = match.alternatives
     if match.area or match.why != "several areas have that name":
@@ -603,9 +620,9 @@ def join(
     """
     matches: list[Match] = []
     for city in cities:
-        asked = (tier, (sizes or {}).get(city.code), settled or {}, title)
+        asked = (tier or city.tier, (sizes or {}).get(city.code), settled or {}, title)
         dated = table.years[-1] if table.years else None
-        units = [u.name for u in city.units if u.tier == (tier or "city") and u.existed_in(dated)]
+        units = [u.name for u in city.units if u.tier == asked[0] and u.existed_in(dated)]
         parts = [_match(table, Match(city, unit), *asked) for unit in units if len(units) > 1]
         own = PlaceName(city.names)
         if any(part.alternatives or part.area for part in parts if not own.is_all_of(part.unit)):
@@ -613,7 +630,7 @@ def join(
         else:
             matches.append(_match(table, Match(city), *asked))
     clear = [match for match in matches if match.area]
-    matches = [_by_neighbours(match, clear, tier) for match in matches]
+    matches = [_by_neighbours(match, clear, tier or match.city.tier) for match in matches]
     taken = Counter(
         (m.area.key, m.area.level) for m in matches if m.area and m.area.axis != "table"
     )

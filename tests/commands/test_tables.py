@@ -232,13 +232,14 @@ def test_the_cantons_of_manabi_take_one_command_and_a_share_one_more(cantons, sh
 @pytest.mark.long
 def test_the_cantons_of_manabi_take_one_decision(cantons, shared, tmp_path):
     study = copy(cantons, tmp_path / "study")
-    wanted = {"indicator": ["census_population", "sex_ratio"], "producer": "INEC"}
+    wanted = {"indicator": ["census_population", "urban_share"], "producer": "INEC"}
     [question] = study.hunt(shared / WORKBOOK, **wanted)["questions"]
     assert is_all_of_manabi(
         study.decide(question, "accept", indicator="census_population", reason="The census.")
     )
-    ratios = study.decide(question, "accept", reason="The same table.")
-    assert [cell["state"] for cell in ratios["cells"]] == ["GRAVE"] * 22
+    shares = study.decide(question, "accept", reason="The same table.")
+    assert [cell["state"] for cell in shares["cells"]] == ["GRAVE"] * 22
+    assert filled(shares)["MANT"] == pytest.approx(100 * 258697 / 271145)
     assert study.inbox()["questions"] == []
 
 

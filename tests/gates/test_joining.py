@@ -3,7 +3,7 @@
 import pytest
 from support.studies import INDICATORS
 
-from terriscan_lib.gates import joining
+from terriscan_lib.gates import joining, sweep
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.offers import Join
@@ -217,3 +217,17 @@ def test_a_namesake_in_another_country_is_not_filled():
     cities = [MANTA, CHONE, city("Jama"), city("Mira", country="PT")]
     *ours, theirs = values(CANTONS, "C", cities, name="census_population")
     assert len([one for one in ours if "people" in one]) == 3 and "another country" in theirs
+
+
+def test_a_district_of_the_panel_takes_its_own_row_and_never_its_towns():
+    thies = city("Thiès", code="THIE", country="SN", tier="district")
+    rows = ["Région de Thiès,2467523", "Département de Thiès,880266", "Commune de Thiès,391253"]
+    text = "\n".join(["Area,Population 2022", *rows, "Commune de Mbour,284189\n"])
+    told = {"name": "census_population", "tier": "district"}
+    assert values(text, "B", [thies], **told) == [{"people": 880266}]
+    [offer] = sweep.sweep(*opened(text), [thies], [ENTRIES["census_population"]], {})
+    assert (offer.tier, offer.raw["people"].value) == ("district", 880266)
+    towns = text.replace("Département de Thiès", "Commune de Pout")
+    assert joined(towns, "B", [thies], **told)[0].status == "ambiguous"
+    canton = MANTA.replace(tier="district")
+    assert values(CANTONS, "C", [canton], **told) == [{"people": 271145}]

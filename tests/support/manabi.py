@@ -4,6 +4,7 @@ import yaml
 from support.studies import QUIET
 
 from terriscan_lib import Study
+from terriscan_lib.measure import gazetteer
 
 CANTONS = {
     "PORT": ("Portoviejo", -80.45, -1.05),
@@ -40,8 +41,11 @@ def with_panel(folder, cities):
 
 
 def build(folder):
+    """As `city add` would have them, each matched to the gazetteer's town at its seat."""
+    towns = [town for town in gazetteer.towns_of(gazetteer.packaged()[0]) if town.country == "EC"]
     cities = [
         {"code": code, "names": [name], "country": "EC", "lon": lon, "lat": lat}
+        | {"geonames": list(gazetteer.match(towns, [name], lon, lat))}
         for code, (name, lon, lat) in CANTONS.items()
     ]
     return with_panel(folder, cities)
