@@ -35,6 +35,7 @@ SECTIONS = {
         "cities",
         "envelopes",
         "sources",
+        "indicators",
         "importing",
         "adopt",
     ),
@@ -48,6 +49,7 @@ GROUPS = {
     "envelope": "Set a city's envelope: the outline within which it is measured.",
     "source": "Add, list or withdraw the files that values are measured from.",
     "table": "List a publication's tables, or fill an indicator for every city from one.",
+    "indicator": "Define indicators of your own, and switch others off or on.",
     "absence": "Prove that a figure is not published.",
 }
 """The help of each word that several commands begin with."""

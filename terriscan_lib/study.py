@@ -14,6 +14,7 @@ from terriscan_lib.commands import (
     envelopes,
     hunts,
     importing,
+    indicators,
     publishing,
     report,
     run,
@@ -72,6 +73,11 @@ class Study(StudyFolder):
     source_list = sources.source_list
     source_withdraw = sources.source_withdraw
     fetch = sources.fetch
+
+    indicator_add = indicators.indicator_add
+    indicator_list = indicators.indicator_list
+    indicator_off = indicators.indicator_off
+    indicator_on = indicators.indicator_on
 
     import_ = importing.import_
     trust = adopt.trust

@@ -1,13 +1,13 @@
 """`adopt` and `trust`: putting hand edits into effect, and letting a study's notebooks run.
 
 The files under data/ and notebooks/ are drafts. Editing one changes nothing until it is adopted,
-which copies it into the ledger. `import` and `upgrade` adopt through the functions here too.
+which copies it into the ledger. `import`, `indicator` and `upgrade` adopt through this module too.
 """
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from terriscan_lib.commands import envelopes, towns
 from terriscan_lib.commands.options import Argument, DryRun, Names, Option, Reason, command, many
@@ -16,7 +16,7 @@ from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.model.cities import Panel
 from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Registry
+from terriscan_lib.model.indicators import Group, Registry
 from terriscan_lib.model.orders import Method, Methods
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.store import drafts, history, layout, starter
@@ -111,7 +111,8 @@ def effect(ledger: Ledger, draft: Drafts) -> Effect:
         return Effect([], [])
     files = ledger_files(draft, ledger.methods, "0")
     before, after = Matrix(ledger), Matrix(Ledger(Overlay(ledger.tree, files)))
-    stale = [cell.key for cell in ledger.cells() if after.stale(cell) and not before.stale(cell)]
+    cells = (cell for cell in ledger.cells() if not after.is_off(cell.indicator))
+    stale = [cell.key for cell in cells if after.stale(cell) and not before.stale(cell)]
     return Effect(changed, stale)
 
 
@@ -122,6 +123,10 @@ def edits(ledger: Ledger, draft: Drafts) -> list[str]:
         *_compared("the", {"register": ledger.producers}, {"register": draft.producers}),
         *_compared("city", ledger.panel.by_code, draft.panel.by_code),
         *_compared("indicator", ledger.registry.indicators, draft.registry.indicators),
+    ]
+    old, new = ledger.registry.off, draft.registry.off
+    changed += [
+        f"{name} is switched {'off' if name in new else 'on'}" for name in sorted(old ^ new)
     ]
     if not changed and (
         ledger.registry.groups != draft.registry.groups or ledger.panel.cities != draft.panel.cities
@@ -233,6 +238,78 @@ def _record(writer: Writer, draft: Drafts, change: Effect, reason: str) -> None:
     for name, method in writer.ledger.methods.notebooks.items():
         if method != ledger.methods.notebooks.get(name):
             starter.trust(method.sha256, drafts.method_path(name))
+
+
+class _Rewrite(NamedTuple):
+    """A draft's bytes, what they say, and what they are to say. None stands for no file."""
+
+    data: bytes | None
+    present: Group | Panel | None
+    wanted: Group | Panel | None
+
+
+def rewrites(root: Path, ledger: Ledger, draft: Drafts) -> dict[str, _Rewrite]:
+    """The drafts that must change, by path. One that holds an edit not yet adopted is refused."""
+    changing: list[tuple[str, Group | Panel | None, Group | Panel | None]] = []
+    if draft.panel != ledger.panel:
+        changing.append((drafts.PANEL, ledger.panel, draft.panel))
+    if draft.registry != ledger.registry:
+        old, new = ({g.group: g for g in r.groups} for r in (ledger.registry, draft.registry))
+        paths = drafts.group_paths(root, old | new)
+        differing = (code for code in old | new if old.get(code) != new.get(code))
+        changing += [(paths[code], old.get(code), new.get(code)) for code in differing]
+    found = {}
+    for path, adopted, wanted in changing:
+        data = history.read_working(root, path)
+        present: Group | Panel | None = None
+        if data is not None and path == drafts.PANEL:
+            present = drafts.read(Panel, root, path)
+        elif data is not None:
+            present = drafts.read(Group, root, path)
+        if present not in (adopted, wanted, None):
+            raise BadInput(
+                f"Nothing was changed: {path} has edits that would be lost. "
+                "Put them into effect with `terriscan adopt`, or move the file aside."
+            )
+        found[path] = _Rewrite(data, present, wanted)
+    return found
+
+
+def write_and_adopt(
+    writer: Writer,
+    draft: Drafts,
+    change: Effect,
+    action: str,
+    summary: str,
+    reason: str,
+    notebooks: Mapping[str, bytes] | None = None,
+) -> str:
+    """Write a command's cities and indicators to their drafts and adopt them, as one lot.
+
+    `notebooks` are the methods that come with them, by path. Returns the lot's id.
+    """
+    from terriscan_lib.lots import decisions
+
+    ledger, notebooks = writer.ledger, notebooks or {}
+    changing = rewrites(writer.root, ledger, draft)
+    candidate = decisions.begin(
+        writer,
+        action,
+        summary,
+        files=["data/*", *notebooks, f"{layout.ADOPTED}/*", f"{layout.ENVELOPES}/*"],
+        subject={"panel": draft.panel.digest(), "registry": draft.registry.digest()},
+        context=change.context,
+        grants=grants(draft) if notebooks else (),
+        reason=reason,
+    )
+    for n, (path, (data, present, wanted)) in enumerate(changing.items(), 1):
+        candidate.changes[path] = drafts.rewritten(data, present, wanted) if wanted else None
+        # Comments that git has never seen are kept with the lot.
+        if data is not None and data != ledger.tree.read(path):
+            candidate.evidence[f"replaced-{n}{PurePosixPath(path).suffix}"] = data
+    candidate.changes |= {**notebooks, **ledger_files(draft, ledger.methods, candidate.order.id)}
+    add_provisional_envelopes(candidate, draft)
+    return decisions.apply(writer, candidate).lot
 
 
 def ledger_files(draft: Drafts, known: Methods, decision: str) -> dict[str, bytes]:

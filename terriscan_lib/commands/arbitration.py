@@ -162,7 +162,7 @@ def _about(ledger: Ledger, matter: Matter) -> list[tuple[str, str]]:
 def unheard(ledger: Ledger, go: Go) -> list[Matter]:
     """Return the open matters within the GO that the arbiter has not yet spoken on."""
     spoken = {entry.work for entry in ledger.journal if entry.outcome != "failed"}
-    cities, codes = ledger.panel.by_code.keys() & go.cities, ledger.registry.indicators
+    cities, codes = ledger.panel.by_code.keys() & go.cities, ledger.registry.listed
     return [
         matter
         for matter in _matters(ledger)

@@ -234,7 +234,11 @@ def _decoded(kind: type[R], column: str, cell: Cell, mark: str) -> Any:
         wording = column == "names" or column.startswith("terms_")
         parts = re.split(r"[;\n]" if wording else r"[;,\s]", text)
         return [part.strip() for part in parts if part.strip()]
-    if listing or column == "tables" or (spec and get_origin(spec.annotation) in (dict, tuple)):
+    if (
+        listing
+        or column in ("tables", "layer")
+        or (spec and get_origin(spec.annotation) in (dict, tuple))
+    ):
         return yaml_files.load(text.encode(), "its text")
     if column == "comparable":
         return _TRUTH.get(text.lower(), text)
@@ -595,10 +599,12 @@ def _registry(root: Path, ledger: Ledger, rows: Records[Indicator], file: str) -
             rows.problems.append(f"{rows.places[entry.code]}: no indicator is named {unknown[0]}")
     refuse(rows.problems)
     labels = {group.group: group.labels for group in ledger.registry.groups if rows.known}
+    off = {group.group: group.switched_off for group in ledger.registry.groups if rows.known}
     groups = [
         Group(
             group=code,
             labels=labels.get(code, {"en": code}) | rows.group_labels.get(code, {}),
+            switched_off=off.get(code, ()),
             indicators=tuple(entry for entry in entries.values() if entry.group == code),
         )
         for code in dict.fromkeys(entry.group for entry in entries.values())

@@ -6,8 +6,8 @@ whole file is read and checked, by `import_sheets`, before anything is written.
 
 from collections.abc import Mapping
 from contextlib import nullcontext
-from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from terriscan_lib.commands import adopt
 from terriscan_lib.commands.options import (
@@ -24,11 +24,6 @@ from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import State
-from terriscan_lib.model.cities import Panel
-from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Group
-from terriscan_lib.store import drafts, history, layout
-from terriscan_lib.store.drafts import Drafts
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.writer import Writer
 
@@ -62,11 +57,14 @@ def import_(
     writer = None if dry_run else study._writer()
     with writer.turn() if writer else nullcontext(study._ledger) as ledger:
         contents = import_sheets.contents(study.path, ledger, path, many(sheet), whole=replace)
-        rewrites = _rewrites(study.path, ledger, contents.draft)
+        adopt.rewrites(study.path, ledger, contents.draft)  # so that a dry run is refused too
         change = adopt.effect(ledger, contents.draft)
         new, held, against_absence = _sort_leads(ledger, contents.leads)
         if writer and change.edits:
-            lots.append(_adopt(writer, contents.draft, change, rewrites, path.name, reason))
+            draft, summary = contents.draft, f"Import {path.name}: {change.summary}"
+            lots.append(
+                adopt.write_and_adopt(writer, draft, change, "import_design", summary, reason)
+            )
         if writer and new:
             lots.append(_record_leads(writer, new, path.name, reason))
     leads = [
@@ -98,75 +96,6 @@ def import_(
         "lots": lots,
     }
     return Reply(data, filter(None, lines))
-
-
-# Cities and indicators
-
-
-class _Rewrite(NamedTuple):
-    """A draft's bytes, what they say, and what they are to say. None stands for no file."""
-
-    data: bytes | None
-    present: Group | Panel | None
-    wanted: Group | Panel | None
-
-
-def _rewrites(root: Path, ledger: Ledger, draft: Drafts) -> dict[str, _Rewrite]:
-    """The drafts that must change, by path. One that holds an edit not yet adopted is refused."""
-    changing: list[tuple[str, Group | Panel | None, Group | Panel | None]] = []
-    if draft.panel != ledger.panel:
-        changing.append((drafts.PANEL, ledger.panel, draft.panel))
-    if draft.registry != ledger.registry:
-        old, new = ({g.group: g for g in r.groups} for r in (ledger.registry, draft.registry))
-        paths = drafts.group_paths(root, old | new)
-        differing = (code for code in old | new if old.get(code) != new.get(code))
-        changing += [(paths[code], old.get(code), new.get(code)) for code in differing]
-    rewrites = {}
-    for path, adopted, wanted in changing:
-        data = history.read_working(root, path)
-        present: Group | Panel | None = None
-        if data is not None and path == drafts.PANEL:
-            present = drafts.read(Panel, root, path)
-        elif data is not None:
-            present = drafts.read(Group, root, path)
-        if present not in (adopted, wanted, None):
-            raise BadInput(
-                f"Nothing was imported: {path} has edits that would be lost. "
-                "Put them into effect with `terriscan adopt`, or move the file aside."
-            )
-        rewrites[path] = _Rewrite(data, present, wanted)
-    return rewrites
-
-
-def _adopt(
-    writer: Writer,
-    draft: Drafts,
-    change: adopt.Effect,
-    rewrites: dict[str, _Rewrite],
-    file: str,
-    reason: str,
-) -> str:
-    """Write and adopt the drafts as one lot, and return its id."""
-    from terriscan_lib.lots import decisions
-
-    ledger = writer.ledger
-    candidate = decisions.begin(
-        writer,
-        "import_design",
-        f"Import {file}: {change.summary}",
-        files=["data/*", f"{layout.ADOPTED}/*", f"{layout.ENVELOPES}/*"],
-        subject={"panel": draft.panel.digest(), "registry": draft.registry.digest()},
-        context=change.context,
-        reason=reason,
-    )
-    for n, (path, (data, present, wanted)) in enumerate(rewrites.items(), 1):
-        candidate.changes[path] = drafts.rewritten(data, present, wanted) if wanted else None
-        # Comments that git has never seen are kept with the lot.
-        if data is not None and data != ledger.tree.read(path):
-            candidate.evidence[f"replaced-{n}{PurePosixPath(path).suffix}"] = data
-    candidate.changes |= adopt.ledger_files(draft, ledger.methods, candidate.order.id)
-    adopt.add_provisional_envelopes(candidate, draft)
-    return decisions.apply(writer, candidate).lot
 
 
 # Values

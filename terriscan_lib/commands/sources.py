@@ -27,7 +27,8 @@ from terriscan_lib.model.cells import State
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Barrier
-from terriscan_lib.model.source_kinds import KINDS, ROLES, kind_of
+from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.source_kinds import KINDS, ROLES, kind_of, mistaken_for, short_name
 from terriscan_lib.model.sources import Catalogue, Source, SourceRegister, suffix_of
 from terriscan_lib.store import drafts, layout, private
 from terriscan_lib.store.ledger import Ledger
@@ -47,13 +48,14 @@ DOWNLOADS = f"{layout.STATE}/downloads"
 def source_add(
     study: StudyFolder,
     file: Annotated[
-        str | Path, Argument("A grid, an OpenStreetMap extract, a table or a document.")
+        str | Path,
+        Argument("A grid, a vector layer, a GTFS feed, an OSM extract, a table or a document."),
     ],
     *,
     role: Annotated[
         str,
         Option(
-            f"What it holds: {_KINDS}, or a kind that your own indicator needs.",
+            f"What it holds: {_KINDS}, or any new name for a layer of your own.",
             "KIND",
             flags=("--as",),
         ),
@@ -71,9 +73,16 @@ def source_add(
     country: Annotated[str | None, Option("The one country that it covers.", "ISO2")] = None,
     url: Annotated[str, Option("Where it was published.", "URL")] = "",
     licence: Annotated[str, Option("Its licence.")] = "",
-    variable: Annotated[str, Option("The grid to read, in a file of several.", "NAME")] = "",
+    variable: Annotated[
+        str,
+        Option(
+            "The grid or layer to read, in a file of several.",
+            "NAME",
+            flags=("--variable", "--layer"),
+        ),
+    ] = "",
     band: Annotated[int | None, Option("The band to read, counted from 1.")] = None,
-    crs: Annotated[str, Option("The CRS of a grid that states none, such as EPSG:4326.")] = "",
+    crs: Annotated[str, Option("The CRS of a file that states none, such as EPSG:4326.")] = "",
     polygon: Annotated[
         str | Path | None, Option("An extract's .poly file, unless it lies beside the extract.")
     ] = None,
@@ -83,8 +92,8 @@ def source_add(
     For a well-known dataset, the file's name fills in the producer, year and product.
     """
     path, writer = existing_file(file), study._writer()
-    role = role.strip().lower().replace("-", "_")
-    stated = {
+    role = short_name(role)
+    stated: dict[str, Any] = {
         "role": role,
         "producer": producer,
         "year": year,
@@ -100,12 +109,23 @@ def source_add(
         "crs": crs,
         "polygon": _polygon(path, polygon) if polygon or kind_of(role).is_extract else "",
     }
+    is_own = role not in KINDS
+    readers = _readers(study._ledger, role)
+    if is_own and not readers:
+        _check_new_role(study._ledger, role)
+    stated["per"] = stated["per"] or (_own_per(path) if is_own else None)
     with unpacked(path, stated) as single_file:
+        if is_own and not stated["per"]:
+            # A notebook of the researcher's own can read any other small file, whole.
+            stated = _own_layer(single_file, stated, any(not entry.layer for entry in readers))
         source = describe(study.path, single_file, stated)
         with writer.turn():
             source = add(writer, single_file, source)
-    text = f"{source.file} is pinned as {source.role} ({source.title}), sha256 {source.sha256}."
-    return Reply(_plain(source), text)
+    lines = [f"{source.file} is pinned as {source.role} ({source.title}), sha256 {source.sha256}."]
+    if is_own and not readers:
+        held = " and ".join(source.holds) or "a grid"
+        lines.append(f"It holds {held}. Next: `terriscan indicator add`, with --source {role}.")
+    return Reply(_plain(source), lines)
 
 
 @command("source list")
@@ -201,6 +221,46 @@ def _plain(source: Source) -> dict[str, Any]:
     return source.model_dump(mode="json") | {"key": source.key}
 
 
+# A role of the researcher's own
+
+
+def _readers(ledger: Ledger, role: str) -> list[Indicator]:
+    entries = ledger.registry.indicators.values()
+    return [entry for entry in entries if role in (*entry.needs, *entry.uses)]
+
+
+def _check_new_role(ledger: Ledger, role: str) -> None:
+    """Refuse a name that cannot be stored, or that is probably a slip for a built-in role."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", role):
+        raise BadInput(f"--as {role!r} is no short name: use the letters a to z, digits and _")
+    is_new = all(source.role != role for source in ledger.sources.active)
+    if is_new and (meant := mistaken_for(role)):
+        raise BadInput(
+            f"Did you mean --as {meant}? For a layer of your own, choose a name that is less like "
+            f"it than {role}"
+        )
+
+
+def _own_per(path: Path) -> str | None:
+    """What a file's numbers are taken for if it is a grid: readings, which are never summed."""
+    from terriscan_lib.measure import own_layers
+
+    return "value" if own_layers.is_grid(path) else None
+
+
+def _own_layer(path: Path, stated: dict[str, Any], may_be_whole: bool) -> dict[str, Any]:
+    """What is stated of a feed or of features, completed by what the file says of itself."""
+    from terriscan_lib.measure import own_layers
+
+    try:
+        found = own_layers.describe(path, stated["year"], **_grid_choices(stated))
+    except BadInput:
+        if may_be_whole:
+            return stated
+        raise
+    return stated | {field: stated.get(field) or value for field, value in found.items()}
+
+
 # Describing a file
 
 
@@ -277,15 +337,15 @@ def _from_bytes(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
             f"{path}: its name does not give an age group of both sexes. Add WorldPop's files "
             "with _t_ in their published names, and not those with _f_ or _m_."
         )
+    if fields.get("holds"):
+        return chosen  # `_own_layer` has read it
     if kind.is_grid:
         from terriscan_lib.measure import grids, rasters
 
         grid = rasters.identify(path, role, per, **chosen)
         return grid | grids.describe(path, role, grid["per"], **chosen)
     if chosen:
-        raise BadInput(
-            f"{path}: --{min(chosen)} is for a grid; a kind of your own also needs --per"
-        )
+        raise BadInput(f"{path}: --{min(chosen)} is for a grid, or a layer of your own")
     if kind.in_git and path.stat().st_size > MAX_IN_GIT:
         raise BadInput(f"{path}: a source of {role} may have {MAX_IN_GIT // 10**6} MB at most")
     if kind.is_cited:
@@ -307,8 +367,9 @@ def _grid_choices(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 @contextmanager
 def unpacked(path: Path, stated: Mapping[str, Any]) -> Iterator[Path]:
-    """The one file to pin: a grid with no zip around it, or zipped with the side files it needs."""
-    if not kind_of(stated["role"], stated.get("per")).is_grid:
+    """The one file to pin: a grid with no zip around it, or a file zipped with its side files."""
+    is_grid = kind_of(stated["role"], stated.get("per")).is_grid
+    if not is_grid and path.suffix.lower() != ".shp":
         yield path
         return
     from terriscan_lib.fetch.downloads import gunzip, unzip_raster
@@ -316,6 +377,12 @@ def unpacked(path: Path, stated: Mapping[str, Any]) -> Iterator[Path]:
 
     with TemporaryDirectory(prefix="terriscan-") as scratch:
         folder = Path(scratch)
+        if not is_grid:
+            from terriscan_lib.measure.own_layers import shapefile_parts
+
+            rasters.pack([path, *shapefile_parts(path)], zipped := folder / f"{path.name}.zip")
+            yield zipped
+            return
         if rasters.is_zip(path):
             grid, sides = rasters.members(path)
             ending = suffix_of(grid).replace(".tiff", ".tif")
@@ -331,7 +398,7 @@ def unpacked(path: Path, stated: Mapping[str, Any]) -> Iterator[Path]:
             path, stated["role"], **_grid_choices(stated)
         ):
             grid_file, path = path, folder / f"{path.name}.zip"
-            rasters.pack(grid_file, path)
+            rasters.pack([grid_file, *rasters.side_files(grid_file)], path)
         yield path
 
 
@@ -359,10 +426,7 @@ def add(writer: Writer, path: Path, source: Source) -> Source:
     from terriscan_lib.lots import decisions
 
     ledger = writer.ledger
-    declared = {role for e in ledger.registry.indicators.values() for role in (*e.needs, *e.uses)}
-    if source.role not in {*ROLES, *declared}:
-        roles = ", ".join(sorted({*ROLES, *declared}))
-        raise BadInput(f"{path}: no indicator reads a source of {source.role}; --as takes {roles}")
+    _check_one_kind(ledger, source)
     source = private.as_held(ledger, source)
     if not source.in_git:
         _keep_outside_git(writer.root, path, source)
@@ -385,6 +449,17 @@ def add(writer: Writer, path: Path, source: Source) -> Source:
         candidate.pin(path.read_bytes(), source.suffix)
     decisions.apply(writer, candidate)
     return source
+
+
+def _check_one_kind(ledger: Ledger, new: Source) -> None:
+    """Refuse to mix grids, features and feeds under one role, since no method could read them."""
+    for old in ledger.sources.active:
+        is_layer = all(one.per or one.holds for one in (old, new))
+        if is_layer and old.role == new.role and old.kind.cutter != new.kind.cutter:
+            raise BadInput(
+                f"{new.file}: {new.role} already names {old.file}, which is another kind of file. "
+                "Choose another name, or withdraw that source"
+            )
 
 
 def _replaces(new: Source, old: Source) -> bool:

@@ -43,7 +43,8 @@ def upgrade(study: StudyFolder, *, dry_run: DryRun = False, reason: Reason = "")
                 _record(writer, plan, draft, reason)
     matrix = study._matrix
     asked = [one.id for one in matrix.ledger.open_questions if one.kind == "unsupported"]
-    stale = would_be_stale + sum(bool(matrix.stale(cell)) for cell in matrix.ledger.cells())
+    listed_cells = (cell for cell in matrix.ledger.cells() if not matrix.is_off(cell.indicator))
+    stale = would_be_stale + sum(bool(matrix.stale(cell)) for cell in listed_cells)
     lines = listed("Would upgrade:" if dry_run else "Upgraded:", plan.names, 200)
     lines = lines or ["No unedited definition or notebook needs an upgrade."]
     for name, difference in plan.kept.items():

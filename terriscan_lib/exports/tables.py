@@ -386,7 +386,7 @@ def _columns(rows: list[Row]) -> list[str]:
 def _registry(matrix: Matrix) -> Table:
     rows = [
         flatten(entry) | {f"{GROUP_LABEL}_{key}": text for key, text in group.labels.items()}
-        for group in matrix.ledger.registry.groups
+        for group in matrix.ledger.registry.listed_groups
         for entry in group.indicators
     ]
     return Table(_columns(rows), rows)

@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import PowerNorm, to_rgba_array
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
@@ -27,6 +28,7 @@ MAX_PIXELS = 1000
 OUTLINE = "#D55E00"
 """The colour in which maps draw an envelope."""
 WATER = "#0B3C6F"
+FEATURES = "#0072B2"
 GREYED = "#BBBBBB"
 FAINTEST = 0.3
 """The opacity of the least amount in a class, at which it can still be seen."""
@@ -98,6 +100,23 @@ def draw_outline(axes: Axes, shape: Any) -> None:
     fill(axes, beyond, facecolor="white", alpha=0.6, zorder=1.7)
     for ring in shapely.get_parts(shape.boundary):
         axes.plot(*ring.xy, color=OUTLINE, linewidth=1.2)
+
+
+def draw_features(axes: Axes, shapes: Any, outline: Any, label: str) -> None:
+    """Draw points, lines and polygons in longitude and latitude, within view of the envelope."""
+    parts = shapely.get_parts(shapely.get_parts(np.asarray(shapes, dtype=object)))
+    dimensions = shapely.get_dimensions(parts)
+    fill(axes, parts, facecolor=FEATURES, alpha=0.6, zorder=1.5)
+    lines = [shapely.get_coordinates(line) for line in parts[dimensions == 1]]
+    axes.add_collection(LineCollection(lines, colors=FEATURES, linewidths=0.8, zorder=1.5))
+    lon, lat = shapely.get_coordinates(parts[dimensions == 0]).T
+    axes.scatter(lon, lat, s=10 if len(lon) < 300 else 2, color=FEATURES, lw=0, zorder=1.5)
+    draw_outline(axes, outline)
+    west, south, east, north = outline.bounds
+    margin = 0.05 * max(east - west, north - south)
+    axes.set(xlim=(west - margin, east + margin), ylim=(south - margin, north + margin))
+    axes.set_aspect(1 / math.cos(math.radians(outline.centroid.y)))
+    legend_below(axes, handles=[Patch(color=FEATURES, label=literal(label))])
 
 
 def colour_scale(values: Any) -> PowerNorm:

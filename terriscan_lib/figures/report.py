@@ -37,7 +37,7 @@ class Report:
     def names(self, part: str) -> dict[str, str]:
         """What to call each city, country, axis, group or indicator, by code."""
         cities, entries = self._matrix.cities.values(), self._matrix.indicators.values()
-        groups, words = self._ledger.registry.groups, self.words
+        groups, words = self._ledger.registry.listed_groups, self.words
         return {
             "city": {city.code: city.name for city in cities},
             "country": {city.country: words.country(city.country) for city in cities},

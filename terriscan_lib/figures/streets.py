@@ -59,6 +59,13 @@ def draw_counts(axes: Axes, lonlat: Any, counts: Any, most: int, label: str) -> 
     axes.figure.colorbar(dots, ax=axes, shrink=0.7, ticks=range(most + 1), label=label)
 
 
+def draw_served(axes: Axes, lonlat: Any, served: Any) -> None:
+    """Draw homes as squares: green where a walk along the mapped streets serves them, else grey."""
+    colours, (lon, lat) = np.where(served, "#8FD3B6", "#E4E4E4"), lonlat.T
+    axes.scatter(lon, lat, c=colours, s=4 * _dot_size(len(lonlat)), marker="s", lw=0)
+    axes.text(1, 0, CREDIT, transform=axes.transAxes, ha="right", fontsize=6)
+
+
 def draw_areas(axes: Axes, shapes: Any) -> None:
     """Shade the polygons among these shapes."""
     maps.fill(axes, shapes, facecolor="#C9B3E0")

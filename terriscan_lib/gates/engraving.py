@@ -54,7 +54,8 @@ def _failed_checks(entry: Definition, values: Mapping[str, Raw]) -> Iterator[Lim
 def _period(entry: Definition, raw: Mapping[str, Raw]) -> Iterator[Limitation]:
     """The limitations of figures whose years lie far apart, or miss the reference year."""
     dated = [raw[name].years for name in formulas.names(entry.formula) if raw[name].years]
-    latest = sorted(max(years) for years in dated)
+    # A raw value's years are those of a change, unless it sets a layer against a population grid.
+    latest = sorted(year for years in dated for year in (years if entry.layer else [max(years)]))
     if latest and latest[-1] - latest[0] > MAX_YEARS_APART:
         text = f"It combines figures of {latest[0]} and {latest[-1]}."
         yield Limitation(code="distant_years", text=text)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from terriscan_lib.model import units
-from terriscan_lib.model.indicators import Definition
+from terriscan_lib.model.indicators import ANY_UNIT, Definition
 from terriscan_lib.model.orders import Order, PremiseResult, Product, pairs
 from terriscan_lib.model.source_kinds import WATER_EVIDENCE
 from terriscan_lib.store import drafts
@@ -24,11 +24,11 @@ def definition_faults(entry: Definition) -> Iterator[str]:
 def notebook_faults(entry: Definition, produces: Mapping[str, str]) -> Iterator[str]:
     """Each way in which a notebook's `PRODUCES` disagrees with the indicator's definition."""
     path = drafts.method_path(entry.method)
-    if entry.name not in produces:
-        yield f"{entry.code}: {path} does not list {entry.name} in PRODUCES"
-    elif produces[entry.name] != entry.unit:
+    if (name := entry.produced_as) not in produces:
+        yield f"{entry.code}: {path} does not list {name} in PRODUCES"
+    elif produces[name] != (ANY_UNIT if entry.layer else entry.unit):
         yield (
-            f"{entry.code}: {path} produces {entry.name} in '{produces[entry.name]}', "
+            f"{entry.code}: {path} produces {name} in '{produces[name]}', "
             f"and the registry defines it in '{entry.unit}'"
         )
 

@@ -108,8 +108,8 @@ def affected(matrix: Matrix, city: str, method: str) -> list[str]:
 
 def _upstream(matrix: Matrix, entry: Indicator) -> Iterator[Indicator]:
     """Yield every indicator whose cell this one reads, directly or not."""
-    for other in map(matrix.ledger.registry.find, entry.reads_cells):
-        yield other
+    for name in entry.reads_cells:
+        yield (other := matrix.ledger.registry.find(name, off_too=True))
         yield from _upstream(matrix, other)
 
 

@@ -122,6 +122,14 @@ def homes(cells: grids.Grid) -> tuple[Array, Array]:
     return np.column_stack(to_lonlat(*xy(fine, rows, cols))), people[rows, cols]
 
 
+def declare_homes(reading: Reading, cells: grids.Grid) -> None:
+    """Declare on a reading the gaps of a population grid, and cells too coarse for a walk."""
+    cells.declare_gaps(reading)
+    if (side_m := 1000 * math.sqrt(cells.cell_km2.max())) > COARSE_CELL_M:
+        text = f"People are spread evenly over cells of {side_m:.0f} m, which is coarse for a walk."
+        reading.qualify("coarse_population", text)
+
+
 @dataclass(frozen=True)
 class Reach:
     """The homes in an envelope, with their people and which services each can walk to."""
@@ -240,8 +248,5 @@ def walking(
         values["all_people"] = people(served.all(axis=0))
         values["reached"] = len(served) * people(served.mean(axis=0))
 
-    cells.declare_gaps(reading)
-    if (side_m := 1000 * math.sqrt(cells.cell_km2.max())) > COARSE_CELL_M:
-        text = f"People are spread evenly over cells of {side_m:.0f} m, which is coarse for a walk."
-        reading.qualify("coarse_population", text)
+    declare_homes(reading, cells)
     return reading

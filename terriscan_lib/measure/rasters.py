@@ -10,7 +10,7 @@ import re
 import shutil
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -39,7 +39,7 @@ _DRIVERS = [
     *("SRTMHGT", "DTED", "USGSDEM", "BT", "HF2", "SIGDEM", "NWT_GRD"),
     *("EHdr", "ENVI", "RST", "SAGA", "RRASTER", "PCRaster"),
 ]
-_GRID_FILE = re.compile(
+GRID_FILE = re.compile(
     r"\.(tiff?|nc4?|h5|gri?b2?|gpkg|img|jp2|asc|xyz|grd|hgt|dt[012]|dem|bt|bil|bip|bsq|flt|dat"
     r"|rst|sdat)$|\bw001001\.adf$",
     re.IGNORECASE,
@@ -266,7 +266,7 @@ def members(path: Path) -> tuple[str, list[str]]:
             names = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]
     except DAMAGED_ZIP as error:
         raise BadInput(f"{path.name} is not a whole zip ({error}). Download it again.") from None
-    grids = [name for name in names if _GRID_FILE.search(name)]
+    grids = [name for name in names if GRID_FILE.search(name)]
     if len(grids) != 1 or ".." in PurePosixPath(grids[0]).parts:
         raise BadInput(f"{path.name} holds {len(grids)} grids, not one. Unzip it, and add one.")
     return grids[0], [name for name in names if _is_side(name, grids[0])]
@@ -585,10 +585,10 @@ def needs_side_files(path: Path, role: str, **chosen: Any) -> bool:
     return has_mask or readings[:2] != readings[2:]
 
 
-def pack(path: Path, target: Path) -> None:
+def pack(files: Sequence[Path], target: Path) -> None:
     """Zip a file with its side files. The same names and bytes always give the same zip."""
     with zipfile.ZipFile(target, "w") as archive:
-        for file in (path, *side_files(path)):
+        for file in files:
             entry = zipfile.ZipInfo(file.name)
             entry.create_system, entry.file_size = 3, file.stat().st_size
             with file.open("rb") as data, archive.open(entry, "w") as member:

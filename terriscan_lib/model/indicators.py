@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Collection, Container
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -22,6 +22,8 @@ from terriscan_lib.model.records import DEVICE, Name, Record, Text, Tier
 HUNT = "hunt"
 PRINTED = "printed"
 """The name of a raw value that is the indicator itself, as published, and none of its inputs."""
+ANY_UNIT = "any unit"
+"""In PRODUCES, it marks a method that serves every indicator whose `layer` names it."""
 Code = Annotated[str, StringConstraints(pattern=r"^[A-Z]+-[A-Z]+[0-9]+$")]
 GroupCode = Annotated[str, StringConstraints(pattern=r"^[A-Z]+-[A-Z]+$")]
 Kind = Literal["count", "rate", "ratio", "share", "index"]
@@ -77,6 +79,19 @@ class Check(Record):
     when_missing: Literal["qualify", "note"] = "qualify"
 
 
+class LayerMethod(Record):
+    """What a notebook that serves many indicators is to do for one of them."""
+
+    method: Name
+    """A method that the notebook lists in PRODUCES, such as "count"."""
+    source: Name
+    """The role of the layer to measure."""
+    where: dict[Text, tuple[str, ...]] = Field(default_factory=dict)
+    """A feature must have, in each of these fields, one of these values."""
+    threshold: float | None = None
+    within_m: float = Field(default=0, ge=0, le=20_000)
+
+
 class Definition(Record):
     """The fields of an indicator that values depend on. Changing one makes its cells stale.
 
@@ -96,6 +111,7 @@ class Definition(Record):
     """Optional. They feed `checks` and are shown beside the value."""
     checks: tuple[Check, ...] = ()
     method: Name = HUNT
+    layer: LayerMethod | None = None
     perimeter: Literal["envelope", "point", "unit"] = "unit"
     needs: tuple[Name, ...] = ()
     """Kinds of source without which the method is not tried."""
@@ -117,6 +133,8 @@ class Definition(Record):
             raise ValueError(f"the raw name {', '.join(sorted(twice))} is already taken")
         if DEVICE.fullmatch(self.method):
             raise ValueError(f"Windows cannot have a notebook called {self.method}; rename it")
+        if self.layer and self.layer.source not in self.needs:
+            raise ValueError(f"its layer is {self.layer.source}, so list that under needs")
         for check in self.checks:
             if unknown := formulas.names(check.formula) - self.specs.keys():
                 raise ValueError(f"the check {check.code} reads unknown {', '.join(unknown)}")
@@ -146,6 +164,11 @@ class Definition(Record):
     def reads_cells(self) -> list[str]:
         """The short names of the indicators whose cells this one may use."""
         return sorted({name for spec in self.specs.values() for name in spec.cell})
+
+    @property
+    def produced_as(self) -> str:
+        """The name under which its notebook lists it in PRODUCES."""
+        return self.layer.method if self.layer else self.name
 
     @property
     def axis(self) -> str:
@@ -279,6 +302,8 @@ class Group(Record):
 
     group: GroupCode
     labels: dict[str, Text]
+    switched_off: Literal["all"] | tuple[Name, ...] = ()
+    """The short names of the indicators that the study leaves out. They keep their cells."""
     indicators: tuple[Indicator, ...]
 
     @model_validator(mode="after")
@@ -286,6 +311,17 @@ class Group(Record):
         if strays := [entry.code for entry in self.indicators if entry.group != self.group]:
             raise ValueError(f"{', '.join(strays)} should begin with {self.group}")
         return self
+
+    @property
+    def off(self) -> set[str]:
+        """The short names of its indicators that are switched off."""
+        names = {entry.name for entry in self.indicators}
+        return names if self.switched_off == "all" else names & {*self.switched_off}
+
+    def with_off(self, names: Collection[str]) -> Self:
+        """The group with exactly those of its indicators off that have these short names."""
+        off = [entry.name for entry in self.indicators if entry.name in names]
+        return self.replace(switched_off="all" if off and len(off) == len(self.indicators) else off)
 
 
 class Registry(Record):
@@ -310,16 +346,39 @@ class Registry(Record):
 
     @cached_property
     def indicators(self) -> dict[str, Indicator]:
-        """The indicators by code, in the registry's order."""
+        """Every indicator by code, switched off or not, in the registry's order."""
         return {entry.code: entry for group in self.groups for entry in group.indicators}
+
+    @cached_property
+    def off(self) -> set[str]:
+        """The short names of the indicators that the researcher has switched off."""
+        return {name for group in self.groups for name in group.off}
+
+    @cached_property
+    def listed(self) -> dict[str, Indicator]:
+        """The study's own list, by code: those that are on, and those that their formulas need."""
+        waiting = [entry for entry in self.indicators.values() if entry.name not in self.off]
+        kept = set()
+        while waiting:
+            if (entry := waiting.pop()).code not in kept:
+                kept.add(entry.code)
+                waiting += [self._by_key[name] for raw in entry.raw.values() for name in raw.cell]
+        return {code: entry for code, entry in self.indicators.items() if code in kept}
+
+    @cached_property
+    def listed_groups(self) -> list[Group]:
+        """The groups that have a listed indicator, with only those."""
+        kept = ([e for e in group.indicators if e.code in self.listed] for group in self.groups)
+        pairs = zip(self.groups, kept, strict=True)
+        return [group.replace(indicators=entries) for group, entries in pairs if entries]
 
     @cached_property
     def _by_key(self) -> dict[str, Indicator]:
         entries = self.indicators.values()
         return {key.lower(): entry for entry in entries for key in (entry.code, entry.name)}
 
-    def find(self, key: str) -> Indicator:
-        """The indicator with this code or short name, in any letter case, or else BadInput."""
+    def find(self, key: str, *, off_too: bool = False) -> Indicator:
+        """The listed indicator with this code or short name, in any case, or else BadInput."""
         wanted = re.sub(r"\s+", "_", key.strip().lower())
         if wanted not in self._by_key:
             from difflib import get_close_matches
@@ -327,4 +386,9 @@ class Registry(Record):
             close = get_close_matches(wanted, self._by_key)
             hint = f" Did you mean {' or '.join(close)}?" if close else ""
             raise BadInput(f"No indicator is called {key!r} in data/registry.{hint}")
-        return self._by_key[wanted]
+        entry = self._by_key[wanted]
+        if not off_too and entry.code not in self.listed:
+            raise BadInput(
+                f"{entry.name} is switched off; `terriscan indicator on {entry.name}` undoes that"
+            )
+        return entry

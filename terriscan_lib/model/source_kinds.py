@@ -8,11 +8,14 @@ Nothing heavy is imported here, since every command loads this module.
 """
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
 
 Per = Literal["cell", "km2", "percent", "fraction", "class", "value"]
 """What a grid's number is: an amount per cell, a density, a cover, a class, or a reading."""
+Holds = Literal["points", "lines", "polygons", "stops"]
+"""What a researcher's own layer has in it, if it is no grid. Stops are those of a GTFS feed."""
 
 
 class Conversion(NamedTuple):
@@ -405,22 +408,68 @@ KINDS: dict[str, Kind] = {
 """Every kind of source that the library knows, by its role."""
 
 ROLES = tuple(role for role, kind in KINDS.items() if not kind.is_packaged)
-"""The roles that `source add` takes in any study. It also takes those that an indicator names."""
+"""The roles that `source add` knows. Any other names a layer of the researcher's own."""
 
 WATER_EVIDENCE = ("land_cover", "osm", "elevation", "population", "built_up")
 """The roles that show where a city's water is, best first. Changing it changes land areas."""
 
 
-def kind_of(role: str, per: Per | None = None) -> Kind:
+def kind_of(role: str, per: Per | None = None, holds: Collection[Holds] = ()) -> Kind:
     """The kind that a role names.
 
-    A role outside the table is a researcher's own: a grid if it has a `per`, and otherwise a small
-    file that a method reads whole.
+    A role outside the table is a researcher's own: a grid if it has a `per`, features or a feed if
+    it `holds` them, and otherwise a small file that a method reads whole.
     """
     if role in KINDS:
         return KINDS[role]
     label = role.replace("_", "-")
+    if "stops" in holds:
+        return Kind(label, "a GTFS feed", cutter="gtfs.stops")
+    if holds:
+        return Kind(label, "points, lines or polygons", cutter="features.near")
     if per is None:
         return Kind(label, "any small file", cutter="files.whole", in_git=True)
     grid = Kind(label, "any grid", pers=(per,))
     return grid._replace(colours="tab20") if per == "class" else grid
+
+
+def short_name(text: str) -> str:
+    """A role's or indicator's name as it is stored: "Écoles privées" becomes "ecoles_privees"."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return re.sub(r"[\s-]+", "_", "".join(letters).strip().lower())
+
+
+def _edits(first: str, second: str) -> int:
+    """How many letters must be added, dropped, changed or swapped to make one word the other."""
+    rows = [list(range(len(second) + 1))]
+    for i, letter in enumerate(first, 1):
+        rows.append(row := [i])
+        for j, other in enumerate(second, 1):
+            ways = [row[-1] + 1, rows[-2][j] + 1, rows[-2][j - 1] + (letter != other)]
+            if i > 1 and j > 1 and first[i - 2 : i] == second[j - 2 : j][::-1]:
+                ways.append(rows[-3][j - 2] + 1)
+            row.append(min(ways))
+    return rows[-1][-1]
+
+
+_OTHER_NAMES = {
+    **dict.fromkeys(("pop", "people", "inhabitants", "worldpop"), "population"),
+    **dict.fromkeys(("built", "builtarea", "builtsurface"), "built_up"),
+    **dict.fromkeys(("dem", "elev", "altitude"), "elevation"),
+    **dict.fromkeys(("lights", "ntl", "viirs", "nighttimelights"), "night_lights"),
+    **dict.fromkeys(("doc", "docs"), "document"),
+    "worldcover": "land_cover",
+    "openstreetmap": "osm",
+}
+
+
+def mistaken_for(role: str) -> str | None:
+    """The role in the table that this one, which is not in it, was probably meant to be.
+
+    >>> [mistaken_for(role) for role in ("populaton", "nightlight", "pop", "pollution")]
+    ['population', 'night_lights', 'population', None]
+    """
+    word = role.replace("_", "")
+    near = min(KINDS, key=lambda known: _edits(word, known.replace("_", "")))
+    allowed = 2 if len(near) >= 10 else 1
+    return near if _edits(word, near.replace("_", "")) <= allowed else _OTHER_NAMES.get(word)

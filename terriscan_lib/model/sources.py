@@ -14,7 +14,7 @@ from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from terriscan_lib.model.cities import City, CityCode, Country
 from terriscan_lib.model.records import Bounds, Name, Record, Sha256, Text, Tier
-from terriscan_lib.model.source_kinds import Kind, Per, kind_of
+from terriscan_lib.model.source_kinds import Holds, Kind, Per, kind_of
 
 
 class Facts(NamedTuple):
@@ -99,6 +99,7 @@ class Source(Record):
     product: str = ""
     year: int | None = Field(default=None, ge=1800, le=2200)
     per: Per | None = None
+    holds: tuple[Holds, ...] = ()
     constrained: bool = False
     """Within the grid, nodata is unsettled land, or on a flood map dry land, and not unknown."""
     projected: bool = False
@@ -107,10 +108,10 @@ class Source(Record):
     polygon: str = ""
     """The area that an extract's publisher says it covers, as WKT in longitude and latitude."""
     variable: str = ""
-    """The grid to read in a file of several, such as NetCDF."""
+    """The grid or layer to read in a file of several, such as NetCDF or GeoPackage."""
     band: int | None = Field(default=None, ge=1)
     crs: str = ""
-    """The CRS of a grid that states none of its own."""
+    """The CRS of a file that states none of its own."""
     scale: float | None = Field(default=None, gt=0)
     """What the stored numbers are multiplied by, as a `Landmark` showed. It replaces the file's."""
     age: int | None = None
@@ -136,7 +137,7 @@ class Source(Record):
     @property
     def kind(self) -> Kind:
         """Its row in the table of the kinds of source."""
-        return kind_of(self.role, self.per)
+        return kind_of(self.role, self.per, self.holds)
 
     @property
     def title(self) -> str:

@@ -36,7 +36,7 @@ month = 30.4375 * day
 year = 12 * month
 watt_hour = watt * hour = Wh
 percent = 0.01
-ratio = 1 = index = rank = share
+ratio = 1 = index = rank = share = count
 person = [person] = people = inhabitant = resident = capita
 """
 
@@ -58,6 +58,8 @@ def quantity(unit: str) -> Any:
         raise ValueError(f"a unit may have {formulas.MAX_LENGTH} characters at most")
     registry = _registry()
     text = unit.replace("%", "percent").replace("²", "**2").replace("³", "**3")
+    text = re.sub(r"\b(k?m)([23])\b", r"\1**\2", re.sub(r"^per ", "1 per ", text))
+    text = re.sub(r"[°º] ?(?=[CF]\b)", "degrees_", text)
     text = re.sub(r",|(?<=\d)\s(?=\d{3}\b)", "", text)  # per 1,000 or per 100 000
     # Pint would work out a tower of whole-number powers, such as 9**9**9, digit by digit.
     text = re.sub(r"(?<![\w.])(?<!\d[eE][-+])[0-9][0-9_]*(?![\w.])", r"\g<0>.0", text)
@@ -67,6 +69,27 @@ def quantity(unit: str) -> Any:
             registry.define(f"{thing} = [{thing}_counted] = _ = {thing}s")
     expression = " / ".join(f"({part})" for part in text.split(" per "))
     return registry.Quantity(1.0) * registry.parse_expression(expression)
+
+
+def factor(above: str, below: str, unit: str) -> float | None:
+    """What a quotient of two units is multiplied by to be in `unit`, or None if it cannot be.
+
+    >>> factor("km²", "1", "ha"), factor("people", "people", "%"), factor("km", "1", "%")
+    (100.0, 100.0, None)
+    """
+    try:
+        ratio = (quantity(above) / quantity(below) / quantity(unit)).to_base_units()
+    except Exception:  # pint's parser raises many unrelated kinds
+        return None
+    return float(f"{ratio.magnitude:.12g}") if ratio.dimensionless else None
+
+
+def is_thing(unit: str) -> bool:
+    """Whether a unit only names what is counted, as "bus stops" does and "km" or "%" does not."""
+    if not re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)*", unit) or re.search("thousand|million", unit):
+        return False
+    dimensions = quantity(unit).dimensionality
+    return any(name.endswith("_counted]") or name == "[person]" for name in dimensions)
 
 
 def mismatch(formula: str, raw_units: Mapping[str, str], unit: str) -> str | None:

@@ -4,7 +4,7 @@ They are read by the code that the primitives use, and so come with the same lim
 """
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -198,10 +198,46 @@ def towns_frame(site: Site, layers: Sequence[Layer]) -> tuple["gpd.GeoDataFrame"
     return frame.set_index("id"), doubts
 
 
+def layer_options(
+    buffer_m: float, where: Mapping[str, Any], columns: Sequence[str] | None, clip: bool
+) -> dict[str, Any]:
+    """The parameters of a window of an own layer, in the form in which a lot stores them."""
+    values = {name: np.atleast_1d(where[name]).astype(str).tolist() for name in sorted(where)}
+    options = {"buffer_m": buffer_m, "where": values, "clip": clip}
+    kept = {} if columns is None else {"columns": list(columns)}
+    return {name: value for name, value in options.items() if value} | kept
+
+
+def layer_frame(
+    site: Site, layers: Sequence[Layer], *, buffer_m: float
+) -> tuple["gpd.GeoDataFrame", Reading]:
+    """The features or stops in the windows of an own layer, and their limitations."""
+    import pandas as pd
+
+    from terriscan_lib.measure import features
+
+    windows, doubts = [features.unpack(layer.data) for layer in layers], Reading({})
+    is_empty = all(features.EMPTY in about["limitations"] for _, about in windows)
+    parts, seen = [], set[bytes]()
+    for layer, (frame, about) in zip(layers, windows, strict=True):
+        for code, text in about["limitations"].items():
+            if code != features.EMPTY or is_empty:
+                doubts.qualify(code, f"{layer.source.file}: {text}")
+        shapes = frame.geometry.to_wkb()
+        if not about["network"] and (again := shapes.isin(seen)).any():
+            frame = frame[~again]
+            text = "repeats features of another file, which count once. Withdraw any old edition."
+            doubts.qualify("overlapping_files", f"{layer.source.file} {text}")
+        parts.append(frame)
+        seen.update(shapes)
+    frame = pd.concat(parts, ignore_index=True)
+    return (_near_envelope(frame, site, buffer_m) if site.geojson else frame), doubts
+
+
 def file_frame(
     site: Site, layers: Sequence[Layer], *, buffer_m: float
 ) -> tuple["gpd.GeoDataFrame", Reading]:
-    """The features of a researcher's own vector files: all of them, if the city has no envelope."""
+    """The features of vector files that were pinned whole: all, if the city has no envelope."""
     import pandas as pd
 
     from terriscan_lib.measure import outlines

@@ -70,6 +70,7 @@ class Lot(Context[MethodBrief]):
         self._uncut: dict[str, str] = {}
         self._origins: dict[str, dict[str, _Origin]] = {}
         self._warnings: list[str] = []
+        self._attempted: list[str] = []
         earlier = folder / layout.REPLAY
         self._replay = (
             MethodResult.model_validate_json(earlier.read_bytes()) if earlier.exists() else None
@@ -94,7 +95,7 @@ class Lot(Context[MethodBrief]):
         def explore(root: Path) -> MethodBrief:
             from terriscan_lib.notebook.methods import brief_for_exploring
 
-            return brief_for_exploring(root, list(produces), cities)
+            return brief_for_exploring(root, produces, cities)
 
         lot = cls._open(study, run_folder, order, explore)
         if not order:
@@ -230,6 +231,8 @@ class Lot(Context[MethodBrief]):
     def _reference(self, role: str) -> tuple[int | None, str | None]:
         """The year and product that the registry fixes for a role, where it does."""
         readers = [entry for entry in self.brief.definitions if role in entry.needs]
+        # Indicators on layers share a notebook, and nothing else.
+        readers = [entry for entry in readers if not entry.layer or entry.name in self._attempted]
         return (
             next((entry.year for entry in readers if entry.year), None),
             next((entry.product for entry in readers if entry.product), None),
@@ -306,6 +309,9 @@ class Lot(Context[MethodBrief]):
         *,
         tags: Sequence[str] = (),
         distinct: bool = False,
+        where: Mapping[str, Names] | None = None,
+        columns: Sequence[str] | None = None,
+        clip: bool = False,
         year: int | None = None,
         buffer_m: float = 0,
     ) -> "gpd.GeoDataFrame":
@@ -316,8 +322,10 @@ class Lot(Context[MethodBrief]):
           `coverage`, the share of the feature inside the envelope.
         - "gazetteer": each town of the country once, without districts, with its `name`,
           `population`, `capital`, `distance_km`, and `own`, which marks the city's own.
-        - A role of your own, in GeoJSON, GeoPackage or a zipped shapefile: the features that reach
-          the envelope, with the file's columns and `coverage`; with no envelope, all of them.
+        - A layer of your own: the features that reach the envelope, with the file's columns and
+          `coverage`; with no envelope, all of them. A city out of its reach is not measurable.
+        - A GTFS feed: the stops served on its busiest weekday, with `stop_id`, `stop_name`, their
+          `departures` from 07:00 to 19:00, and the mean minutes between those, `headway_min`.
 
         Args:
             city: One of `cities`.
@@ -325,17 +333,23 @@ class Lot(Context[MethodBrief]):
             tags: For OpenStreetMap, what to take, as in `["amenity=school", "shop=*"]`. By
                 default, every feature that a window keeps.
             distinct: For OpenStreetMap, give one point for each place, however it is drawn.
+            where: For your own layer, the values to keep by field, as in `{"type": "clinic"}`.
+            columns: For your own layer, the only fields to keep, and so to pin with the values.
+            clip: For your own layer, cut off the parts of features that lie well beyond the city.
             year: By default the registry's reference year, or else the latest.
             buffer_m: How far beyond the envelope to take features, in metres.
         """
         from terriscan_lib.notebook import geodata
 
         sources, site = self._offered(city, role), self.site(city)
+        sources = [source for source in sources if source.holds] or sources
         kind, (reference, _) = sources[0].kind, self._reference(role)
         if kind.is_grid or (role in KINDS and not (kind.is_extract or kind.is_packaged)):
             raise BadInput(f"{role} holds no features: read it with lot.grid or lot.cut")
         if (tags or distinct) and not kind.is_extract:
             raise BadInput(f"`tags` and `distinct` are for OpenStreetMap, and not for {role}")
+        if (where or clip or columns is not None) and not sources[0].holds:
+            raise BadInput(f"`where`, `columns` and `clip` are for your own layers, not for {role}")
         if year and not (sources := [source for source in sources if source.year == year]):
             raise NotMeasurable(f"no source of {role} is of {year}")
         cutter = primitives.find_cutter(kind.cutter).function
@@ -349,6 +363,13 @@ class Lot(Context[MethodBrief]):
             frame, doubts = geodata.osm_frame(
                 site, layers, wanted, buffer_m=buffer_m, distinct=distinct
             )
+        elif sources[0].holds:
+            from terriscan_lib.measure import features
+
+            options = geodata.layer_options(buffer_m, where or {}, columns, clip)
+            self.cut_together(cutter, role, **options)
+            layers = features.latest(self.cut(cutter, city, sources, **options), year=reference)
+            frame, doubts = geodata.layer_frame(site, layers, buffer_m=buffer_m)
         elif kind.is_packaged:
             layers = self.cut(cutter, city, sources[-1:])
             frame, doubts = geodata.towns_frame(site, layers)
@@ -474,6 +495,7 @@ class Lot(Context[MethodBrief]):
     @contextmanager
     def attempt(self, city: City, names: Names | None = None) -> Iterator[None]:
         """If the block cannot measure this city, or fails for it, record why and go on."""
+        self._attempted = self.wanted(city, names)
         try:
             yield
             return

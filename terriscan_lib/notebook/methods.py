@@ -3,7 +3,7 @@
 import json
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from graphlib import TopologicalSorter
@@ -18,6 +18,7 @@ from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate, engrave
 from terriscan_lib.model.briefs import MethodBrief, MethodResult, Miss, Proposal
 from terriscan_lib.model.errors import BadInput, Interrupted, TerriScanError, explain
+from terriscan_lib.model.indicators import ANY_UNIT
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Method, Methods, Order, Targets, pairs
 from terriscan_lib.model.records import sha256
@@ -44,7 +45,7 @@ def _as_fixed(matrix: Matrix, method: str, sources: list[Source]) -> list[Source
     """
     entries = [entry for entry in matrix.indicators.values() if entry.method == method]
     used = {name for entry in entries for name in entry.reads_cells}
-    for other in map(matrix.ledger.registry.find, sorted(used)):
+    for other in (matrix.ledger.registry.find(name, off_too=True) for name in sorted(used)):
         # What a method only `uses` is evidence of the shore, which must be alike for all methods.
         roles = {*other.needs} - {role for entry in entries for role in entry.uses}
         readers = [entry for entry in entries if roles & {*entry.needs}]
@@ -86,13 +87,19 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> MethodBrief:
     )
 
 
-def brief_for_exploring(root: Path, names: Sequence[str], cities: Sequence[str]) -> MethodBrief:
+def brief_for_exploring(
+    root: Path, produces: Mapping[str, str], cities: Sequence[str]
+) -> MethodBrief:
     """Return the brief of a notebook that a person runs: each of `cities` that has the inputs.
 
     It reads the registry as the researcher has it now, so a method can be tried before `adopt`.
     """
     registry = drafts.read_registry(root)
-    entries = [registry.find(name) for name in names]
+    own = [name for name, unit in produces.items() if unit != ANY_UNIT]
+    named = [registry.find(name, off_too=True) for name in own]
+    served = (e for e in registry.indicators.values() if e.layer and e.layer.method in produces)
+    if not (entries := [entry for entry in (*named, *served) if entry.code in registry.listed]):
+        return MethodBrief(targets={}, cities=(), definitions=())
     stand_in = Method(sha256="0" * 64, decision="", produces={})
     changes = {
         layout.adopted("registry"): registry.to_bytes(),
@@ -223,7 +230,7 @@ def _take_cells(candidate: Candidate, run: Run) -> None:
     _pin_windows(candidate, run, result)
     registry = candidate.before.registry
     reads = {
-        entry.code: [registry.find(name).code for name in entry.reads_cells]
+        entry.code: [registry.find(name, off_too=True).code for name in entry.reads_cells]
         for entry in registry.indicators.values()
     }
     rank = {code: place for place, code in enumerate(TopologicalSorter(reads).static_order())}

@@ -216,4 +216,10 @@ def _spliced(text: str, old: Group | Panel, new: Group | Panel) -> str:
     starts = [*(item.start_mark.line for item in items), len(lines)]
     kept = {e.digest(): "".join(lines[starts[n] : starts[n + 1]]) for n, e in enumerate(entries)}
     body = (kept.get(entry.digest()) or _item(entry) for entry in _entries(new)[1])
-    return "".join([*lines[: starts[0]], *body])
+    head = "".join(lines[: starts[0]])
+    if isinstance(old, Group) and isinstance(new, Group) and old.switched_off != new.switched_off:
+        head = re.sub(r"(?m)^switched_off:.*\n(?:[ -].*\n)*", "", head)
+        if off := new.plain().get("switched_off"):
+            line = f"switched_off: {off if off == 'all' else json.dumps(off)}\n"
+            head = re.sub(r"(?m)^(?=indicators:)", line, head)
+    return "".join([head, *body])

@@ -44,8 +44,8 @@ class Matrix:
 
     @cached_property
     def indicators(self) -> dict[str, Indicator]:
-        """The registry's indicators, by code."""
-        return self.ledger.registry.indicators
+        """The study's own list of indicators, by code, without those that are switched off."""
+        return self.ledger.registry.listed
 
     @cached_property
     def open_questions(self) -> list[Question]:
@@ -98,7 +98,8 @@ class Matrix:
         known = self._usable.setdefault(city, {})
         if code not in known:
             cell = self.cell(city, code)
-            core = cell.core() if cell and cell.state.has_value and not self.stale(cell) else None
+            is_fresh = cell and cell.state.has_value and not self._changed(cell)
+            core = cell.core() if cell and is_fresh else None
             known[code] = (core, core.digest()) if core else None
         return known[code]
 
@@ -106,14 +107,15 @@ class Matrix:
         """For each raw value that is another cell, the first of its choices that is usable."""
         used = {}
         for name, spec in entry.specs.items():
-            choices = (self.usable(city, self.ledger.registry.find(key).code) for key in spec.cell)
+            others = (self.ledger.registry.find(key, off_too=True) for key in spec.cell)
+            choices = (self.usable(city, other.code) for other in others)
             if chosen := next(filter(None, choices), None):
                 used[name] = chosen
         return used
 
     def basis(self, city: str, code: str) -> Basis:
         """The inputs that a cell would have if it were made now."""
-        entry = self.indicators[code]
+        entry = self.ledger.registry.indicators[code]
         if code not in self._meanings:
             self._meanings[code] = entry.meaning().digest()
             self._relied_on[code] = revisions.relied_on(entry, self.revisions)
@@ -138,7 +140,14 @@ class Matrix:
         """What has changed since a cell was made, or None if nothing has."""
         if cell is None or cell.state is State.NFE:
             return None
-        if cell.city not in self.cities or cell.indicator not in self.indicators:
+        return "it is switched off" if self.is_off(cell.indicator) else self._changed(cell)
+
+    def is_off(self, code: str) -> bool:
+        """Whether an indicator is switched off. Its cells still serve as other cells' context."""
+        return code in self.ledger.registry.indicators and code not in self.indicators
+
+    def _changed(self, cell: Cell) -> str | None:
+        if cell.city not in self.cities or cell.indicator not in self.ledger.registry.indicators:
             return "its city or indicator has left the study"
         if cell.absence and cell.absence.expires < now():
             return "its consultations have outlived the charter's freshness window"

@@ -125,7 +125,7 @@ class MatrixBrowser(Screen):
         matrix, words = self._matrix, Words("en")
         choices = {
             "Axis": {e.axis: words.axis(e.axis) for e in matrix.indicators.values()},
-            "Group": {g.group: words.label(g.labels) for g in matrix.ledger.registry.groups},
+            "Group": {g.group: words.label(g.labels) for g in matrix.ledger.registry.listed_groups},
             "State": {str(state): screen.standing_in_words(state) for state in COLOURS},
             "Country": {c.country: words.country(c.country) for c in matrix.cities.values()},
         }

@@ -12,6 +12,7 @@ from support.grids import METRES, box_site, source_of, write_grid
 
 from terriscan_lib.model.briefs import MethodBrief, MethodResult
 from terriscan_lib.model.cities import City, Envelope
+from terriscan_lib.model.indicators import ANY_UNIT
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store import drafts, layout
 
@@ -80,8 +81,10 @@ class Ran:
         return {raw.column: raw.value for raw in raws}
 
 
-def run(method, root, sources, cities=(CITY,)):
-    parameters, scope, panels = brief(root, definitions(method), sources, cities), {}, []
+def run(method, root, sources, cities=(CITY,), *, entries=()):
+    """Run a notebook for its indicators in the starter, or for these `entries` on own layers."""
+    entries = entries or definitions(method)
+    parameters, scope, panels = brief(root, entries, sources, cities), {}, []
 
     def show():
         plt.gcf().canvas.draw()
@@ -95,7 +98,8 @@ def run(method, root, sources, cities=(CITY,)):
                 exec(cell.source, scope)
             if "parameters" in cell.metadata.get("tags", ()):
                 scope.update(parameters)
-    assert scope["PRODUCES"] == {entry.name: entry.unit for entry in definitions(method)}
+    named = {name: unit for name, unit in scope["PRODUCES"].items() if unit != ANY_UNIT}
+    assert named == {entry.name: entry.unit for entry in entries if not entry.layer}
     return Ran(
         MethodResult.model_validate_json((root / "run" / layout.RESULT).read_bytes()), panels
     )

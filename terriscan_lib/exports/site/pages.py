@@ -202,7 +202,7 @@ class Site:
             charter=self.ledger.charter,
             cities=matrix.cities,
             indicators=matrix.indicators,
-            groups={group.group: group for group in self.ledger.registry.groups},
+            groups={group.group: group for group in self.ledger.registry.listed_groups},
             rows=self.rows,
             tried=tried,
         ).page

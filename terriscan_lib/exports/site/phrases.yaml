@@ -81,6 +81,7 @@ charter_version: {en: "Charter {charter}", fr: "Charte {charter}"}
 axis_RA: {en: Regional governance, fr: Gouvernance régionale}
 axis_CUE: {en: Economic centrality, fr: Centralité économique}
 axis_ULV: {en: Local urbanism, fr: Urbanisme local}
+axis_MY: {en: The study’s own, fr: Propres à l’étude}
 
 # Overview
 overview_title: {en: The state of the study, fr: L’état de l’étude}

@@ -125,11 +125,17 @@ class Step:
 
 
 def steps(ledger: Ledger) -> Iterator[Step]:
-    """The counts after each lot of the journal. Stale cells stay counted, as no lot moved them."""
+    """The counts after each lot of the journal. Stale cells stay counted, as no lot moved them.
+
+    The cells of indicators that are now switched off are left out.
+    """
+    off = ledger.registry.indicators.keys() - ledger.registry.listed.keys()
     states: dict[str, State] = {}
     held = Counter[State]()
     for entry in ledger.journal:
         for key, move in ledger.record(entry.lot).moves.items():
+            if key.partition("/")[2] in off:
+                continue
             held[states.get(key, State.A_FAIRE)] -= 1
             held[move.after] += 1
             states[key] = move.after

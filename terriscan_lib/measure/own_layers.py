@@ -1,0 +1,67 @@
+"""Telling what a researcher's own file is, and checking it before it enters the study."""
+
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from terriscan_lib.measure import features, gtfs, rasters
+from terriscan_lib.measure.features import Where
+from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
+from terriscan_lib.model.sources import Source
+
+_SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
+
+
+def is_grid(path: Path) -> bool:
+    """Whether a file is a raster, by its name or by those in its zip."""
+    import pyogrio
+    from pyogrio.errors import DataSourceError
+
+    names = [path.name.removesuffix(".gz")]
+    if rasters.is_zip(path):
+        with suppress(*DAMAGED_ZIP), zipfile.ZipFile(path) as archive:
+            names = [name for name in archive.namelist() if not name.lower().endswith(".gpkg")]
+    elif path.suffix.lower() == ".gpkg":
+        # A GeoPackage can hold either.
+        with suppress(DataSourceError):
+            return not any(kind for _, kind in pyogrio.list_layers(path.resolve()))
+    return any(map(rasters.GRID_FILE.search, names))
+
+
+def shapefile_parts(path: Path) -> list[Path]:
+    """The files beside a .shp that hold its index, fields, CRS and encoding."""
+    beside = (file for file in sorted(path.parent.iterdir()) if file.stem == path.stem)
+    return [file for file in beside if file.suffix.lower() in _SHAPEFILE_PARTS]
+
+
+def describe(path: Path, year: int | None, **chosen: Any) -> dict[str, Any]:
+    """Check a feed or a file of features, and give the `Source` fields that it states."""
+    is_feed = gtfs.is_feed(path)
+    if unused := chosen.keys() - (() if is_feed else ("crs", "variable")):
+        raise BadInput(f"{path.name}: --{min(unused)} does not apply to it")
+    try:
+        return gtfs.describe(path, year) if is_feed else features.describe(path, **chosen)
+    except BadInput as error:
+        raise BadInput(f"{path.name}: {error}") from None
+
+
+def _fault(source: Source, path: Path, where: Where) -> str | None:
+    try:
+        if "stops" in source.holds:
+            gtfs.read(path, where, year=source.year)
+        else:
+            features.read(path, where, crs=source.crs, variable=source.variable)
+    except BadInput as error:
+        return f"{source.file}: {error}"
+    return None
+
+
+def check_where(files: Mapping[Source, Path], where: Where) -> None:
+    """Raise BadInput unless `where`, and each value in it, chooses something in some file."""
+    each = [{name: [one]} for name, values in where.items() if len(values) > 1 for one in values]
+    for trial in (*each, where):
+        faults = [_fault(source, path, trial) for source, path in files.items()]
+        if all(faults):
+            raise BadInput("\n".join(filter(None, faults)))

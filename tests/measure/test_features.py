@@ -1,0 +1,112 @@
+"""Reading a researcher's own features, and deciding which cities they reach."""
+
+import pytest
+import shapely
+from pytest import approx
+from support.grids import site_of
+from support.layers import write_features
+
+from terriscan_lib.measure import features, gazetteer, own_layers, synthetic
+from terriscan_lib.measure.primitives import Site
+from terriscan_lib.model.errors import BadInput, NotMeasurable
+
+CLEAN = "name,type,lon,lat\nA,Santé,-17.444,14.693\nB,school,-17.2,14.7\n"
+
+
+def read(tmp_path, text, where=None, encoding="utf-8", **options):
+    (path := tmp_path / "places.csv").write_bytes(text.encode(encoding))
+    return features.read(path, where or {}, **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CLEAN, "utf-16"),
+        (CLEAN.replace(",", ";").replace(".", ","), "cp1252"),
+        ("Health sites, 2024\nlongitude and latitude\n\n" + CLEAN.upper() + ",,,\n", "utf-8-sig"),
+        ("_GPS_latitude\t_GPS_longitude\t Type \n14.693°\t−17.444\tsante ", "utf-8"),
+        ("X,Y,type\n-17.444,14.693,Santé", "utf-8"),
+        ('WKT,type\n"POINT (-17.444 14.693)",Santé', "utf-8"),
+    ],
+)
+def test_a_table_as_people_save_it(tmp_path, text, encoding):
+    layer = read(tmp_path, text, {"type": ["santé"]}, encoding)
+    assert [(point.x, point.y) for point in layer.chosen.geometry] == [(-17.444, 14.693)]
+    assert not layer.limitations
+
+
+def test_projected_coordinates_need_their_crs(tmp_path):
+    text = "easting,northing\n500000,0.5"
+    with pytest.raises(BadInput, match=r"row 2, column easting: .* --crs"):
+        read(tmp_path, text)
+    assert read(tmp_path, text, crs="EPSG:32628").chosen.geometry.x.item() == approx(-15)
+
+
+def test_rows_with_no_position_are_declared_and_never_put_at_zero(tmp_path):
+    layer = read(
+        tmp_path, CLEAN + "C,school,,\nD,school,0,0\nE,Santé,n/a,n/a", {"type": ["school"]}
+    )
+    assert len(layer.every) == 2
+    assert layer.limitations["unplaced_features"].startswith("2 of its 3 features")
+
+
+@pytest.mark.parametrize(
+    ("text", "where", "cause"),
+    [
+        ("name,beds\nA,3", {}, "no columns called longitude and latitude"),
+        ("lon,lat\n17°26'W,14.7", {}, "row 2, column lon: “17°26'W” is not a number"),
+        ("lon,lat\n-17,444,14,693", {}, "row 2 has more cells than the header"),
+        ("lon,lat,home lat\n1,2,3", {}, "both lat and home lat"),
+        ("lon,lat\n", {}, "none of its rows has a position"),
+        (CLEAN, {"kind": ["school"]}, "no field 'kind'; its fields are name, type"),
+        (CLEAN, {"type": ["shcool"]}, "nothing has type=shcool; it has school"),
+        (CLEAN, {"type": ["school"], "name": ["A"]}, "type and name together"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_its_cause(tmp_path, text, where, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(tmp_path, text, where)
+
+
+def test_a_geopackage_of_several_layers_needs_one_named(tmp_path):
+    import geopandas as gpd
+
+    path = write_features(tmp_path / "both.gpkg", [shapely.Point(0, 0)], beds=[3.0])
+    gpd.GeoDataFrame(geometry=[shapely.box(0, 0, 1, 1)], crs=4326).to_file(path, layer="parks")
+    assert not own_layers.is_grid(path)
+    with pytest.raises(BadInput, match="--layer NAME: both, parks"):
+        features.describe(path)
+    assert features.describe(path, variable="Parks")["holds"] == ["polygons"]
+    assert len(features.read(path, {"BEDS": ["3"]}, variable="both").chosen) == 1
+
+
+DAKAR, KAOLACK, ZIGUINCHOR = "-17.44,14.69", "-16.07,14.15", "-16.27,12.58"
+SENEGAL = [DAKAR, KAOLACK, ZIGUINCHOR, "-12.18,12.55", "-16.5,16.03"]
+
+
+@pytest.mark.parametrize(
+    ("lon", "lat", "country", "stated", "outcome"),
+    [
+        (-17.44, 14.69, "SN", None, ""),
+        (-16.93, 14.79, "SN", None, "a true zero only if"),
+        (-5.03, 7.69, "CI", None, "it lies elsewhere"),
+        (14.69, -17.44, "AO", None, "seem swapped"),
+        (-16.58, 13.45, "GM", None, "in another country"),
+        (-13.25, 15.65, "SN", None, "nothing within 100 km"),
+        (-13.25, 15.65, "SN", "SN", "a true zero only if"),
+    ],
+    ids=["Dakar", "Thiès", "Bouaké", "swapped", "Banjul", "Matam", "Matam, with --country"],
+)
+def test_a_city_with_nothing_has_a_zero_only_amid_the_layer(
+    tmp_path, lon, lat, country, stated, outcome
+):
+    (path := tmp_path / "sites.csv").write_text("\n".join(["lon,lat", *SENEGAL]))
+    plain = site_of(shapely.Point(lon, lat).buffer(0.05))
+    site = Site(plain.place.replace(country=country), plain.geojson, gazetteer.packaged()[0])
+    [window] = features.near(path, synthetic.source_of(path, "sites", country=stated), [site])
+    if isinstance(window, NotMeasurable):
+        assert outcome and outcome in str(window)
+    else:
+        frame, about = features.unpack(window)
+        assert len(frame) == (0 if outcome else 1)
+        assert outcome in about["limitations"].get("empty_layer", "")
