@@ -166,7 +166,7 @@ class _Calendar:
             raise BadInput("neither calendar.txt nor calendar_dates.txt gives a day of service")
         self.first, self.last = ends.min(), ends.max()
         # Service only grows on these days, so the busiest is among them.
-        self._rises = np.unique(np.r_[np.add.outer(self._start, np.arange(14)).ravel(), added])
+        self._first_weeks, self._added = np.add.outer(self._start, np.arange(14)), added
 
     def services(self, day: Any) -> set[str]:
         """The ids of the services that run on a day."""
@@ -180,12 +180,14 @@ class _Calendar:
         totals = runs.groupby("service_id")["count"].sum()
 
         def load(days: Any) -> dict[Any, float]:
-            weekdays = days[np.is_busday(days)]
+            weekdays = np.unique(days[np.is_busday(days)])
             return {day: totals[totals.index.isin(self.services(day))].sum() for day in weekdays}
 
-        loads = load(self._rises)
+        begun = load(self._first_weeks)
+        loads = begun | load(self._added)
         if year is None and (most := max(loads.values(), default=0)):
-            year = max(day for day, count in loads.items() if 2 * count >= most).item().year
+            full = [day for day, count in loads.items() if 2 * count >= most]
+            year = max([day for day in full if day in begun] or full).item().year
         loads |= load(np.datetime64(f"{year or 1970}-01-01") + np.arange(21))
         of_year = sorted(day for day, count in loads.items() if count and day.item().year == year)
         if not of_year:

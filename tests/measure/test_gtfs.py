@@ -19,7 +19,7 @@ BUS = hourly("bus/week", "A {h}:00:00, B, C {h}:40:00")
 
 @pytest.fixture
 def feed(tmp_path):
-    return lambda trips=BUS, **tables: write_feed(tmp_path / "feed.zip", STOPS, trips, **tables)
+    return lambda trips=BUS, /, **tables: write_feed(tmp_path / "feed.zip", STOPS, trips, **tables)
 
 
 def waits(path, where=None, year=None):

@@ -7,11 +7,12 @@ from support.grids import METRES
 
 
 def write_features(path, shapes, crs=METRES, **fields):
-    gpd.GeoDataFrame(fields, geometry=list(shapes), crs=crs).to_file(path)
+    frame = gpd.GeoDataFrame(fields, geometry=list(shapes), crs=crs)
+    (frame.to_crs(4326) if path.suffix == ".geojson" else frame).to_file(path)
     return path
 
 
-def write_feed(path, stops, trips, *, folder="", **tables):
+def write_feed(path, stops, trips, /, **tables):
     """Write a feed whose service `week` runs on the weekdays of 2019.
 
     `stops` is `{id: (lon, lat)}`, and `trips` is `{id: "A 7:00:00, B, C 7:20:00"}`. A trip's id
@@ -37,7 +38,7 @@ def write_feed(path, stops, trips, *, folder="", **tables):
     with zipfile.ZipFile(path, "w") as archive:
         for name, lines in files.items():
             if lines is not None:
-                archive.writestr(f"{folder}{name}.txt", "\n".join(lines))
+                archive.writestr(f"{name}.txt", "\n".join(lines))
     return path
 
 
