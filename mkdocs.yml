@@ -75,6 +75,8 @@ nav:
       - web.md
       - models.md
   - Make it your own:
+      - layers.md
+      - transit.md
       - Tutorial: tutorial.md
       - registry.md
       - importing.md

@@ -272,3 +272,6 @@ def _adopt(
         raise BadInput("; ".join(faults))
     if (change := adopt.effect(ledger, draft)).edits:
         adopt.write_and_adopt(writer, draft, change, "adopt", summary, reason, files)
+    for path, data in files.items():
+        # A lot rewrites only what it changes, and git may have had the file all along.
+        layout.write_atomically(writer.root / path, data)

@@ -345,7 +345,7 @@ def check_bundle(
         ledger,
         root,
         paths=[path for part in layout.LEDGER for path in ledger.tree.list(part)],
-        replay=partial(replay, root, consented=True) if run_notebooks else _refuse_to_replay,
+        replay=partial(replay, root, consented=True) if run_notebooks else partial(_replay_shipped, root),
     )
     verdicts = validators.validate(scope, (v for v in validators.TITLES if v not in _NEED_GIT))
     hashes = Verdict(
@@ -374,7 +374,13 @@ class _BundleTree:
         return sorted(path for path in self.paths if f"{path}/".startswith(f"{prefix}/"))
 
 
-def _refuse_to_replay(ledger: Ledger, lot: str) -> MethodResult:
+def _replay_shipped(root: Path, ledger: Ledger, lot: str) -> MethodResult:
+    """Run a lot's notebook again, but only if it is one that TerriScan ships."""
+    from terriscan_lib.notebook.methods import replay
+    from terriscan_lib.store import starter
+
+    if (ran := ledger.record(lot).execution) and starter.is_released(ran.source):
+        return replay(root, ledger, lot)
     raise TerriScanError(
         f"lot {lot} measured it with the author's own code. Read {layout.lot(lot, layout.NOTEBOOK)}"
         ", and if you trust it, check again with --run-notebooks"

@@ -64,9 +64,14 @@ def _released_notebooks() -> frozenset[str]:
     return frozenset(file_digest(file.name, file.read_bytes()) for file in present).union(*earlier)
 
 
+def is_released(digest: str) -> bool:
+    """Whether some release shipped the notebook with this hash."""
+    return digest in _released_notebooks()
+
+
 def is_trusted(digest: str) -> bool:
     """Whether a release shipped the notebook with this hash, or this user has consented to it."""
-    return digest in _released_notebooks() or _consent(digest).is_file()
+    return is_released(digest) or _consent(digest).is_file()
 
 
 def trust(digest: str, path: str) -> None:

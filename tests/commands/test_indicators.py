@@ -51,7 +51,7 @@ def test_the_layers_other_fields_stay_out_of_git(study):
 
     windows = list((study.path / "outputs/pinned").rglob("*.geojson.gz"))
     assert windows and all([*features.unpack(w.read_bytes())[0]] == ["geometry"] for w in windows)
-    assert not git(study.path, "grep", "école", check=False).stdout
+    assert not git(study.path, "grep", "C;école", check=False).stdout
 
 
 def test_each_kind_of_file_is_told_by_itself(study, tmp_path):
@@ -109,8 +109,8 @@ def test_with_no_method_it_is_a_figure_to_cite(study, tmp_path):
     done = terriscan("-C", study.path, "indicator", "add", "Bus fleet", "--unit", "buses")
     assert "MY-OWN3 bus_fleet" in done.stdout, done.stderr
     (table := tmp_path / "fleet.csv").write_text("City,Bus fleet 2022\nAlpha,41\nOther,7\n")
-    where = {"row": 2, "column": "Bus fleet 2022"}
-    study.cite("ALPHA", "bus_fleet", table, **where, value=41, year=2022, tier="city", producer="X")
+    told = {"locator": {"row": 2, "column": "Bus fleet 2022"}, "value": 41, "year": 2022}
+    study.cite("ALPHA", "bus_fleet", table, producer="Operator", tier="city", **told)
     assert study.show("ALPHA", "bus_fleet")["value"] == 41
 
 

@@ -140,7 +140,7 @@ def test_the_same_input_twice_changes_nothing(study, tmp_path):
             "grid.tif: .*--per cell or",
         ),
         (lambda s, f: s.source_add(f, role="population", per="cell"), "grid.tif: .*--producer"),
-        (lambda s, f: s.source_add(f, role="people", producer="X"), "grid.tif: no indicator reads"),
+        (lambda s, f: s.source_add(f, role="people", producer="X"), "Did you mean --as population"),
         (lambda s, f: s.source_add(f, role="osm", producer="X"), "grid.tif"),
         (lambda s, f: s.source_add(f.with_name("no.tif"), role="osm"), "no.tif: there is no such"),
         (lambda s, f: s.envelope_add("NOPE", f), "not the code of a city"),
