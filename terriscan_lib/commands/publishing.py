@@ -345,7 +345,9 @@ def check_bundle(
         ledger,
         root,
         paths=[path for part in layout.LEDGER for path in ledger.tree.list(part)],
-        replay=partial(replay, root, consented=True) if run_notebooks else partial(_replay_shipped, root),
+        replay=partial(replay, root, consented=True)
+        if run_notebooks
+        else partial(_replay_shipped, root),
     )
     verdicts = validators.validate(scope, (v for v in validators.TITLES if v not in _NEED_GIT))
     hashes = Verdict(

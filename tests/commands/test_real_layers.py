@@ -30,7 +30,7 @@ def example(page, geo):
     """The commands of a page's first example, with its files found among the shared ones."""
     block = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)[1]
     files = {path.name: path for path in geo.rglob("*.*")}
-    lines = (line.partition(" && ")[0] for line in block.replace("\\\n", "").splitlines())
+    lines = re.findall(r"(?m)^terriscan .*", block.replace("\\\n", ""))
     return [[files.get(w.removeprefix("../"), w) for w in shlex.split(line)[1:]] for line in lines]
 
 
@@ -103,10 +103,14 @@ def share_within_walk(extract, stops, homes, people, metres):
             nx.add_path(graph, line.segmentize(20).coords)
     graph = graph.subgraph(max(nx.connected_components(graph), key=len)).copy()
     nodes = list(graph)
-    nx.set_edge_attributes(graph, {(a, b): np.hypot(*np.subtract(a, b)) for a, b in graph.edges}, "m")
+    nx.set_edge_attributes(
+        graph, {(a, b): np.hypot(*np.subtract(a, b)) for a, b in graph.edges}, "m"
+    )
     tree = KDTree(nodes)
     for gap, at in zip(*tree.query(np.column_stack(flat(*np.transpose(stops)))), strict=True):
-        graph.add_edge("stops", nodes[at], m=min(gap, graph.get_edge_data("stops", nodes[at], {"m": gap})["m"]))
+        graph.add_edge(
+            "stops", nodes[at], m=min(gap, graph.get_edge_data("stops", nodes[at], {"m": gap})["m"])
+        )
     onward = nx.single_source_dijkstra_path_length(graph, "stops", metres, "m")
     gaps, nearest = tree.query(np.column_stack(flat(*homes.T)))
     walks = gaps + [onward.get(nodes[at], np.inf) for at in nearest]
@@ -139,7 +143,9 @@ def test_porto_alegres_frequent_transit_agrees_with_a_second_route(shared, tmp_p
     assert {feed.name for feed in feeds} < {source["file"] for source in receipt["sources"]}
     assert "short_timetable" in {limit["code"] for limit in receipt["limitations"]}
     stops = [stop for feed in feeds for stop in frequent_stops(feed, 10)]
-    zone = gpd.GeoSeries([outline.segmentize(0.01)], crs=4326).to_crs(31982).buffer(500).to_crs(4326)
+    zone = (
+        gpd.GeoSeries([outline.segmentize(0.01)], crs=4326).to_crs(31982).buffer(500).to_crs(4326)
+    )
     places = study._ledger.cell("POA", receipt["indicator"]).context["places"].value
     assert places == approx(shapely.contains_xy(zone[0], stops).sum(), abs=1)
     inside = shapely.contains_xy(outline, centres)
