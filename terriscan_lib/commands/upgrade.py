@@ -12,7 +12,7 @@ from terriscan_lib.commands.options import DryRun, Reason, command
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Group, Indicator, Registry
+from terriscan_lib.model.indicators import HUNT, Group, Indicator, Registry
 from terriscan_lib.store import drafts, history, layout, starter, yaml_files
 from terriscan_lib.store.drafts import Drafts
 from terriscan_lib.store.git import Git
@@ -76,7 +76,7 @@ class _Plan:
     """What an upgrade would do to the files and indicators that releases have changed."""
 
     files: dict[str, bytes] = field(default_factory=dict)
-    """The notebooks and catalogue to replace."""
+    """The notebooks and catalogue to replace or add."""
     indicators: dict[str, Indicator] = field(default_factory=dict)
     """The definitions to replace, by code."""
     added: list[Indicator] = field(default_factory=list)
@@ -141,10 +141,24 @@ def _add_new_indicators(plan: _Plan, git: Git, ledger: Ledger) -> None:
     used = {key for one in registries for e in one.indicators.values() for key in (e.code, e.name)}
     for new in drafts.starter_registry().indicators.values():
         if new.group in groups and (new.code, new.name) not in had:
-            if used & {new.code, new.name}:
+            if used & {new.code, new.name} or not _supply_notebook(plan, git.root, ledger, new):
                 plan.taken.append(f"{new.code} {new.name}")
             else:
                 plan.added.append(new)
+
+
+def _supply_notebook(plan: _Plan, root: Path, ledger: Ledger, new: Indicator) -> bool:
+    """Plan the notebook that a new indicator needs. False if the researcher's own has its name."""
+    path, adopted = drafts.method_path(new.method), ledger.methods.notebooks.get(new.method)
+    if new.method == HUNT or path in plan.files:
+        return True
+    if adopted:
+        return new.name in adopted.produces
+    released = (drafts.starter() / path).read_bytes()
+    if history.read_working(root, path) not in (None, released):
+        return False
+    plan.files[path] = released
+    return True
 
 
 def _changed_files(root: Path, ledger: Ledger) -> Iterator[tuple[str, bytes, set[str]]]:
@@ -189,7 +203,7 @@ def _upgraded_drafts(ledger: Ledger, plan: _Plan) -> Drafts:
     groups = [plan.upgraded(group) for group in ledger.registry.groups]
     registry = Registry.checked({"groups": groups}, drafts.REGISTRY)
     draft = adopt.as_drafts(ledger, ledger.panel, registry)
-    for name in draft.methods:
+    for name in {*draft.methods, *(entry.method for entry in plan.added)}:
         if (path := drafts.method_path(name)) in plan.files:
             draft.methods[name] = drafts.notebook_source(plan.files[path], path)
     return draft
@@ -225,7 +239,8 @@ def _record(writer: Writer, plan: _Plan, draft: Drafts, reason: str) -> None:
     )
     for path in files:
         # Outputs and comments that git has never seen are kept for the researcher.
-        if (data := (writer.root / path).read_bytes()) != ledger.tree.read(path):
+        data = history.read_working(writer.root, path)
+        if data is not None and data != ledger.tree.read(path):
             layout.write_atomically(writer.root / layout.AUTOPSY / candidate.order.id / path, data)
     candidate.changes |= files | adopt.ledger_files(draft, ledger.methods, candidate.order.id)
     decisions.apply(writer, candidate)

@@ -98,6 +98,7 @@ def test_upgrade_adds_the_new_indicators_and_keeps_those_that_left_the_starter(o
         now == had | INDICATORS and {"RA-GT5", "RA-GT7", "RA-PL5"} <= now.keys() - INDICATORS.keys()
     )
     assert list(old._ledger.cells()) == cells
+    assert "a source of satellite_pm25" in old.show("ALPHA", "pm25_exposure")["waiting_for"]
     assert not {"submunicipal_units", "census_population", "literacy_rate"} & stale(old)
     assert not old.inbox()["edits"] and not old.status()["upgrade_due"] and old.verify().ok
 
@@ -106,7 +107,11 @@ def test_upgrade_neither_restores_a_removed_indicator_nor_takes_a_code_in_use(ol
     file = old.path / "data/registry/RA-DE.yaml"
     edit(file, "RA-DE7\n    name: household_size", "RA-DE8\n    name: my_size")
     old.adopt()
-    assert "RA-DE8 households" in str(old.upgrade()).split("not added")[1]
+    mine = old.path / "notebooks/telemetry/ages.ipynb"
+    mine.write_bytes(own := mine.with_name("half.ipynb").read_bytes())
+    left_out = str(old.upgrade()).split("not added")[1]
+    assert "RA-DE8 households" in left_out and "grid_under_5_share" in left_out
+    assert mine.read_bytes() == own
     names = {entry.name for entry in old._ledger.registry.indicators.values()}
     assert {"my_size", "sex_ratio"} <= names and not {"household_size", "households"} & names
 
