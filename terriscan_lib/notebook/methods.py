@@ -18,7 +18,7 @@ from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate, engrave
 from terriscan_lib.model.briefs import MethodBrief, MethodResult, Miss, Proposal
 from terriscan_lib.model.errors import BadInput, Interrupted, TerriScanError, explain
-from terriscan_lib.model.indicators import ANY_UNIT
+from terriscan_lib.model.indicators import ANY_UNIT, Indicator
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Method, Methods, Order, Targets, pairs
 from terriscan_lib.model.records import sha256
@@ -37,13 +37,18 @@ _ANSWERS = re.compile(r"\.(propose|not_found|measure|record|attempt)\(")
 _CHECKS = re.compile(r"\.(warn|finish)\(|^\s*(assert|raise)\b", re.MULTILINE)
 
 
+def _served_by(matrix: Matrix, method: str) -> list[Indicator]:
+    """Return a method's indicators, even those that are off, whose settings others may share."""
+    return [entry for entry in matrix.ledger.registry.indicators.values() if entry.method == method]
+
+
 def _as_fixed(matrix: Matrix, method: str, sources: list[Source]) -> list[Source]:
     """Narrow the sources to the product and year that the registry fixes for supporting cells.
 
     So people on low land are counted on the grid that gave the city's population. An indicator's
     own product or year comes first, and a change between epochs keeps all its years.
     """
-    entries = [entry for entry in matrix.indicators.values() if entry.method == method]
+    entries = _served_by(matrix, method)
     used = {name for entry in entries for name in entry.reads_cells}
     for other in (matrix.ledger.registry.find(name, off_too=True) for name in sorted(used)):
         # What a method only `uses` is evidence of the shore, which must be alike for all methods.
@@ -79,7 +84,7 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> MethodBrief:
     return MethodBrief(
         targets=targets,
         cities=tuple(matrix.cities[city] for city in targets),
-        definitions=tuple(e.meaning() for e in matrix.indicators.values() if e.method == method),
+        definitions=tuple(entry.meaning() for entry in _served_by(matrix, method)),
         envelopes={city: found for city, e in wanted if (found := matrix.envelope(city, e))},
         sources=tuple(in_order),
         gazetteer=matrix.ledger.sources.first_gazetteer,

@@ -9,8 +9,10 @@ from support.grids import write_grid
 from support.layers import write_features, write_feed
 from support.studies import CELL, INDICATORS, NORTH, WEST, edit, git, head, terriscan
 
+from terriscan_lib.measure import features
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.source_kinds import mistaken_for
+from terriscan_lib.notebook import hunt_lots, methods
 
 SITES = "nom;type;longitude;latitude\nA;Santé;2,03;24,97\nB;santé;2,05;24,95\nC;école;2,05;24,95\n"
 SURVEY = {"producer": "Survey", "year": 2020}
@@ -47,8 +49,6 @@ def test_a_table_of_points_is_measured_with_no_notebook_and_verifies(study):
 
 
 def test_the_layers_other_fields_stay_out_of_git(study):
-    from terriscan_lib.measure import features
-
     windows = list((study.path / "outputs/pinned").rglob("*.geojson.gz"))
     assert windows and all([*features.unpack(w.read_bytes())[0]] == ["geometry"] for w in windows)
     assert not git(study.path, "grep", "C;école", check=False).stdout
@@ -129,8 +129,9 @@ def test_only_the_studys_own_list_is_counted_and_nothing_is_lost(study, tmp_path
     own = {"population", "census_population", "clinics", "clinic_rate"}
     assert (study.status()["cells"], study.status()["stale"]) == (8, 0)
     assert {*study.table()["name"]} == own
-    from terriscan_lib.notebook import hunt_lots
-
+    # A notebook still finds the definitions that it names, and measures only what is on.
+    given = methods.brief(study._matrix, {"ALPHA": ("RA-DE1",)}, "population")
+    assert "population_density" in {entry.name for entry in given.definitions}
     assert hunt_lots.selection(study._matrix, (), ())[1] == ["RA-DE2"]
     with pytest.raises(BadInput, match="indicator on population_growth"):
         study.show("ALPHA", "population_growth")
