@@ -60,7 +60,7 @@ def _money(
 
 
 DocumentFile = Annotated[
-    str | Path, Argument("A PDF, workbook, CSV, HTML or JSON file.", must_exist=True)
+    str | Path, Argument("A PDF, DOCX, workbook, CSV, HTML or JSON file.", must_exist=True)
 ]
 Places = Annotated[Names, Option("The place's name, in each spelling to look for.", "NAME")]
 Year = Annotated[int | None, Option("The year that the figure is for.", "YEAR")]

@@ -5,6 +5,7 @@ from terriscan_lib.model.errors import BadInput
 LIMITS = {
     "bytes": 300_000_000,
     "unzipped bytes": 1_000_000_000,
+    "bytes of Word's markup": 100_000_000,
     "pages": 5_000,
     "pixels": 120_000_000,
     "characters on a page": 200_000,

@@ -21,6 +21,7 @@ _FORMS = (
     {"sheet", "cell"},
     {"row", "column"},
     {"table_row", "column"},
+    {"table", "row", "column"},
     {"path"},
     {"line"},
 )
@@ -30,30 +31,32 @@ class Locator(Record):
     """Where a figure is in a document. Everything is counted from 1.
 
     Give `page` (with or without `box`) for a PDF or a picture, `sheet` and `cell` for a workbook,
-    `row` and `column` for CSV, `table_row` and `column` for an HTML table, `path` for JSON, or
-    `line`.
+    `row` and `column` for CSV, `table_row` and `column` for an HTML table, `table`, `row` and
+    `column` for a Word table, `path` for JSON, or `line`.
     """
 
     page: Ordinal | None = None
     box: Box | None = None
     sheet: str | None = None
     cell: Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,3}[1-9][0-9]{0,6}$")] | None = None
+    table: Ordinal | None = None
+    """A table of a Word document."""
     row: Ordinal | None = None
-    """A row of a CSV file, header and empty rows included."""
+    """A row of a CSV file or a Word table, header and empty rows included."""
     table_row: Ordinal | None = None
     """A table row of an HTML page, counted through all its tables."""
     column: Ordinal | str | None = None
     path: str | None = None
     """A JSON Pointer (RFC 6901), such as /1/24/value."""
     line: Ordinal | None = None
-    """A line of plain text, or a block of an HTML page's text."""
+    """A line of plain text, or a paragraph of a web page or a Word document."""
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
         if {name for name, given in self if given is not None} not in _FORMS:
             raise ValueError(
                 "give page (with or without box), sheet and cell, row and column, "
-                "table_row and column, path, or line"
+                "table_row and column, table with row and column, path, or line"
             )
         return self
 

@@ -3,8 +3,10 @@
 A file is read in these steps, each in the modules named:
 
 1. `documents` recognises the file and divides it into parts: pages, sheets or tables.
-2. `pdf` (with `pdf_visibility`), `workbooks` and `html` (with `css`) read what a person would see.
-3. `pdf_layout` and `sheets` find the tables, and `table_labels` labels each row and column.
+2. `pdf` (with `pdf_visibility`), `docx`, `workbooks` and `html` (with `css`) read what a person
+   would see. `cubes` reads JSON-stat and SDMX-CSV.
+3. `pdf_layout` (with `pdf_rules`, `pdf_leaves` and `pdf_sections`) and `sheets` find the tables,
+   and `table_labels` labels each row and column.
 4. `printed_figures` reads each number with its scale and sign, by `notation` and `number_formats`.
 5. `attribution` judges which place and year a figure is for.
 6. `search` ranks a place's figures against a subject, and `citations` checks one of them.

@@ -201,7 +201,7 @@ def _why_unseen(document: Document, unhidden: Document, locator: Locator) -> str
                 for view in (document, unhidden)
             )
             hidden = held[locator.line - 1] and not seen[locator.line - 1]
-            return "the page hides it or strikes it out" if hidden else ""
+            return "it is hidden or struck out" if hidden else ""
         part, row, column = unhidden.position_of(locator)
         if grid := unhidden.grid(part):
             return grid.why_unseen(row, column)

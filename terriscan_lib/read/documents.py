@@ -1,4 +1,4 @@
-"""Opening a PDF, workbook, CSV, HTML, JSON or text file as a `Document` of tables and sentences."""
+"""Opening a publication, in any format that is read, as a `Document` of tables and sentences."""
 
 import json
 import re
@@ -18,7 +18,7 @@ from terriscan_lib.model.numbers import is_number
 from terriscan_lib.model.quotes import Locator, Outcome
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.text import decode
-from terriscan_lib.read import ocr, workbooks
+from terriscan_lib.read import cubes, docx, ocr, workbooks
 from terriscan_lib.read.notation import decimal_mark_of_text, years
 from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.pdf_layout import (
@@ -41,6 +41,7 @@ from terriscan_lib.read.sheets import (
     column_number,
     from_csv,
     from_json,
+    parse_json,
     tables_of,
 )
 from terriscan_lib.read.table_labels import Address, Table
@@ -61,6 +62,7 @@ if TYPE_CHECKING:
     from terriscan_lib.read.pictures import Picture
 
 _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8")
+_UNREAD_PARTS = "has a chart, an embedded file or a picture of text, which was not read"
 _NEW_PARAGRAPH = r"(?<=\n)(?![a-zà-ÿ])(?!(?<=[a-zà-ÿ<>≤≥]\n)[-−(]?\d[\d.,]*[%)]? [a-zà-ÿ])"
 """The start of a line that does not continue a sentence, as "5 percent" continues "less than"."""
 
@@ -129,6 +131,8 @@ class _Parsed(NamedTuple):
     seen: list[_Part]
     unhidden: list[_Part] | None = None
     """The parts with all that they hide, if they hide anything."""
+    unread: str = ""
+    """What else it holds that may have figures, worded to follow its name."""
 
 
 class BadLocator(BadInput):
@@ -150,7 +154,7 @@ class CellPosition(NamedTuple):
 class Document:
     """A file as a person sees it, divided into parts. `open_document` makes one.
 
-    A part is a PDF's page, a workbook's sheet, one table of a CSV, HTML or JSON file, or all the
+    A part is a PDF's page, a workbook's sheet, one table of any other file, or all the
     running text of a file that has no pages. Methods take its position in `parts`, counted from 0.
     A part can be had in three forms, each worked out when it is first needed:
 
@@ -186,7 +190,7 @@ class Document:
         if self._reads_scans:
             self._read_scans(summary)
         self.kind: str = summary["kind"]
-        """pdf, picture, workbook, csv, html, json or text."""
+        """pdf, picture, docx, workbook, csv, html, json or text."""
         self.parts: list[str] = [part["name"] for part in summary["parts"]]
         """The name of each part, such as "page 3", "sheet Data", "table 2" or "the text"."""
         self.words: list[str] = [part["words"] for part in summary["parts"]]
@@ -260,7 +264,11 @@ class Document:
             letters = locator.cell.rstrip("0123456789")
             part, row = self.part_named(f"sheet {locator.sheet}"), int(locator.cell[len(letters) :])
             return CellPosition(part, row - 1, column_number(letters))
-        if locator.row and self.kind == "csv":
+        if locator.table:
+            if self.kind == "docx" and locator.row and isinstance(locator.column, int):
+                part = self.part_named(f"table {locator.table}")
+                return CellPosition(part, locator.row - 1, locator.column - 1)
+        elif locator.row and self.kind == "csv":
             if isinstance(locator.column, int):
                 return CellPosition(0, locator.row - 1, locator.column - 1)
             above = [t for t in self.content(0).tables if t.rows[0].number < locator.row]
@@ -309,7 +317,7 @@ class Document:
     @property
     def _parts(self) -> list[_Part]:
         """The parts to read. A web page with nothing in it has one, which is empty."""
-        _, seen, unhidden = self._parsed
+        seen, unhidden = self._parsed.seen, self._parsed.unhidden
         return (unhidden if self._shows_hidden and unhidden else seen) or [[]]
 
     def _summarise(self) -> dict[str, Any]:
@@ -324,6 +332,9 @@ class Document:
             parts = [_summarise_part(kind, n, part) for n, part in enumerate(self._parts) if part]
             for n, part in enumerate(self._parts):
                 self._cache.store(f"{self._cache_prefix}part-{n}", partial(_as_json, part))
+            if self._parsed.unread and (sound := [part for part in parts if not part["flaw"]]):
+                flaw = Flaw(part="the document", kind="scan", detail=self._parsed.unread)
+                sound[0]["flaw"] = flaw.plain()
         if not any(part["text"].strip() or part["flaw"] or kind != "pdf" for part in parts):
             flaw = Flaw(part="the document", kind="scan", detail="has no text")
             parts = parts or [_summary("", "", None)]
@@ -436,17 +447,19 @@ class Document:
         if self._shows_hidden:
             grid = replace(grid, hidden_rows=[], hidden_columns=[])
         tables: list[Table] = []  # a CSV cell's address needs the headers, once they are found
-        tables += tables_of(grid, self._cell_locator(grid, tables))
+        tables += tables_of(grid, self._cell_locator(part, grid, tables))
         return Content(part, tables)
 
     def _cell_locator(
-        self, grid: Grid, tables: list[Table]
+        self, part: int, grid: Grid, tables: list[Table]
     ) -> Callable[[int, int], Address | None]:
         """The function that gives the address of a cell of this grid, by its row and column."""
 
         def locate(row: int, column: int) -> Address | None:
             if self.kind == "workbook":
                 return {"sheet": grid.name, "cell": f"{column_letters(column)}{row + 1}"}
+            if self.kind == "docx":
+                return {"table": part + 1, "row": row + 1, "column": column + 1}
             if self.kind != "csv":
                 return grid.addresses[row].get(str(column))
             headers = next(t for t in reversed(tables) if t.rows[0].number <= row).headers
@@ -499,6 +512,17 @@ def _parse(data: bytes, name: str, content_type: str) -> _Parsed:
         check_limit(name, "characters of running text", sum(map(len, lines)))
         return [*tables, lines] if lines else [*tables]
 
+    if docx.is_legacy(data):
+        raise BadInput(f"{name} is in an old format of Word. Save it as DOCX or PDF.")
+    if docx.is_docx(data):
+        word = docx.read(data, name)
+        hides = word.lines != word.unhidden_lines or any(grid.hides for grid in word.tables)
+        return _Parsed(
+            "docx",
+            parts([grid.seen() for grid in word.tables], word.lines),
+            parts(word.tables, word.unhidden_lines) if hides else None,
+            _UNREAD_PARTS if word.has_unread_parts else "",
+        )
     if workbooks.is_workbook(data):
         sheets = workbooks.read(data, name)
         if any(sheet.hides for sheet in sheets):
@@ -507,18 +531,19 @@ def _parse(data: bytes, name: str, content_type: str) -> _Parsed:
     text = decode(data, content_type)
     if not text.strip() or "\x00" in text:
         raise BadInput(
-            f"{name} is empty, or is not a PDF, workbook, CSV, HTML, JSON or text file. "
+            f"{name} is empty, or is not a PDF, DOCX, workbook, CSV, HTML, JSON or text file. "
             "Save it as one of those, with text in UTF-8."
         )
     if re.match(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|-?[\d.]+\s*,))', text):
-        return _Parsed("json", parts(from_json(text, name), []))
+        tree = parse_json(text, name)
+        return _Parsed("json", parts(cubes.from_json_stat(tree, name) or from_json(tree, name), []))
     if re.search(r"(?i)<(?:!doctype html|html|table|body|div|p)[\s>]", text[:20_000]):
         from terriscan_lib.read import html
 
         seen, unhidden = html.read(text, name)
         return _Parsed("html", parts(*seen), parts(*unhidden) if unhidden else None)
     if grid := from_csv(text, name):
-        return _Parsed("csv", [grid])
+        return _Parsed("csv", [cubes.from_sdmx(grid) or grid])
     return _Parsed("text", parts([], text.splitlines()))
 
 
@@ -565,10 +590,11 @@ def _summarise_part(kind: str, number: int, part: _Part) -> dict[str, Any]:
 def open_document(
     data: bytes, name: str, *, index: Path | None = None, content_type: str = "", ocr: bool = True
 ) -> Document:
-    """Read a PDF, workbook, CSV, HTML, JSON or text file, recognised by its content.
+    """Read a PDF, DOCX, workbook, CSV, HTML, JSON or text file, recognised by its content.
 
     Args:
-        data: The file's bytes. A workbook may be XLSX, XLS, ODS or Excel 2003 XML.
+        data: The file's bytes. A workbook may be XLSX, XLS, ODS or Excel 2003 XML. JSON may be
+            JSON-stat, and CSV may be SDMX-CSV.
         name: The file's name, for messages. A year in it may date a figure that nothing else does.
         index: A folder in which to cache what was read. Without it, nothing is written.
         content_type: The Content-Type header that a server sent, which may name the encoding.

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from terriscan_lib.model.limits import LIMITS, check_limit
-from terriscan_lib.model.numbers import DASHES, Cell
+from terriscan_lib.model.numbers import Cell
 from terriscan_lib.read.css import Appearance, Styles
-from terriscan_lib.read.notation import TextPiece, join_pieces
+from terriscan_lib.read.notation import TextPiece, block_text, cell_text, join_pieces
 from terriscan_lib.read.sheets import Grid
 from terriscan_lib.read.words import tidy
 
@@ -37,7 +37,6 @@ _LINE_TAGS = {
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 _ENDS_NUMBER = re.compile(r"\d[.,]?\s*$")
 _BEGINS_NUMBER = re.compile(r"\s*[.,]?\d")
-_STACKED = re.compile(rf"(?:\d[.,]?|(?<![^\n])[-+{DASHES}])\s*\n\s*(?=[.,]?\d)")
 
 
 class _Fragment(NamedTuple):
@@ -96,16 +95,6 @@ def _text(fragments: list[_Fragment]) -> str:
     lines = groupby(pieces, lambda piece: piece.text == "\n")
     text = "\n".join(join_pieces(list(line)) for parted, line in lines if not parted)
     return "\n".join(line for line in map(tidy, text.split("\n")) if line)
-
-
-def _cell_text(text: str) -> str:
-    """A cell's text on one line, unless it holds numbers stacked on lines of their own."""
-    return text if _STACKED.search(text) else tidy(text)
-
-
-def _block_text(text: str) -> str:
-    """A block's text on one line, with a bar between numbers that were stacked."""
-    return tidy(_STACKED.sub(lambda stacked: f"{stacked[0]} | ", text))
 
 
 def _span_of(cell: Any, attribute: str) -> int:
@@ -172,7 +161,7 @@ class _Reader:
 
     def _line(self, fragments: list[_Fragment]) -> str:
         text, why = self._visible_text(fragments)
-        return "" if why and not self.unhidden else _block_text(text)
+        return "" if why and not self.unhidden else block_text(text)
 
     def _hidden_columns(self, table: Any) -> Iterator[int]:
         at = 0
@@ -206,7 +195,7 @@ class _Reader:
                 c, height, width = len(cells), _span_of(cell, "rowspan"), _span_of(cell, "colspan")
                 addresses[str(c)] = {"table_row": self._row_numbers[row], "column": n}
                 text, why = self._visible_text(list(self._inside(cell)))
-                cells += [_cell_text(text), *[""] * (width - 1)]
+                cells += [cell_text(text), *[""] * (width - 1)]
                 if why:
                     grid.concealed[f"{r},{c}"] = why
                 check_limit(self.name, "cells", self._cells + len(cells) * (r + 1))

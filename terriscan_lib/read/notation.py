@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from terriscan_lib.model.numbers import (
+    DASHES,
     FOOTNOTE,
     MONEY,
     RAISED,
@@ -355,10 +356,11 @@ def is_sure_figure(cell: Cell) -> bool:
     return len(number) > 2 if len(doubt.signs) > 1 else bool(re.search(r"[.,]\d\d?%?$", number))
 
 
-# Raised and lowered text
+# Raised, lowered and stacked text
 
 TO_SUPERSCRIPT = str.maketrans(dict(zip("0123456789", SUPERSCRIPTS, strict=True)) | RAISED_LETTERS)
 _SIGN = re.compile(r"[-−–+%‰°*]+")
+_STACKED = re.compile(rf"(?:\d[.,]?|(?<![^\n])[-+{DASHES}])\s*\n\s*(?=[.,]?\d)")
 _DECIMALS = re.compile(r"[.,]\d+")
 
 
@@ -414,3 +416,13 @@ def join_pieces(pieces: Sequence[TextPiece]) -> str:
             spaced = not on_number and stretch[-1:].isspace()
             text += f"{mark} " if spaced else mark
     return text
+
+
+def cell_text(text: str) -> str:
+    """A cell's text on one line, unless it holds numbers stacked on lines of their own."""
+    return text if _STACKED.search(text) else tidy(text)
+
+
+def block_text(text: str) -> str:
+    """A block's text on one line, with a bar between numbers that were stacked."""
+    return tidy(_STACKED.sub(lambda stacked: f"{stacked[0]} | ", text))

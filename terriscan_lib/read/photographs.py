@@ -1,10 +1,12 @@
 """Telling a picture of text or of a table from a photograph or a cover, by its pixels."""
 
-import io
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import ImageFilter
+
+from terriscan_lib.model.errors import BadInput
+from terriscan_lib.read.pictures import of_file
 
 SIDE = 1200
 """Pictures are looked at with this many pixels on the longer side."""
@@ -51,10 +53,10 @@ def is_artwork(image: Any) -> bool:
     return bool(((np.ptp(colours, axis=2) > 80) | (colours.max(axis=2) < 110)).mean() > 0.3)
 
 
-def file_shows_text(data: bytes) -> bool:
-    """Whether a picture's file may hold text. So may one that cannot be drawn, such as EMF."""
+def may_hold_figures(data: bytes) -> bool:
+    """Whether a picture's file shows print on paper, or cannot be drawn here, as EMF cannot."""
     try:
-        image = Image.open(io.BytesIO(data)).convert("RGBA")
-    except (OSError, ValueError, Image.DecompressionBombError):
+        image = of_file(data, "the picture", 1, SIDE).image
+    except BadInput:
         return True
-    return shows_text(Image.alpha_composite(Image.new("RGBA", image.size, "white"), image))
+    return shows_text(image) and not is_artwork(image)

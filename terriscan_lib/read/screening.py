@@ -610,6 +610,12 @@ def screen(document: Document, url: str = "") -> Screening:
         return Screening()
     if document.paged:
         return _screen_outline(_outline_of_text(document.text[:_TEXT_READ]), url, markup=False)
+    if document.kind == "docx":
+        outline = _outline_of_text(document.text[:_TEXT_READ])
+        outline.tables = [one.rows for n in range(len(document.parts)) if (one := document.grid(n))]
+        return _screen_outline(outline, url, markup=False)
+    if (first := document.grid(0)) and first.headers and document.content(0).tables:
+        return Screening()  # JSON-stat or SDMX-CSV, which only ever hold statistics
     text = decode(document.data, document.content_type)
     if document.kind == "json":
         return _screen_json(json.loads(text), url)

@@ -19,6 +19,7 @@ from terriscan_lib.read.table_labels import (
     Address,
     Headers,
     Line,
+    Row,
     Table,
     build_tables,
     is_note,
@@ -54,6 +55,12 @@ class Grid:
     """Why a single cell cannot be read, under its "row,column"."""
     open_quote: bool = False
     """For CSV: a quote is never closed, so the rows after it are lost."""
+    headers: list[list[str]] = field(default_factory=list)
+    """For a format that declares its table, which begins on row 1: each column's headers."""
+    label_columns: list[int] = field(default_factory=list)
+    figure_columns: list[int] = field(default_factory=list)
+    only_codes: bool = False
+    """It declares a column of areas, and does not give their names."""
 
     @property
     def hides(self) -> bool:
@@ -64,6 +71,8 @@ class Grid:
         """What keeps part of the grid from being read, worded to follow its name, or ''."""
         if self.open_quote:
             return "has a quote that is never closed, so its later rows are lost"
+        if self.only_codes:
+            return "gives its areas by code alone, so download it with their names too"
         if any(UNCALCULATED in row for row in self.rows):
             return "has formulas whose results are missing or out of date"
         return ""
@@ -150,8 +159,8 @@ def from_csv(text: str, name: str) -> Grid | None:
     return Grid("", [[*row] for row in table.rows], open_quote=table.open_quote)
 
 
-def from_json(text: str, name: str) -> list[Grid]:
-    """A grid for each list and each outer object of a JSON text."""
+def parse_json(text: str, name: str) -> Any:
+    """The value of a JSON text. Raises BadInput if it is invalid or nested too deep."""
     try:
         tree = json.loads(text)
     except RecursionError:
@@ -161,6 +170,11 @@ def from_json(text: str, name: str) -> list[Grid]:
     level, depth = [tree], 0
     while level := [child for node in level for _, child in _children(node)]:
         check_limit(name, "levels of nesting", depth := depth + 1)
+    return tree
+
+
+def from_json(tree: Any, name: str) -> list[Grid]:
+    """A grid for each list and each outer object of parsed JSON."""
     return list(_json_grids(tree, (), [], name))
 
 
@@ -408,8 +422,21 @@ def _blocks(grid: Grid) -> list[_Block]:
     return blocks
 
 
+def _declared_table(grid: Grid, locate: Callable[[int, int], Address | None]) -> Table:
+    """The table of a grid whose format says which columns are labels and which are figures."""
+    rows = [
+        Row(r, cells, {c: shown(cells[c]) for c in grid.label_columns if cells[c] != ""})
+        for r, cells in enumerate(grid.rows)
+        if r and any(cells[c] != "" for c in grid.figure_columns)
+    ]
+    headers = {c: tuple(stack) for c, stack in enumerate(grid.headers) if stack}
+    return Table(rows, grid.figure_columns, headers, tuple(grid.caption), (), locate)
+
+
 def tables_of(grid: Grid, locate: Callable[[int, int], Address | None]) -> list[Table]:
     """The grid's tables. Hidden rows and columns leave no gap, and the rest keep their numbers."""
+    if grid.headers:
+        return [table for table in [_declared_table(grid, locate)] if table.rows]
     width = max(map(len, grid.rows), default=0)
     down = sorted(set(range(len(grid.rows))).difference(grid.hidden_rows))
     across = sorted(set(range(width)).difference(grid.hidden_columns))
