@@ -21,7 +21,7 @@ DASHES = (
 """Besides the hyphen, every dash and minus that is typed for a minus sign."""
 RAISED_LETTERS = dict(zip("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
 RAISED = SUPERSCRIPTS + "".join(RAISED_LETTERS.values())
-MONEY = r"(?:[$€£¢₵₫]|US\$|GH[¢₵S]|SR|SAR|USD|EUR|F ?CFA|XOF|MAD|DH|EGP|MZN|MT|VND)"
+MONEY = r"(?:[$€£¢₵₫]|US\$|GH[¢₵S]|SR|SAR|USD|EUR|F ?CFA|XOF|MAD|DH|EGP|MZN|MT|VND|IDR|Rp\.?)"
 
 _DIGITS = str.maketrans(
     {chr(zero + n): str(n) for zero in (0x660, 0x6F0) for n in range(10)}
@@ -67,7 +67,9 @@ def readings(printed: str) -> dict[str, float]:
     >>> readings("8,302"), readings("1 250,5 %"), readings("12 to 15")
     ({'.': 8302.0, ',': 8.302}, {',': 1250.5}, {})
     """
-    number = _PRINTED.fullmatch(latin_digits(printed).strip()) if len(printed) < 60 else None
+    text = latin_digits(printed).strip()
+    text = f"{text[:-1]}00" if text.endswith(",-") else text  # a whole sum, as in "Rp 5.000,-"
+    number = _PRINTED.fullmatch(text) if len(printed) < 60 else None
     if not number:
         return {}
     values, sign = {}, number["early"] or number["sign"] or ""

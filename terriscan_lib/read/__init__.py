@@ -12,5 +12,5 @@ A file is read in these steps, each in the modules named:
 6. `search` ranks a place's figures against a subject, and `citations` checks one of them.
 
 `screening` tells a publication from an error page. `words`, `glossary` and `place_names` compare
-labels in six languages: English, French, Spanish, Portuguese, Arabic and Vietnamese.
+labels in seven languages: English, French, Spanish, Portuguese, Arabic, Vietnamese and Indonesian.
 """

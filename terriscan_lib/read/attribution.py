@@ -292,11 +292,12 @@ _CONTRAST = re.compile(
     r"\b(?:compar\w+|against|versus|vs|than|while|whereas|unlike|except|excluding|outside|others?"
     r"|rest|elsewhere|nation\w*|nacional|country|pays|pais|contre|tandis|alors que|hors|sauf"
     r"|autres?|reste|frente|mientras|otr[oa]s?|resto|contra|enquanto|outr[oa]s?|so voi|ca nuoc"
+    r"|dibanding\w*|daripada|sedangkan|sementara|kecuali|selain|lain(?:nya)?|luar|nasional"
     r"|ngoai|مقابل|مقارنه|بينما|تلتها|تليها|ثم|باقي|خارج)\b"
 )
-_RESPECTIVELY = re.compile("respecti|lan luot|التوالي")
-_LOCATIVE = r"\b(?:in|at|for|à|a|au|dans|pour|en|em|no|na|para|ở|tại|في) "
-_AND = r"\b(?:and|et|y|e|và|و)\b"
+_RESPECTIVELY = re.compile("respecti|lan luot|masing masing|berturut turut|التوالي")
+_LOCATIVE = r"\b(?:in|at|for|à|a|au|dans|pour|en|em|no|na|para|ở|tại|di|untuk|في) "
+_AND = r"\b(?:and|et|y|e|và|dan|serta|و)\b"
 _FIGURE = r"(?<![\d.,])(?!(?:19|20)\d\d\b)\d[\d.,]*"
 _CLAUSE = r"[^\d,;:()،]"
 
@@ -366,9 +367,12 @@ def _place_in_sentence(place: PlaceName, figure: SentenceFigure) -> Attribution:
 
 _ANOTHER_PERIOD = re.compile(
     r"\b(?:from|since|previous|last|earlier|ago|next|compar\w+|against|contre|depuis|precedente?"
-    r"|dernier\w*|desde|anterior|frente|contra|so voi|truoc|السابق|مقارنه|مقابل)\b"
+    r"|dernier\w*|desde|anterior|frente|contra|so voi|truoc|السابق|مقارنه|مقابل"
+    r"|sejak|sebelumnya|lalu|dibanding\w*)\b"
 )
-_EARLIER = re.compile(r"\b(?:previous|prior|last year|precedente?|anterior|truoc|السابقه?)\b")
+_EARLIER = re.compile(
+    r"\b(?:previous|prior|last year|precedente?|anterior|truoc|sebelumnya|tahun lalu|السابقه?)\b"
+)
 
 
 def _years_in(*labels: str) -> frozenset[int]:
@@ -425,12 +429,12 @@ def _year_in_sentence(figure: SentenceFigure, year: int | None) -> Attribution |
             reason = f"The sentence names no year; its paragraph names {_listed(around)}."
             return Attribution("undecidable", reason)
         return None
-    link = r"(?:in|en|em|for|pour|năm|عام|سنة|في|\()"
+    link = r"(?:in|en|em|for|pour|năm|tahun|pada|عام|سنة|في|\()"
     attached = re.match(
         rf"[^\d,;]{{0,40}}?{link} ?(?:[^\W\d]+ )?(\d{{4}})\b(?![-/]\d)", figure.after
     )
     # "In 2013 it was 5 and in 2023 it was 7" puts each year before its number.
-    parted = attached and re.search(r"\b(?:and|et|y|e|và|but|mais)\b", attached[0])
+    parted = attached and re.search(r"\b(?:and|et|y|e|và|dan|but|mais|tetapi)\b", attached[0])
     if (
         attached
         and years(attached[1])

@@ -65,7 +65,7 @@ def _dimensions(dataset: dict[str, Any]) -> list[_Dimension]:
     for key, size in zip(listing["id"], listing["size"], strict=True):
         category, label = described[key]["category"], str(described[key].get("label") or key)
         index = category["index"] if "index" in category else list(category["label"])
-        codes = sorted(index, key=index.get) if isinstance(index, dict) else index
+        codes = sorted(index, key=index.__getitem__) if isinstance(index, dict) else index
         placed = not isinstance(index, dict) or sorted(index.values()) == list(range(len(index)))
         if len(codes) != size or not placed:
             raise ValueError(f"the categories of “{key}” do not match its size")
@@ -136,7 +136,9 @@ def _dataset_grid(dataset: dict[str, Any], path: str, name: str) -> Grid:
     def key(position: int, axis: list[int]) -> tuple[int, ...]:
         return tuple(position // steps[d] % sizes[d] for d in axis)
 
-    rows, columns = (sorted({key(position, axis) for position in values}) for axis in (down, across))
+    rows, columns = (
+        sorted({key(position, axis) for position in values}) for axis in (down, across)
+    )
     stub = [(n, *column) for n, d in enumerate(down) for column in _stub(dimensions[d])]
     check_limit(name, "cells", len(rows) * (len(stub) + len(columns)))
     grid = Grid("", [], headers=[[header] for _, header, _, _ in stub])
@@ -206,7 +208,11 @@ _CODED = re.compile(r"([\w@$.-]+|[\w.]+:[\w@.-]+\([\d.]+\)): (.+)")
 _MISSING = ("H", "L", "M", "O", "Q")
 _STATUS = {"B": "break in series", "D": "definition differs", "E": "estimated"}
 _STATUS |= {"F": "forecast", "I": "imputed", "P": "provisional", "U": "low reliability"}
-_AGES = ((r"Y(\d+)[T-](\d+)", r"\1-\2"), (r"Y_GE(\d+)", r"\1 and over"), (r"Y_LT(\d+)", r"under \1"))
+_AGES = (
+    (r"Y(\d+)[T-](\d+)", r"\1-\2"),
+    (r"Y_GE(\d+)", r"\1 and over"),
+    (r"Y_LT(\d+)", r"under \1"),
+)
 
 
 class _Component(NamedTuple):

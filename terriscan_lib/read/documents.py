@@ -198,7 +198,7 @@ class Document:
         self.flaws = tuple(Flaw(**part["flaw"]) for part in summary["parts"] if part["flaw"])
         """Scans, garbled parts and other languages, where finding nothing proves nothing."""
         self.language: str | None = summary["language"] or None
-        """en, fr, es, pt, ar or vi, or None if it is another or cannot be told."""
+        """en, fr, es, pt, ar, vi or id, or None if it is another or cannot be told."""
         self.decimal_mark: str = summary["mark"]
         """The mark that its running text uses, or '' if that does not show."""
         self._texts: list[str] = [part["text"] for part in summary["parts"]]

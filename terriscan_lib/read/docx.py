@@ -289,7 +289,7 @@ class _Package:
         self._unpacked += self.archive.getinfo(path).file_size
         check_limit(self._name, "bytes of Word's markup", self._unpacked)
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        root = etree.fromstring(self.archive.read(path).replace(_STRICT_MAIN, _MAIN), parser)
+        root: Any = etree.fromstring(self.archive.read(path).replace(_STRICT_MAIN, _MAIN), parser)
         if root.getroottree().docinfo.doctype:
             raise ValueError("it declares a document type, as Word's files never do")
         return root
@@ -321,7 +321,9 @@ def read(data: bytes, name: str) -> WordDocument:
         _add_captions(blocks)
         for path in package.linked(main, "footnotes", "endnotes"):
             blocks += reader.blocks(package.xml(path), ground)
-        pictures = (archive.read(p) for p in package.linked(main, "image") if p in archive.namelist())
+        pictures = (
+            archive.read(p) for p in package.linked(main, "image") if p in archive.namelist()
+        )
         unread = bool(package.linked(main, *_EMBEDDED)) or any(map(may_hold_figures, pictures))
     except BadInput:
         raise

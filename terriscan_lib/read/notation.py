@@ -1,4 +1,4 @@
-"""What is printed around a number, in six languages: years, scales, signs, bounds and footnotes.
+"""What is printed around a number, in seven languages: years, scales, signs, bounds and marks.
 
 The digits themselves are read by `model.numbers`.
 """
@@ -37,12 +37,14 @@ def decimal_mark_of_text(text: str) -> str:
 _YEAR = r"(?:19|20)\d\d"
 _BASE_YEAR = re.compile(
     rf"{_YEAR}\)? ?= ?100|100 ?= ?{_YEAR}|\b(?:base(?: 100)?(?: year| en| in)?|constant\w*(?: de)?"
-    rf"|gia so sanh(?: nam)?|اساس)[ :=]*{_YEAR}|{_YEAR} (?:constant|prices|ppp)"
+    rf"|gia so sanh(?: nam)?|konstan(?: tahun)?|tahun dasar|adhk|اساس)[ :=]*{_YEAR}"
+    rf"|{_YEAR} (?:constant|prices|ppp)"
 )
 _FISCAL = re.compile(rf"({_YEAR}) ?[/-] ?(?:19|20)?(\d\d)(?![\d/-])")
 _YEARS = re.compile(rf"(?<!\d)(?<!\d[.,](?={_YEAR}(?:\D|$)))({_YEAR})(?!\d|[.,]\d)")
 _SHORT_YEAR = re.compile(
-    r"\b(?:(?:jan|feb|fev|mar|apr|avr|may|mai|jun|jul|aug|sept?|oct|nov|dec|q[1-4])\.?[-']|fy ?)"
+    r"\b(?:(?:jan|feb|fev|mar|apr|avr|may|mai|jun|jul|aug|sept?|oct|nov|dec|q[1-4]"
+    r"|mei|agu|okt|des(?!.\d\d ans))\.?[-']|fy ?)"
     r"(\d\d)\b"
 )
 _YEAR_ALONE = re.compile(rf"(?:{RAISED_NOTE})?{_YEAR}(?:\.0)?(?: ?(?:\(.\)|{FOOTNOTE}))?")
@@ -76,28 +78,32 @@ def is_year(cell: Cell) -> bool:
 # Scales and units
 
 _SCALES = {
-    10**12: r"trillions?|triliun|(?:nghin|ngan) ty",
+    10**12: r"trillions?|tril[iy]un|(?:nghin|ngan) ty",
     10**9: r"billions?|bn|milliards?|mil(?:es de)? mill?(?:ones|hoes)|bilh(?:ao|oes)"
-    r"|mil[iy]ar|ty (?:dong|vnd|usd|do la)|bill\.|(?:بال)?مليار(?:ات)?",
-    10**6: r"millions?|mn|millon(?:es)?|milh(?:ao|oes)|trieu|juta|mill\.|(?:بال)?(?:مليون|ملايين)"
+    r"|mil[iy]ar(?:d|an)?|ty (?:dong|vnd|usd|do la)|bill\.|(?:بال)?مليار(?:ات)?",
+    10**6: r"millions?|mn|millon(?:es)?|milh(?:ao|oes)|trieu|mill\.|(?:بال)?(?:مليون|ملايين)"
+    r"|juta(?:an)?|jt(?=\.? ?(?:rp|rupiah|jiwa|orang))|(?<=rp )jt"
     r"|'?000[ ,']000s?",
     10**3: r"thousands?|thous\.?|milliers?|mille|milhar(?:es)?|mil|en miles|miles de|(?<=\()miles"
-    r"(?= ?\$)|ribu|nghin|ngan (?:nguoi|dong|ha|tan)"
+    r"(?= ?\$)|ribu(?:an)?|rb(?=\.? ?(?:rp|rupiah|jiwa|orang))|nghin|ngan (?:nguoi|dong|ha|tan)"
     r"|(?:بال)?(?:الف|الاف)|['’]000s?|(?<=\()000s?(?=\))"
     r"|(?:(?<=\()|(?<=x )|(?<=en )|(?<=in )|(?<=: ))1[ .,]?000(?![\d.,]| ?[-a] ?\d)",
 }
 _SCALE = re.compile(
     "|".join(rf"(?P<e{n}>(?<![^\W\d])(?:{words})(?!\w))" for n, words in _SCALES.items())
 )
-_PER = re.compile(r"(?:\b(?:per|pour|por|cada|tren|par|لكل|في)|/) ?(?:\d+|one|cent|cien|cem)? ?$")
+_PER = re.compile(
+    r"(?:\b(?:per|pour|por|cada|tren|par|(?:se)?tiap|لكل|في)|/) ?(?:\d+|one|cent|cien|cem)? ?$"
+)
 # "Million plus cities" are cities of a certain size.
 _THRESHOLD = re.compile(r"[ -]?(?:plus\b|\+)|(?: \w+){0,2} (?:or more|et plus|[oy] mas|ou mais)\b")
 _UNIT_LINE = re.compile(
     r"\(?(?:(?:unit[es]?|unidade?|dvt|don vi(?: tinh)?|satuan|الوحده) ?:"
-    r"|[ie][nm] (?:thous|mil|bil))"
+    r"|[ie][nm] (?:thous|mil|bil)|dalam (?:ribu|juta|mil|persen))"
 )
 _UNIT = re.compile(
     r"%|‰|\b(?:unit[es]?|unidade?|dvt|don vi|الوحده|km2?|ha|usd|ghs|gh|f?cfa|vnd|mad|egp|sar)\b"
+    r"|\b(?:rp|rupiah|persen)\b"
 )
 _POWER = re.compile(r"(?:[×x*·] ?|(?<=\()|\b(?i:in|en|em) |(?<=: )|^(?=10. [^\W\d]))10([³⁶⁹])")
 _POWERS = {"³": " thousand ", "⁶": " million ", "⁹": " billion "}
@@ -184,6 +190,8 @@ _BOUND_BEFORE = re.compile(
     r"|(?:al|pelo|por lo|ao) menos|(?:encima|debajo|acima|abaixo) d(?:el?|[oa]s?)(?: l[oa]s)?"
     r"|hasta|ate|(?:sup|inf)erior(?:es)? (?:o igual |ou igual )?a[lo]?|super[ao]n?(?: l[oa]s| el)?"
     r"|ultrapass\w+|(?:como|no) (?:minimo|maximo)"
+    r"|(?:lebih(?: [^\W\d]+)?|kurang) dari|di ?(?:atas|bawah)|paling (?:sedikit|banyak|tidak)"
+    r"|setidaknya|sedikitnya|melebihi|melampaui|hingga|sampai(?: dengan)?|m(?:ini|aksi)mal"
     r"|hon|tren|duoi|it nhat|toi (?:da|thieu)|(?:khong|vuot) qua|vuot|(?:chua|khong) (?:den|toi)"
     r"|[وبل]?(?:اكثر|اقل|اكبر|اعلي|ادني) من|[يت](?:زيد|قل) (?:عن|علي)|[يت]?تجاوزت?|فوق|دون|تحت|حتي"
     r"))\s*[-+]?$"
@@ -192,38 +200,44 @@ _BOUND_AFTER = re.compile(
     r" ?%?(?:\+(?! ?/? ?-| ?\d)| ?[<>≤≥](?! ?\d))|(?: ?%| [^\W\d]+){0,2} (?:"
     r"or (?:more|less|fewer|higher|lower|above|below|over|under)|and (?:over|above|under|below)"
     r"|at (?:least|most)|(?:ou|et) (?:plus|moins)|au (?:moins|plus)|[oy] (?:mas|menos)"
+    r"|atau (?:lebih|kurang)|ke (?:atas|bawah)|lebih(?= ?[.,;]|$)"
     r"|(?:ou|e) (?:mais|menos)|tro (?:len|xuong)|(?:ف|او )(?:اكثر|اقل)|علي (?:الاقل|الاكثر)"
     r")\b(?! (?:than|de|que|\d))"
 )
-_MINUS_WORD = re.compile(r"\b(?:minus|negative|moins|menos|am|سالب|ناقص) $")
+_MINUS_WORD = re.compile(r"\b(?:minus|negative|negatif|moins|menos|am|سالب|ناقص) $")
 _FALL = re.compile(
     r"\b(?:(?:f[ae]ll|declin|decreas|drop|shr[aiu]nk|contract(?:ed|ion)|down)\w*(?: by| of)?"
     r"|(?:baiss|diminu|recul|chut|disminu|descen[sd]|cai[du]|cayo|queda|recu[oa]|decrec|decresc)\w*"
-    r" (?:del?|en|em|un)|giam|[وب]?(?:انخف|تراجع)\w* (?:بنسبه|بمقدار|قدره)) $"
+    r" (?:del?|en|em|un)|giam|[وب]?(?:انخف|تراجع)\w* (?:بنسبه|بمقدار|قدره)"
+    r"|(?:turun|menurun|penurunan|berkurang|menyusut|(?:ter)?kontraksi)(?: sebesar| sebanyak)?) $"
 )
 _NEGATIVE_AFTER = re.compile(
     r"(?: ?%| per ?cent)? (?:decline|decrease|drop|fall|negativ[eoa]s?|negatifs?)\b"
 )
 _LINK = (
     r"\b(?:of|to|at|by|was|is|were|are|from|and|de|del|a|soit|est|etait|et|fue|es|foi|la|dat"
-    r"|بنسبه|بلغت?)"
+    r"|sebesar|menjadi|adalah|mencapai|yaitu|بنسبه|بلغت?)"
 )
 _LINKED = re.compile(rf"(?:[=({BOUND_SIGNS}]|{_LINK} |: )\s*$")
 _CAN_BE_NEGATIVE = re.compile(
     r"\b(?:grow\w*|grew|chang\w+|balances?|net|nett?[eoa]s?|deficit|surplus|loss|result\w*|margin"
     r"|(?:ac)?croissance|accroissement|varia\w+|solde|saldo|cres?cimi?ento|tang|chenh lech)\b"
-    r"|نمو|تغير|صافي|رصيد"
+    r"|\b(?:(?:per)?tumbuh\w*|perubahan|selisih|neto|defisit)\b|نمو|تغير|صافي|رصيد"
 )
 _CHANGE_VERB = re.compile(
     r"\b(?:r[io]se|gr[eo]w|increas|decreas|f[ae]ll|declin|drop|went|reduc|lower|rais|cut\b|revis|improv|pas[so]|augment|baiss"
-    r"|diminu|aument|disminu|subi|baj|cres?c|caiu|tang|giam)|ارتفع|انخفض|تراجع|زاد"
+    r"|diminu|aument|disminu|subi|baj|cres?c|caiu|tang|giam|naik|mening|turun|menurun)"
+    r"|ارتفع|انخفض|تراجع|زاد"
 )
-_FROM = re.compile(r"\b(?:from|by|de|desde|tu|من) -?(?:\d|$)")
+_FROM = re.compile(r"\b(?:from|by|de|desde|tu|dari|من) -?(?:\d|$)")
 _FIGURE = r"\d(?:[\d.,٫٬]|(?<=\d) (?=\d{3}\b))*"
 _UNIT_AFTER = r"(?: ?[%‰]| per cent| [^\W\d]+)??"
-_SPAN = r"(?: ?[-~] ?| (?:to|or|a|ou|o|ate|hasta|den|toi|الي|او) )"
-_AND = r" (?:(?:and|et|y|e|va) |و ?)"
-_BETWEEN = r"\b(?:between|entre|giua|بين) "
+_SPAN = (
+    r"(?: ?[-~] ?| (?:to|or|a|ou|o|ate|hasta|den|toi|الي|او"
+    r"|sampai(?: dengan)?|hingga|atau|s[./]d\.?) )"
+)
+_AND = r" (?:(?:and|et|y|e|va|dan) |و ?)"
+_BETWEEN = r"\b(?:between|entre|giua|antara|بين) "
 _CURRENCY = re.compile(rf"(?:{MONEY}|\b[A-Z]{{3}}|%) ?$")
 _CURRENCIES = re.compile(rf"{MONEY} ?(?=\d)")
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.numbers import MONEY
 from terriscan_lib.read.glossary import family, sense
 from terriscan_lib.read.words import ARABIC, fold, plain
 
@@ -24,9 +25,10 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _DIRECTION = re.compile(
     "(?:north|south|east|west)(?:ern)?|central|upper|lower|greater|old|nord|sud|ouest|grand|haut"
     "|bas|norte|sul|oeste|gran|alto|bajo|baixo|bac|tay"
+    "|utara|selatan|timur|barat|tengah|tenggara|pusat|raya|hulu|hilir"
     "|(?:ال)?(?:شمال|جنوب|شرق|غرب)(?:يه)?|الجديده|الكبري"
 )
-_OPENER = re.compile("while|whereas|however|only|but|also|ainsi|seule?|mais|tai")
+_OPENER = re.compile("while|whereas|however|only|but|also|ainsi|seule?|mais|tai|sedangkan|namun")
 
 
 # Letters that one script's spelling of a name has and another's lacks, or writes otherwise.
@@ -38,7 +40,7 @@ def _countries() -> dict[str, set[str]]:
     from babel import Locale
 
     codes: dict[str, set[str]] = {}
-    for language in ("en", "fr", "es", "pt", "ar", "vi"):
+    for language in ("en", "fr", "es", "pt", "ar", "vi", "id"):
         for code, name in Locale(language).territories.items():
             if code.isalpha():
                 codes.setdefault(fold(name).replace(" ", ""), set()).add(code)
@@ -86,19 +88,19 @@ def sound_of(name: str) -> str:
 
 
 def names_a_country(label: str) -> bool:
-    """Whether the label is a country's name in one of the six languages."""
+    """Whether the label is a country's name in one of the seven languages."""
     return bool(countries_named(label))
 
 
 def proper_names(text: str) -> list[str]:
     """Capitalised words that the glossary does not know, any of which may be a place."""
     words = re.findall(r"(?<![\w.])[^\W\d]{2,}", text)
-    return [word for word in words if word.istitle() and sense(word).others]
+    return [w for w in words if w.istitle() and sense(w).others and not re.fullmatch(MONEY, w)]
 
 
 def is_coupled(text: str, start: int, end: int) -> bool:
     """Whether the name at `text[start:end]` is one of a pair, as in "Dakar and Thiès"."""
-    joined = r" (?:and|et|y|e|và|&) (?:de |of )?"
+    joined = r" (?:and|et|y|e|và|dan|&) (?:de |of )?"
     sides = re.search(rf"(\w+){joined}$", text[:start]), re.match(rf"{joined}(\w+)", text[end:])
     return any(side and proper_names(side[1]) for side in sides)
 

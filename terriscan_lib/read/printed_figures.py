@@ -25,9 +25,11 @@ from terriscan_lib.read.number_formats import Display, Formatted, printed
 from terriscan_lib.read.table_labels import Address, Row, Table
 from terriscan_lib.read.words import ILLEGIBLE, tidy
 
-_SENTENCE_END = re.compile(r"(?<=[.!?؟])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-zA-Z]\.)\s+(?![a-z])|\s[•▪➢]\s")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?؟])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-zA-Z]\.)(?<!\bKab\.)\s+(?![a-z])|\s[•▪➢]\s"
+)
 _NUMBER = re.compile(
-    r"(?<![\w.,٫٬/])(?<!\w-)(?:[A-Z]{2,3}(?=\d+[.,]\d))?"
+    r"(?<![\w.,٫٬/])(?<!\w-)(?:[A-Z]{2,3}(?=\d+[.,]\d)|Rp\.?)?"
     r"(\d{1,3}(?: \d{3}(?!\d))+(?:[.,٫]\d+)?|\d+(?:[.,٫٬']\d+)*)"
     rf"(?![^\W{RAISED}]|[.,٫٬/-]\d|[.,]?{ILLEGIBLE})"
 )

@@ -50,19 +50,21 @@ SUBJECTS = _either(
     "مستشف|تعليم|مدارس|مياه|نقل|حضري|جماعة|بلدية|محافظة|إقليم|مجلس|مؤشر|مشروع|مشاريع|تنمية",
     r"báo cáo|thống kê|niên giám|điều tra|dân số|hộ gia đình|ngân sách|kinh tế|lao động|y tế",
     r"bệnh viện|giáo dục|nhà ở|giao thông|đô thị|thành phố|chỉ số|đầu tư",
+    r"laporan|publikasi|sensus|survei|penduduk|rumah tangga|anggaran|pendapatan|belanja|pajak",
+    r"ekonomi|kemiskinan|pengangguran|kesehatan|pendidikan|perumahan|kabupaten|kecamatan|provinsi",
 )
 """What official publications are called, and what they are about."""
 
 PUBLIC_BODIES = _either(
     r"institut|minist|office|agenc|direc[ct]?[tiç]|bureau|authority",
     r"commissariat|mairie|portail|portal",
-    "وزارة|معهد|مندوبية|جهاز|tổng cục",
+    "وزارة|معهد|مندوبية|جهاز|tổng cục|badan pusat|kementerian|dinas",
 )
 """Words for public bodies. A heading that has one only names the site."""
 
 _RESULTS = (
     r"(?:results?|résultats?|resultados?|matches|hits?|coincidencias|datasets?|jeux? de données"
-    r"|conjuntos? de da[dt]os|kết quả|(?:ال)?نتائج|نتيجة)"
+    r"|conjuntos? de da[dt]os|kết quả|hasil|(?:ال)?نتائج|نتيجة)"
 )
 _THINGS = r"(?:document|record|item|article|publica|entr[yi]|page|contenu|content|élément|post)\w*"
 _FOUND = (
@@ -81,12 +83,14 @@ OUTCOME = _either(
     r"nada (?:foi )?(?:correspond|coincide|encontrado)",
     rf"(?:não|no) (?:se |foram |han? )*(?:encontr|retorn|devol|produ|obt|há|hay)\w* {_RESULTS}",
     rf"(?:لا توجد|لا يوجد|لم يتم العثور على|لم نجد)(?: \w+)? {_RESULTS}",
+    rf"tidak (?:ada|ditemukan|menemukan) {_RESULTS}|(?:hasil|pencarian) tidak ditemukan",
     rf"không (?:tìm thấy|có)(?: \w+){{0,2}} {_RESULTS}",
 )
 """A search saying how much it found."""
 RESULTS_FOR = _either(
     r"search results|results for|résultats? (?:de (?:la |votre )?recherche|pour)",
     r"resultados? (?:d[ae] (?:la )?(?:pesquisa|busca|búsqueda)|para)|نتائج البحث|kết quả tìm kiếm",
+    r"hasil pencarian",
 )
 
 _OBSTACLES = (
@@ -94,6 +98,7 @@ _OBSTACLES = (
     r"password|mot de passe|senha|contraseña|log ?in\b|sign in|connectez|identifiez|identifiant",
     r"temporar(?:il|iam)|temporairement|temporalmente|momentan|hors service|out of service",
     r"متصفح|الخادم|مؤقت|تسجيل الدخول|trình duyệt|máy chủ|đăng nhập|tạm thời",
+    r"peramban|peladen|kata sandi|sementara waktu",
 )
 OBSTACLE = _either(*_OBSTACLES)
 ABOUT_THE_VISIT = _either(
@@ -104,6 +109,7 @@ ABOUT_THE_VISIT = _either(
     r"(?:por favor|disculpe|desculpe|gracias|obrigado)\b",
     r"يرجى|الرجاء|نعتذر|عذرا|نأسف|شكرا|الموقع|الصفحة|منصة|مستخدمين",
     r"vui lòng|xin lỗi|chúng tôi|quý (?:khách|vị)|trang web",
+    r"(?:anda|kami|mohon|maaf|silakan|terima kasih|situs|halaman ini)\b",
     r"web ?site|site (?:web|internet|est|is|sera|will|está)|sitio|portal|portail|webmaster",
     r"(?:this|cette|esta) (?:page|página)|(?:ce|este) site|(?:this|ce|este) domai?ni?[eo]?\b",
     r"cookie|administrat(?:or|eur)|plate-?forme|platform|plataforma",
@@ -127,7 +133,7 @@ BARRIERS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
         _either(
             r"err\w+ 404\b|^404[^\w]+(?:not|page|err)|page not found",
             r"page (?:introuvable|non trouvée)|página (?:não|no) encontrada",
-            "الصفحة غير موجودة|không tìm thấy trang",
+            "الصفحة غير موجودة|không tìm thấy trang|halaman tidak ditemukan",
         ),
     ),
     (
@@ -138,7 +144,7 @@ BARRIERS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
             r"access (?:is )?denied|request (?:was )?(?:rejected|blocked)|have been blocked",
             r"too many requests|just a moment|checking your browser|you are (?:a )?human",
             r"accès (?:est )?(?:refusé|interdit|non autorisé)|acesso negado|acceso denegado",
-            "تم رفض الوصول|الوصول مرفوض|truy cập bị từ chối",
+            "تم رفض الوصول|الوصول مرفوض|truy cập bị từ chối|akses ditolak",
         ),
     ),
     (
@@ -152,6 +158,8 @@ BARRIERS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
             r"an error (?:has )?occurred|une erreur (?:est survenue|s.est produite)",
             r"ocorreu um erro|(?:ocurrió|se ha producido) un error|حدث خطأ",
             "الموقع (?:قيد|تحت) الصيانة|đang (?:được )?bảo trì",
+            r"(?:situs|halaman|layanan)(?: \w+){0,3} dalam (?:pemeliharaan|perbaikan)",
+            r"terjadi kesalahan",
         ),
     ),
     (

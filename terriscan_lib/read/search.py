@@ -1,4 +1,4 @@
-"""Searching a document for a place's figures on a subject, in any of the six languages."""
+"""Searching a document for a place's figures on a subject, in any of the seven languages."""
 
 import re
 from collections.abc import Sequence
@@ -177,7 +177,8 @@ def find(
     Args:
         document: From `open_document`.
         places: The spellings of one place's name.
-        about: The subject, in English, French, Spanish, Portuguese, Arabic or Vietnamese. It need
+        about: The subject, in English, French, Spanish, Portuguese, Arabic, Vietnamese or
+            Indonesian. It need
             not be in the document's language.
         year: Leave out figures that are plainly for another year.
         title: The document's title, which may name the place, the year or the subject.

@@ -116,8 +116,9 @@ _COMMON = {
     "es": "el la los las del de y por en según con una",
     "pt": "os as do da dos das de em por não com uma",
     "vi": "và của các số theo năm trong được dân tổng",
+    "id": "dan yang dengan untuk menurut dari pada dalam tahun jumlah",
     "": "der die und das nach von mit für ist della delle che per il gli sono nel het een van "
-    "voor dan yang dengan untuk menurut ve bir için ile göre kwa ya wa katika się oraz według",
+    "voor ve bir için ile göre kwa ya wa katika się oraz według",
 }
 _WORDS = {language: frozenset(words.split()) for language, words in _COMMON.items()}
 _OTHER_SCRIPT = re.compile("[\u0370-\u05ff\u0700-\u074f\u0900-\u1cff\u2d30-\u2d7f\u3040-\ud7af]")
@@ -137,7 +138,7 @@ def from_tcvn3(text: str) -> str:
 
 
 def language_of(text: str) -> str | None:
-    """The text's language: en, fr, es, pt, ar or vi; '' for another; None for too few words."""
+    """The text's language: en, fr, es, pt, ar, vi or id; '' for another; None if too short."""
     text = text[:20_000]
     words = Counter(text.lower().split())
     letters = sum(len(word) * n for word, n in words.items() if word.isalpha())

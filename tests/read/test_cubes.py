@@ -17,7 +17,10 @@ DIMENSIONS = {
     "place": {"category": {"index": {"02": 1, "01": 0}, "label": {"02": "Beta", "01": "Alpha"}}},
     "what": {"category": {"label": {"P": "Population"}, "unit": {"P": {"label": "thousands"}}}},
     "when": {"category": {"index": ["2010", "2020"]}},
-    "sex": {"label": "Sex", "category": {"index": ["T", "F"], "label": {"T": "Total", "F": "Women"}}},
+    "sex": {
+        "label": "Sex",
+        "category": {"index": ["T", "F"], "label": {"T": "Total", "F": "Women"}},
+    },
 }
 SHAPE = {
     "id": list(DIMENSIONS),
@@ -91,7 +94,7 @@ def test_a_sparse_cube_that_would_make_too_large_a_table_is_refused():
         cube(shape | {"dimension": {"a": side, "b": side}, "value": values})
 
 
-BOTH = """DATAFLOW,REF_AREA: Area,SEX: Sex,TIME_PERIOD: Time,OBS_VALUE,UNIT_MULT: Multiplier,OBS_STATUS
+BOTH = """DATAFLOW,REF_AREA: Area,SEX: Sex,TIME_PERIOD: Time,OBS_VALUE,UNIT_MULT,OBS_STATUS
 XX:POP(1.0): Population,01: Alpha,F: Women,2020,26,3: Thousands,A
 XX:POP(1.0): Population,01: Alpha,_T: Total,2020,50.125,3: Thousands,A
 XX:POP(1.0): Population,02: Beta,_T: Total,2020,0,3: Thousands,M
@@ -154,5 +157,5 @@ def test_real_replies(shared):
 
     unicef = opened("unicef_under_five_mortality_2020_sdmx.csv")
     found = find(unicef, places=["Angola"], about="under-five mortality", year=2020)
-    assert [round(one.excerpt.value, 1) for one in found][0] == 71.6 and len(found) == 3
+    assert (round(found[0].excerpt.value, 1), len(found)) == (71.6, 3)
     assert found[0].excerpt.scale == 1
