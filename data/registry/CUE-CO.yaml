@@ -40,7 +40,7 @@ indicators:
           fr: ménages ayant accès à internet, ménages connectés à internet,
             ménages disposant d'internet
           es: hogares con internet, hogares con acceso a internet, viviendas con internet,
-            cobertura de internet
+            cobertura de internet, VPH_INTER
           pt: domicílios com internet, domicílios com acesso à internet,
             agregados com acesso à internet
           ar: نسبة الأسر التي لديها إنترنت, الأسر المتصلة بالإنترنت

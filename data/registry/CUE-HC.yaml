@@ -115,10 +115,12 @@ indicators:
           id: pendidikan tertinggi, tingkat pendidikan, ijazah tertinggi
       printed:
         - en: tertiary attainment, population with tertiary education,
-            population with higher education
+            population with higher education, with higher education
           fr: population de niveau supérieur, part des diplômés du supérieur
-          es: población con educación superior, población con instrucción superior
-          pt: população com ensino superior, pessoas com nível superior
+          es: población con educación superior, población con instrucción superior,
+            con educación superior
+          pt: população com ensino superior, pessoas com nível superior,
+            com ensino superior completo, com superior completo
           ar: نسبة الحاصلين على تعليم عال, نسبة ذوي المستوى الجامعي
           vi: tỷ lệ dân số có trình độ cao đẳng trở lên
           id: penduduk berpendidikan tinggi, penduduk tamat perguruan tinggi

@@ -105,7 +105,7 @@ indicators:
           - total
           - en: working-age population, population aged 15 and over, population 15 years and older
             fr: population en âge de travailler, population de 15 ans et plus
-            es: población en edad de trabajar, PET, población de 15 años y más
+            es: población en edad de trabajar, PET, población de 15 años y más, P_12YMAS
             pt: população em idade de trabalhar, população em idade activa,
               população de 15 anos ou mais, PIA
             ar: السكان في سن العمل, السكان 15 سنة فأكثر, القوة البشرية

@@ -60,6 +60,7 @@ indicators:
       vi: [dân số, tổng số dân]
       id: [penduduk, jumlah penduduk, sensus penduduk]
     tables:
+      topic: [people]
       printed:
         - people
         - en: census population, enumerated population, population count, all sexes
@@ -346,7 +347,7 @@ indicators:
         - en: at birth, child sex ratio, females per 1000 males, females per 100 males, births,
             deaths, pupils, literate, voters
           fr: à la naissance, femmes pour 100 hommes, naissances, décès, élèves, électeurs
-          es: al nacer, índice de feminidad, nacimientos, defunciones, alumnos, analfabeta,
+          es: masculinidad al nacer, índice de feminidad, nacimientos, defunciones, alumnos, analfabeta,
             electores
           pt: ao nascer, mulheres por 100 homens, nascimentos, óbitos, alunos, eleitores
           ar: عند الولادة, المواليد, الوفيات, التلاميذ, الناخبون

@@ -44,7 +44,7 @@ indicators:
         - establishments
         - en: vacant posts, hospital, teachers, trained
           fr: postes vacants, hôpital, enseignants, formés
-          es: vacantes, hospital, docentes, capacitados
+          es: vacantes, hospital, docentes, capacitados, personal ocupado
           pt: vagas, hospital, professores, capacitados
           ar: الوظائف الشاغرة, مستشفى, المعلمون, المتدربون
           vi: bệnh viện, giáo viên, được bồi dưỡng
@@ -190,8 +190,10 @@ indicators:
         - en: urban area, rural area, built-up, floor area, cultivated, planted, harvested, forest,
             irrigated, per km2
           fr: bâtie, habitable, cultivée, agricole, forêt, irriguée
-          es: construida, sembrada, cosechada, agrícola, bosque, área verde
-          pt: construída, urbanizada, plantada, colhida, cultivada, floresta
+          es: construida, sembrada, cosechada, agrícola, bosque, área verde, área urbana,
+            área rural
+          pt: construída, urbanizada, plantada, colhida, cultivada, floresta, área urbana,
+            área rural
           ar: المأهولة, المبنية, المزروعة, المحصولية, الغابات
           vi: diện tích sàn, gieo trồng, nông nghiệp, rừng
           id: luas lantai, luas panen, sawah, hutan

@@ -125,6 +125,7 @@ indicators:
       never:
         - national_elections
         - candidates
+        - people
         - en: appointed, staff, voters
           fr: nommés, personnel, électeurs
           es: designados, personal, electores

@@ -38,21 +38,26 @@ indicators:
         - en: piped water on premises, households with piped water, piped water coverage,
             water connection rate
           fr: taux de branchement à l'eau potable, taux de raccordement au réseau d'eau,
-            ménages disposant de l'eau courante
+            ménages disposant de l'eau courante, raccordement à l'eau potable,
+            raccordés à l'eau potable
           es: cobertura de acueducto, cobertura de agua por red pública,
-            viviendas con agua entubada, acceso a agua por red pública
+            viviendas con agua entubada, acceso a agua por red pública, VPH_AGUADV,
+            cobertura de agua potable, conexión de agua potable
           pt: domicílios com água da rede geral, agregados com água canalizada,
-            atendimento com rede de água
+            atendimento com rede de água, atendimento total de água, atendimento urbano de água
           ar: نسبة الربط بشبكة الماء, نسبة الأسر المتصلة بالشبكة العامة للمياه
           vi: tỷ lệ hộ sử dụng nước máy, tỷ lệ hộ dùng nước máy
           id: persentase rumah tangga dengan air leding, akses air minum perpipaan
       numerator:
         named:
           - en: piped on premises, piped water on premises, tap water within premises,
-              piped water inside dwelling or yard, own use faucet community water system
+              piped water inside dwelling or yard, own use faucet community water system,
+              piped water, tap water, pipe-borne water
             fr: eau courante, branchement particulier, branchement privé, réseau public
-            es: red pública, acueducto, agua entubada en el ámbito de la vivienda, VPH_AGUADV
-            pt: rede geral, rede geral de distribuição, rede pública, possui ligação à rede geral
+            es: red pública, acueducto, agua entubada en el ámbito de la vivienda, VPH_AGUADV,
+              agua entubada, agua por tubería, agua de red
+            pt: rede geral, rede geral de distribuição, rede pública, possui ligação à rede geral,
+              água canalizada, água encanada
             ar: شبكة عامة, الشبكة العمومية, الشبكة العامة للمياه
             vi: nước máy
             id: leding, ledeng, air leding, PDAM
@@ -145,11 +150,12 @@ indicators:
         - en: sewerage coverage, sewer connection rate, households connected to sewer,
             flush toilet connected to sewerage
           fr: taux de raccordement au réseau d'assainissement, taux de raccordement à l'égout,
-            ménages raccordés à l'égout
+            ménages raccordés à l'égout, raccordement à l'assainissement,
+            raccordés à l'assainissement
           es: cobertura de alcantarillado, acceso a alcantarillado, viviendas con alcantarillado,
             hogares con desagüe a red pública
           pt: domicílios conectados à rede de esgoto, atendimento com rede de esgoto,
-            cobertura da rede de esgotos
+            cobertura da rede de esgotos, atendimento total de esgoto
           ar: نسبة الربط بشبكة التطهير, نسبة الأسر المتصلة بالصرف الصحي, نسبة التغطية بالصرف الصحي
           vi: tỷ lệ hộ đấu nối hệ thống thoát nước
           id: akses air limbah perpipaan, cakupan layanan air limbah terpusat
@@ -276,7 +282,7 @@ indicators:
           fr: eau non facturée, eau non comptabilisée, taux de pertes en eau
           es: agua no contabilizada, agua no facturada, ANC, IANC, ANF, pérdidas de agua
           pt: água não facturada, perdas de faturamento, índice de perdas de faturamento,
-            perdas de água
+            perdas de água, índice de perdas, perdas na distribuição
           ar: فاقد المياه, نسبة الفاقد, المياه غير المحصلة, المياه غير المفوترة
           vi: tỷ lệ thất thoát nước, thất thoát thất thu nước sạch
           id: kehilangan air, tingkat kehilangan air, air tak berekening
@@ -427,12 +433,13 @@ indicators:
           id: sampah, pembuangan sampah
       printed:
         - en: waste collection coverage, households with waste collection,
-            refuse collection coverage
+            refuse collection coverage, weekly refuse removal, weekly refuse disposal,
+            refuse removal by local authority, access to refuse removal
           fr: ménages desservis par la collecte des ordures, taux de couverture de la collecte
           es: cobertura de recolección de basura, viviendas con recolección de basura,
-            cobertura de aseo
+            cobertura de aseo, cobertura de recolección
           pt: domicílios com coleta de lixo, cobertura da coleta de lixo,
-            cobertura da recolha de lixo
+            cobertura da recolha de lixo, cobertura da coleta, com coleta de lixo
           ar: نسبة الأسر المخدومة بجمع النفايات, نسبة التغطية بجمع القمامة
           vi: tỷ lệ hộ được thu gom rác
           id: cakupan pelayanan persampahan, rumah tangga terlayani pengangkutan sampah

@@ -121,7 +121,7 @@ indicators:
           fr: taux d'électrification, accès à l'électricité, ménages électrifiés,
             taux de raccordement à l'électricité
           es: cobertura de energía eléctrica, cobertura eléctrica, acceso a electricidad,
-            hogares con electricidad, viviendas con energía eléctrica
+            hogares con electricidad, viviendas con energía eléctrica, VPH_C_ELEC
           pt: acesso à electricidade, acesso à energia elétrica, taxa de electrificação,
             domicílios com energia elétrica
           ar: نسبة الربط بالكهرباء, نسبة الأسر المتصلة بالكهرباء, نسبة الكهربة, نسبة التنوير
@@ -352,7 +352,7 @@ indicators:
         - en: dwellings, dwelling units, housing units, houses, census houses, occupancy status,
             living quarters
           fr: logements, parc de logements, occupation des logements
-          es: viviendas, condición de ocupación, condición de habitación
+          es: viviendas, condición de ocupación, condición de habitación, TVIVPAR, VIVPAR_DES
           pt: domicílios, alojamentos, habitações, forma de ocupação
           ar: المساكن, الوحدات السكنية, حالة الإشغال, الحظيرة السكنية
           vi: nhà ở, căn hộ, tình trạng sử dụng nhà
@@ -408,6 +408,7 @@ indicators:
             vi: đang xây dựng, nhà tập thể
             id: sedang dibangun, tempat tinggal khusus
       others:
+        - remainder
         - en: occupied, occupied dwellings, occupants absent, seasonal, seasonally vacant,
             holiday home, second home
           fr: occupés, habités, résidences principales, résidences secondaires, saisonniers,
@@ -454,10 +455,10 @@ indicators:
       id: [bahan bakar utama memasak, elpiji]
     tables:
       topic:
-        - en: cooking, cooking fuel, fuel used for cooking
+        - en: cooking, cooking fuel, fuel used for cooking, LPG
           fr: cuisson, combustible, mode de cuisson
-          es: cocinar, combustible para cocinar, cocción
-          pt: cozinhar, combustível para cozinhar, preparação de alimentos
+          es: cocinar, combustible para cocinar, cocción, GLP
+          pt: cozinhar, combustível para cozinhar, preparação de alimentos, GLP
           ar: الطهي, الطبخ, وقود الطهي
           vi: nấu ăn, đun nấu, nhiên liệu nấu ăn
           id: memasak, bahan bakar memasak

@@ -125,7 +125,8 @@ indicators:
         - en: households with a car, households owning a car, car ownership rate
           fr: ménages possédant une voiture, ménages équipés d'une voiture,
             taux de motorisation des ménages
-          es: hogares con automóvil, viviendas con automóvil, hogares con vehículo propio
+          es: hogares con automóvil, viviendas con automóvil, hogares con vehículo propio,
+            VPH_AUTOM
           pt: domicílios com automóvel, agregados com carro
           ar: نسبة الأسر التي تمتلك سيارة, نسبة امتلاك سيارة خاصة
           vi: tỷ lệ hộ có ô tô
@@ -138,7 +139,7 @@ indicators:
             pt: carro, automóvel, viatura
             ar: سيارة, سيارة خاصة, سيارة ملاكي
             vi: ô tô, ôtô, xe hơi
-            id: mobil
+            id: memiliki mobil, mobil pribadi
       denominator:
         named: [households, homes, total]
       others:

@@ -4,13 +4,11 @@ Each table is joined to the cities, and the registry's words say which of its fi
 indicator. A cell is better left with no offer than given a wrong one to read.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date
-from itertools import groupby
 
+from terriscan_lib.gates.places import Place, in_sentences, in_tables, national_figures
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.indicators import Indicator, within
@@ -19,16 +17,12 @@ from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import Tier
 from terriscan_lib.model.sources import Source
 from terriscan_lib.read import joins, series
-from terriscan_lib.read.areas import Area, kind_beside, subject_of
-from terriscan_lib.read.attribution import PlaceInDocument, names_another_place
 from terriscan_lib.read.derivations import Derivation, Recipe
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.glossary import area_rank, sense
-from terriscan_lib.read.place_names import PlaceName, country_names
-from terriscan_lib.read.printed_figures import SentenceFigure, TableFigure
+from terriscan_lib.read.glossary import sense
+from terriscan_lib.read.printed_figures import TableFigure
 from terriscan_lib.read.series import Datum, Series
 from terriscan_lib.read.sheets import column_letters
-from terriscan_lib.read.words import fold
 
 MOST_OFFERS = 3
 """For one cell from one document."""
@@ -37,25 +31,6 @@ _ABOUT_AS_GOOD = 0.75
 # A count of people that scores no more than this must be close to the known size.
 _SURE = 1.5
 _TIER_SCORE = {"city": 0.0, "district": -1.0, "province": -2.0, "national": -3.0}
-# A sentence with one of these is about a plan or a project, and not about the city as it is.
-_NOT_A_FACT = re.compile(
-    r"\b(?:will|shall|would|target\w*|aim\w*|expect\w*|plann?ed|train\w*|benefi\w*|distribut\w*"
-    r"|construct\w*|provid\w*|support\w*|sera|seront|prevue?s?|objectif|meta|preve|akan|se dat)\b"
-)
-
-
-@dataclass
-class _Place:
-    """What a document gives for one area that may stand for a city."""
-
-    tier: Tier
-    units: dict[str, list[Series]] = field(default_factory=lambda: defaultdict(list))
-    """By statistical unit, or all under '' for the city as a whole."""
-    score: float = 0
-    questions: tuple[str, ...] = ()
-    unsure_area: str = ""
-    stands_in: Tier | None = None
-    """For the urban part of a larger area: that area's tier."""
 
 
 def unsearched(document: Document) -> list[str]:
@@ -78,128 +53,6 @@ def unsearched(document: Document) -> list[str]:
 def _sample(columns: Iterable[Iterable[str]]) -> Iterator[str]:
     for labels in columns:
         yield from (label for label, _ in zip(labels, range(200), strict=False))
-
-
-def _usable(matches: list[joins.Match]) -> Iterator[tuple[dict[str, Area], float, tuple[str, ...]]]:
-    """The areas of one city in one table, by unit, with what a doubtful join costs and asks."""
-    if all(match.area for match in matches):
-        yield {match.unit: match.area for match in matches if match.area}, 0, ()
-    elif len(matches) == 1 and (areas := matches[0].alternatives):
-        match = matches[0]
-        for area in [area for area in areas if area.tier == areas[0].tier][:2]:
-            yield {"": area}, -1, (f"Is “{area.key}” {match.city.name}? Here {match.why}.",)
-
-
-def _in_tables(
-    document: Document,
-    source: Source,
-    cities: Sequence[City],
-    sizes: Mapping[str, float],
-    settled: Mapping[str, str],
-) -> dict[str, list[_Place]]:
-    """For each city, the areas that stand for it. Those of one kind are one across tables."""
-    places: dict[str, dict[object, _Place]] = defaultdict(dict)
-    title = f"{source.product} {source.producer}".strip()
-    named: set[str] = set()
-    for table in joins.tables(document):
-        joined = joins.join(table, cities, sizes=sizes, settled=settled, title=title)
-        for code, matches in groupby(joined, lambda match: match.city.code):
-            for areas, score, questions in _usable(list(matches)):
-                first = next(iter(areas.values()))
-                if not first.tier:
-                    continue
-                respelt = bool(score) and not PlaceName(first.names).named_in(first.label)
-                named |= set() if respelt else {code}
-                key = (respelt, first.tier, tuple(areas), first.key if score else "")
-                whole = places[code].setdefault(
-                    key, _Place(first.tier, score=score, questions=questions, unsure_area=key[-1])
-                )
-                for unit, area in areas.items():
-                    given = series.of_area(area, table.number, source.product, source.year)
-                    whole.units[unit] += [given] if given.data else []
-                    if first.tier == "district" and (urban := given.urban()).data:
-                        asked = (*questions, f"It is the urban part of “{area.label}”.")
-                        part = _Place(
-                            "city",
-                            score=score - 1.2,
-                            questions=asked,
-                            unsure_area=key[-1],
-                            stands_in="district",
-                        )
-                        places[code].setdefault((*key, "urban"), part).units[unit].append(urban)
-    # Where the document has the city under its own name, a name like it is another place's.
-    return {
-        code: [
-            p
-            for key, p in found.items()
-            if not (code in named and isinstance(key, tuple) and key[0])
-        ]
-        for code, found in places.items()
-    }
-
-
-def _tier_of_kind(kind: str, otherwise: Tier) -> Tier:
-    tiers: dict[int | None, Tier] = {0: "national", 1: "province", 2: "district", None: otherwise}
-    return "city" if "city" in sense(kind).notions else tiers.get(area_rank(kind), "city")
-
-
-def _in_sentences(document: Document, source: Source, city: City, usual: Tier) -> list[_Place]:
-    """The sentences that name the city, or that speak of "the municipality" in its own document.
-
-    `usual` is the tier that the city's bare name has in the document's tables.
-    """
-    target = PlaceInDocument.of(document, city.spellings, source.product)
-    place = target.place
-    implied = subject_of(document, place, f"{source.product} {source.producer}".strip())
-    own_tier = usual if implied is None else _tier_of_kind(implied, usual)
-    places: dict[Tier, _Place] = {}
-    for part, words in enumerate(document.words):
-        if implied is None and not place.in_folded(words):
-            continue
-        for sentence, some in groupby(
-            document.content(part).sentence_figures, lambda f: f.sentence
-        ):
-            figures: list[SentenceFigure] = list(some)
-            if len(figures) > 12 or _NOT_A_FACT.search(fold(sentence)):
-                continue
-            tier = own_tier
-            if place.named_in(sentence):
-                kind = kind_beside(place, sentence)
-                wide = "province" in sense(sentence).notions and implied is None
-                tier = _tier_of_kind(kind, "province" if wide else own_tier)
-                if implied is None:
-                    figures = [figure for figure in figures if target.place_of(figure).holds]
-            elif implied is None or _is_about_elsewhere(sentence, place):
-                continue
-            if not figures:
-                continue
-            given = series.of_sentence(figures, city.spellings, document.decimal_mark)
-            # "A staff strength of 35" may be one department's.
-            if not place.named_in(sentence) and not sense(sentence).notions & {"city", "district"}:
-                given.data = [datum for datum in given.data if datum.form != "amount"]
-            if given.data:
-                places.setdefault(tier, _Place(tier, score=-0.8)).units[""].append(given)
-    return list(places.values())
-
-
-def _is_about_elsewhere(sentence: str, place: PlaceName) -> bool:
-    notions = sense(sentence).notions
-    wider = notions & {"country", "national", "province"} and not notions & {"city", "district"}
-    return bool(wider) or ("city" not in notions and names_another_place(sentence, place))
-
-
-def _national(document: Document, source: Source, city: City) -> list[Series]:
-    """The country's own figures, in the tables that have a row or a column for it."""
-    names = (*country_names(city.country), "National", "Nacional", "Nationale", "Cả nước")
-    return [
-        series.of_area(area, table.number, source.product, source.year)
-        for table in joins.tables(document)
-        for area in table.areas(names)[:1]
-        if area.axis != "table"
-    ]
-
-
-# From derivations to offers
 
 
 def _summed(by_unit: list[list[Derivation]]) -> Iterator[list[Derivation]]:
@@ -259,7 +112,8 @@ def is_plausible(
     except (ArithmeticError, ValueError):
         return False
     low, high = entry.band
-    near = (low if low is None or low < 0 else low / 3, high and high * 1.5)
+    strict = low is None or low < 0 or entry.kind == "count"
+    near = (low if strict else (low or 0) / 3, high and high * 1.5)
     if size and entry.kind == "count" and entry.unit in ("people", "households"):
         # Cities grow fast, so an old census may have counted far fewer.
         age = max(0, date.today().year - 10 - (year or date.today().year))
@@ -319,7 +173,7 @@ def _offer(
     source: Source,
     city: City,
     entry: Indicator,
-    place: _Place,
+    place: Place,
     parts: list[Derivation],
 ) -> Offer | None:
     """The offer, once every figure has been checked. None if one is refuted."""
@@ -360,18 +214,18 @@ def _offer(
     )
 
 
-def _score(place: _Place, parts: list[Derivation]) -> float:
+def _score(place: Place, parts: list[Derivation]) -> float:
     return parts[0].score + place.score + _TIER_SCORE[place.tier]
 
 
 def _ranked(
     recipe: Recipe,
     city: City,
-    places: list[_Place],
+    places: list[Place],
     national: Sequence[Series],
     size: float | None,
     year: int | None,
-) -> list[tuple[_Place, list[Derivation]]]:
+) -> list[tuple[Place, list[Derivation]]]:
     """The plausible ways to fill one cell: of those that fit well, the latest first."""
     entry, found = recipe.entry, []
     tiers = city.admitted(entry.tiers)
@@ -430,17 +284,17 @@ def sweep(
     recipes = [_recipe(entry) for entry in indicators if cities]
     offers: dict[tuple[str, str], list[Offer]] = {}
     for view in filter(None, (document, document.unhidden if cities else None)):
-        in_tables = _in_tables(view, source, cities, sizes, settled or {}) if cities else {}
+        tabled = in_tables(view, source, cities, sizes, settled or {}) if cities else {}
         for city in cities:
-            places = in_tables.get(city.code, [])
+            places = tabled.get(city.code, [])
             tiers = {place.tier for place in places if not place.stands_in}
-            usual = city.tier if city.tier in tiers or not tiers else min(tiers)
-            places = [*places, *_in_sentences(view, source, city, usual)]
+            usual: Tier = city.tier if city.tier in tiers or not tiers else min(tiers)
+            places = [*places, *in_sentences(view, source, city, usual)]
             for recipe in recipes if places else ():
                 entry, below = recipe.entry, recipe.words.denominator
                 if offers.get((city.code, entry.code)):
                     continue
-                national = _national(view, source, city) if below and below.national else []
+                national = national_figures(view, source, city) if below and below.national else []
                 kept: dict[object, Offer] = {}
                 for place, parts in _ranked(
                     recipe, city, places, national, sizes.get(city.code), year

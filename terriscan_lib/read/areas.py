@@ -164,7 +164,9 @@ def _path(row: Row, table: Table) -> tuple[str, ...]:
 
 def _is_locality(label: str) -> bool:
     """Whether a label calls itself a place, as "Bairro Cariaco" does."""
-    return area_rank(label) is not None and bool(sense(label).others) and not is_subject(label)
+    meaning = sense(label)
+    money = meaning.notions & {"revenue", "expenditure", "budget", "tax", "grant", "staff"}
+    return area_rank(label) is not None and bool(meaning.others) and not money
 
 
 def _kind_by_headers(table: Table, column: int) -> str:
@@ -222,12 +224,14 @@ class _Finder:
     def is_total(self, label: str) -> bool:
         return "total" in sense(self.place.without(label)).notions
 
-    def split(self, label: str) -> tuple[str, tuple[str, ...]] | None:
+    def split(self, label: str, header: str = "") -> tuple[str, tuple[str, ...]] | None:
         """What a label of this place adds to its name, and the parent that it names, if any."""
         if self.place.is_all_of(label):
             return self.place.without(label), ()
         meaning = sense(rest := self.place.without(label))
-        if meaning.notions & {"airport", "port"} and len(meaning.others) < 4:
+        # An airport or a port has a name of its own beside the city's.
+        terminal = (meaning.notions | sense(header).notions) & {"airport", "port"}
+        if terminal and len(meaning.others) < 6:
             return rest, ()
         parts = _WITH_PARENT.fullmatch(label)
         if parts and self.place.is_all_of(parts[1]):
@@ -240,7 +244,7 @@ class _Finder:
         own = {
             (column, label): split
             for column, label in table.labels_naming(self.place)
-            if (split := self.split(label))
+            if (split := self.split(label, " ".join(table.headers.get(column, ()))))
         }
         rows = {row for column, label in own for row in table.rows_by_label[column][label]}
         for label, below in table.rows_by_parent.items():
@@ -353,10 +357,16 @@ class _Finder:
         def kept(labels: Sequence[str]) -> tuple[str, ...]:
             return tuple(text for text in labels if text != label)
 
+        def is_wider(text: str) -> bool:
+            """Whether a header is such as "Region", set beside the place for comparison."""
+            bare = _is_kind(text) or _is_total_of_kind(text)
+            return bare and _ranks(text) <= {0, 1} and not _ranks(text) & _ranks(kind)
+
         headers = {
             column: kept(stack)
             for column in table.columns
             if not any(map(_is_locality, kept(stack := table.headers.get(column, ()))[-1:]))
+            and not any(map(is_wider, stack))
         }
         listed = [column for column in table.rows_by_label if table.lists_areas(column)]
         stretches = [
@@ -440,6 +450,9 @@ def _said_of(
     document: Document, place: PlaceName, part: int, table: Table, title: str
 ) -> tuple[str, str] | None:
     """The words that give a whole table to the place, and the kind of area that they name."""
+    longer = (table.rows_by_label[column][label] for column, label in table.labels_naming(place))
+    if any(2 * len(rows) > len(table.rows) for rows in longer):
+        return None  # its rows are those of Rabat-Salé-Kénitra, whatever the file is called
     if whole := PlaceInTable(place, part, table, "", national=False).as_a_whole:
         kind = kind_beside(place, whole.label) or subject_of(document, place, title) or ""
         return (whole.label, kind) if whole.holds else None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from terriscan_lib.model.indicators import FigureWords, Indicator, TableWords, Words
+from terriscan_lib.model.numbers import DASHES
 from terriscan_lib.model.offers import PRINTED
 from terriscan_lib.read.glossary import family
 from terriscan_lib.read.selection import UNIVERSES, Selector, Sum
@@ -91,6 +92,8 @@ class Recipe:
         self._own_name = next(iter(entry.raw)) if len(entry.raw) == 1 else PRINTED
         self._is_part = entry.unit == "%" and entry.bounds[1] == 100
         self.money = any("LCU" in spec.unit for spec in entry.raw.values())
+        # Town and country, or men and women, leave no room for "other".
+        self._is_binary = "remainder" not in words.others and not self.money
 
     def derivations(
         self, given: Sequence[Series], national: Sequence[Series] = ()
@@ -114,7 +117,12 @@ class Recipe:
                 found += self._growth(numerators)
                 continue
             for numerator in numerators or self._complements(sums, wholes):
-                found += self._from_numerator(numerator, sums, wholes)
+                # A dash or a blank may be nil, but a figure that is withheld is not.
+                gaps = top.gaps(numerator)
+                if not any(str(gap.figure.cell).strip(f" -{DASHES}") for gap in gaps):
+                    said = [f"“{' / '.join(x.labels)}” is empty, and is left out." for x in gaps]
+                    noted = replace(numerator, notes=(*numerator.notes, *said))
+                    found += self._from_numerator(noted, sums, wholes)
         return [one for one in found if len(one.data) <= _MOST_OPERANDS]
 
     def _as_printed(self, series: Series) -> Iterator[Derivation]:
@@ -130,7 +138,7 @@ class Recipe:
                 continue
             if datum.form == "percent" and "%" not in entry.unit and entry.ratio_factor != 100:
                 continue
-            if self._is_part and datum.adds_up_to_100_over_places:
+            if self._is_part and (datum.adds_up_to_100_over_places or datum.is_a_total_of_shares):
                 continue
             text = _as_percent(one) if entry.unit == "%" else _unscaled(one)
             stated = next(filter(None, map(per, (*datum.labels[::-1], *series.context))), None)
@@ -159,7 +167,14 @@ class Recipe:
         """The whole less its one other category, as the homes without a latrine are."""
         phrases = self._top.own.all if self._top and self._is_part else []
         for one in sums:
-            if one.role == "others" and _is_opposite(one.anchor, phrases):
+            if one.role != "others" or not phrases:
+                continue
+            only = (
+                self._is_binary
+                and not _is_share(one.first)
+                and _other_categories(one, sums) == [one]
+            )
+            if only or _is_opposite(one.anchor, phrases):
                 lesser = replace(one, role="opposite", score=one.score - 0.4)
                 if _is_share(one.first):
                     yield lesser
@@ -173,7 +188,15 @@ class Recipe:
         quotients = self.money and " per " in entry.raw[name].unit
         counted = datum.form == "amount" or (quotients and datum.form == "mean")
         whole = self._whole_for(top, sums, wholes) if below and counted else None
+        # Percentages may stand unmarked in a column that begins with a count.
+        shares = self._is_part and any(map(_is_share, top.plus))
+        if whole and shares and whole.value > 101 and not whole.value % 1:
+            whole = None
+        if self.money and shares:
+            # Without its 100, a percentage beside a sum of money is more often of the budget.
+            shares = any(x.value == 100 and x.first.in_line_with(datum) for x in wholes)
         if below and whole and top.role != "opposite":
+            top = _without_nested(top, sums, whole)
             if below.raw:
                 raw = {
                     name: self._converted(name, top),
@@ -193,7 +216,7 @@ class Recipe:
             elif stated and entry.ratio_factor > 1 and self._own_name == PRINTED:
                 raw = {PRINTED: (_per_unit(entry, _unscaled(top), stated), top.data)}
                 yield Derivation(raw, datum.year, top.score - 0.1, False)
-        elif self._is_part and _is_share(datum) and not top.minus and not self._is_misread(top):
+        elif shares and not top.minus and not self._is_misread(top):
             text = f"100 - {_as_percent(top)}" if top.role == "opposite" else _as_percent(top)
             score = top.score + (0.1 if datum.form == "percent" else -0.5)
             yield Derivation(
@@ -224,6 +247,10 @@ class Recipe:
                 return False
             if self._is_part and whole.value < top.value:
                 return False
+            # Everybody, babies included, is no denominator for a rate of adults.
+            everybody = not whole.bare and rest(whole.anchor).is_only("population", "total")
+            if self.words.ages and everybody and not other.series.by_age:
+                return False
             if national:
                 return other.series.table == series.table
             if other.series is series:
@@ -231,10 +258,8 @@ class Recipe:
             tabled = series.table and other.series.table and datum.year
             return bool(tabled) and len(self.entry.raw) > 1 and (self.money or not whole.bare)
 
-        beside = (x for x in sums if x.role == "others" and x.first.in_line_with(datum))
-        all_known = top.value + sum(
-            x.value for x in beside if x.first.year == datum.year and x.first.form == datum.form
-        )
+        beside = _other_categories(top, sums)
+        all_known = top.value + sum(x.value for x in beside)
 
         def merit(whole: Sum) -> tuple[object, ...]:
             other = whole.first
@@ -251,6 +276,7 @@ class Recipe:
                 whole.role == "named",
                 whole.bare,
                 round(whole.score, 1),
+                whole.value if self._is_part and not whole.bare else 0,
                 -apart,
             )
 
@@ -261,7 +287,11 @@ class Recipe:
                 most = max(one.value for one in fitting if one.score > best - 0.75)
                 fitting = [one for one in fitting if 0.7 * most <= one.value <= most]
             return max(fitting, key=merit)
-        return _all_categories(top, sums) if self._is_part and series.table else None
+        if not self._is_part or not series.table:
+            return None
+        if len(beside) == 1 and self._is_binary:
+            return Sum((*top.plus, *beside[0].plus), "add", top.score - 0.4)
+        return _all_categories(top, sums, totals=not self.money)
 
     def _growth(self, numerators: list[Sum]) -> Iterator[Derivation]:
         ranked = sorted(numerators, key=lambda one: one.score)
@@ -276,8 +306,26 @@ class Recipe:
             yield Derivation(raw, years[1], min(late.score, early.score), True)
 
 
-def _all_categories(top: Sum, sums: list[Sum]) -> Sum | None:
-    """The sum of a breakdown that prints no total, if most of its categories are known."""
+def _other_categories(top: Sum, sums: list[Sum]) -> list[Sum]:
+    return [
+        x
+        for x in sums
+        if x.role == "others" and x.first.in_line_with(top.first)
+        if (x.first.year, x.first.form) == (top.first.year, top.first.form)
+    ]
+
+
+def _without_nested(top: Sum, sums: list[Sum], whole: Sum) -> Sum:
+    """The sum without a category that the total shows to be a part of another among them."""
+    excess = top.value + sum(x.value for x in _other_categories(top, sums)) - whole.value
+    for datum in top.plus if len(top.plus) > 1 and excess > 2 else ():
+        if abs((datum.number or 0) * datum.scale - excess) <= 2:
+            return replace(top, plus=tuple(one for one in top.plus if one is not datum))
+    return top
+
+
+def _all_categories(top: Sum, sums: list[Sum], *, totals: bool) -> Sum | None:
+    """A breakdown's total under an unknown name, or its sum if most of its categories are known."""
     datum = top.first
     if top.anchor not in datum.labels:
         return None
@@ -291,6 +339,10 @@ def _all_categories(top: Sum, sums: list[Sum]) -> Sum | None:
         for one in datum.series.data
         if around(one) == around(datum) and one.in_line_with(datum) and one.number is not None
     ]
+    *parts, most = sorted(siblings, key=lambda one: one.number or 0) or [datum]
+    made_up = abs(sum(one.number or 0 for one in parts) - (most.number or 0)) < 1
+    if totals and len(parts) > 1 and made_up and most not in top.plus:
+        return Sum((most,), "named", top.score - 0.3)
     roles = {one: found.role for found in sums for one in found.plus if one in siblings}
     if (
         "others" in roles.values()
@@ -304,21 +356,18 @@ def _all_categories(top: Sum, sums: list[Sum]) -> Sum | None:
 def _is_opposite(label: str, phrases: Iterable[Hit]) -> bool:
     """Whether a label is the very opposite of a phrase, as "illiterate" and "no toilet" are."""
     plain = negations() | set(roots("with avec con com"))
-    general = family("measure", "whole") | UNIVERSES
+    general = family("measure", "whole", "key") | UNIVERSES | {"age", "over"}
+    plain |= {x for word in label.split() if rest(word).notions & general for x in roots(word)}
 
     def core(words: Iterable[str]) -> list[str]:
-        kept = (word for word in words if word not in plain and not word.isdecimal())
-        return [word for word in kept if not rest(word).notions or rest(word).notions - general]
+        return [word for word in words if word not in plain and not word.isdecimal()]
 
     mine, negated = core(roots(label)), bool(negations() & set(roots(label)))
     for hit in phrases:
         theirs = core(hit.words)
         if mine and mine == theirs and negated != bool(negations() & set(hit.words)):
             return True
-        if (
-            rest(" ".join(mine)).notions == {"illiteracy"}
-            and "literacy" in rest(" ".join(theirs)).notions
-        ):
+        if "illiteracy" in rest(label).notions and "literacy" in hit.notions:
             return True
         if len(mine) == len(theirs) == 1 and any(
             prefix + mine[0] == theirs[0] or prefix + theirs[0] == mine[0]
@@ -334,6 +383,12 @@ def _is_share(datum: Datum) -> bool:
     texts = (*datum.labels, *datum.series.subject)
     rate = datum.form == "mean" and any("rate" in rest(text).notions for text in texts)
     unmarked = datum.form == "amount" and datum.scale == 1 and number % 1 and datum.series.table
+    # Beside 250.4, a figure of 8.2 is in thousands.
+    unmarked = unmarked and not any(
+        (one.number or 0) > 100 and (one.number or 0) % 1 and one.form == "amount"
+        for one in datum.series.data
+        if len(one.across) == len(datum.across) and one.across[:-1] == datum.across[:-1]
+    )
     return number <= 100 and (datum.form == "percent" or rate or bool(unmarked))
 
 

@@ -54,7 +54,12 @@ def sense(label: str) -> Sense:
     >>> sense("Ménages de Thiès") == sense("Households in Thies")
     True
     """
-    phrases, words = _glossary()[0], stems(label)
+    return sense_of_stems(stems(label))
+
+
+def sense_of_stems(words: tuple[str, ...]) -> Sense:
+    """The sense of words that are stems already, and must not lose a second ending."""
+    phrases = _glossary()[0]
     notions: set[str] = set()
     others = []
     at = 0

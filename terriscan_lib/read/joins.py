@@ -462,7 +462,7 @@ def _has_parent(area: Area, parent: str) -> bool:
 
 
 def _spelt_otherwise(table: NumberedTable, names: Sequence[str]) -> list[Area]:
-    """The areas whose names sound like these in another script, or are nearly these."""
+    """The areas whose names sound like these in another script, or are nearly or partly these."""
     sounds = [sound for name in names if len(sound := sound_of(name)) > 1]
     labels = [label for sound in sounds for label in table._by_sound.get(sound, ())]
     if not labels and table.row_count <= 30_000:
@@ -473,6 +473,13 @@ def _spelt_otherwise(table: NumberedTable, names: Sequence[str]) -> list[Area]:
             if any(name[:2] in fold(label) for name in wanted)
         }
         labels = [spelt[x] for name in wanted for x in get_close_matches(name, spelt, 3, 0.85)]
+    place = PlaceName(names)
+    labels = labels or [
+        without_kind(label)
+        for _, piece in table.pieces
+        for _, label in piece.labels_naming(place)
+        if place.may_be_all_of(label)
+    ]
     found = [area for label in dict.fromkeys(labels) for area in table.areas([label])]
     return [replace(area, names=tuple(names)) for area in found if area.axis != "table"]
 

@@ -16,6 +16,9 @@ _CODE = re.compile(
 )
 # Brazilian tables follow a name with its state's two letters, as in "Campinas (SP)".
 _STATE_CODE = re.compile(r"(.*[a-zà-ÿ].*?|.{4,}?)(?: \(| [-–] | ?/)([A-Z]{2})\)?")
+# A code before a name, as in "FS161 : Letsemeng", or its initials after it.
+_LETTERED_CODE = re.compile(r"(?:[A-Z]{1,4}\d+[A-Z]?(?: ?[-–:])?|[A-Z]{3}(?: ?:| -)) (.+)")
+_INITIALS = re.compile(r"(.+) \(([A-Z]{3,5})\)")
 # Vietnamese tables print a region's name and then its translation.
 _TRANSLATED = re.compile(
     "(.*[ĂăĐđƠơƯư\u1ea0-\u1ef9](?:.*[À-ỹ])?[a-zA-Z]*)(?: -)? ([A-Z][A-Za-z]+(?: [A-Za-z]+)+)"
@@ -167,6 +170,11 @@ class PlaceName:
             return False
         if (stated := _STATE_CODE.fullmatch(label)) and not sense(stated[2]).notions:
             return self.is_all_of(stated[1], header=header) or not self.without(label)
+        if (coded := _LETTERED_CODE.fullmatch(label)) and not _DIRECTION.match(fold(label)):
+            return self.is_all_of(coded[1], header=header) or not self.without(label)
+        short = _INITIALS.fullmatch(label)
+        if short and "".join(re.findall(r"\b[A-Z]", short[1])) == short[2]:
+            return self.is_all_of(short[1], header=header)
         pieces = re.findall("[\u0600-\u06ff][^A-Za-z]*" if ARABIC.search(label) else "$^", label)
         latin = re.sub("[\u0600-\u06ff]", " ", label)
         if pieces and re.search("[A-Za-z]{3}", latin):
@@ -187,6 +195,27 @@ class PlaceName:
         if rest and (not (meaning.notions or meaning.others) or "nam" in rest.split()):
             return False
         return meaning.notions <= allowed and all(map(_YEAR.fullmatch, meaning.others))
+
+    def may_be_all_of(self, label: str) -> bool:
+        """Whether a longer label may be the place's formal name, or that of its council or utility.
+
+        >>> [PlaceName(["Cali"]).may_be_all_of(x) for x in ("Santiago de Cali", "Cali Norte")]
+        [True, False]
+        """
+        name = without_kind(label)
+        rest = self.without(name)
+        # "San" would read as the French for "without".
+        meaning, words = sense(re.sub(r"\bsan\b", "santo", rest)), rest.split()
+        joined = any(
+            re.search(r"\w[-–/]$", label[:a]) or re.match(r"[-–/]\w", label[b:])
+            for a, b in self.spans(label)
+        )
+        if not self.named_in(name) or joined or any(map(_DIRECTION.fullmatch, words)):
+            return False
+        bodies = {"city", "water", "sanitation", "business"}
+        if meaning.notions - bodies or len(meaning.others) > 3 or re.search(r"\d", rest):
+            return False
+        return bool(meaning.notions or (meaning.others and {"de", "del", "do", "da"} & set(words)))
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The start and end of each mention of the place in the text as printed."""

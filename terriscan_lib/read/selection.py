@@ -16,16 +16,39 @@ from terriscan_lib.model.indicators import FigureWords, Indicator, TableWords, W
 from terriscan_lib.read import vocabulary
 from terriscan_lib.read.glossary import family, sense
 from terriscan_lib.read.series import Datum, Series
-from terriscan_lib.read.wording import LIST, Ages, Hit, Phrases, Rest, negations, rest, roots, tile
+from terriscan_lib.read.wording import (
+    BEFORE_DECEMBER,
+    LIST,
+    Ages,
+    Hit,
+    Phrases,
+    Rest,
+    negations,
+    rest,
+    roots,
+    tile,
+)
 
 UNIVERSES = frozenset({"population", "household", "dwelling"})
 """What tables count in general. A label may name one without narrowing its figure."""
 _DIMENSIONS = {"sex", "age", "census", "nationality", "religion", "marriage", "language"}
-_DIMENSIONS |= {"access", "use", "over", "under"}
+_DIMENSIONS |= {"access", "use", "over", "under", "incidence", "actual", "estimate"}
 _STAGES = frozenset({"actual", "budget", "planned", "estimate"})
 _GROUPS_OF_PEOPLE = {"employment", "unemployment", "labour", "literacy", "illiteracy", "pupil"}
 _GROUPS_OF_PEOPLE |= {"education", "enrolment", "disability", "migration", "poverty", "ethnicity"}
 _GROUPS_OF_PEOPLE |= {"voter", "death", "slum", "elderly", "child", "youth", "head", "insurance"}
+_NARROWING = _GROUPS_OF_PEOPLE | {"public", "private", "planned", "new"}
+_CIRCUMSTANCE = re.compile(r"(?i) (?:in|at|dans|en|em|n[oa]s?|di|tại|في) ")
+# A label may name the field that its subject belongs to, as "health" beside "beds".
+_FIELDS = [
+    ({"pupil", "teacher", "primary", "higher", "enrolment"}, {"education", "school"}),
+    ({"bed", "doctor", "hospital"}, {"health", "facility"}),
+    ({"unemployment", "employment"}, {"labour"}),
+    ({"passenger", "accident"}, {"transport"}),
+    ({"electricity", "cooking"}, {"energy", "service"}),
+    ({"water", "sanitation", "waste", "internet"}, {"service"}),
+    ({"homicide"}, {"crime", "death"}),
+]
 # Topics whose synonyms in the glossary all mean the same.
 _PLAIN_TOPICS = {"dwelling", "population", "sanitation", "cooking", "internet", "waste", "hospital"}
 _PLAIN_TOPICS |= {
@@ -38,10 +61,7 @@ _PLAIN_TOPICS |= {
     "primary",
     "election",
 }
-_BEFORE_DECEMBER = re.compile(
-    r"(?i)\b(?:jan|f[eé][bv]|mar|a[pbv]r|ma[iy]|ju[nl]|jui[nl]|aug|ago|ao[uû]|se[pt]|o[cu]t|nov)"
-    r"(?:t|ch|il|e|y|ust|tember|ober|ember|[uo]ary|ruary|o|io|ho|sto|let|t?i?emb?r[eo]|[ou]br[eo])?\b"
-)
+_BEFORE_DECEMBER = re.compile(rf"(?i)\b{BEFORE_DECEMBER}\b")
 
 
 @dataclass(frozen=True)
@@ -116,14 +136,32 @@ def _subjects(texts: Iterable[str]) -> frozenset[str]:
 
 def _is_generic(hit: Hit) -> bool:
     """Whether a phrase such as "population" begins the label of many another figure."""
-    subjects = rest(" ".join(hit.words)).notions & family("subject")
+    subjects = hit.notions & family("subject")
     return bool(subjects) and subjects <= UNIVERSES | {"census"}
+
+
+def _is_negated(label: str, hit: Hit) -> bool:
+    """Whether a word such as "without" stands just before the phrase."""
+    words = roots(label)
+    at = words.index(hit.words[0])
+    return bool(negations() & set(words[max(0, at - 3) : at])) and not negations() & set(hit.words)
 
 
 def _outermost(sums: list[Sum]) -> list[Sum]:
     """The categories that are not a part of another among them."""
     anchors = {one.anchor for one in sums}
     return [one for one in sums if not (anchors - {one.anchor}) & set(one.first.labels)]
+
+
+def _is_too_wide(named: Sum, group: list[Sum]) -> bool:
+    """Whether a figure takes in an unwanted category, as "Piped water" may take in public taps."""
+    lined = [one for one in group if one.first.in_line_with(named.first)]
+    wanted = sum(one.value for one in lined if one.role == "add")
+    return bool(wanted) and any(
+        named.anchor in one.first.labels or abs(wanted + one.value - named.value) < 0.15
+        for one in lined
+        if one.role == "others" and one.value
+    )
 
 
 class Selector:
@@ -151,6 +189,7 @@ class Selector:
         self._roles = Phrases(lists | {"printed": printed})
         self.own = Phrases({"own": [*named, *added]})
         self._topic = Phrases({"topic": _phrases(words.topic)})
+        self._printed = Phrases({"printed": _phrases(words.printed)})
         alone = [x for x in _in_english(words.topic) if len(sense(x).notions) == 1]
         self._topic_notions = _subjects(x for x in alone if not sense(x).others) & _PLAIN_TOPICS
         self._never = Phrases({"never": _phrases(words.never)})
@@ -163,11 +202,13 @@ class Selector:
         self._expected = _subjects(
             _in_english(figure.named, words.topic, figure.prefer, below.named if below else ())
         ) | (_STAGES if self.money else frozenset())
+        self._expected = self._expected.union(*(f for own, f in _FIELDS if own & self._expected))
         self._of_everybody = _subjects(_in_english(words.topic)) <= {"population", "census", "age"}
         # A category of a breakdown may be described at any length. A count must be just the count.
         self._is_category = (
             kind == "numerator" and bool(words.denominator) and not self._of_everybody
         )
+        self._is_a_lack = any(negations() & set(roots(x)) for x in _in_english(figure.add)[:1])
         # Males without females, or the employed without the unemployed, are not the sum.
         shared = len(figure.add) > 1 and all(isinstance(item, str) for item in figure.add)
         self._needed = [Phrases({"add": _phrases((item,))}) for item in figure.add if shared]
@@ -178,7 +219,8 @@ class Selector:
 
     def names_topic(self, text: str) -> bool:
         """Whether a text has a phrase of the topic, or a synonym of one that is a single word."""
-        return bool(self._topic.best(text) or rest(text).notions & self._topic_notions)
+        named = self._topic.best(text) or self._printed.best(text)
+        return bool(named or rest(text).notions & self._topic_notions)
 
     def _rest(self, label: str, words: tuple[str, ...] = ()) -> Rest:
         """What a label says beyond these words and the indicator's own phrases."""
@@ -186,7 +228,7 @@ class Selector:
             lists = (self.own, self._topic, self._stages, self._universe)
             hits = [hit for phrases in lists for hit in phrases.hits(label)]
             # "Male" stays a breakdown, unless it is the very phrase that is sought.
-            held = (w for hit in hits if not rest(" ".join(hit.words)).parts for w in hit.words)
+            held = (w for hit in hits if not hit.parts for w in hit.words)
             self._rests[label, words] = rest(label, frozenset((*words, *held)))
         return self._rests[label, words]
 
@@ -217,6 +259,8 @@ class Selector:
             hits = [hit for hit in hits if hit.role != "others" or not whole.issuperset(hit.words)]
             hits.sort(key=lambda hit: hit.role != "others")
         hits.sort(key=_is_bare)
+        if hits and self._is_category and not self._is_a_lack and _is_negated(label, hits[0]):
+            return hits[0]._replace(role="others")
         return hits[0] if hits else None
 
     def _paraphrase(self, label: str) -> Hit | None:
@@ -243,8 +287,8 @@ class Selector:
     def _split_between(self, leaf: str, other: str) -> Hit | None:
         """A phrase with some words in each of two labels, as "Expenditure" above "Total" has."""
         one, two = set(roots(leaf)), set(roots(other))
-        is_total = rest(leaf)[:2] == (frozenset({"total"}), ())
-        brief = len(one) + len(two) <= 7 or (is_total and not LIST.search(other))
+        is_total = rest(leaf).is_only("total")
+        brief = len(one) + len(two) <= 9 or (is_total and not LIST.search(other))
         if not brief or negations() & (one | two):
             return None
         return next(
@@ -275,6 +319,10 @@ class Selector:
             found += telling[:1] or leaf
         for leaf_label in (*datum.down[-1:], *datum.across[-1:]):
             for other in (*datum.labels, *datum.series.subject):
+                # The column "Households" of a table of population is no "household population".
+                apart = other not in datum.labels and rest(leaf_label).notions & UNIVERSES
+                if apart and rest(other).notions & UNIVERSES:
+                    continue
                 hit = self._split_between(leaf_label, other)
                 if hit and all(
                     len(hit.words) > len(one.hit.words) or _is_bare(one.hit) for one in found
@@ -300,6 +348,10 @@ class Selector:
                 foreign = self._foreign(line, hit.words) - allowed
                 # "GDP per capita at current prices" is that, but "Employed population" is less.
                 exact = len(hit.words) > 1 and allowed and not LIST.search(line)
+                # What follows "in" only says where, as in "Nights in classified hotels".
+                head = _CIRCUMSTANCE.split(line)[0]
+                if allowed and set(hit.words) <= set(roots(head)):
+                    foreign &= self._foreign(head, hit.words) | _NARROWING
                 if not (foreign & _GROUPS_OF_PEOPLE if exact else foreign):
                     return _Anchor(line, hit)
         return None
@@ -314,10 +366,17 @@ class Selector:
         if anchor or not series.table:
             return anchor
         leaves = {*datum.down[-1:], *datum.across[-1:]} - series.banner
-        if captioned and all(
-            self._is_neutral(x) or rest(x).parts or rest(x).numbers for x in leaves
-        ):
-            return captioned
+        whole = all(self._is_neutral(x) or rest(x).parts or rest(x).numbers for x in leaves)
+        if captioned and whole:
+            counted = {notion for x in leaves for notion in rest(x).notions & UNIVERSES}
+            sought = captioned.hit.notions
+            return None if _is_generic(captioned.hit) and counted - sought else captioned
+        if self.money and whole and not (series.data[0].down and series.of_accounts):
+            # A council's one figure in a table of spending is its total spending.
+            for line in series.subject:
+                hit = self._split_between("Total", line)
+                if hit and self._is_neutral(line, hit.words):
+                    return _Anchor(line, hit)
         if self.kind == "denominator" and not datum.down and series.data[-1].down:
             # The place's own row, above those of its categories.
             return _Anchor("", Hit("named", roots("total")))
@@ -327,8 +386,9 @@ class Selector:
 
     def _is_ruled_out(self, datum: Datum, anchor: _Anchor) -> bool:
         def vetoes(text: str) -> bool:
-            own = set(anchor.hit.words if anchor.hit.in_order else ())
-            return any(hit.in_order and not own >= set(hit.words) for hit in self._never.hits(text))
+            hit = anchor.hit
+            own = set(hit.words if hit.in_order and hit.parts <= {"non"} else ())
+            return any(x.in_order and not own >= set(x.words) for x in self._never.hits(text))
 
         series = datum.series
         if any(map(vetoes, datum.labels)):
@@ -339,7 +399,8 @@ class Selector:
         if self._of_everybody and not self.money:
             listed = any(LIST.search(line) for line in series.subject if vetoes(line))
             return not (listed and anchor.label in datum.labels)
-        around = (*series.context, *(label for label in datum.labels if label != anchor.label))
+        around = [text for text in series.context if not vetoes(text) or LIST.search(text)]
+        around += [label for label in datum.labels if label != anchor.label]
         return self.money or not any(map(self.names_topic, around))
 
     def _stage(self, datum: Datum) -> float | None:
@@ -360,12 +421,12 @@ class Selector:
         return 0.3 if titled == {"prefer"} else -0.5
 
     def _fit_of(self, ages: Ages, hit: Hit) -> Literal["same", "near", "other"]:
-        """Whether an age group is the indicator's. Offices start working age at 10, 12 or 15."""
+        """Whether an age group is the indicator's. Offices count adults from 7, 10 or 18 too."""
         adult = ages[1] is None or ages[1] >= 59
         if wanted := self.words.ages:
             if ages == wanted:
                 return "same"
-            return "near" if wanted == (15, None) and 10 <= ages[0] <= 16 and adult else "other"
+            return "near" if wanted == (15, None) and 5 <= ages[0] <= 18 and adult else "other"
         head_count = self._of_everybody and (_is_generic(hit) or self.kind != "printed")
         return (
             "same" if ages == (0, None) or (ages[0] <= 18 and adult and not head_count) else "other"
@@ -389,12 +450,15 @@ class Selector:
         for text in (*beside, *series.subject, *([label] if hit.role != "others" else [])):
             left, captioned = self._rest(text, hit.words), text not in datum.labels
             ages = left.ages(by_age=series.by_age and not captioned)
-            fit = self._fit_of(ages, hit) if ages and not (captioned and parts) else "same"
+            by_ages = captioned and any(rest(part).numbers for part in parts)
+            fit = self._fit_of(ages, hit) if ages and not by_ages else "same"
             # The words of a category or a caption may well hold "without" or "growth".
             spared = (
                 {"non", "rest"} if captioned or (text == label and self._is_category) else set()
             )
-            if fit == "other" or left.parts - {"urban"} - spared - self._sought_parts(hit):
+            if captioned and (label in datum.labels or datum.form == "amount"):
+                spared |= {"change"}
+            if fit == "other" or left.parts - {"urban"} - spared - hit.notions:
                 return None
             notes += [f"Its ages are “{text}”, not the indicator's."] if fit == "near" else []
         misfit = self._misfit(datum, anchor, beside)
@@ -407,24 +471,22 @@ class Selector:
             tuple(data), hit.role, score, label, heading, (), _is_bare(hit), tuple(notes[:1])
         )
 
-    @staticmethod
-    def _sought_parts(hit: Hit) -> frozenset[str]:
-        return rest(" ".join(hit.words)).notions & family("part")
-
     def _misfit(self, datum: Datum, anchor: _Anchor, beside: list[str]) -> float | None:
         """What the words cost that the indicator does not explain. None if they are too many."""
         series, (label, hit) = datum.series, anchor
         words, own = hit.words, label in datum.labels
         exact = not self._is_category and hit.role in ("named", "add")
         head_count = self._of_everybody and (
-            _is_generic(hit) or self._sought_parts(hit) or (not words and self.figure.ages)
+            _is_generic(hit) or hit.parts or (not words and self.figure.ages)
         )
         tolerated = frozenset() if head_count else UNIVERSES
         left, foreign = self._rest(label, words), self._foreign(label, words) - tolerated
         unknown = len(left.unknown) if own else 0
         room = (1 if head_count or len(words) < 2 else len(words) + 1) + (0 if series.table else 1)
         numbered = head_count and own and left.numbers and not left.ages(by_age=series.by_age)
-        if exact and own and (foreign or unknown > room or numbered):
+        # A long phrase says enough, whatever the label goes on to explain.
+        differs = foreign & _NARROWING if len(words) > 2 and hit.in_order else foreign
+        if exact and own and (differs or unknown > room or numbered):
             return None
         leaves = {*datum.down[-1:], *datum.across[-1:]} - series.banner
         for text in beside:
@@ -432,11 +494,13 @@ class Selector:
                 return None
             if text in leaves and self.kind == "denominator" and not self._is_neutral(text, words):
                 return None
-        if head_count and any(
-            rest(line).notions & _GROUPS_OF_PEOPLE and not LIST.search(line)
-            for line in series.subject
-        ):
-            return None
+        for line in series.subject if head_count or self.entry.unit == "km²" else ():
+            # In a table of water utilities, "Population served" is not everybody.
+            narrowed = (unknown or not hit.notions & UNIVERSES) and self._foreign(
+                line, words
+            ) - UNIVERSES
+            if (narrowed or rest(line).notions & _GROUPS_OF_PEOPLE) and not LIST.search(line):
+                return None
         odd = sum(not self._is_neutral(text, words) for text in beside if text not in series.banner)
         urban = any("urban" in self._rest(text, words).parts for text in (label, *beside))
         cost = (0.9 if head_count else 0.15) * min(unknown, 4) + 0.3 * len(foreign) + 0.2 * odd
@@ -498,17 +562,36 @@ class Selector:
             return True
         if self.kind == "denominator" and not (self.money and _is_bare(anchor.hit)):
             return True
+        if self.money and len(anchor.hit.words) > 2:
+            return True
         series = datum.series
         texts = [*series.context, *self._heading(datum, anchor.label), anchor.label]
         # In a table of hospitals and beds, the beds are the hospitals'.
         texts += [] if self.words.denominator and not self._of_everybody else series.texts
-        return any(map(self.names_topic, texts)) or (bool(self.figure.ages) and series.by_age)
+        if any(map(self.names_topic, texts)) or (self.figure.ages and series.by_age):
+            return True
+        return self._is_category and not self.money and self._knows_categories(datum)
+
+    def _knows_categories(self, datum: Datum) -> bool:
+        """Whether a table that names no topic has this one's categories, and few others."""
+        series = datum.series
+        if any(self._foreign(line) - UNIVERSES for line in series.subject):
+            return False
+        leaves = {x for one in series.data for x in (*one.down[-1:], *one.across[-1:])}
+        hits = [self._hit(leaf) for leaf in leaves if not self._is_whole(leaf)]
+        known = {hit.words for hit in hits if hit and not _is_bare(hit)}
+        return len(known) > 3 and hits.count(None) <= len(hits) / 4
+
+    def _is_whole(self, label: str) -> bool:
+        return self._is_neutral(label) and not self._hit(label)
 
     def found(self, series: Series) -> list[Sum]:
         """Each category or figure that the phrases name, whole, for each year and form."""
         by_age = self.figure.ages and series.by_age
         if not (
-            self._roles.among(series.words) or by_age or any(map(self._paraphrase, series.texts))
+            self._roles.among(series.words | {"total"} if self.money else series.words)
+            or by_age
+            or any(map(self._paraphrase, series.texts))
         ):
             return []
         if series.of_accounts and not self.money:
@@ -526,7 +609,7 @@ class Selector:
                 ways = (
                     self._scored(data, anchor, own) for data, own in self._wholes(group, anchor)
                 )
-                ranked = sorted(filter(None, ways), key=lambda one: -one.score)
+                ranked = sorted(filter(None, ways), key=lambda x: (-round(x.score, 2), -x.value))
                 # A table may have a total for each of its sections.
                 sums += ranked if self.kind == "denominator" else ranked[:1]
         return sums
@@ -548,13 +631,25 @@ class Selector:
                         x for x in group if x.role == "less" and x.first.in_line_with(one.first)
                     ]
                     minus = tuple(datum for x in _outermost(less) for datum in x.plus)
-                    yield replace(one, minus=minus, score=one.score + (0 if one.bare else 0.2))
+                    merit = 0 if one.bare else -0.5 if _is_too_wide(one, group) else 0.2
+                    yield replace(one, minus=minus, score=one.score + merit)
             for added in families.values():
                 lead = max(added, key=lambda one: one.score)
                 added = _outermost([one for one in added if one.first.in_line_with(lead.first)])
                 if all(any(self._is_of(one, needed) for one in added) for needed in self._needed):
                     data = {datum.figure: datum for one in added for datum in one.plus}
                     yield replace(lead, plus=tuple(data.values()), score=lead.score - 0.1)
+
+    def gaps(self, total: Sum) -> list[Datum]:
+        """The empty cells of categories that belong in a sum."""
+        first = total.first
+        return [
+            datum
+            for datum in (first.series.data if total.role == "add" else ())
+            if datum.number is None and datum.in_line_with(first) and datum.year == first.year
+            if (anchor := self._anchor(datum, None)) and anchor.hit.role == "add"
+            if {*datum.labels} - {anchor.label} == {*first.labels} - {total.anchor}
+        ]
 
     def _is_of(self, one: Sum, needed: Phrases) -> bool:
         hit = self._hit(one.anchor)

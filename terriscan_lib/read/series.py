@@ -1,10 +1,10 @@
-"""A place's figures, each with the labels that say what it counts, from a table or a sentence."""
+"""A place's figures, each with the labels that say what it counts."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from terriscan_lib.model.numbers import MONEY, is_number
@@ -13,9 +13,9 @@ from terriscan_lib.read.glossary import family, is_category, sense
 from terriscan_lib.read.notation import is_figure, years
 from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.place_names import PlaceName
-from terriscan_lib.read.printed_figures import Figure, SentenceFigure, TableFigure, table_figures
+from terriscan_lib.read.printed_figures import Figure, TableFigure, table_figures
 from terriscan_lib.read.table_labels import Row, Table, is_note
-from terriscan_lib.read.wording import LIST, rest, roots, subject_line
+from terriscan_lib.read.wording import LIST, rest, roots, subject_line, with_sexes_spelt
 from terriscan_lib.read.words import fold
 
 _COLUMN_NUMBER = re.compile(r"(?:^| )\(?(\d{1,2})\)?$")
@@ -23,6 +23,11 @@ _CONTENTS = re.compile(
     r"\b(?:table of contents?|list of tables|table des matieres|liste des tableaux|daftar isi)"
     r"|^(?:contents|sommaire|indice|contenido|sumario|muc luc|الفهرس|المحتويات)$"
 )
+_PER = re.compile(
+    r"\b(?:per|pour|por|cad|cada|tren|لكل|كل) (?=\d|thous|mil|c[ie]+nt? mil|lakh)"
+    r"(\d+(?: 000)*)? ?(thousand|mill?|ribu|nghin|الف|c[ie]+nt? mill?|lakh)?\b"
+)
+_OF_A_HEAD_COUNT = {"census", "sex", "age", "surface", "density", "household", "size"}
 _CREDIT = re.compile(r"(?i)\W*(?:elabora\w+|prepared by|sumber|catatan)\b")
 
 
@@ -98,6 +103,11 @@ class Datum:
         whole = 200 if 100 in column else 100
         return not self.series.data[-1].down and len(column) > 3 and abs(sum(column) - whole) < 0.6
 
+    @property
+    def is_a_total_of_shares(self) -> bool:
+        """Whether it is the 100 in the row "Total", under a column of percentages."""
+        return self.number == 100 and any("total" in rest(x).notions for x in self.down[-1:])
+
     def in_line_with(self, other: "Datum") -> bool:
         """Whether the two share a row or a column of a table, or a sentence."""
         one, two = self.figure, other.figure
@@ -108,15 +118,12 @@ class Datum:
 
 def per(label: str) -> int | None:
     """The 1000 of "per 1,000 people", or None where the label gives no such rate."""
-    words = " ".join(roots(label))
-    said = re.search(
-        r"\b(?:per|pour|por|cada|tren|لكل) (\d+(?: 000)*|thousand|mill?|cien mil|cent mill)\b",
-        words,
-    )
-    if not said:
+    said = _PER.search(" ".join(roots(re.sub(r"(?i)(?:/|\bx) ?(?=10+[ .,]?000)", " per ", label))))
+    if not said or not any(said.groups()):
         return 1000 if "‰" in label else None
-    spelt = 100_000 if said[1].startswith("c") else 1000
-    return int(said[1].replace(" ", "")) if said[1][0].isdigit() else spelt
+    digits, word = said.groups("")
+    times = 100_000 if re.match("c|lakh", word) else 1000 if word else 1
+    return int(digits.replace(" ", "") or 1) * times
 
 
 @dataclass(eq=False)
@@ -162,7 +169,8 @@ class Series:
         """Whether it speaks of ages, or has groups that run on as ages do."""
         texts = self.texts
         groups = {rest(text).numbers for text in texts}
-        return any("age" in rest(text).notions for text in texts) or {(5, 9), (15, 19)} <= groups
+        running = {(5, 9), (10, 14)} <= groups or (0, 14) in groups
+        return running or any("age" in rest(text).notions for text in texts)
 
     def urban(self) -> "Series":
         """Its figures for the urban part of the area, as if that were the whole."""
@@ -181,7 +189,7 @@ def _but_urban(labels: tuple[str, ...]) -> tuple[str, ...]:
     def kept(label: str) -> str:
         if rest(label).parts != {"urban"}:
             return label
-        words = re.split(r"[\s_]+", label)
+        words = re.split(r"[\s_]+", label) if not rest(label).is_only("urban") else []
         others = " ".join(word for word in words if "urban" not in sense(word).notions)
         return others if others and not rest(others).parts else "Total"
 
@@ -191,9 +199,6 @@ def _but_urban(labels: tuple[str, ...]) -> tuple[str, ...]:
 def names_a_subject(text: str) -> bool:
     """Whether the glossary knows something that the text says is counted."""
     return bool(rest(text).notions & family("subject"))
-
-
-# From a table
 
 
 def _plain_headers(table: Table) -> dict[str, str]:
@@ -258,9 +263,28 @@ def _is_of_accounts(table: Table, subject: Sequence[str]) -> bool:
     return 3 * in_money >= len(headed) or any(rest(line).notions & money for line in subject)
 
 
-def _one_year(*texts: str) -> int | None:
+def one_year(*texts: str) -> int | None:
+    """The year that the texts name, if they name just one."""
     named = {year for text in texts for year in years(text)}
     return named.pop() if len(named) == 1 else None
+
+
+@lru_cache(maxsize=10_000)
+def _own_year(labels: tuple[str, ...]) -> int | None:
+    """A figure's year by its labels. A period stands for its end, and a source's year is later."""
+    named = [one for label in labels if (one := years(label))]
+    return min(map(max, [one for one in named if len(one) == 1] or named), default=None)
+
+
+def _counts_people(series: Series, caption: Sequence[str]) -> bool:
+    """Whether a table that never says what it counts is one of a census, or of men and women."""
+    notions = {notion for text in series.texts for notion in rest(text).notions}
+    return (
+        ("census" in notions or {"male", "female"} <= notions)
+        and notions & family("subject") <= _OF_A_HEAD_COUNT
+        and not any(rest(line).notions & {"household", "surface"} for line in series.subject)
+        and not any(rest(subject_line(line)).unknown for line in caption[:1])
+    )
 
 
 def of_area(area: Area, number: int, title: str, year: int | None = None) -> Series:
@@ -295,19 +319,22 @@ def of_area(area: Area, number: int, title: str, year: int | None = None) -> Ser
         title=f"{title} {name}",
         of_accounts=area.axis == "table" and _is_of_accounts(table, subject),
     )
-    framed = _one_year(*caption, *over_labels) or _one_year(*table.caption)
+    framed = one_year(*caption, *over_labels) or one_year(*table.caption)
     if not framed and not any(map(years, caption)):
-        framed = _one_year(*table.notes) or year or _one_year(title) or _one_year(document.name)
+        framed = one_year(*table.notes) or year or one_year(title) or one_year(document.name)
     plain = {piece: _plain_headers(piece) for piece in {s.table for s in area.stretches}}
     above = _subtotals(area)
     data: list[Datum] = []
     if any(_CONTENTS.search(fold(text)) for text in (*caption, *table.rows[0].all_labels)):
         return series
+    sexes = with_sexes_spelt(x for one in area.entries for x in (*one.labels, *one.headers))
     for entry in area.entries:
-        figure, own = entry.figure, entry.years
+        figure, own = entry.figure, _own_year((*entry.labels, *entry.headers))
         across = tuple(filter(None, (plain[figure.table].get(h, h) for h in entry.headers)))
         down = (*entry.labels[:-1], *above.get(figure.row, ()), *entry.labels[-1:])
-        dated = max(own) if own else framed if figure.table.years_named <= {framed} else None
+        if sexes:
+            down, across = (tuple(sexes.get(x, x) for x in axis) for axis in (down, across))
+        dated = own or (framed if figure.table.years_named <= {framed} else None)
         # On a page, one of several columns with no header may be anything, even a code.
         if (
             entry.headers
@@ -317,68 +344,7 @@ def of_area(area: Area, number: int, title: str, year: int | None = None) -> Ser
         ):
             data.append(Datum(figure, down, across, dated, series))
     series.data = data
+    if data and _counts_people(series, caption):
+        series = replace(series, context=(*series.context, "Population"), subject=("Population",))
+        series.data = [replace(datum, series=series) for datum in data]
     return series
-
-
-# From a sentence
-
-_BREAK = re.compile(
-    r"[,;،()]|\d|\b(?:and|with|while|but|which|et|avec|dont|y|con|e|com|dan|dengan|và|với)\b", re.I
-)
-_ENDS_A_NOUN = re.compile(
-    r"[,;.:،()]|\d|\b(?:and|with|while|which|in|at|for|as|is|are|was|were|according|using|namely"
-    r"|on|from|et|avec|dont|en|au|à|selon|soit|y|con|según|e|com|em|segundo|dan|pada|và|في)\b",
-    re.I,
-)
-
-
-def of_sentence(figures: Sequence[SentenceFigure], names: Sequence[str], mark: str) -> Series:
-    """The numbers of one sentence, each labelled by the words after it and by those before."""
-    place = PlaceName(names)
-    sentence = figures[0].sentence
-    series = Series(tuple(names), (place.without(sentence),), (), mark)
-    series.data = [
-        Datum(figure, (label,), (), _year_beside(figure), series)
-        for figure in figures
-        for label in _words_beside(figure, place)
-    ]
-    return series
-
-
-def _year_beside(figure: SentenceFigure) -> int | None:
-    following = re.match(r"[^\d,;]{0,45}(\d{4})\b", figure.after)
-    return _one_year(f"{figure.before} {figure.after}") or (
-        _one_year(following[1]) if following else None
-    )
-
-
-def _words_beside(figure: SentenceFigure, place: PlaceName) -> Iterator[str]:
-    def bare(text: str) -> str:
-        return place.without(text) if place.named_in(text) else text
-
-    if re.match(r" ?: ?\d", figure.after) or (not figure.before.strip() and "." in figure.printed):
-        return  # the 1 of "1:37", or the number of a heading
-    after = re.sub(r"^\)", "", figure.after)
-    before = re.sub(r"\b1 ?: ?$|\b(?:19|20)\d\d\b|\(\D{1,12}\)|\($", " ", figure.before)
-    share = re.match(r"\s*(?:[%٪]|per ?cent|pour ?cent|por ?c[ie]+nto|persen)", after)
-    following = (
-        re.split(r"[,;.:،(]|\d", after)[0] if share else _ENDS_A_NOUN.split(after)[0]
-    ).split()
-    noun = bare(" ".join(following[: 12 if share else 4]))
-    clause = re.split(r"[,;،]|\d", before)[-1] if share else _BREAK.split(before)[-1]
-    lead = bare(" ".join(clause.split()[-14:]))
-    said, led = rest(noun), rest(lead)
-    units = {"population", "surface"} | family("measure", "key", "area")
-    qualified = bool(led.parts) or "estimate" in led.notions
-    # In "55% of the employed", the words after the number name the whole, and not the part.
-    if share and not rest(" ".join(roots(noun)[:2])).notions & {
-        "population",
-        "household",
-        "dwelling",
-    }:
-        qualified = True
-    if (said.notions - units or said.unknown or "population" in said.notions) and not qualified:
-        yield noun
-    # In "the population has 40 schools", the words before the number do not say what it counts.
-    if rest(" ".join(following[:2])).notions & family("subject") <= units | led.notions:
-        yield f"{lead} {'%' if share else ' '.join(following[:2])}"

@@ -306,7 +306,9 @@ def _is_total(label: str) -> bool:
 def _own_labels(cells: list[Cell], columns: list[int], *, data: bool) -> dict[int, str]:
     """The labels printed on a line, by column. A line with no `data` is one heading."""
     if data:
-        present = (c for c in columns if cells[c] != "" and not is_missing(cells[c]))
+        # "None" is a kind of toilet or fuel, where it ends the labels.
+        none = columns[-1:] if columns and cells[columns[-1]] == "None" else []
+        present = (c for c in columns if c in none or not (cells[c] == "" or is_missing(cells[c])))
         return {c: _GROUPED_YEAR.sub(r"\1\2", shown(cells[c])) for c in present}
     filled = {c: cell for c, cell in enumerate(cells) if cell != ""}
     words = [cell for cell in filled.values() if not is_number(cell)] or list(filled.values())

@@ -48,7 +48,7 @@ people:
   fr: population, population totale, population résidente, population légale, population municipale,
     habitants, effectif de la population
   es: población, población total, total de personas, número de personas, personas, habitantes,
-    población censada, POBTOT
+    población censada, POBTOT, POB
   pt: população, população total, população residente, pessoas, pessoas residentes, habitantes,
     população recenseada
   ar: السكان, عدد السكان, جملة السكان, إجمالي السكان, مجموع السكان, السكان القانونيون, عدد الأفراد,
@@ -168,7 +168,8 @@ toilets:
 sewer:
   en: sewer, main sewer, public sewer, piped sewer system, flush to piped sewer system,
     flush to sewer, connected to sewerage, flush toilet connected to a public sewerage system,
-    sewerage system
+    sewerage system, public sewerage, sewerage network, sewer network, sewered, sewer line,
+    piped sewer
   fr: égout, tout-à-l'égout, réseau public, réseau d'égout, réseau public d'assainissement,
     chasse d'eau reliée à l'égout, chasse branchée à l'égout
   es: red pública, alcantarillado, red de alcantarillado, conectado a red pública de alcantarillado,
@@ -207,7 +208,8 @@ no_toilet:
   fr: pas de toilettes, sans toilettes, pas de latrine, aucune toilette, dans la nature, brousse,
     défécation à l'air libre
   es: no tiene, no tiene servicio sanitario, sin servicio higiénico, sin sanitario,
-    no dispone de excusado, sin baño, campo abierto, al aire libre
+    no dispone de excusado, sin baño, campo abierto, al aire libre, sin drenaje ni excusado,
+    sin drenaje ni sanitario, sin excusado
   pt: sem retrete, sem latrina, sem sanitário, não tinham banheiro nem sanitário,
     sem instalação sanitária, não tem, mato, ao ar livre, céu aberto
   ar: لا يوجد مرحاض, بدون مرحاض, لا توجد دورة مياه, في العراء, الخلاء
@@ -241,7 +243,7 @@ unemployed:
 
 labour_force:
   en: labour force, labor force, in the labour force, economically active,
-    economically active population, active population
+    economically active population, active population, lf
   fr: population active, actifs, main-d'œuvre, force de travail
   es: población económicamente activa, PEA, fuerza de trabajo, fuerza laboral, activos
   pt: população economicamente activa, população economicamente ativa, PEA, força de trabalho,
@@ -252,7 +254,7 @@ labour_force:
 
 inactive:
   en: outside the labour force, outside labour force, not in the labour force, not in labor force,
-    economically inactive, not economically active, inactive, discouraged work-seekers
+    economically inactive, not economically active, inactive, discouraged work-seekers, lf_outside
   fr: inactifs, population inactive, hors main-d'œuvre
   es: población económicamente inactiva, población no económicamente activa, inactivos,
     fuera de la fuerza de trabajo, no PEA, PEI, PNEA, PE_INAC

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from terriscan_lib.read.glossary import family, sense
+from terriscan_lib.read.glossary import family, sense_of_stems
 from terriscan_lib.read.notation import is_year
 from terriscan_lib.read.words import stems
 
@@ -15,15 +15,31 @@ Ages = tuple[int, int | None]
 
 LIST = re.compile(r"(?i),| (?:and|et|y|e|dan|và) | وال")
 """Finds the sign that a text lists several things."""
+BEFORE_DECEMBER = (
+    r"(?:jan|ene|f[eé][bv]|mar|a[pbv]r|ma[iy]|ju[nl]|jui[nl]|aug|ago|ao[uû]|se[pt]|o[cu]t|nov)"
+    r"(?:t|ch|il|e|y|ust|tember|ober|ember|[uo]ary|ruary|o|io|ho|sto|let|t?i?emb?r[eo]|[ou]br[eo]"
+    r"|v?r?ier|e?i?ro)?"
+)
+"""A pattern for the names of the first eleven months."""
+_MONTH = rf"(?:{BEFORE_DECEMBER}|d[eéi][cz]\w*)"
 _REWRITTEN = [
     (re.compile(pattern), words)
     for pattern, words in (
+        # A day's date, a label's number and a footnote's mark say nothing of what is counted.
+        (rf"(?i)\b\d\d?(?:er|st|th|º)?[- ](?:de )?{_MONTH}\b(?:-\d\d\b)?", " "),
+        (rf"(?i)\b{_MONTH}\.? \d\d?,|\b\d{{4}}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./](?=\d{{4}})", " "),
+        (
+            r"^(?:[A-Z]{0,4}\d+(?:\.\d+)*(?:[.):]| [-–:])|\d+(?:\.\d+)+|[A-Z]+\d{3}\w?) (?=\D{4})",
+            "",
+        ),
+        (r"(?<=[^\W\d]{3}) ?(?:\(\d\)|\d/)$", ""),
         (r"(?<=[a-z]{2})(?=[A-Z][a-z])", " "),
         (r"(?i)\b(?:no|nos|nb|nbre|n[°º])\.? ?(?:of|de) |\bn[°º]|\(no\.?\)|^no\.$", " number "),
         (r"(?i)\b(?:sq\.? ?|square )k(?:m|ilomet\w+)s?\b|\bkm ?²|_sq_?km", " km2 "),
         (r"(?<=\d) ?\+|(?<=ans|ños|ars) ?\+", " over "),
         (r"(?:≥|>=) ?(\d+)", r" \1 over "),
         (r"< ?(?=\d)", " under "),
+        (r"(?i)(?<=\d) ?(?:y|et|e|ou|o) ?(?=mas\b|más\b|mais\b|plus\b)", " "),
         (r"(?<=[^\W\d])- (?=[^\W\d])", " "),
     )
 ]
@@ -76,6 +92,13 @@ class Hit(NamedTuple):
     role: str
     words: tuple[str, ...]
     in_order: bool = True
+    notions: frozenset[str] = frozenset()
+    """What the glossary makes of the phrase."""
+
+    @property
+    def parts(self) -> frozenset[str]:
+        """The breakdowns that it names."""
+        return Rest(self.notions, (), ()).parts
 
 
 class Phrases:
@@ -91,9 +114,10 @@ class Phrases:
         self._seen: dict[str, list[Hit]] = {}
         self._roles = list(lists)
         texts = [(role, text) for role, listed in lists.items() for text in listed]
-        for hit in dict.fromkeys(Hit(role, roots(text)) for role, text in texts):
-            if hit.words:
-                self._by_word[max(hit.words, key=len)].append(hit)
+        for (role, words), text in {(role, roots(text)): text for role, text in texts}.items():
+            if words:
+                hit = Hit(role, words, notions=rest(text).notions)
+                self._by_word[max(words, key=len)].append(hit)
         self.all = [hit for hits in self._by_word.values() for hit in hits]
 
     def __bool__(self) -> bool:
@@ -148,6 +172,10 @@ class Rest(NamedTuple):
             named = named - pair if pair <= named else named
         return named
 
+    def is_only(self, *notions: str) -> bool:
+        """Whether it has some of these notions, and no other word."""
+        return bool(self.notions) and self.notions <= set(notions) and not self.unknown
+
     def ages(self, *, by_age: bool) -> Ages | None:
         """The age group that it names. Where a table is `by_age`, bare numbers are ages.
 
@@ -172,12 +200,12 @@ def rest(label: str, known: frozenset[str] = frozenset()) -> Rest:
     """What a label says once the `known` roots are taken out of it."""
     stemmed = _stems(label)
     kept = [stem for stem in stemmed if _root(stem) not in known or _root(stem) in _links()]
-    meaning = sense(" ".join(kept))
+    meaning = sense_of_stems(tuple(kept))
     # "1000" in "per 1000" is part of a unit.
     numbers = [word for word in meaning.others if word.isdecimal() and len(word) < 10]
     return Rest(
         meaning.notions,
-        tuple(word for word in meaning.others if not word.isdecimal() and len(word) > 1),
+        tuple(x for x in meaning.others if not x.isdecimal() and (len(x) > 1 or len(stemmed) < 2)),
         tuple(int(n) for n in numbers if not is_year(n) and not re.fullmatch("10{2,}|0{3,}", n))
         or ((100,) if "100" in numbers and "over" in meaning.notions else ()),
     )
@@ -201,6 +229,32 @@ def tile(groups: Sequence[Ages], wanted: Ages) -> list[Ages] | None:
     return None
 
 
+def with_sexes_spelt(labels: Iterable[str]) -> dict[str, str]:
+    """The labels that give a sex by its initial, with the word in its place.
+
+    Only the pair tells what a letter means: M is male beside F, and female beside H.
+
+    >>> with_sexes_spelt(["H", "M", "Área"]), with_sexes_spelt(["M_0_4", "F_0_4"])["M_0_4"]
+    ({'H': 'Male', 'M': 'Female'}, 'Male_0_4')
+    """
+    lettered = [label for label in dict.fromkeys(labels) if _INITIAL.search(label)]
+    known = {label.upper() for label in lettered}
+
+    def spelt(label: str, words: Mapping[str, str]) -> str:
+        return _INITIAL.sub(lambda letter: words.get(letter[0].upper(), letter[0]), label)
+
+    def paired(one: str, other: str) -> bool:
+        return any((twin := spelt(x, {one: other})) != x and twin in known for x in known)
+
+    for male, female in ("MF", "HM", "HF", "LP"):
+        # Beside G, the letters only number a list.
+        if paired(male, female) and not paired(male, "G"):
+            words = {male: "Male", female: "Female", "T": "Total"}
+            return {label: spelt(label, words) for label in lettered}
+    return {}
+
+
+_INITIAL = re.compile(r"(?i)(?<![^\W_])[a-z](?![^\W_]|['’])")
 _BY = re.compile(
     r"(?i)\b(?:by|according to|par(?! (?:habitant|ménage|pièce))|selon|suivant|seg[uú]n|segundo"
     r"|por(?! (?:cada|hogar|habitante|cien|mil|\d))|menurut|berdasarkan|(?:phân |chia )?theo"
@@ -211,6 +265,11 @@ _NUMBERING = re.compile(
     r"(?:n[°ºo]\W*)?)?(?:[IVX]*[-\d.]*\d\b\W*)?"
 )
 
+_ASIDES = re.compile(
+    r"(?i)\((?:cont\w*\.?(?:'d)?|suite(?: et fin)?|tiếp theo|lanjutan|تابع)\)"
+    r"|^(?:title|titre|t[ií]tulo|nombre de la tabla|judul) ?:"
+)
+
 
 def subject_line(caption: str) -> str:
     """What a caption says is counted, without the table's number and its breakdowns.
@@ -218,4 +277,5 @@ def subject_line(caption: str) -> str:
     >>> subject_line("Table 3.1: Population by sex and age, 2020")
     'Population'
     """
-    return _BY.split(_NUMBERING.sub("", caption.replace("_", " ")))[0].strip()
+    bare = _NUMBERING.sub("", _ASIDES.sub(" ", caption.replace("_", " ")))
+    return _BY.split(bare)[0].strip()

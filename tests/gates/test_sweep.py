@@ -1,4 +1,12 @@
-"""The sweep, on made-up tables whose right answers can be worked out by hand."""
+"""The sweep, on made-up tables whose right answers can be worked out by hand.
+
+The files in layouts/ imitate statistics offices and councils. Each layout begins with
+
+    == name | city | country | its known size, or nothing | the file's name, or nothing
+
+A last line that begins with "=> " gives all that is offered first: indicator, value and year.
+Where the formula awaits the population, the value is the cited input.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -6,7 +14,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from terriscan_lib.gates.sweep import sweep
+from terriscan_lib.gates.sweep import sweep, unsearched
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.indicators import HUNT, Group, Indicator
@@ -66,3 +74,36 @@ def test_a_layout_offers_just_what_it_gives(layout):
     }
     found = offers(text, city(name, country), size and float(size), file or "table.csv")
     assert firsts(found) == expected
+
+
+THIES = "Area,Population 2023\nRégion de Thiès,2463677\nDépartement de Thiès,880266\n"
+THIES += "Commune de Thiès,391253\n"
+
+
+@pytest.mark.parametrize(
+    ("tier", "people"), [("city", 391253), ("district", 880266), ("province", 2463677)]
+)
+def test_a_panels_entry_takes_the_figure_of_its_own_tier(tier, people):
+    [offer] = offers(THIES, city("Thiès", "SN", tier=tier))
+    assert (value_of(offer), offer.tier, offer.unsure_area) == (people, tier, "")
+
+
+def test_a_person_must_say_that_a_longer_name_is_the_citys():
+    text = "Municipio,Población 2018\nSantiago de Cali,2227642\nBuga,128945\n"
+    [offer] = offers(text, city("Cali", "CO"))
+    assert (value_of(offer), offer.unsure_area) == (2227642, "Santiago de Cali")
+
+
+def test_an_empty_category_is_named_where_it_is_left_out():
+    text = "Households by cooking fuel 2021\nCity,Total,LPG,Electricity,Wood\n"
+    text += "Wa,500,100,-,400\nHo,900,300,50,550\n"
+    [offer] = (x for x in offers(text, city("Wa")) if hunted()[x.indicator].name == "clean_cooking")
+    assert value_of(offer) == 20
+    assert "“Electricity” is empty, and is left out." in offer.tier_questions
+
+
+def test_a_table_in_unknown_words_is_reported():
+    known = open_document(b"Kota,Jumlah penduduk\nBogor,1043070\nDepok,2056335\n", "a.csv")
+    unknown = open_document(b"Mji,Idadi ya watu\nMoshi,221733\nTanga,393429\n", "a.csv")
+    assert unsearched(known) == []
+    assert "name nothing that is known" in unsearched(unknown)[0]
