@@ -34,6 +34,7 @@ SECTIONS = {
     "Bring in cities, sources and indicators": (
         "cities",
         "envelopes",
+        "open_outlines",
         "sources",
         "indicators",
         "importing",

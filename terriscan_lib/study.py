@@ -15,6 +15,7 @@ from terriscan_lib.commands import (
     hunts,
     importing,
     indicators,
+    open_outlines,
     publishing,
     report,
     run,
@@ -25,6 +26,7 @@ from terriscan_lib.commands import (
     upgrade,
     verify,
 )
+from terriscan_lib.commands.options import Names
 from terriscan_lib.commands.study_folder import StudyFolder, to_stderr
 from terriscan_lib.store.writer import Progress
 
@@ -45,9 +47,21 @@ class Study(StudyFolder):
         return cls(path, progress=progress)
 
     @classmethod
-    def start(cls, path: str | Path, *, progress: Progress = to_stderr) -> Self:
-        """Create the starter study if absent, run it offline, write its report, and return it."""
-        start.start(path, progress=progress)
+    def start(
+        cls,
+        path: str | Path,
+        *,
+        city: Names = (),
+        fetch: bool = False,
+        progress: Progress = to_stderr,
+    ) -> Self:
+        """Create a study if it is absent, run it, write its report, and return it.
+
+        Each `city`, such as "Bouaké, CI", takes the place of the starter's. `fetch` downloads
+        their outlines and the open datasets; what could not be had is told to `progress`.
+        """
+        if not (reply := start.start(path, city=city, fetch=fetch, progress=progress)).ok:
+            progress(str(reply))
         return cls(path, progress=progress)
 
     def __repr__(self) -> str:
@@ -68,6 +82,7 @@ class Study(StudyFolder):
     envelope_add = envelopes.envelope_add
     envelope_import = envelopes.envelope_import
     envelope_propose = envelopes.envelope_propose
+    envelope_fetch = open_outlines.envelope_fetch
 
     source_add = sources.source_add
     source_list = sources.source_list

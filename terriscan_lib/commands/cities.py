@@ -81,7 +81,7 @@ def city_add(
         town, passed_over = towns.named(names, towns.country_code(country), ids, "--geonames ID")
         lon, lat = town.lon, town.lat
         if tier == "city":
-            ids = ids or list(towns.ids_of(towns.of_study(study._ledger), town))
+            ids = list(dict.fromkeys([*ids, *towns.ids_of(towns.of_study(study._ledger), town)]))
             names += [] if name_key(town.name) in map(name_key, names) else [town.name]
         else:
             ids = []
@@ -175,7 +175,7 @@ def city_import(
             raise BadInput("{}: {}: {}".format(path, *next(iter(skipped.items()))))
         supplied = {
             city.code: envelopes.Supplied(
-                area.outline.shape, envelopes.origin_of(path, area.outline), credit
+                area.outline.shape, envelopes.origin_of(path.name, area.outline), credit
             )
             for city, area in made.items()
         }

@@ -87,7 +87,7 @@ def envelope_add(
         place,
         outline.shape,
         "supplied",
-        origin_of(path, outline),
+        origin_of(path.name, outline),
         credit=credit,
         freeze=not dry_run,
         compare=dry_run or bool(outline.repair),
@@ -122,7 +122,7 @@ def envelope_import(
     if not matched:
         raise BadInput(f"{path}: {by} names no city of the panel: {', '.join(unmatched[:5])}")
     supplied = {
-        code: Supplied(outline.shape, origin_of(path, outline), credit)
+        code: Supplied(outline.shape, origin_of(path.name, outline), credit)
         for code, outline in matched.items()
     }
     writer = study._writer()
@@ -346,8 +346,8 @@ def functional(matrix: Matrix, root: Path, city: City, rule: str) -> tuple[Any, 
     )
 
 
-def origin_of(file: Path, outline: "Outline") -> str:
+def origin_of(file: str, outline: "Outline") -> str:
     """Where an outline came from, in words: its file, its features and any repair."""
     more = [f"{len(outline.features) - 20} more"] if len(outline.features) > 20 else []
     features = "; ".join([*outline.features[:20], *more])
-    return "; ".join(filter(None, [f"{file.name} ({features})", outline.repair]))
+    return "; ".join(filter(None, [f"{file} ({features})", outline.repair]))

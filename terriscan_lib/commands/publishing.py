@@ -267,7 +267,9 @@ def _contents(ledger: Ledger, publisher: str) -> Reply:
 
     whole = named(source for source in selection.sources if source.in_git)
     left_out, people = named(selection.left_out), sorted({publisher, *selection.people()})
-    unlicensed = [source.file for source in selection.sources if not source.licence]
+    unlicensed = [one.file for one in (*selection.sources, *selection.outlines) if not one.licence]
+    uncredited = (one for one in selection.envelopes if one.kind == "supplied" and not one.credit)
+    unlicensed += [envelope.path for envelope in uncredited]
     lines = [
         *shown("The bundle holds these documents and tables whole:", whole),
         *shown("It gives only the name and hash of these, on which no cell rests:", left_out),

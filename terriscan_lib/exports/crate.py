@@ -15,6 +15,7 @@ from urllib.parse import quote
 from terriscan_lib.exports import check_bundle, formats, tables
 from terriscan_lib.model.briefs import HuntBrief, HuntResult, MethodResult
 from terriscan_lib.model.cells import Cell
+from terriscan_lib.model.cities import Envelope
 from terriscan_lib.model.decisions import Decision, Question
 from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.orders import pairs
@@ -54,6 +55,17 @@ class Selection:
         """The sources that cells rest on, and the gazetteers, which tell of neighbouring towns."""
         used = {source.key for cell in self._cells for source in cell.sources}
         return [s for s in self.ledger.sources.sources if s.key in used or s.kind.is_packaged]
+
+    @cached_property
+    def envelopes(self) -> list[Envelope]:
+        """Every version of each city's envelope."""
+        return [one for code in self.ledger.panel.by_code for one in self.ledger.envelopes(code)]
+
+    @cached_property
+    def outlines(self) -> list[Source]:
+        """The credited files that those envelopes were taken from."""
+        credits = dict.fromkeys(envelope.credit for envelope in self.envelopes)
+        return [tables.as_source(credit) for credit in credits if credit]
 
     @cached_property
     def left_out(self) -> list[Source]:
@@ -320,10 +332,15 @@ def _source(source: Source) -> dict[str, Any]:
 
 
 def _origins(matrix: Matrix, sources: list[Source]) -> dict[str, list[dict[str, str]]]:
-    """The sources that each cell, window and pinned document is based on."""
+    """The sources that each cell, envelope, window and pinned document is based on."""
     keys = {layout.parent(source): {source.key} for source in sources}
+    for envelope in (one for code in matrix.cities for one in matrix.ledger.envelopes(code)):
+        if envelope.credit:
+            keys[envelope.path] = {tables.as_source(envelope.credit).key}
     for cell in matrix.ledger.cells():
-        keys[layout.cell(cell.city, cell.indicator)] = {source.key for source in cell.sources}
+        credit = tables.outline_of(matrix.ledger, cell) if cell.city in matrix.cities else None
+        used = [*cell.sources, *([tables.as_source(credit)] if credit else [])]
+        keys[layout.cell(cell.city, cell.indicator)] = {source.key for source in used}
         for window in (window for call in cell.calls.values() for window in call.all_windows):
             keys.setdefault(layout.pinned(window.sha256, window.suffix), set()).add(window.source)
     return {
@@ -389,6 +406,8 @@ def write(
     add(check_bundle.WITHHELD, canonical(withheld))
     fields = {"title": title, "by": decision.by, "day": decision.at[:10], "licence": licence}
     notices = dict.fromkeys(source.notice for source in selection.sources if source.notice)
+    credits = (envelope.credit for envelope in selection.envelopes)
+    notices |= dict.fromkeys(f"Outlines: {credit}." for credit in credits if credit)
     fields["notices"] = "".join(f"\n{notice}\n" for notice in notices)
     add(
         "README.md",
@@ -409,7 +428,9 @@ def write(
     # Version 1.1 of the context lacks these two terms of schema.org.
     terms = {term: f"http://schema.org/{term}" for term in ("sha256", "creditText")}
     context = ["https://w3id.org/ro/crate/1.1/context", terms]
-    graph = list(_graph(matrix, selection.sources, files, root, decision.by))
+    graph = list(
+        _graph(matrix, [*selection.sources, *selection.outlines], files, root, decision.by)
+    )
     add(METADATA, canonical({"@context": context, "@graph": graph}))
     manifest = "".join(f"{files[path][0]}  {path}\n" for path in sorted(files)).encode()
     (folder / check_bundle.MANIFEST).write_bytes(manifest)

@@ -38,7 +38,7 @@ _TYPES = {
     "comparable": "bool",
     "scores": "bool",
 }
-_BY_CELL = ("state", "unit", "period", "product", "tier", "perimeter", "role", "lot")
+_BY_CELL = ("state", "unit", "period", "product", "tier", "perimeter", "role", "lot", "outline")
 
 
 def _dataframe(columns: Sequence[str], rows: Iterable[Row]) -> "pd.DataFrame":
@@ -179,6 +179,7 @@ def _city_layer(matrix: Matrix, codes: Sequence[str]) -> Any:
         "city_name": [city.name for city in cities],
         "country": [city.country for city in cities],
         "envelope": [envelope and f"{envelope.status} {envelope.kind}" for envelope in envelopes],
+        "outline": [one and one.credit and str(one.credit) for one in envelopes],
     }
     values = pd.DataFrame(list(rows.values()), dtype=float)
     frame = pd.concat([pd.DataFrame(about, dtype="string"), values], axis="columns")
@@ -225,7 +226,7 @@ _SPECIAL = str.maketrans(
     | {"≤": r"$\leq$", "≥": r"$\geq$", "−": "$-$"}
     | {chr(0x2080 + n): rf"\textsubscript{{{n}}}" for n in range(10)}
 )
-_BASIS = ("product", "tier", "perimeter")
+_BASIS = ("product", "tier", "perimeter", "outline")
 _HEAD = r"City & Value & State & Period & Notes \\"
 _SHAPE = r"@{}>{\raggedright\arraybackslash}p{0.3\linewidth}rlll@{}"
 

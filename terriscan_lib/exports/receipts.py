@@ -4,7 +4,7 @@ import textwrap
 from typing import Any
 
 from terriscan_lib.exports import outside
-from terriscan_lib.exports.tables import perimeter
+from terriscan_lib.exports.tables import outline_of, perimeter
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Raw, State
 from terriscan_lib.model.indicators import HUNT, Definition
 from terriscan_lib.model.quotes import Quote
@@ -121,6 +121,7 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
     if cell.absence:
         trail = {"consultations": _trail(matrix, cell)}
         fields |= {"absence": cell.absence.plain() | trail, "waiting_for": None}
+    credit = outline_of(matrix.ledger, cell)
     return fields | {
         "value": cell.value,
         "unit": pinned.unit,
@@ -140,6 +141,7 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
         ],
         "perimeter": perimeter(cell),
         "envelope": cell.envelope.plain() | {"path": cell.envelope.path} if cell.envelope else None,
+        "outline": credit and credit.plain() | {"title": str(credit)},
         "limitations": [limit.plain() for limit in cell.limitations],
         "notes": list(cell.notes),
         "justification": cell.justification.plain() if cell.justification else None,
@@ -218,6 +220,7 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
         ]
         if envelope
         else if_any(receipt.get("perimeter")),
+        "Outline": if_any(receipt.get("outline"), "{0[title]}: {0[file]}, sha256 {0[sha256]}"),
         "Lot": if_any(receipt.get("lot")),
         "Notebook": if_any(receipt.get("notebook"), "{0[path]}, sha256 {0[sha256]}"),
         "Tried": tries,

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State, period_of
-from terriscan_lib.model.cities import City
+from terriscan_lib.model.cities import City, Credit
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Definition, Indicator, Registry
 from terriscan_lib.model.quotes import by_operand
 from terriscan_lib.model.sources import Source
+from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 
 LOCAL = "local"
@@ -48,6 +49,7 @@ COLUMNS = (
     "charter",
     "role",
     "mixed",
+    "outline",
 )
 _UNIT = "statistical unit"
 Row = dict[str, Any]
@@ -136,6 +138,19 @@ def facts(cell: Cell) -> dict[str, Any]:
     }
 
 
+def outline_of(ledger: Ledger, cell: Cell) -> Credit | None:
+    """The credit of the outline that a value was measured on, or that the cells it uses were."""
+    if cell.envelope:
+        return cell.envelope.credit
+    used = (raw.cell for raw in cell.raw.values() if isinstance(raw, CellValue))
+    return next(filter(None, (outline_of(ledger, ledger.pinned(Cell, key)) for key in used)), None)
+
+
+def _outline(ledger: Ledger, cell: Cell) -> Row:
+    credit = outline_of(ledger, cell)
+    return {"outline": credit and str(credit)}
+
+
 def mixtures(matrix: Matrix) -> dict[str, str]:
     """For each indicator, what differs between its cities' values, such as "periods, products"."""
     seen: dict[str, set[tuple[str, ...]]] = {code: set() for code in matrix.indicators}
@@ -175,7 +190,7 @@ def rows(matrix: Matrix) -> Iterator[Row]:
         if cell:
             row |= {"state": cell.state.value, "lot": cell.lot}
         if cell and cell.state.has_value:
-            row |= facts(cell)
+            row |= facts(cell) | _outline(matrix.ledger, cell)
         elif cell and cell.state is State.PUBLIC_NOT_FOUND:
             row |= {"period": cell.period, "tier": cell.tier}
         yield row
@@ -213,7 +228,7 @@ def _scoring(matrix: Matrix) -> Table:
     for row in rows(matrix):
         scores = row["role"] == LOCAL
         scored.append(row | {"scores": scores, "score_value": row["value"] if scores else None})
-    return Table((*columns, "mixed", "state", "limitations", "lot", "charter"), scored)
+    return Table((*columns, "mixed", "state", "limitations", "lot", "charter", "outline"), scored)
 
 
 def _origin(cell: Cell, raw: Raw) -> tuple[list[Source], list[int]]:
@@ -276,13 +291,14 @@ def _epochs(matrix: Matrix) -> Table:
             standing = "earlier" if reason else "stale" if matrix.stale(cell) else "current"
             shared = {"city": city.code, "indicator": entry.code, "name": entry.name}
             shared |= {"standing": standing, "lot": version.lot, "replaced_because": reason or ""}
+            shared |= _outline(matrix.ledger, version)
             if version.state.has_value:
                 own = {"kind": "value", "quantity": entry.name, "about": entry.label}
                 rows.append(shared | own | facts(version))
             dated = ((kind, row) for kind, row in _raws(matrix, version) if row["period"])
             rows += [shared | {"kind": kind} | row for kind, row in dated]
     first = ("city", "indicator", "name", "standing", "kind", "quantity", "about", "value")
-    last = ("limitations", "sources", "lot", "replaced_because", "arithmetic")
+    last = ("limitations", "sources", "lot", "replaced_because", "arithmetic", "outline")
     return Table((*first, *_CARRIED, *last), rows)
 
 
@@ -306,10 +322,17 @@ def _context(matrix: Matrix) -> Table:
     return Table((*first, *_CARRIED, "stale", "limitations", "sources", "lot", "arithmetic"), rows)
 
 
+def as_source(credit: Credit) -> Source:
+    """A file of outlines, to be listed and cited with the sources."""
+    return Source(role="outline", size=0, suffix="", **dict(credit))
+
+
 def used_sources(matrix: Matrix, codes: Sequence[str] = ()) -> list[Source]:
-    """The sources that cells rest on, for these indicators or for all."""
-    cells = (cell for _, entry, cell in matrix.walk() if not codes or entry.code in codes)
-    by_key = {source.key: source for cell in cells if cell for source in cell.sources}
+    """The sources and the files of outlines that cells rest on, for these indicators or for all."""
+    cells = [c for _, entry, c in matrix.walk() if c and (not codes or entry.code in codes)]
+    credits = dict.fromkeys(filter(None, (outline_of(matrix.ledger, cell) for cell in cells)))
+    sources = [*(source for cell in cells for source in cell.sources), *map(as_source, credits)]
+    by_key = {source.key: source for source in sources}
     return sorted(
         by_key.values(), key=lambda source: (source.producer, source.product, source.year or 0)
     )

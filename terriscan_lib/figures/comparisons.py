@@ -19,6 +19,7 @@ from terriscan_lib.model.errors import BadInput
 
 Row = Mapping[str, Any]
 _CARRIED = {"period": "Period", "product": "Product", "tier": "Tier", "perimeter": "Perimeter"}
+_CARRIED |= {"outline": "Outlines"}
 
 
 def _standing(row: Row) -> Any:
@@ -30,7 +31,7 @@ def _caption(rows: Sequence[Row]) -> str:
     parts = [f"This row mixes {rows[0]['mixed']}."] if rows[0]["mixed"] else []
     parts += [] if rows[0]["comparable"] else ["It is not comparable between cities."]
     for column, heading in _CARRIED.items():
-        if texts := sorted({row[column] for row in rows if row[column]}):
+        if texts := sorted({row[column] for row in rows if row.get(column)}):
             more = "; …" if len(texts) > 4 else ""
             parts.append(f"{heading}: {'; '.join(texts[:4])}{more}.")
     return textwrap.fill(" ".join(parts), 95)

@@ -94,7 +94,7 @@ def _layers(path: Path) -> dict[str, Any]:
     return {name: frame for name, frame in areas.items() if not _is_blank(frame).all()}
 
 
-def _text(value: Any) -> str:
+def text_of(value: Any) -> str:
     """A field's value as text on one line, with 3.0 read as 3, and a missing value as ''."""
     import pandas as pd
 
@@ -106,7 +106,7 @@ def _text(value: Any) -> str:
 
 def _folded(value: Any) -> str:
     """A value as text to compare, whatever its case."""
-    return _text(value).casefold()
+    return text_of(value).casefold()
 
 
 def _spelt_as(wanted: str, texts: Sequence[str]) -> list[str]:
@@ -132,7 +132,7 @@ def _select(frame: Any, where: Mapping[str, Sequence[str]]) -> tuple[Any, list[s
         texts = frame[_column(frame, field)].map(_folded)
         spellings, chosen = sorted(set(texts)), []
         for value in values:
-            if not (found := _spelt_as(_text(value), spellings)):
+            if not (found := _spelt_as(text_of(value), spellings)):
                 close = get_close_matches(_folded(value), spellings, n=5)
                 hint = f"; the nearest are {', '.join(close)}" if close else ""
                 raise BadInput(f"no feature has {field}={value}{hint}")
@@ -269,7 +269,7 @@ def _alike(frame: Any, rows: list[int]) -> list[list[int]]:
     groups = defaultdict(list)
     fields = frame.drop(columns=frame.geometry.name)
     for row in rows:
-        groups[tuple(name_key(_text(value)) for value in fields.iloc[row])].append(row)
+        groups[tuple(name_key(text_of(value)) for value in fields.iloc[row])].append(row)
     return list(groups.values())
 
 
@@ -312,7 +312,7 @@ def read_each(
     with _naming(path):
         frame = _chosen(path, where, blanks=True)[0]
         column = _column(frame, field)
-    values = [_text(value) for value in frame[column]]
+    values = [text_of(value) for value in frame[column]]
     spelt, rows = {*map(_folded, values)}, defaultdict(list)
     outlines, unmatched, skipped = dict[str, Outline](), list[str](), dict[str, str]()
     for row, value in enumerate(values):
@@ -368,7 +368,7 @@ def read_areas(
         if frame.empty:
             raise BadInput("no feature matches every --where")
         columns = [_column(frame, field) for field in (name_field, code_field or name_field)]
-    names, codes = ([_text(value) for value in frame[column]] for column in columns)
+    names, codes = ([text_of(value) for value in frame[column]] for column in columns)
     by_value, areas, skipped = defaultdict(list), [], {}
     for row, (name, code) in enumerate(zip(names, codes, strict=True)):
         if name and code:

@@ -215,7 +215,7 @@ class EnvelopeEditor(Screen):
         path = existing_file(self._study.path / Path(typed).expanduser())
         crs, repair = self._crs.value.strip() or None, self._repair.value
         outline = outlines.read(path, self._place, where=where, crs=crs, repair=repair)
-        self._try("File", outline.shape, "supplied", envelopes.origin_of(path, outline))
+        self._try("File", outline.shape, "supplied", envelopes.origin_of(path.name, outline))
 
     def _copy(self) -> None:
         """The chosen candidate, or else the envelope, with few enough corners to move by hand."""

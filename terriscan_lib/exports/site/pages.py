@@ -18,7 +18,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from terriscan_lib.exports import gauges, outside, receipts
+from terriscan_lib.exports import gauges, outside, receipts, remaining
 from terriscan_lib.exports.site import sections
 from terriscan_lib.exports.site.sections import Frontier
 from terriscan_lib.exports.site.wording import Words
@@ -196,6 +196,7 @@ class Site:
         self.rows = sections.comparisons(matrix)
         self.audits = sections.audit_runs(self.ledger)
         tried = {f"{city}/{code}" for code, ranked in self.rows.items() for city in ranked.rows}
+        outlines = {row["outline"] for ranked in self.rows.values() for row in ranked.rows.values()}
         self.page = Templates(
             words,
             stopped=stopped,
@@ -205,6 +206,7 @@ class Site:
             groups={group.group: group for group in self.ledger.registry.listed_groups},
             rows=self.rows,
             tried=tried,
+            outlines=sorted(filter(None, outlines)),
         ).page
 
     def pages(self, commit: str, executed: bytes) -> Iterator[Page]:
@@ -233,6 +235,8 @@ class Site:
             gauge=gauges.gauge(self.matrix),
             axes=gauges.by(self.matrix, "axis"),
             questions=self.ledger.open_questions,
+            for_open_data=remaining.for_open_data(self.matrix),
+            for_publications=remaining.for_publications(self.matrix),
         )
 
     def _cells(self) -> Iterator[Page]:

@@ -99,6 +99,19 @@ nothing_pending: {en: No decision is waiting for anyone., fr: Aucune décision n
 no_cities:
   en: The study has no city yet. Add one with
   fr: L’étude ne compte encore aucune ville. Ajoutez-en une avec
+open_data: {en: What one command would add, fr: Ce qu’une seule commande ajouterait}
+open_data_note:
+  en: >-
+    In the study's folder, this command downloads outlines and open datasets, and measures up to
+    {cells} more values of {count} indicators. It shows each download's size first.
+  fr: >-
+    Dans le dossier de l’étude, cette commande télécharge des contours et des données ouvertes, puis
+    mesure jusqu’à {cells} valeurs de plus, pour {count} indicateurs. Elle annonce d’abord la taille
+    de chaque téléchargement.
+own_cities: {en: "For cities of your own:", fr: "Pour vos propres villes :"}
+left_for_publications:
+  en: "Indicators that only publications can fill: {count}."
+  fr: "Indicateurs que seules des publications peuvent remplir : {count}."
 by_axis: {en: Completion by axis, fr: Avancement par axe}
 figure_axes: {en: The two rates of each axis, fr: Les deux taux de chaque axe}
 caption_axes: {en: Share of each axis’s cells., fr: Part des cellules de chaque axe.}
@@ -384,6 +397,7 @@ credit: {en: "Credit:", fr: "Crédit :"}
 licence: {en: "Licence:", fr: "Licence :"}
 not_recorded: {en: not recorded, fr: non renseignée}
 retrieved: {en: "retrieved {day}", fr: "consultée le {day}"}
+outlines_credit: {en: "Outlines:", fr: "Contours :"}
 envelopes_note:
   en: >-
     An envelope is the perimeter within which a city is measured. A provisional one qualifies every

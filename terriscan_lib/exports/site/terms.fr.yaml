@@ -87,6 +87,7 @@ Earlier: Valeurs antérieures
 Justified: Justification
 Notes: Remarques
 Perimeter: Périmètre
+Outline: Contour
 Waiting for: En attente de
 
 # Outcomes, answers and verdicts
