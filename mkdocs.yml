@@ -58,10 +58,12 @@ nav:
   - Start:
       - Overview: index.md
       - Install: install.md
+      - start.md
       - study.md
       - workbench.md
       - glossary.md
   - Measure:
+      - panel.md
       - envelopes.md
       - datasets.md
       - Rasters: rasters.md

@@ -456,6 +456,10 @@ class Grid:
             reading.qualify("partial_coverage", text, *columns)
 
 
+BORDER_SLIVER = 0.005
+"""The share of an envelope that may lie beyond the edge of its country's file."""
+
+
 def _refuse_if_cut_short(grid: Grid) -> None:
     """Raise NotMeasurable if the envelope has no data, or runs on to a tile that is missing."""
     touched = grid.cover > 0
@@ -471,6 +475,9 @@ def _refuse_if_cut_short(grid: Grid) -> None:
     # A national file ends at sea or at a border, in nodata. A tile ends in the middle of its data.
     if edge.any() and valid[edge].mean() > 0.5:
         beyond = grid.cover[~grid.within_file].sum() / grid.cover.sum()
+        # Two drawings of one border differ by a sliver, which is declared as a gap.
+        if grid.source.country and beyond < BORDER_SLIVER:
+            return
         raise NotMeasurable(
             f"{beyond:.1%} of the envelope lies beyond the edge of {grid.source.file}; "
             "add the neighbouring tile with `terriscan source add`"

@@ -1,5 +1,6 @@
 """Reading a city's outline from a researcher's file, in whatever format and CRS it comes."""
 
+import json
 import warnings
 import zipfile
 from collections import Counter, defaultdict
@@ -45,6 +46,22 @@ def to_geojson(shape: Any) -> bytes:
     return f"{shapely.to_geojson(shapely.normalize(shape))}\n".encode()
 
 
+def _check_geojson(file: Path) -> None:
+    """Refuse a file that is not JSON, or has a feature that GDAL would drop without a word."""
+
+    def check(item: dict[str, Any]) -> Any:
+        features = item.get("features") if item.get("type") == "FeatureCollection" else ()
+        for number, kind in enumerate(features if isinstance(features, list) else (), 1):
+            if kind != "Feature":
+                raise BadInput(f'its feature {number} lacks "type": "Feature"')
+        return item.get("type")  # all that is kept of an object, so that memory stays small
+
+    try:
+        json.loads(file.read_text("utf-8-sig"), object_hook=check, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"it cannot be read as an outline (not JSON in UTF-8: {error})") from None
+
+
 def _datasets(path: Path, scratch: Path) -> list[str]:
     """What GDAL is to open: the file, or those in its zip, unpacked in `scratch`."""
     files = [path]
@@ -57,6 +74,8 @@ def _datasets(path: Path, scratch: Path) -> list[str]:
             archive.extractall(scratch)
         inner = (".shp", ".kml", ".gpkg", ".geojson")
         files = [file for file in sorted(scratch.rglob("[!.]*")) if file.suffix.lower() in inner]
+    for file in (file for file in files if "json" in file.suffix.lower()):
+        _check_geojson(file)
     # Naming the driver keeps GDAL from following a file that only points elsewhere.
     return [f"GeoJSON:{file}" if "json" in file.suffix.lower() else str(file) for file in files]
 
@@ -76,22 +95,19 @@ def read_layers(path: Path) -> dict[str, Any]:
                 for layer, kind in pyogrio.list_layers(dataset)
                 if kind
             }
-    except (DataLayerError, DataSourceError, *DAMAGED_ZIP) as error:
+    except (DataLayerError, DataSourceError, UnicodeDecodeError, *DAMAGED_ZIP) as error:
         raise BadInput(f"it cannot be read as an outline ({error})") from None
 
 
-def _is_blank(frame: Any) -> Any:
-    """For each feature, whether it has no shape."""
-    return shapely.is_missing(frame.geometry.array) | shapely.is_empty(frame.geometry.array)
+def _is_area(frame: Any) -> Any:
+    """For each feature, whether it has a polygon."""
+    shapes = frame.geometry.array
+    return (shapely.get_dimensions(shapes) == 2) & ~shapely.is_empty(shapes)
 
 
 def _layers(path: Path) -> dict[str, Any]:
-    """Each layer that has polygons, without its points and lines."""
-    areas = {
-        name: frame[(shapely.get_dimensions(frame.geometry) == 2) | _is_blank(frame)]
-        for name, frame in read_layers(path).items()
-    }
-    return {name: frame for name, frame in areas.items() if not _is_blank(frame).all()}
+    """Each layer that has polygons."""
+    return {name: frame for name, frame in read_layers(path).items() if _is_area(frame).any()}
 
 
 def text_of(value: Any) -> str:
@@ -218,23 +234,29 @@ def check_size(shape: Any, advice: str = "") -> None:
         )
 
 
-def _chosen(
-    path: Path, where: Mapping[str, Sequence[str]], *, blanks: bool = False
-) -> tuple[Any, list[str]]:
-    """The features that `where` chooses, and their labels. `blanks` keeps those with no shape."""
+def _chosen(path: Path, where: Mapping[str, Sequence[str]], by: str = "") -> tuple[Any, list[str]]:
+    """The polygons that `where` chooses, and their labels.
+
+    Where the field `by` names areas, a feature that has no polygon is kept, to be reported, unless
+    it is the point or line that labels one.
+    """
     if path.suffix.lower() not in SUFFIXES:
         raise BadInput(f"an outline must be one of {', '.join(SUFFIXES)}")
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"it is larger than {MAX_BYTES // 10**6} MB")
     layers, fields = _layers(path.resolve()), dict(where)
     frame = _only_layer(layers, fields.pop("layer", ()) if len(layers) > 1 else ())
-    return _select(frame if blanks else frame[~_is_blank(frame)], fields)
+    kept = _is_area(frame)
+    if by:
+        names = frame[_column(frame, by)].map(_folded)
+        kept |= (~names.isin(names[kept]) | frame.geometry.isna()).to_numpy()
+    return _select(frame[kept], fields)
 
 
 def outline_of(frame: Any, features: list[str], crs: str | None, repair: bool) -> Outline:
     """The union of a GeoDataFrame's features, which have these labels."""
-    if _is_blank(frame).any():
-        raise BadInput("a feature has no shape")
+    if not _is_area(frame).all():
+        raise BadInput("a feature has no shape, or none that is a polygon")
     shape, mended = _merge(_in_degrees(frame, crs), repair)
     return Outline(shape, features, mended)
 
@@ -310,7 +332,7 @@ def read_each(
             for name in {*map(spell, names)} - {""}:
                 index[name].append(city)
     with _naming(path):
-        frame = _chosen(path, where, blanks=True)[0]
+        frame = _chosen(path, where, field)[0]
         column = _column(frame, field)
     values = [text_of(value) for value in frame[column]]
     spelt, rows = {*map(_folded, values)}, defaultdict(list)
@@ -364,7 +386,7 @@ def read_areas(
     Features are one area if they have one code or, with no `code_field`, if all their fields agree.
     """
     with _naming(path):
-        frame = _chosen(path, where, blanks=True)[0]
+        frame = _chosen(path, where, name_field)[0]
         if frame.empty:
             raise BadInput("no feature matches every --where")
         columns = [_column(frame, field) for field in (name_field, code_field or name_field)]

@@ -1,5 +1,7 @@
 """A panel from names, and from a file of boundaries."""
 
+from unicodedata import normalize
+
 import geopandas as gpd
 import pytest
 import shapely
@@ -131,3 +133,25 @@ def test_accents_are_ignored_unless_they_alone_tell_two_areas_apart(tmp_path):
     assert matched["THAN"].shape.equals(THIES) and unmatched == ["Thạnh Hóa"]
     with pytest.raises(BadInput, match="may be thanh hóa or thạnh hóa"):
         outlines.read(file, city, where={"Nom": ["thanh hoa"]})
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (lambda text: text.encode("utf-8-sig"), None),
+        (lambda text: normalize("NFD", text).replace("Mbour", " Mbour\u00a0").encode(), None),
+        (lambda text: text.encode("cp1252"), "not JSON in UTF-8"),
+        (lambda text: f"```\n{text}```".encode(), "line 1 column 1"),
+        (lambda text: text.replace('"Feature"', '"feature"', 1).encode(), "feature 1 lacks"),
+    ],
+)
+def test_a_file_as_it_is_saved_gives_every_area_or_the_cause(tmp_path, saved, cause):
+    shapes = [THIES, MBOUR, THIES.centroid, BOW.boundary]
+    frame = gpd.GeoDataFrame({"Nom": ["Thiès", "Mbour", "Thiès", "Kaolack"]}, geometry=shapes)
+    (file := tmp_path / "areas.geojson").write_bytes(saved(frame.to_json(ensure_ascii=False)))
+    if cause:
+        with pytest.raises(BadInput, match=cause):
+            outlines.read_areas(file, "Nom", where={})
+    else:
+        areas, skipped = outlines.read_areas(file, "Nom", where={})
+        assert [area.name for area in areas] == ["Thiès", "Mbour"] and list(skipped) == ["Kaolack"]

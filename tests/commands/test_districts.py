@@ -35,6 +35,8 @@ def test_a_places_own_tier_stands_where_a_towns_would(own, tiers, admitted):
 def build_district(folder):
     """The district Alpha, of 16 cells with 200 people in each, and its 8 hospital beds."""
     study = Study.init(folder / "study", empty=True, **studies.QUIET)
+    studies.edit(study.path / "data/registry/ULV-PS.yaml", "[census_population]", "[population]")
+    study.adopt()
     outline = studies.write_outline(folder / "areas.geojson", studies.square(), name="Alpha")
     study.city_import(outline, name="name", country="DZ", **CREDIT)
     studies.add_grid(study, folder, 2020, 200)
@@ -128,9 +130,8 @@ def test_senegals_departments_go_from_the_zip_to_population(shared, tmp_path):
         done = studies.terriscan(*command, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
     table = Study(tmp_path).table().query("name == 'population'").set_index("city")
-    assert (
-        len(table) == 46 and set(table["state"]) == {"GRAVE"} and set(table["tier"]) == {"district"}
-    )
+    assert len(table) == 46 and set(table["tier"]) == {"district"}
+    assert not table["limitations"].str.contains("gazetteer").any()
     areas = gpd.read_file(zipped).set_index("ADM2_PCODE")
     areas.geometry = areas.make_valid(method="structure")
     # The grid holds people per km², and exactextract's cell areas are those of a sphere.

@@ -219,6 +219,15 @@ def test_an_envelope_with_no_data_is_never_a_zero(make, constrained):
         make(FOUR_CELLS, [[1]], west=90_000)
 
 
+def test_a_sliver_beyond_a_countrys_own_file_is_a_gap_and_no_missing_tile(make):
+    site, values = box_site(1000, -3000, 3004, -1000), np.full((4, 3), 10.0)
+    national = make(site, values, country=site.place.country)
+    assert value_of("population", site, grid=national) == approx(40)
+    assert limitations_of("population", site, grid=national) == {"partial_coverage"}
+    with pytest.raises(NotMeasurable, match="lies beyond"):
+        value_of("population", site, grid=make(site, values))
+
+
 def test_both_tiles_are_used_and_a_missing_one_is_refused(make):
     west = make(FOUR_CELLS, np.full((4, 2), 10.0))
     east = make(FOUR_CELLS, np.full((4, 2), 1.0), west=2000)

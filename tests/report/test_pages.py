@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from report import reports
 from report.reports import ARABIC, HOSTILE, VIETNAMESE, page, rows, text
@@ -29,6 +31,15 @@ def test_the_overview_gives_both_rates_in_all_and_by_axis(starter):
     counts = [str(axis), f"10 ({10 / axis:.1%})", f"80 ({80 / axis:.1%})"]
     assert ["Regional governance RA", *counts] in rows(overview)
     assert len(overview.xpath("//figure")) == 6
+
+
+def test_the_starters_overview_says_what_one_command_would_add(starter):
+    said = text(page(starter, "index.html"))
+    cells, count = map(
+        int, re.search(r"up to (\d+) more values of (\d+) indicators", said).groups()
+    )
+    assert cells == 10 * count and count >= 65 - 8
+    assert "terriscan start . --fetch" in said
 
 
 def test_closure_by_group_pools_the_cities_of_a_country(varied):

@@ -12,6 +12,7 @@ import numpy as np
 import osmium
 import shapely
 import yaml
+from support import world_layers
 from support.grids import write_grid
 from support.servers import as_json, geofabrik, static_file, world_bank_reply
 
@@ -29,11 +30,8 @@ _PLACES = [
 
 
 def point_catalogue_at(study, url):
-    path = study.path / "data/catalogue.yaml"
-    catalogue = yaml.safe_load(path.read_bytes())
-    for key, service in catalogue["services"].items():
-        service["base"] = f"{url}/{key}"
-    path.write_text(yaml.safe_dump(catalogue), encoding="utf-8")
+    catalogue = yaml.safe_dump(world_layers.catalogue_at(url))
+    (study.path / "data/catalogue.yaml").write_text(catalogue, encoding="utf-8")
 
 
 def zipped(members):
@@ -168,6 +166,7 @@ def routes(folder, name, lon, lat, iso3, extract):
         UCDB: static_file(urban_centres(folder, (name, 560_000, square(lon, lat)))),
         **dict(_ghsl(folder, lon, lat)),
         **dict(_grids_in_degrees(folder, lon, lat, iso3)),
+        **world_layers.routes(lon, lat),
         **dict(_national(iso3)),
         **geofabrik(f"geofabrik/{extract}", _streets(folder, lon, lat)),
         f"/geofabrik/{extract}.poly": poly.encode(),
