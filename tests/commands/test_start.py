@@ -109,17 +109,18 @@ def test_a_name_becomes_an_outline_and_65_values_after_a_cut(tmp_path):
     study = Study.init(tmp_path / "study", empty=True, **studies.QUIET)
     routes = open_data.routes(tmp_path, "Bouake", *BOUAKE, "CIV", "africa/ivory-coast")
     command = ("start", study.path, "--city", "Bouaké, CI", "--fetch")
-    large = [UCDB, next(path for path in routes if "_pop_2020_" in path)]
+    whole, volume = (next(p for p in routes if part in p) for part in ("SP.POP.TOTL", "BUILT_V"))
 
-    def cut(whole):
+    def cut(route):
         def answer(request):
-            reply = whole(request)
+            reply = route(request)
             reply.cut_after = 1000
             return reply
 
         return answer
 
-    with servers.serve(routes | {path: cut(routes[path]) for path in large}) as server:
+    at_first = {whole: routes[whole], UCDB: cut(routes[UCDB]), volume: cut(routes[volume])}
+    with servers.serve(at_first) as server:
         point_catalogue_at(study, server.url)
         first = studies.terriscan(*command)
         assert first.returncode == 1 and "Run the same command again" in first.stdout, first.stderr
@@ -130,8 +131,7 @@ def test_a_name_becomes_an_outline_and_65_values_after_a_cut(tmp_path):
         second = studies.terriscan(*command, "--json")
     assert second.returncode == 0, second.stdout + second.stderr
     downloads = {r.path: r.headers.get("Range") for r in server.requests if r.method == "GET"}
-    assert downloads[UCDB] == "bytes=3000-"
-    assert not [path for path in downloads if "_pop_2015_" in path or "BUILT" in path]
+    assert downloads[UCDB] == downloads[volume] == "bytes=3000-" and whole not in downloads
 
     assert json.loads(second.stdout)["cities"] == 1
     table = study.table()

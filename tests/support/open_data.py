@@ -30,7 +30,7 @@ _PLACES = [
 
 
 def point_catalogue_at(study, url):
-    catalogue = yaml.safe_dump(world_layers.catalogue_at(url))
+    catalogue = yaml.safe_dump(world_layers.catalogue_at(url), sort_keys=False)
     (study.path / "data/catalogue.yaml").write_text(catalogue, encoding="utf-8")
 
 
