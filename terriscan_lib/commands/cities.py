@@ -62,6 +62,7 @@ def city_add(
     ] = (),
     tier: Annotated[str, Option("What it is: city, district or province.")] = "city",
     official_code: Annotated[str, Option("The code that official tables give it.")] = "",
+    parent: Annotated[str, Option("The province or other area that it lies in.")] = "",
     language: Languages = (),
     typology: Annotated[str, Option("What kind of city it stands for in your study.")] = "",
     radius_km: Annotated[
@@ -94,6 +95,7 @@ def city_add(
         "geonames": ids,
         "tier": tier,
         "official_code": official_code.strip(),
+        "parent": parent.strip(),
         "languages": many(language),
         "typology": typology,
     }
@@ -131,6 +133,7 @@ def city_import(
     code: Annotated[
         str, Option("The field that holds its official code. By default, one is made.", "FIELD")
     ] = "",
+    parent: Annotated[str, Option("The field that names the area it lies in.", "FIELD")] = "",
     where: envelopes.Where = None,
     tier: Annotated[
         str, Option("What they are: district, province, or city for the outlines of towns.")
@@ -151,7 +154,7 @@ def city_import(
     path, country, tier = existing_file(file), towns.country_code(country), _tier(tier)
     credit = envelopes.credit_of(path, producer, year, licence)
     areas, skipped = outlines.read_areas(
-        path, name, code, where=envelopes.lists(where), crs=crs, repair=repair
+        path, name, code, parent, where=envelopes.lists(where), crs=crs, repair=repair
     )
     shared = {"country": country, "tier": tier, "languages": many(language)}
     writer = study._writer()
@@ -294,6 +297,7 @@ def _as_cities(
             place = {"lon": own[0].lon, "lat": own[0].lat, "geonames": [town.id for town in own]}
         taken.add(code := new_code(area.name, country, taken, area.code))
         fields = {"code": code, "names": [area.name], "official_code": area.code}
+        fields["parent"] = area.parent
         yield City.checked(fields | shared | place, area.label), area
 
 

@@ -368,6 +368,7 @@ class Area:
 
     name: str
     code: str
+    parent: str
     label: str
     outline: Outline
 
@@ -376,6 +377,7 @@ def read_areas(
     path: Path,
     name_field: str,
     code_field: str = "",
+    parent_field: str = "",
     *,
     where: Mapping[str, Sequence[str]],
     crs: str | None = None,
@@ -390,6 +392,9 @@ def read_areas(
         if frame.empty:
             raise BadInput("no feature matches every --where")
         columns = [_column(frame, field) for field in (name_field, code_field or name_field)]
+        parents = (
+            frame[_column(frame, parent_field)].tolist() if parent_field else [""] * len(frame)
+        )
     names, codes = ([text_of(value) for value in frame[column]] for column in columns)
     by_value, areas, skipped = defaultdict(list), [], {}
     for row, (name, code) in enumerate(zip(names, codes, strict=True)):
@@ -412,5 +417,5 @@ def read_areas(
         except BadInput as error:
             skipped[label] = str(error)
         else:
-            areas.append(Area(name, code, label, outline))
+            areas.append(Area(name, code, text_of(parents[rows[0]]), label, outline))
     return areas, skipped

@@ -116,7 +116,8 @@ def test_a_wrong_request_adds_nothing(empty, tmp_path, options, cause):
 
 def test_namesakes_are_never_merged_and_the_parts_of_one_area_are(tmp_path):
     file = boundaries(tmp_path, ("Bolívar", "1", THIES), ("Bolívar", "2", MBOUR))
-    areas, _ = outlines.read_areas(file, "Nom", where={})
+    areas, _ = outlines.read_areas(file, "Nom", parent_field="Code", where={})
+    assert [area.parent for area in areas] == ["1", "2"]
     assert [area.outline.shape.bounds for area in areas] == [THIES.bounds, MBOUR.bounds]
     city = City(code="BOLI", names=("Bolivar",), country="SN", lon=-16.9, lat=14.8)
     matched, _, skipped = outlines.read_each(file, [city], "Nom", where={})
