@@ -1,6 +1,6 @@
 """A cited figure shown among the cells around it, or in its picture, for a person to check."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 from markupsafe import Markup, escape
@@ -9,7 +9,7 @@ from terriscan_lib.model.quotes import Excerpt, Locator
 from terriscan_lib.model.records import sha256
 from terriscan_lib.read.documents import BadLocator, Document, render_rows
 from terriscan_lib.read.number_formats import printed
-from terriscan_lib.read.sheets import column_letters
+from terriscan_lib.read.sheets import Grid, column_letters
 
 HEAD_ROWS, LABEL_COLUMNS = 5, 2
 NEAR_ROWS, NEAR_COLUMNS = 3, 3
@@ -40,18 +40,27 @@ def in_its_table(document: Document, locator: Locator) -> Markup | None:
         return None
     rows = _near(len(grid.rows), HEAD_ROWS, row, NEAR_ROWS)
     width = max(len(grid.rows[n]) for n in rows if n is not None)
-    columns = _near(width, LABEL_COLUMNS, column, NEAR_COLUMNS)
+    return cells(grid, rows, _near(width, LABEL_COLUMNS, column, NEAR_COLUMNS), {(row, column)})
+
+
+def cells(
+    grid: Grid,
+    rows: Sequence[int | None],
+    columns: Sequence[int | None],
+    marked: Container[tuple[int, int]],
+) -> Markup:
+    """Return these rows and columns of a sheet as an HTML table. None stands for skipped ones."""
 
     def text(r: int | None, c: int | None) -> Markup:
         if r is None or c is None:
             return Markup("…")
         held = escape(printed(grid.rows[r][c]) if c < len(grid.rows[r]) else "")
-        return Markup("<mark>{}</mark>").format(held) if (r, c) == (row, column) else held
+        return Markup("<mark>{}</mark>").format(held) if (r, c) in marked else held
 
     def line(r: int | None) -> Markup:
         texts = ["" if r is None else r + 1, *(text(r, c) for c in columns)]
-        cells = map(Markup('<td dir="auto">{}</td>').format, texts)
-        return Markup("<tr>{}</tr>").format(Markup().join(cells))
+        boxes = map(Markup('<td dir="auto">{}</td>').format, texts)
+        return Markup("<tr>{}</tr>").format(Markup().join(boxes))
 
     letters = ["", *("…" if c is None else column_letters(c) for c in columns)]
     header = Markup().join(map(Markup("<th>{}</th>").format, letters))

@@ -3,6 +3,8 @@
 from terriscan_lib.widgets.browser import MatrixBrowser
 from terriscan_lib.widgets.envelopes import EnvelopeEditor
 from terriscan_lib.widgets.explorer import CityExplorer
-from terriscan_lib.widgets.inbox import GoForm, Inbox
+from terriscan_lib.widgets.go_form import GoForm
+from terriscan_lib.widgets.inbox import Inbox
+from terriscan_lib.widgets.join_builder import JoinBuilder
 
-__all__ = ["CityExplorer", "EnvelopeEditor", "GoForm", "Inbox", "MatrixBrowser"]
+__all__ = ["CityExplorer", "EnvelopeEditor", "GoForm", "Inbox", "JoinBuilder", "MatrixBrowser"]

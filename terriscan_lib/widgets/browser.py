@@ -16,9 +16,7 @@ from terriscan_lib.model.indicators import HUNT, Indicator
 from terriscan_lib.model.source_kinds import kind_of
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
-from terriscan_lib.widgets import screen
-from terriscan_lib.widgets.screen import (
-    Screen,
+from terriscan_lib.widgets.elements import (
     aside,
     badge,
     field,
@@ -26,9 +24,11 @@ from terriscan_lib.widgets.screen import (
     notice,
     prose,
     row,
+    standing_in_words,
     table,
     tag,
 )
+from terriscan_lib.widgets.screen import Screen
 
 MAX_CITIES = 40
 MAX_NAMED = 12
@@ -79,7 +79,7 @@ def _square(matrix: Matrix, slot: Slot | None) -> Markup:
     value = cell.value if cell else None
     text = _SIGNS.get(standing, standing) if value is None else receipts.number(value)
     ink = "#fff" if standing in (State.GRAVE, "stale") else "#000"
-    hint = f"{city.name}: {screen.standing_in_words(standing)} {cell.period if cell else ''}"
+    hint = f"{city.name}: {standing_in_words(standing)} {cell.period if cell else ''}"
     style = f"background:{COLOURS[standing]};color:{ink}"
     return tag("div", text, css="ts-cell", style=style, title=hint)
 
@@ -126,7 +126,7 @@ class MatrixBrowser(Screen):
         choices = {
             "Axis": {e.axis: words.axis(e.axis) for e in matrix.indicators.values()},
             "Group": {g.group: words.label(g.labels) for g in matrix.ledger.registry.listed_groups},
-            "State": {str(state): screen.standing_in_words(state) for state in COLOURS},
+            "State": {str(state): standing_in_words(state) for state in COLOURS},
             "Country": {c.country: words.country(c.country) for c in matrix.cities.values()},
         }
         self._filters = []
@@ -134,8 +134,8 @@ class MatrixBrowser(Screen):
             options = [("all", ""), *((name, code) for code, name in names.items())]
             self._filters.append(field(w.Dropdown, label, "215px", options=options))
         self._result = w.HTML()
-        refresh = self._button("Refresh", "Reading", self._draw)
-        self._lay_out(row(*self._filters, refresh), self._status, self._result)
+        refresh = self._status.button("Refresh", "Reading", self._draw)
+        self._lay_out(row(*self._filters, refresh), self._status.view, self._result)
         self._watch(self._filters, "Reading the matrix", self._draw)
 
     def _draw(self) -> None:

@@ -28,7 +28,7 @@ from terriscan_lib.model.cities import City, Envelope
 from terriscan_lib.model.records import Bounds
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
-from terriscan_lib.widgets.screen import png_address, row, swatch, tag
+from terriscan_lib.widgets.elements import png_address, row, swatch, tag
 
 HEIGHT = 400
 """The map's height, in pixels."""

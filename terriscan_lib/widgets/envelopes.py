@@ -23,19 +23,18 @@ from terriscan_lib.notebook import previews
 from terriscan_lib.study import Study
 from terriscan_lib.widgets import city_map
 from terriscan_lib.widgets.city_map import CityMap
-from terriscan_lib.widgets.screen import (
-    Screen,
+from terriscan_lib.widgets.elements import (
     aside,
     columns,
     field,
     figure,
-    notice,
     reveal,
     row,
     swatch,
     table,
     tag,
 )
+from terriscan_lib.widgets.screen import Screen
 
 _PEN = {"color": "#000000", "weight": 2, "fillOpacity": 0.08}
 _HOW = (
@@ -108,28 +107,37 @@ class EnvelopeEditor(Screen):
         self._repair = field(w.Checkbox, "Repair crossed outlines", indent=False)
         self._chosen = field(w.Dropdown, "Candidate")
         trying = "Measuring on the outline"
-        freeze = self._button("Freeze as the envelope", "Freezing", self._freeze, "primary")
+        freeze = self._status.writing_button(
+            "Freeze as the envelope", "Freezing", self._freeze, "primary"
+        )
         self._decision = row(self._chosen, freeze)
         self._lay_out(
-            row(self._city, self._button("Run what is authorised", "Running", self._run)),
+            row(
+                self._city,
+                self._status.writing_button("Run what is authorised", "Running", self._run),
+            ),
             _labelled_row(
                 "From the grid",
-                self._button("Propose the urban centre", trying, partial(self._propose, "centre")),
-                self._button("Propose the cluster", trying, partial(self._propose, "cluster")),
+                self._status.button(
+                    "Propose the urban centre", trying, partial(self._propose, "centre")
+                ),
+                self._status.button(
+                    "Propose the cluster", trying, partial(self._propose, "cluster")
+                ),
             ),
             _labelled_row(
                 "From a file",
                 *(self._file, self._where, self._crs),
-                self._button("Try the file", trying, self._read),
+                self._status.button("Try the file", trying, self._read),
             ),
             _labelled_row(
                 "By hand",
-                self._button("Copy to the drawing", "Copying", self._copy),
-                self._button("Try the drawing", trying, self._try_drawing),
+                self._status.button("Copy to the drawing", "Copying", self._copy),
+                self._status.button("Try the drawing", trying, self._try_drawing),
                 self._repair,
             ),
             w.HTML(aside(_HOW)),
-            self._status,
+            self._status.view,
             columns(self._map.view, w.VBox([self._table, self._decision])),
         )
         self._watch([self._city], "Reading the city's windows", self._open)
@@ -267,8 +275,8 @@ class EnvelopeEditor(Screen):
         )
         self._open()
         text = f"Frozen as version {reply['version']}, {reply['area_km2']:,.1f} km². "
-        self._message.value = notice(text + "Cells on the old one are stale until you run.", "done")
+        self._status.say(text + "Cells on the old one are stale until you run.")
 
     def _run(self) -> None:
-        self._report(self._study.run())
+        self._status.report(self._study.run())
         self._open()

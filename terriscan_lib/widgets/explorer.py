@@ -15,8 +15,7 @@ from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
 from terriscan_lib.widgets import city_map
 from terriscan_lib.widgets.city_map import CityMap
-from terriscan_lib.widgets.screen import (
-    Screen,
+from terriscan_lib.widgets.elements import (
     aside,
     badge,
     columns,
@@ -28,6 +27,7 @@ from terriscan_lib.widgets.screen import (
     table,
     tag,
 )
+from terriscan_lib.widgets.screen import Screen
 
 SURROUNDINGS_KM = 30
 _IN_HEADLINE = ("Value", "Stale", "Limitations", "Waiting for")
@@ -131,8 +131,8 @@ class CityExplorer(Screen):
         self._headline, self._ranking, self._provenance = w.HTML(), w.HTML(), w.HTML()
         self._map = CityMap()
         self._lay_out(
-            row(self._city, self._indicator, self._button("Refresh", "Reading", self._draw)),
-            self._status,
+            row(self._city, self._indicator, self._status.button("Refresh", "Reading", self._draw)),
+            self._status.view,
             self._headline,
             columns(self._map.view, self._ranking),
             self._provenance,

@@ -1,4 +1,4 @@
-"""A synthetic town with streets and a candidate table, and ways to work a screen's controls."""
+"""A synthetic town with streets and questions, and ways to work a screen's controls."""
 
 import ipywidgets as w
 import numpy as np
@@ -10,23 +10,27 @@ from support.osm import Town, to_lonlat
 
 from terriscan_lib import Study
 
-CENSUS = """Synthetic census 2020,,
-Place,Population,Households
-North Village,48210,9100
-Synthetic Town,61250,12400
-<b>East</b> Village,17900,3300
+CENSUS = """Synthetic census 2020,,,,
+Place,Population,Males,Females,Households
+North Village,48210,24000,24210,9100
+Synthetic Town,61250,30000,31250,12400
+<b>East</b> Village,17900,8900,9000,3300
+Mock Suburb,20500,10500,10000,4100
 """
+UNDATED = "Place,Unemployment rate (%)\nSynthetic Town,7.5\nNorth Village,9.1\n"
 
 
 def build_asked(folder):
-    """Two cities with no value, and a candidate table in the inbox."""
+    """Two cities with no value, and two questions in the inbox: on a census, and an undated one."""
     study = Study.init(folder / "study", empty=True, **studies.QUIET)
     (lon, lat), (east, _) = to_lonlat(0, 0), to_lonlat(3500, 0)
     for code, name, x, km in (("SYN", "Synthetic Town", lon, 2), ("SUB", "Mock Suburb", east, 1)):
         study.city_add(code, name=name, country="IT", lon=x, lat=lat, radius_km=km)
-    census = folder / "synthetic_census.csv"
-    census.write_text(CENSUS, encoding="utf-8")
-    assert study.hunt(census, producer="Synthetic", indicator="census_population")["questions"]
+    (documents := folder / "documents").mkdir()
+    (documents / "census.csv").write_text(CENSUS, encoding="utf-8")
+    (documents / "work.csv").write_text(UNDATED, encoding="utf-8")
+    wanted = ["census_population", "households", "unemployment_rate"]
+    assert len(study.hunt(documents, producer="Synthetic", indicator=wanted)["questions"]) == 2
     return study
 
 
@@ -82,6 +86,25 @@ class Hand:
     def press(self, label):
         self[label].click()
         return self.text()
+
+    def double_click(self, label):
+        """The browser sends both clicks to the button that it shows, and the kernel queues them."""
+        button = self[label]
+        button.click()
+        button.click()
+        return self.text()
+
+    def pick(self, label, words):
+        """Choose the one entry of a list that has these words."""
+        [self[label].value] = (value for text, value in self[label].options if words in text)
+
+    def ticks(self):
+        """The boxes of the grid's cells, by what they show."""
+        [grid] = self.visible(w.GridBox)
+        return {box.description: box.value for box in grid.children if isinstance(box, w.Checkbox)}
+
+    def errors(self):
+        return " ".join(self.all("//*[@role='alert']//text()"))
 
     def all(self, path):
         page = "".join(f"<div>{one.value}</div>" for one in self.visible(w.HTML))

@@ -113,22 +113,39 @@ def test_the_explorer_opens_from_the_first_notebook_and_changes_nothing(lab, tow
     assert studies.head(town) == before
 
 
-def test_a_proposal_is_accepted_beside_its_source(lab, town):
-    _, notebook = lab("/lab/tree/notebooks/workbench/2_inbox.ipynb", "Inbox")
+def test_a_grid_is_changed_and_accepted_beside_its_source(lab, town):
+    before = studies.head(town)
+    page, notebook = lab("/lab/tree/notebooks/workbench/2_inbox.ipynb", "Inbox")
     inbox = notebook.locator(".ts").first
-    expect(inbox.locator("mark")).to_have_text("61250")
-    inbox.get_by_label("61250").check()
-    inbox.get_by_label("Reason").fill("The row is the town itself.")
-    inbox.get_by_role("button", name="Accept").click()
-    expect(inbox.get_by_role("alert")).to_contain_text("Choose the tier")
-    inbox.get_by_label("Tier").select_option(label="city")
-    inbox.get_by_role("button", name="Accept").click()
-    expect(inbox.locator(".ts-done")).to_contain_text("61,250 people")
+    expect(inbox.locator("mark")).to_have_text(["61250", "12400", "20500", "4100"])
+    expect(notebook.get_by_role("button", name="Show the plan")).to_be_visible()
+    assert studies.head(town) == before
+    inbox.get_by_label("4,100").uncheck()
+    inbox.get_by_role("button", name="Population (census)").click()
+    inbox.get_by_label("Value").fill("C + D")
+    inbox.get_by_label("Value").press("Enter")
+    expect(inbox.locator("mark")).to_have_text(["30000", "31250", "10500", "10000"])
+
+    page.set_viewport_size({"width": 1280, "height": 720})
+    inbox.get_by_label("Reason").fill("Both sexes.")
+    inbox.evaluate("screen => screen.scrollIntoView()")
+    accept = inbox.get_by_role("button", name="Accept")
+    for part in (accept, *inbox.locator("mark").all()):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    accept.dblclick()
+    expect(inbox.locator(".ts-done")).to_have_text("Accepted. Cells with a value: 3.")
+    for part in (inbox.locator(".ts-done"), inbox.get_by_text("61,250 people")):
+        expect(part).to_be_in_viewport()
+    # The kernel takes clicks in turn, so by the next question it has seen both.
+    inbox.get_by_role("button", name="Next question").click()
+    expect(inbox.locator("mark")).to_have_text(["4100"])
+    assert [entry["action"] for entry in town.log()["entries"]].count("cite") == 2
     assert town.show("SYN", "census_population")["value"] == 61250
+    assert town.show("SUB", "households")["value"] is None
 
 
 def test_an_envelope_is_drawn_and_frozen_on_a_map_with_no_tiles(lab, town):
-    _, notebook = lab("/lab/tree/notebooks/workbench/3_envelopes.ipynb", "Envelopes")
+    page, notebook = lab("/lab/tree/notebooks/workbench/3_envelopes.ipynb", "Envelopes")
     editor = notebook.locator(".ts").first
     editor.locator(".leaflet-pm-icon-rectangle").click()
     ground = editor.locator(".leaflet-container")
@@ -138,8 +155,10 @@ def test_an_envelope_is_drawn_and_frozen_on_a_map_with_no_tiles(lab, town):
         ground.hover(position=at, force=True)
         ground.click(position=at, force=True)
     editor.get_by_role("button", name="Try the drawing").click()
-    editor.get_by_role("button", name="Freeze as the envelope").click()
+    editor.get_by_role("button", name="Freeze as the envelope").dblclick()
     expect(editor.locator(".ts-done")).to_contain_text("Frozen as version 2")
+    page.wait_for_timeout(2000)
+    assert editor.get_by_role("alert").count() == 0
     envelope = town._ledger.envelope("SYN")
     assert envelope.origin == "drawn by hand in the workbench"
     # The disc, 4 km across, spans 300 to 360 pixels, so 180 pixels are 2 to 2.4 km.

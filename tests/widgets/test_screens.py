@@ -9,9 +9,17 @@ from PIL import Image
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.widgets import CityExplorer, EnvelopeEditor, GoForm, Inbox, MatrixBrowser
+from terriscan_lib.widgets import (
+    CityExplorer,
+    EnvelopeEditor,
+    GoForm,
+    Inbox,
+    JoinBuilder,
+    MatrixBrowser,
+)
+from terriscan_lib.widgets.screen import without_flags
 
-SCREENS = [CityExplorer, MatrixBrowser, Inbox, EnvelopeEditor, GoForm]
+SCREENS = [CityExplorer, MatrixBrowser, Inbox, EnvelopeEditor, GoForm, JoinBuilder]
 
 
 def layers(screen, kind):
@@ -118,33 +126,6 @@ def test_the_matrix_is_filtered_and_names_the_next_step(hand, starter):
     assert "No cell matches" in browser.text()
 
 
-def test_accepting_takes_a_row_a_tier_and_a_reason(hand, asked):
-    before, inbox = studies.head(asked), hand(Inbox(asked))
-    assert inbox.all("//mark/text()") == ["61250"]
-    assert "<b>East</b> Village" in inbox.text()
-    assert inbox["Tier"].value == ""
-    assert "Tick the figure that you accept" in inbox.press("Accept")
-    inbox["Figure 1: 61250"] = True
-    assert "Choose the tier" in inbox.press("Accept")
-    inbox["Tier"] = "city"
-    assert "Give a reason" in inbox.press("Accept")
-    inbox["Reason"], inbox["Scale"] = "It is the town.", "many"
-    assert "scale: Input should be a valid number" in inbox.press("Accept")
-    assert studies.head(asked) == before
-    inbox["Scale"] = ""
-    assert "61,250 people" in inbox.press("Accept")
-    assert asked.show("SYN", "census_population")["value"] == 61250
-    assert inbox.labelled("Accept") == []
-
-
-def test_a_rejection_engraves_nothing(hand, asked):
-    inbox = hand(Inbox(asked))
-    inbox["Reason"] = "It is a district."
-    assert "Recorded: reject" in inbox.press("Reject")
-    assert asked.show("SYN", "census_population")["value"] is None
-    assert asked.inbox()["questions"] == []
-
-
 def test_a_held_lot_shows_its_warning_and_can_be_sent_back(hand, study):
     body = [
         "lot.propose(city, 'mine', lot.record(city, {'amount': 1}, grid=grid))",
@@ -172,7 +153,7 @@ def test_a_go_is_given_only_for_the_plan_that_was_shown(hand, study):
     study.city_add("GAMMA", name="Gamma", country="DZ", lon=2.1, lat=24.9)
     assert "not the plan that you saw" in form.press("Give the GO")
     assert "GAMMA" in form.press("Show the plan")
-    form.press("Give the GO")
+    assert "holds until" in form.double_click("Give the GO")
     [given] = (entry for entry in study.log()["entries"] if entry["action"] == "go")
     assert study._ledger.decision(given["lot"]).question.go.pages == 5
 
@@ -188,7 +169,9 @@ def test_outlines_are_compared_and_the_chosen_one_is_frozen(hand, study, tmp_pat
     assert ["Population (grid) people", "3,200", "5,000 +56%", "7,200 +125%"] in editor.rows("ts")
     assert studies.head(study) == before
     editor["Candidate"] = "1. Drawing"
-    assert "Frozen as version" in editor.press("Freeze as the envelope")
+    version = study._ledger.envelope("ALPHA").version + 1
+    assert f"Frozen as version {version}" in editor.double_click("Freeze as the envelope")
+    assert not editor.errors() and study._ledger.envelope("ALPHA").version == version
     editor.press("Run what is authorised")
     assert study.show("ALPHA", "population")["value"] == pytest.approx(5000)
 
@@ -201,7 +184,20 @@ def test_bad_outlines_are_refused_in_words(hand, study):
     assert "absent.gpkg" in editor.all("//*[@role='alert']")[0].text_content()
     draw(editor, shapely.Polygon([(2.02, 24.98), (2.06, 24.94), (2.06, 24.98), (2.02, 24.94)]))
     assert "The drawing: the outline is not valid" in editor.press("Try the drawing")
+    assert editor.errors().endswith("mend it, or tick “Repair crossed outlines”")
     assert editor.labelled("Freeze as the envelope") == []
     editor["Repair crossed outlines"] = True
     assert "repaired" in editor.press("Try the drawing")
     assert not any(button.disabled for button in editor.visible(w.Button))
+
+
+def test_an_edit_that_waits_is_named_as_text(hand, study):
+    old = "    name: population\n"
+    studies.edit(study.path / "data/registry/RA-DE.yaml", old, f"{old}    comparable: false\n")
+    shown = hand(Inbox(study)).text()
+    assert "Edits that wait for terriscan adopt" in shown and "<" not in shown
+
+
+def test_a_message_names_controls_and_a_whole_command_keeps_its_flags():
+    said = "Say why with --justification, or run `terriscan thaw --reason TEXT`. A--year--B"
+    assert without_flags(said) == said.replace("--justification", "“Justification”")
