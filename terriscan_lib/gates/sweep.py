@@ -37,7 +37,9 @@ def unsearched(document: Document) -> list[str]:
     """What could not be searched in a document, so that silence is never taken for an absence."""
     said = [str(flaw) for flaw in document.flaws]
     contents = (document.content(part) for part in range(len(document.parts)))
-    if not said and not any(content.tables or content.sentence_figures for content in contents):
+    # A web page or a text may well have no figure. A file of data always has.
+    prose = document.kind in ("html", "text") and document.language
+    if not (said or prose or any(one.tables or one.sentence_figures for one in contents)):
         said.append("has no table or sentence with a figure that could be read")
     labels = [
         text
@@ -117,8 +119,9 @@ def is_plausible(
     if size and entry.kind == "count" and entry.unit in ("people", "households"):
         # Cities grow fast, so an old census may have counted far fewer.
         age = max(0, date.today().year - 10 - (year or date.today().year))
-        leeway = 4 if sure else 1.5
-        near = (size / leeway / (1 if entry.unit == "people" else 10) / 1.05**age, size * leeway)
+        # A gazetteer may give only the seat of a canton, and that as it was long ago.
+        fewer, more = (4, 10) if sure else (1.5, 1.5)
+        near = (size / fewer / (1 if entry.unit == "people" else 10) / 1.05**age, size * more)
     return within(value, entry.bounds) and within(value, near)
 
 

@@ -35,9 +35,10 @@ def test_a_sweep_fills_the_inbox_and_only_a_person_fills_a_cell(study, tmp_path)
     write(folder, "census.csv", CENSUS)
     write(folder, "beds.csv", BEDS)
     (folder / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(50))
+    write(folder, "unknown.csv", "Xyl,Qwv,Zzt\nAlpha,12,13\nOmega,14,15\n")
     before = study.table()["value"].count()
     reply = study.hunt(folder, producer="Test office")
-    assert "photo.png" in reply["not_searched"][0]
+    assert "photo.png" in reply["not_searched"][0] and "unknown.csv" in reply["not_searched"][1]
     assert study.table()["value"].count() == before
     assert "census.csv" in study.show("ALPHA", "literacy_rate")["tries"][0]["reason"]
     assert study.show("BETA", "literacy_rate")["state"] == "A_FAIRE"

@@ -23,3 +23,19 @@ def test_a_stored_study_opens_verifies_and_takes_work(release, tmp_path):
     assert study.verify().ok
     study.city_add("GAMMA", name="Gamma", country="DZ", lon=9, lat=25)
     assert study.status()["cities"] == 3
+
+
+def test_questions_that_a_release_left_waiting_can_be_answered(tmp_path):
+    git(tmp_path, "clone", HERE / "0.1.0.bundle", "study")
+    path = tmp_path / "study"
+    hunted = git(path, "log", "--format=%H", "--", "outputs/questions/0013-1.json").stdout.split()
+    git(path, "reset", "--hard", hunted[-1])
+    git(path, "remote", "remove", "origin")
+    study = Study(path, **QUIET)
+    asked = {offer["indicator"]: offer["question"] for offer in study.inbox()["offers"]}
+    receipt = study.decide(asked["RA-DE2"], "accept", choose=1, tier="city", reason="The total.")
+    assert (receipt["state"], receipt["value"]) == ("GRAVE", 40000)
+    study.decide(asked["ULV-PS1"], "reject", reason="They are planned.")
+    assert "They are planned." in str(study.show("ALPHA", "hospital_beds"))
+    assert [one["id"] for one in study.inbox()["questions"]] == [asked["RA-FI1"]]
+    assert study.verify().ok

@@ -269,6 +269,7 @@ column: {en: Column, fr: Colonne}
 table_caption: {en: Caption, fr: Titre}
 scale: {en: Document’s scale, fr: Échelle du document}
 covers: {en: Statistical unit, fr: Unité statistique}
+stated_year: {en: Year stated by a person, fr: Année indiquée par une personne}
 attested_only: {en: Known only from the title, fr: Connu par le seul titre}
 the_place: {en: the place, fr: le lieu}
 the_year: {en: the year, fr: l’année}
