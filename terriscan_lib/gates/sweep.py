@@ -30,6 +30,7 @@ MOST_OFFERS = 3
 _ABOUT_AS_GOOD = 0.75
 # A count of people that scores no more than this must be close to the known size.
 _SURE = 1.5
+_LARGEST = 40_000_000
 _TIER_SCORE = {"city": 0.0, "district": -1.0, "province": -2.0, "national": -3.0}
 
 
@@ -108,7 +109,12 @@ def is_plausible(
         awaited = [name for name in formulas.names(entry.formula) if name not in values]
         if PRINTED not in values and awaited:
             if not size or any(entry.raw[name].unit != "people" for name in awaited):
-                return all(value >= 0 for value in values.values())
+                # Nor may it be too much for the very largest of cities.
+                most = formulas.evaluate(entry.formula, dict.fromkeys(awaited, _LARGEST) | values)
+                of_people = all(entry.raw[name].unit == "people" for name in awaited)
+                return min(values.values()) >= 0 and (
+                    not of_people or within(most, (None, entry.band[1]))
+                )
             values |= dict.fromkeys(awaited, size)
         value = values[PRINTED] if PRINTED in values else formulas.evaluate(entry.formula, values)
     except (ArithmeticError, ValueError):

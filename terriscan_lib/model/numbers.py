@@ -119,7 +119,7 @@ def read_number(cell: Cell, mark: str = "") -> float:
 
 def is_number(cell: Cell) -> bool:
     """Whether the cell is a stored number, or text that reads as one."""
-    return not isinstance(cell, str) or bool(cell and readings(cell))
+    return not isinstance(cell, str) or bool(cell and not cell[:5].isalpha() and readings(cell))
 
 
 def is_missing(cell: Cell) -> bool:

@@ -1,10 +1,11 @@
 """Opening a publication, in any format that is read, as a `Document` of tables and sentences."""
 
+import gc
 import json
 import re
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -80,6 +81,18 @@ def _reader_version() -> str:
     return sha256(code + " ".join(map(version, libraries)).encode())[:12]
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Pause the collector of cycles, which would walk a large table many times as it grows."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 class _Cache:
     """What was read from one document, as JSON files in a folder. With no folder, nothing."""
 
@@ -97,7 +110,9 @@ class _Cache:
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             draft = path.with_suffix(f".{uuid.uuid4().hex}")
-            draft.write_text(json.dumps(fresh, separators=(",", ":")), encoding="utf-8")
+            draft.write_text(
+                json.dumps(fresh, separators=(",", ":"), check_circular=False), encoding="utf-8"
+            )
             draft.replace(path)
         return fresh
 
@@ -234,7 +249,10 @@ class Document:
         """One part's cells, or None for a PDF's page and for running text."""
         if self.paged:
             return None
-        if part not in self._grids:
+        if part not in self._grids and "_parsed" in vars(self):
+            read = self._parts[part]
+            self._grids[part] = read if isinstance(read, Grid) else None
+        elif part not in self._grids:
             stored = self._cache.get(
                 f"{self._cache_prefix}part-{part}", lambda: _as_json(self._parts[part])
             )
@@ -440,6 +458,7 @@ class Document:
             self._contents[at] = Content(at, page.tables, figures, page.last_columns)
         return self._contents[part]
 
+    @_uncollected()
     def _unpaged_content(self, part: int) -> Content:
         if (grid := self.grid(part)) is None:
             figures = _text_figures(part, self._texts[part], wrapped=self.kind == "text")
@@ -505,6 +524,7 @@ def _text_figures(part: int, text: str, *, wrapped: bool) -> list[SentenceFigure
     return figures
 
 
+@_uncollected()
 def _parse(data: bytes, name: str, content_type: str) -> _Parsed:
     """Recognise a file that is no PDF by its content, and divide it into parts."""
 
@@ -574,7 +594,7 @@ def _summarise_part(kind: str, number: int, part: _Part) -> dict[str, Any]:
         name, text = "the text", "\n".join(part)
     else:
         name = f"sheet {part.name}" if kind == "workbook" else f"table {number + 1}"
-        cells = dict.fromkeys(cell for row in part.rows for cell in row if isinstance(cell, str))
+        cells = dict.fromkeys([cell for row in part.rows for cell in row if isinstance(cell, str)])
         labels = (cell for cell in cells if not is_number(cell))
         text = "\n".join([part.name, *part.caption, *labels])
     flaw = flaw_in(name, text)

@@ -354,9 +354,14 @@ def doubt_in_cell(cell: str) -> tuple[str, Doubt] | None:
     return None
 
 
+_DIGIT = re.compile(r"\d")
+
+
 def is_figure(cell: Cell) -> bool:
     """Whether a cell holds one number, with or without a doubt about it."""
-    return is_number(cell) or bool(cell and doubt_in_cell(str(cell)))
+    if isinstance(cell, str) and not _DIGIT.search(cell):
+        return False
+    return is_number(cell) or bool(doubt_in_cell(str(cell)))
 
 
 def is_sure_figure(cell: Cell) -> bool:

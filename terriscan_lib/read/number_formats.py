@@ -212,6 +212,16 @@ def section_for(stored: float, code: str) -> Section:
     return Section("number")
 
 
+def bare_digits(code: str) -> Display | None:
+    """How a format shows positive numbers, if it gives them no scale, sign, colour or words."""
+    sections = _for_numbers(code)
+    first = sections[0]
+    if any(section.condition for section in sections) or first.kind != "number":
+        return None
+    dressed = first.minus or first.colour or first.display.power or first.display.unit
+    return None if dressed else first.display
+
+
 def formatted(stored: float, code: str) -> float:
     """The number on the scale and with the sign that its format shows, but not rounded.
 

@@ -237,7 +237,10 @@ def _paragraphs(runs: list[TextRun]) -> list[list[TextRun]]:
                 continue
             last = lines[-1]
             step = (run.base - last.base) / max(last.height, run.height)
-            below = 0.4 < step < 1.75 and run.overlap(last.left, last.right) > 0
+            # In widely spaced text, a full line that stops in mid-sentence still goes on.
+            unfinished = len(last.words) > 7 and not last.text.endswith((".", ":", "?", "!"))
+            most = 2.4 if unfinished and abs(run.left - last.left) < run.height else 1.75
+            below = 0.4 < step < most and run.overlap(last.left, last.right) > 0
             beside = abs(step) < 0.2 and 0 < run.left - last.right < run.height
             if beside and len(last.words) + len(run.words) > 4:
                 lines[-1] = last.with_words([*last.words, *run.words])

@@ -118,7 +118,10 @@ def _pattern(name: str) -> str:
         for folded in fold(letter).replace(" ", ""):
             lossy = not letter.isascii() and not ARABIC.match(letter)
             letters.append(f"[{folded}?]" if lossy else re.escape(folded))
-    return ("[وبل]?" if ARABIC.match(name) else "") + " ?".join(letters)
+    if ARABIC.match(name):
+        return "(?<![^ ])[وبل]?" + " ?".join(letters)
+    # With a letter first, and the test for a word's start after it, the search is far quicker.
+    return " ?".join([f"{letters[0]}(?<![^ ].)", *letters[1:]]) if letters else "(?!)"
 
 
 class PlaceName:
@@ -135,7 +138,7 @@ class PlaceName:
         if not self.names:
             raise BadInput("No place was named. Give --place once for each spelling.")
         spellings = "|".join(_pattern(n) for n in sorted(self.names, key=len, reverse=True))
-        self._pattern = re.compile(f"(?<![^ ])(?:{spellings})(?![^ ])")
+        self._pattern = re.compile(f"(?:{spellings})(?![^ ])")
 
     def __str__(self) -> str:
         return self.names[0]

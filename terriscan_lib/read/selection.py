@@ -117,6 +117,11 @@ def _whole_labels() -> frozenset[tuple[str, ...]]:
     return frozenset(map(roots, _phrases(("total", "having", "lacking", "remainder"))))
 
 
+@cache
+def _part_year() -> Phrases:
+    return Phrases({"never": _phrases(("part_year",))})
+
+
 def _is_bare(hit: Hit) -> bool:
     """Whether a phrase means something only as a whole label, as "Total" and "Yes" do."""
     return hit.words in _whole_labels()
@@ -156,10 +161,11 @@ def _outermost(sums: list[Sum]) -> list[Sum]:
 def _is_too_wide(named: Sum, group: list[Sum]) -> bool:
     """Whether a figure takes in an unwanted category, as "Piped water" may take in public taps."""
     lined = [one for one in group if one.first.in_line_with(named.first)]
-    wanted = sum(one.value for one in lined if one.role == "add")
-    return bool(wanted) and any(
-        named.anchor in one.first.labels or abs(wanted + one.value - named.value) < 0.15
-        for one in lined
+    wanted = [one for one in lined if one.role == "add"]
+    beyond = named.value - sum(one.value for one in wanted)
+    return any(one.anchor == named.anchor for one in wanted) or any(
+        named.anchor in one.first.labels or abs(one.value - beyond) < 0.15
+        for one in (lined if wanted else ())
         if one.role == "others" and one.value
     )
 
@@ -318,7 +324,7 @@ class Selector:
             ]
             found += telling[:1] or leaf
         for leaf_label in (*datum.down[-1:], *datum.across[-1:]):
-            for other in (*datum.labels, *datum.series.subject):
+            for other in (*datum.down[::-1], *datum.across[::-1], *datum.series.subject):
                 # The column "Households" of a table of population is no "household population".
                 apart = other not in datum.labels and rest(leaf_label).notions & UNIVERSES
                 if apart and rest(other).notions & UNIVERSES:
@@ -395,6 +401,9 @@ class Selector:
             return True
         if not any(map(vetoes, series.subject if self._of_everybody else series.context)):
             return False
+        # A table of own revenue alone gives a tax, though not the total that it is a share of.
+        if self.money and self.kind == "numerator" and self.words.denominator:
+            return any(_part_year().best(text) for text in series.context)
         # One caption may cover lighting and cooking, or population and density.
         if self._of_everybody and not self.money:
             listed = any(LIST.search(line) for line in series.subject if vetoes(line))

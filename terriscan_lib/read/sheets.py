@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 from typing import Any, Self
 
@@ -111,10 +112,9 @@ class Grid:
     def plain(self) -> dict[str, Any]:
         """Its fields as JSON values, from which `Grid.of` makes it again."""
         rows = [
-            [
-                [cell, cell.stored, *cell.display] if isinstance(cell, Formatted) else cell
-                for cell in row
-            ]
+            [[x, x.stored, *x.display] if isinstance(x, Formatted) else x for x in row]
+            if Formatted in map(type, row)
+            else row
             for row in self.rows
         ]
         return vars(self) | {"rows": rows}
@@ -124,6 +124,8 @@ class Grid:
         """The grid that `plain` described."""
         rows = [
             [Formatted.of(c[0], c[1], Display(*c[2:])) if isinstance(c, list) else c for c in row]
+            if list in map(type, row)
+            else row
             for row in fields["rows"]
         ]
         return replace(cls(**fields), rows=rows)
@@ -261,14 +263,28 @@ def is_heading(numbers: list[Cell], *, labelled: bool, after: str) -> bool:
     return len(set(values)) > 1 and values in (sorted(values), sorted(values, reverse=True))
 
 
+def _kind(cell: Cell) -> str:
+    if is_text(cell):
+        return "text"
+    return "" if not is_sure_figure(cell) else "year" if is_year(cell) else "figure"
+
+
 def _data_rows(rows: list[list[Cell]]) -> tuple[list[int], int]:
     """The rows that hold figures, and the first column in which figures usually stand."""
     data: list[int] = []
     starts: Counter[int] = Counter()
     after = ""
+    kind = cache(_kind)
+    # Among figures, a row of the same kinds of cell as an earlier one needs no second look.
+    known: dict[tuple[str, ...], int] = {}
     for r, cells in enumerate(rows):
-        numeric = [c for c, cell in enumerate(cells) if is_sure_figure(cell)]
-        texts = [c for c, cell in enumerate(cells) if is_text(cell)]
+        kinds = tuple(map(kind, cells))
+        if after == "data" and kinds in known:
+            data.append(r)
+            starts[known[kinds]] += 1
+            continue
+        numeric = [c for c, one in enumerate(kinds) if one in ("year", "figure")]
+        texts = [c for c, one in enumerate(kinds) if one == "text"]
         if not numeric and after and texts == [0]:
             # Under a header, a label with nothing but "<5" beside it is a row of figures.
             numeric = [c for c, cell in enumerate(cells) if is_figure(cell)]
@@ -291,6 +307,8 @@ def _data_rows(rows: list[list[Cell]]) -> tuple[list[int], int]:
         if len(texts) + len(numeric) > 1 or after:
             data.append(r)
             starts[later[0]] += 1
+            if any(kinds[c] == "figure" for c in later):
+                known[kinds] = later[0]
             after = "data"
     usual = [c for c, n in starts.items() if n >= max(starts.values()) / 5]
     return data, min(usual, default=0)
@@ -390,6 +408,9 @@ def _blocks(grid: Grid) -> list[_Block]:
     blocks: list[_Block] = []
     previous = -1
     for r in data:
+        if blocks and r == previous + 1:
+            blocks[-1][3].append((previous := r, rows[r]))
+            continue
         if blocks:
             last = previous
             while previous + 1 < r and is_record(previous + 1, blocks[-1][0], previous):
@@ -440,7 +461,7 @@ def tables_of(grid: Grid, locate: Callable[[int, int], Address | None]) -> list[
     width = max(map(len, grid.rows), default=0)
     down = sorted(set(range(len(grid.rows))).difference(grid.hidden_rows))
     across = sorted(set(range(width)).difference(grid.hidden_columns))
-    rows = [[*grid.rows[r], *[""] * (width - len(grid.rows[r]))] for r in down]
+    rows = [grid.rows[r] + [""] * (width - len(grid.rows[r])) for r in down]
     if grid.hidden_columns:
         rows = [[cells[c] for c in across] for cells in rows]
     merges = [

@@ -6,9 +6,9 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, islice
 from typing import Any, Literal
 
@@ -55,6 +55,24 @@ class Row:
         return tuple(dict.fromkeys((*self.parents, *(v for _, v in sorted(self.labels.items())))))
 
 
+class _Beside(Mapping[str, set[str]]):
+    """For each label, those of another column in its rows, found when they are first asked for."""
+
+    def __init__(self, rows: dict[str, list[Row]], other: int) -> None:
+        self._rows, self._other, self._found = rows, other, dict[str, set[str]]()
+
+    def __getitem__(self, label: str) -> set[str]:
+        if label not in self._found:
+            self._found[label] = {row.labels.get(self._other, "") for row in self._rows[label]}
+        return self._found[label]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+
 @dataclass(eq=False)
 class Table:
     """Rows and columns of figures with their labels, the same whatever file they came from.
@@ -82,7 +100,7 @@ class Table:
     """Weaker context than the caption: the source line, footnotes and the sheet's name."""
     locate: Callable[[int, int], Address | None]
     """Gives a cell's address from its row's number and its column."""
-    _pairs: dict[tuple[int, int], dict[str, set[str]]] = field(default_factory=dict)
+    _pairs: dict[tuple[int, int], _Beside] = field(default_factory=dict)
     _nesting: dict[tuple[int, int], bool] = field(default_factory=dict)
 
     def headers_over(self, columns: Iterable[int]) -> list[str]:
@@ -183,23 +201,24 @@ class Table:
         """The years in any header or row label."""
         labels = [label for index in self.rows_by_label.values() for label in index]
         labels += self.figure_headers
-        return frozenset(year for label in labels for year in years(label))
+        numbered = filter(re.compile(r"\d\d").search, labels)
+        return frozenset(year for label in numbered for year in years(label))
 
     @cached_property
     def decimal_marks(self) -> dict[int, str]:
         """Each column's decimal mark: '' if no number shows it, and '?' if they disagree."""
-        own = {c: {row.cells[c] for row in self.rows} for c in self.columns}
+        own = {
+            c: {cell for row in self.rows if isinstance(cell := row.cells[c], str)}
+            for c in self.columns
+        }
         whole = set().union(*own.values())
         common = decimal_mark(whole, 0.9) or ("?" if decimal_mark(whole, 0) else "")
         return {c: decimal_mark(cells) or common for c, cells in own.items()}
 
-    def labels_beside(self, column: int, other: int) -> dict[str, set[str]]:
+    def labels_beside(self, column: int, other: int) -> Mapping[str, set[str]]:
         """For each label of one column, the labels of another that share a row with it."""
         if (column, other) not in self._pairs:
-            self._pairs[column, other] = {
-                label: {row.labels.get(other, "") for row in rows}
-                for label, rows in self.rows_by_label[column].items()
-            }
+            self._pairs[column, other] = _Beside(self.rows_by_label[column], other)
         return self._pairs[column, other]
 
 
@@ -298,18 +317,24 @@ def _breakdowns(keys: list[tuple[str, ...]]) -> set[str]:
     }
 
 
+@lru_cache(maxsize=10_000)
 def _is_total(label: str) -> bool:
     meaning = sense(label)
     return bool(meaning.notions & family("whole")) and not meaning.notions & family("part")
 
 
+@lru_cache(maxsize=10_000)
+def _as_label(cell: Cell) -> str:
+    label = "" if is_missing(cell) else shown(cell)
+    return _GROUPED_YEAR.sub(r"\1\2", label) if len(label) == 5 else label
+
+
 def _own_labels(cells: list[Cell], columns: list[int], *, data: bool) -> dict[int, str]:
     """The labels printed on a line, by column. A line with no `data` is one heading."""
     if data:
+        own = {c: label for c in columns if (label := _as_label(cells[c]))}
         # "None" is a kind of toilet or fuel, where it ends the labels.
-        none = columns[-1:] if columns and cells[columns[-1]] == "None" else []
-        present = (c for c in columns if c in none or not (cells[c] == "" or is_missing(cells[c])))
-        return {c: _GROUPED_YEAR.sub(r"\1\2", shown(cells[c])) for c in present}
+        return own | {columns[-1]: "None"} if columns and cells[columns[-1]] == "None" else own
     filled = {c: cell for c, cell in enumerate(cells) if cell != ""}
     words = [cell for cell in filled.values() if not is_number(cell)] or list(filled.values())
     return {min(filled): " ".join(map(shown, words))} if filled else {}
@@ -323,7 +348,9 @@ def _labelled_rows(
     keys = [tuple(own.values()) for own in printed]
     breakdowns = _breakdowns(keys)
     # "TP." before one name in a list of provinces does not make it their parent.
-    ranked = 5 * sum(area_rank(" ".join(key)) is not None for key in set(keys)) > len(set(keys))
+    distinct = list(dict.fromkeys(keys))
+    sample = distinct[:: 1 + len(distinct) // 5000]
+    ranked = 5 * sum(area_rank(" ".join(key)) is not None for key in sample) > len(sample)
     # A label is carried down only from the top of its group, never from the middle.
     first = next((own for line, own in zip(body, printed, strict=True) if line[0] in data), {})
     leading = [c for c in first if not any(roles[k] == "figure" for k in roles if k < c)]
@@ -335,7 +362,8 @@ def _labelled_rows(
     headings: set[str] = set()
     indent, inset, sums = 0, False, False
     for (number, cells), own, key in zip(body, printed, keys, strict=True):
-        carried = {c: above[c] for c in leading if c in above and own and c < min(own)}
+        start = min(own, default=0)
+        carried = {c: above[c] for c in leading if c < start and c in above} if start else {}
         follows = number in data and len(key) == 1 and key[0] in breakdowns and not carried
         if len(own) == 1 and not follows and (number not in data or not is_category(key[0])):
             ((column, label),) = own.items()
@@ -352,9 +380,9 @@ def _labelled_rows(
                 section = ""  # its rows were indented, and this one is not
             else:
                 inset = inset or indent < depth[0] < 100 * (indent // 100 + 1)
-        elif len(own) > 1:
+        elif len(own) > 1 and stack:
             # A row that opens a group is no part of the last row of the group before.
-            stack = [(at, x) for at, x in stack if x in headings or at[0] // 100 <= min(own)]
+            stack = [(at, x) for at, x in stack if x in headings or at[0] // 100 <= start]
         if number not in data:
             if key:
                 section, above, seen = key[0], {}, set()
@@ -368,7 +396,7 @@ def _labelled_rows(
         above = {**carried, **own}
         if heading:
             carried[SECTION] = heading
-        parents = tuple(label for _, label in stack if label != heading and label not in key)
+        parents = tuple(x for _, x in stack if x != heading and x not in key) if stack else ()
         # A total, and the percentages under it, are not those of the row that they follow.
         sums = bool(key) and (_is_total(key[0]) or (sums and sense(key[0]) == sense("%")))
         if sums and not (stack and stack[-1][1] == heading):
@@ -396,8 +424,10 @@ def build_tables(
     """
 
     def holds_data(cells: list[Cell]) -> bool:
+        if len(cells) - cells.count("") > 1:
+            return True
         filled = [cell for cell in cells if cell != ""]
-        return len(filled) > 1 or (bool(filled) and is_number(filled[0]) and not is_year(filled[0]))
+        return bool(filled) and is_number(filled[0]) and not is_year(filled[0])
 
     data = [line for line in body if holds_data(line[1])]
     if not data:
@@ -408,7 +438,8 @@ def build_tables(
         numbers = {
             number
             for number, cells in data
-            if any(cells[c] != "" and not is_text(cells[c]) for c in figures)
+            if not isinstance(cells[figures[0]], str)
+            or any(cells[c] != "" and not is_text(cells[c]) for c in figures)
             or _is_record([cells[c] for c in labels])
         }
         rows = _labelled_rows(body, labels, roles, numbers)

@@ -1,9 +1,11 @@
 """A workbook is read as a spreadsheet program shows it. All the figures are made up."""
 
 import io
+import itertools
 
 import openpyxl
 import pytest
+import xlsxwriter
 from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Font
 from openpyxl.styles.differential import DifferentialStyle
@@ -367,3 +369,30 @@ def test_a_workbook_in_one_xml_file_is_known_by_its_root(root, encoding):
 )
 def test_other_text_with_angle_brackets_is_no_workbook(text):
     assert not workbooks.is_workbook(text.encode())
+
+
+@pytest.mark.parametrize("inline", [False, True])
+def test_plain_rows_read_as_the_parser_reads_them(inline):
+    codes = ["General", "#,##0", "0.0", "0%", '0,"k"', "yyyy-mm-dd", ";;;", "[Red]0", "#;(#);-"]
+    looks = [{"num_format": code} for code in codes]
+    looks += [{"font_color": "white"}, {"font_strikeout": True}, {"font_script": 1}]
+    values = ["Borsund ", "Thiès", "a & b", "12", 22761, 0.256, -4, 0, 1e-7, None, 2024]
+    with xlsxwriter.Workbook(saved := io.BytesIO(), {"constant_memory": inline}) as book:
+        sheet, styles = book.add_worksheet(), [book.add_format(look) for look in looks]
+        for r, (value, style) in enumerate(itertools.product(values, styles)):
+            sheet.set_row(r, 0.5 if r % 31 == 5 else 20, options={"hidden": r % 17 == 3})
+            sheet.write(r, 0, "Dovrek")
+            sheet.write(r, 1 + r % 3, value, style)
+    # A second space changes no XML, and makes no row plain.
+    parsed = rewritten(saved.getvalue(), (b"<row ", b"<row  "))
+    [quick], [slow] = (workbooks.read(data, "t.xlsx") for data in (saved.getvalue(), parsed))
+    assert quick.plain() == slow.plain()
+    assert quick.rows[48][1] == 22761
+    assert quick.concealed
+    assert quick.hidden_rows[:2] == [3, 5]
+
+
+def test_a_row_in_a_comment_is_not_read():
+    ghost = b'<!--<row r="3"><c r="A3"><v>7</v></c></row>--></sheetData>'
+    data = rewritten(sheet_of([[1], [2]]), (b"</sheetData>", ghost))
+    assert workbooks.read(data, "t.xlsx")[0].rows == [[1], [2]]

@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from openpyxl.utils.datetime import WINDOWS_EPOCH, from_excel
@@ -21,7 +22,7 @@ from terriscan_lib.model.limits import check_limit
 from terriscan_lib.model.numbers import Cell, is_number, shown
 from terriscan_lib.read import number_formats
 from terriscan_lib.read.notation import TextPiece, is_year, join_pieces
-from terriscan_lib.read.number_formats import Formatted, round_half_up
+from terriscan_lib.read.number_formats import Display, Formatted, round_half_up
 from terriscan_lib.read.sheets import UNCALCULATED, Grid, column_number, stored_cell
 
 Position = tuple[int, int]
@@ -213,6 +214,19 @@ def _number(stored: float, style: Style, epoch: datetime.datetime) -> tuple[Cell
     return number, "" if why and is_year(stored) and not font.struck else why
 
 
+@lru_cache(maxsize=1000)
+def _shows_text(style: Style) -> bool:
+    hidden = style.conceals(style.font) or number_formats.hides_text(style.code)
+    return not (hidden or style.font.shift)
+
+
+@lru_cache(maxsize=1000)
+def _bare_digits(style: Style) -> Display | None:
+    """How a style shows positive numbers, if it does no more than round them."""
+    legible = not (style.doubt or style.font.shift or style.conceals(style.font))
+    return number_formats.bare_digits(style.code) if legible else None
+
+
 @lru_cache(maxsize=50_000, typed=True)
 def _shown(stored: Stored, style: Style, epoch: datetime.datetime) -> tuple[Cell, str]:
     """The cell as it is shown, and why it cannot be seen, if so."""
@@ -247,7 +261,7 @@ class SheetBuilder:
         self.book, self.grid = book, Grid(name, [], hidden=hidden)
         self.hidden_rows: list[range] = []
         self.hidden_columns: list[range] = []
-        self._width = 0
+        self._width, self._all_columns = 0, list[int]()
         self._formulas: dict[Position, str] = {}
         self._unconfirmed: set[Position] = set()
 
@@ -257,6 +271,7 @@ class SheetBuilder:
         self._width = max(self._width, width)
         check_limit(self.book.file, "cells", self.book.cells + max(height, len(rows)) * self._width)
         rows += [[] for _ in range(height - len(rows))]
+        self._all_columns += range(len(self._all_columns), self._width)
 
     def _set(self, r: int, c: int, cell: Cell) -> None:
         if r < 0 or c < 0:
@@ -275,6 +290,30 @@ class SheetBuilder:
             self._set(r, c, cell)
             if why:
                 self.grid.concealed[f"{r},{c}"] = why
+
+    def seen(self, stored: Stored, style: Style) -> Cell | None:
+        """What a stored value shows in this style, or None if it cannot be seen."""
+        if isinstance(stored, float) and stored > 0 and (display := _bare_digits(style)):
+            exact = display.decimals is None or round(stored, display.decimals) == stored
+            return stored if exact else Formatted.of(stored, stored, display)
+        if isinstance(stored, str) and _shows_text(style):
+            return stored.rstrip()
+        cell, why = _shown(stored, style, self.book.epoch)
+        return None if why else cell
+
+    def add_row(self, r: int, columns: list[int], cells: list[Any]) -> bool:
+        """Add the next row, if all its cells are `seen` and it is no wider than those before."""
+        rows, width = self.grid.rows, self._width
+        if r != len(rows) or None in cells or not any(cells):
+            return False
+        if columns != self._all_columns:
+            placed = dict(zip(columns, cells, strict=True))
+            cells = [*map(placed.pop, range(width), repeat(""))]
+            if any(cell != "" for cell in placed.values()):
+                return False
+        check_limit(self.book.file, "cells", self.book.cells + (r + 1) * width)
+        rows.append(cells)
+        return True
 
     def formula(self, r: int, c: int, text: str, *, calculated: bool) -> None:
         """Note a cell's formula, in A1 notation, and whether the file vouches for its result."""

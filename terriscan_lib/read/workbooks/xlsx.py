@@ -9,6 +9,7 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import IO, Any, NamedTuple
 from xml.etree import ElementTree
 
@@ -25,6 +26,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, VALUE_TAG, Wo
 from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW, REL_NS, SHEET_MAIN_NS
 
 from terriscan_lib.read.number_formats import section_for
+from terriscan_lib.read.workbooks.plain_rows import MARK, PlainRows
 from terriscan_lib.read.workbooks.sheet_builder import (
     HAIRLINE,
     WHITE,
@@ -63,6 +65,10 @@ def _pruned(element: Any, *unused: str) -> Any:
     for colour in element.iterfind(".//*[@rgb]"):
         colour.set("rgb", colour.get("rgb").lstrip("#").zfill(6))
     return element
+
+
+def _pieces(part: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: part.read(65_536), b"")
 
 
 class _Package:
@@ -105,16 +111,21 @@ class _Package:
             element.tag = element.tag.replace(_STRICT_MAIN, _MAIN)
         return root
 
-    def elements(self, part: str, *tags: str) -> Iterator[Any]:
+    def elements(
+        self, part: str, *tags: str, pieces: Callable[[IO[bytes]], Iterator[bytes]] = _pieces
+    ) -> Iterator[Any]:
         """These elements of a part, each dropped once it has been used."""
         wanted = {f"{_MAIN}{tag}" for tag in tags}
         # openpyxl's cell parser is several times faster on these elements than on lxml's.
-        for _, element in ElementTree.iterparse(self.open(part)):
-            if self.strict:
-                element.tag = element.tag.replace(_STRICT_MAIN, _MAIN)
-            if element.tag in wanted:
-                yield element
-                element.clear()
+        parser: Any = ElementTree.XMLPullParser()
+        for piece in chain(pieces(self.open(part)), [None]):
+            parser.close() if piece is None else parser.feed(piece)
+            for _, element in parser.read_events():
+                if self.strict:
+                    element.tag = element.tag.replace(_STRICT_MAIN, _MAIN)
+                if element.tag in wanted:
+                    yield element
+                    element.clear()
 
     def _part(self, kind: str) -> str | None:
         part = self._parts.get(kind, f"xl/{kind}.xml")
@@ -317,9 +328,13 @@ def _read_row(
 def _read_sheet(package: _Package, part: str, sheet: SheetBuilder) -> None:
     parser = WorkSheetParser(part, package.strings, data_only=True)
     rules = _conditional_formats(package, part)
-    for element in package.elements(part, "col", "row", "mergeCell"):
+    plain = PlainRows(sheet, package.styles, package.strings)
+    pieces = _pieces if rules else plain.taken_from
+    for element in package.elements(part, "col", "row", "mergeCell", MARK, pieces=pieces):
         tag, attributes = element.tag.rpartition("}")[2], element.attrib
-        if tag == "row":
+        if tag == MARK:
+            parser.row_counter = plain.put(int(attributes["n"]))
+        elif tag == "row":
             _read_row(package, parser, element, sheet, rules)
             if _is_hidden(attributes, "ht"):
                 sheet.hidden_rows.append(range(parser.row_counter - 1, parser.row_counter))
