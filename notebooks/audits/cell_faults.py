@@ -118,7 +118,7 @@ _measured_at_first_try = cells(
 )
 
 
-def _recompute(fields: Fields) -> None:
+def recompute(fields: Fields) -> None:
     """Make the value follow from the forged raw values, where the formula still gives one."""
     if "value" in fields:
         numbers = {name: raw["value"] for name, raw in fields["raw"].items()}
@@ -155,7 +155,7 @@ def measurement_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     forgery.everywhere(
         {"row": raw.row, "column": raw.column}, lambda fields: fields.update(value=new)
     )
-    forgery.everywhere({"indicator": cell.indicator, "city": cell.city}, _recompute)
+    forgery.everywhere({"indicator": cell.indicator, "city": cell.city}, recompute)
     table, tail = layout.lot(cell.lot, layout.ZONAL_TABLE), f",{raw.column},{raw.value}\n".encode()
     lines = [
         line.replace(tail, f",{raw.column},{new}\n".encode()) if raw.row.encode() in line else line
@@ -206,7 +206,7 @@ def formula_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The formula is changed, and the value follows."""
     with forgery.editing(path_of(cell)) as fields:
         fields["formula"] = f"0.9 * ({cell.formula})"
-        _recompute(fields)
+        recompute(fields)
 
 
 @operator("cells", values)
@@ -217,7 +217,7 @@ def definition_forged(forgery: Forgery, cell: Cell, rng: Random) -> None:
     forgery.write(layout.pinned(forged.digest()), forged.to_bytes(), lot=cell.lot)
     with forgery.editing(path_of(cell)) as fields:
         fields["formula"], fields["basis"]["definition"] = forged.formula, forged.digest()
-        _recompute(fields)
+        recompute(fields)
 
 
 @operator("cells", cells(lambda cell: any(isinstance(raw, CellValue) for raw in cell.raw.values())))
@@ -229,7 +229,7 @@ def denominator_forged(forgery: Forgery, cell: Cell, rng: Random) -> None:
     with forgery.editing(path_of(cell)) as fields:
         fields["raw"][name] |= {"value": used.value, "cell": used.digest()}
         fields["basis"]["cells"][name] = used.digest()
-        _recompute(fields)
+        recompute(fields)
 
 
 @operator("cells", _qualified)
@@ -365,7 +365,7 @@ def _change_citation(
         raw["value"] = worked_out(
             raw.get("expression", ""), map(Quote.model_validate, raw["quotes"])
         )
-        _recompute(fields)
+        recompute(fields)
 
 
 def _change_excerpt(forgery: Forgery, cell: Cell, **changes: object) -> None:

@@ -546,12 +546,12 @@ def cost_understated(forgery: Forgery, path: str, rng: Random) -> None:
 
 
 def _chosen(ledger: Ledger) -> list[tuple[str, Fiche]]:
-    """Return the figures that a model chose, in hunts that hold their own calls."""
+    """Return the figures and joins that a model chose, in hunts that hold their own calls."""
     return [
         (lot, fiche)
         for lot, hunted in ledger.hunt_results.items()
         for fiche in hunted.fiches
-        if fiche.quote and fiche.by.startswith("model ") and _calls_of(ledger, lot)
+        if fiche.quotes and fiche.by.startswith("model ") and _calls_of(ledger, lot)
     ]
 
 
@@ -560,7 +560,7 @@ def _calls_of(ledger: Ledger, lot: str) -> list[str]:
     return [layout.lot(lot, name) for name in names if name.startswith(f"{layout.CALLS}/")]
 
 
-@operator("replies", _chosen)
+@operator("replies", lambda ledger: [one for one in _chosen(ledger) if one[1].quote])
 def reply_rewritten(forgery: Forgery, target: tuple[str, Fiche], rng: Random) -> None:
     """Reply and answer agree on another figure than the fiche credits to the model."""
 
@@ -569,6 +569,19 @@ def reply_rewritten(forgery: Forgery, target: tuple[str, Fiche], rng: Random) ->
             last, call["answer"]["printed"] = call["tries"][-1], f"{printed}7"
             quoted = rf'(?<="){re.escape(json.dumps(printed)[1:-1])}(?=\\*")'
             last["reply"] = re.sub(quoted, f"{printed}7", last["reply"])
+
+    forgery.everywhere({"role": "hunter"}, rewrite)
+
+
+@operator("replies", lambda ledger: [one for one in _chosen(ledger) if one[1].offer])
+def join_rewritten(forgery: Forgery, target: tuple[str, Fiche], rng: Random) -> None:
+    """Reply and answer agree on another expression than the offer credits to the model."""
+
+    def rewrite(call: Fields) -> None:
+        for term in (call.get("answer") or {}).get("terms", ()):
+            term["expression"] = f"2 * {term['expression']}"
+            last = call["tries"][-1]
+            last["reply"] = re.sub(r'(expression\\*":\s*\\*")(?!2 \*)', r"\g<1>2 * ", last["reply"])
 
     forgery.everywhere({"role": "hunter"}, rewrite)
 

@@ -197,7 +197,7 @@ def grid(matrix: Matrix, question: Question) -> list[str]:
     remarks: dict[str, list[int]] = {}
     for n, offer in sorted(best.values(), key=lambda one: one[0]):
         tables.setdefault((offer.source, offer.table), []).append((n, offer))
-        for remark in _remarks(offer):
+        for remark in filter(None, (question.fiches[n - 1].text, *_remarks(offer))):
             remarks.setdefault(remark, []).append(n)
     lines = []
     for (_, table), own in tables.items():

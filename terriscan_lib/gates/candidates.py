@@ -69,6 +69,19 @@ def search(
         yield quote_of(found.excerpt, source, city, year), found.score
 
 
+def in_a_sentence(
+    document: "Document", source: Source, city: City, entry: Indicator, year: int | None
+) -> bool:
+    """Whether a figure in running text is among those that might fit one of the raw values."""
+    return any(
+        not (quote.excerpt.row_labels or quote.excerpt.column_headers)
+        for raw in cited_raws(entry)
+        for quote, _ in search(
+            document, source, city, entry, raw, year=year, coverage=WORTH_DISMISSING
+        )
+    )
+
+
 def quote_of(excerpt: Excerpt, source: Source, city: City, year: int | None) -> Quote:
     """An excerpt as a quote for the city, dated by `year`, its own labels, or its source."""
     year = year or (excerpt.years[0] if len(excerpt.years) == 1 else source.year)

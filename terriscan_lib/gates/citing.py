@@ -16,7 +16,7 @@ from terriscan_lib.model.cells import Cell, Citation, Limitation
 from terriscan_lib.model.cities import City, Place
 from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.fiches import Fiche, item_of
+from terriscan_lib.model.fiches import Fiche, item_of, part_of
 from terriscan_lib.model.numbers import readings, shown
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.quotes import Excerpt, Money, Quote, Verdict, by_operand, worked_out
@@ -353,7 +353,8 @@ def a_person_mapped_each_citation(scope: Scope, cell: Cell) -> Iterator[str]:
         items = scope.once(("shown", raw.found_in), partial(_shown_in, scope.ledger, raw.found_in))
         ran = layout.NOTEBOOK in scope.ledger.record(raw.found_in).files
         # The earlier figures of a plain sum were cited one at a time, each in a lot of its own.
-        if not ran or item_of(raw.quotes if raw.expression else raw.quotes[-1:]) not in items:
+        joined = raw.expression and part_of(name, raw.expression, raw.quotes)
+        if not ran or (joined or item_of(raw.quotes[-1:])) not in items:
             yield f"lot {raw.found_in} has no executed notebook that shows {name}"
 
 

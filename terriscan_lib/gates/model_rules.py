@@ -18,6 +18,7 @@ from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import HuntBrief, HuntResult
 from terriscan_lib.model.calls import ModelCall, Try
 from terriscan_lib.model.decisions import Permission
+from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Dossier, Report, Review
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.quotes import Excerpt
@@ -192,6 +193,20 @@ def _gives(excerpt: Excerpt, answer: dict[str, Any]) -> bool:
     return printed.split() == excerpt.printed.split() or bool({*readings(printed).values()} & read)
 
 
+def _writes(indicator: str, expression: str, answer: dict[str, Any]) -> bool:
+    """Whether an answer has a term for the indicator which is read as this expression."""
+    from terriscan_lib.read import expressions
+
+    terms = (one for one in _parts(answer) if isinstance(one, dict))
+    for text in (str(one.get("expression")) for one in terms if one.get("indicator") == indicator):
+        # A label that stands alone is one operand, whatever signs it holds.
+        for labels in ((), (text,)):
+            with suppress(BadInput):
+                if expressions.parse(text, labels)[0] == expression:
+                    return True
+    return False
+
+
 def _is_review(review: Review, answer: dict[str, Any]) -> bool:
     def lines(name: str) -> list[str]:
         return [" ".join(str(text).split()) for text in answer.get(name, ())]
@@ -202,7 +217,7 @@ def _is_review(review: Review, answer: dict[str, Any]) -> bool:
 
 @rule("V15", accepted_steps)
 def models_said_what_is_credited_to_them(scope: Scope, step: Step) -> Iterator[str]:
-    """Each figure and review that is credited to a model is in one of its stored replies."""
+    """Each figure, join and review that is credited to a model is in one of its stored replies."""
     record = step.record
     fiches = (
         step.evidence(HuntResult, layout.HUNT_RESULT).fiches if step.order.action == "hunt" else ()
@@ -210,6 +225,10 @@ def models_said_what_is_credited_to_them(scope: Scope, step: Step) -> Iterator[s
     for fiche in (one for one in fiches if one.by.startswith("model ")):
         if fiche.quote and not _said(scope, step, "hunter", partial(_gives, fiche.quote.excerpt)):
             yield f"no stored reply of the {fiche.by} gives {fiche.quote.excerpt.printed}"
+        for raw in fiche.offer.raw.values() if fiche.offer else ():
+            name = step.after.registry.find(fiche.cell[1]).name
+            if not _said(scope, step, "hunter", partial(_writes, name, raw.expression)):
+                yield f"no stored reply of the {fiche.by} gives {name} as {raw.expression}"
     if layout.DOSSIER in record.files and record.reviews:
         shown = step.evidence(Dossier, layout.DOSSIER).changes.items()
         seen = {key: change.after and change.after.digest() for key, change in shown}

@@ -137,13 +137,18 @@ def item_of(quotes: Iterable[Quote]) -> str:
     return item(" ".join(quote.spot for quote in quotes))
 
 
+def part_of(raw: str, expression: str, quotes: Iterable[Quote]) -> str:
+    """Return the short name of one raw value's arithmetic, with the figure of each operand."""
+    return item(" ".join([raw, expression, *(f"{one.operand} {one.spot}" for one in quotes)]))
+
+
 class WithheldFigure(Record):
     """The document and short name of a figure whose words are kept outside git."""
 
     source: str
     item: str
     parts: tuple[str, ...] = ()
-    """For an offer, the short name of each raw value's figures."""
+    """For an offer, the short name of each raw value's arithmetic."""
 
 
 class Fiche(Record):
@@ -215,9 +220,10 @@ class Fiche(Record):
 
     @property
     def parts(self) -> tuple[str, ...]:
-        """For an offer, the short name of each raw value's figures."""
+        """For an offer, the short name of each raw value's arithmetic."""
         if self.offer:
-            return tuple(item_of(self.offer.raw[name].quotes) for name in sorted(self.offer.raw))
+            raws = sorted(self.offer.raw.items())
+            return tuple(part_of(name, one.expression, one.quotes) for name, one in raws)
         return self.withheld.parts if self.withheld else ()
 
 

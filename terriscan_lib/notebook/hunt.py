@@ -24,6 +24,7 @@ from terriscan_lib.store import layout
 if TYPE_CHECKING:
     import pandas as pd
 
+    from terriscan_lib.agents.failures import ModelFailure
     from terriscan_lib.agents.wrapper import Model
     from terriscan_lib.fetch.web import Web
 
@@ -167,10 +168,51 @@ class Hunt(Context[HuntBrief]):
             earlier=layout.stored_calls(self.root),
         )
 
+    def _failed(self, about: str, failure: "ModelFailure") -> None:
+        """Note why the model gave no answer, and ask it no more if it would only fail again."""
+        from terriscan_lib.agents import failures
+
+        self.note(f"{about}: {failure}")
+        passing = (failures.UnreadableReply, failures.PromptTooLong, failures.NotStored)
+        self._model_stopped = not isinstance(failure, passing)
+
+    def proposals(self, source: Source, document: Document, cities: Sequence[City]) -> list[Fiche]:
+        """Return what the hunter model proposes in a document, if the hunt has one.
+
+        It writes joins for each table that has one of the cities, and code checks them like any
+        other. For a cell that has no offer by then, it reads the sentences that might fit.
+        """
+        if not self.brief.model:
+            return []
+        fiches = list(self._joins(source, document, cities))
+        offered = {one.cell for one in (*self._fiches, *fiches) if one.source == source.key}
+        for city in self.named(source, document, cities):
+            for entry in (e for e in self.wanted(city) if (city.code, e.code) not in offered):
+                if candidates.in_a_sentence(document, source, city, entry, self.brief.year):
+                    fiches += self.ask_model(source, document, city, entry)
+        return fiches
+
+    def _joins(self, source: Source, document: Document, cities: Sequence[City]) -> Iterator[Fiche]:
+        from terriscan_lib.agents import failures, table_hunter
+
+        by = f"model {self._model.settings.model}"
+        for shown in table_hunter.tables_to_show(document, source, cities, self.brief):
+            if self._model_stopped:
+                return
+            where = f"Table {shown.table.number} of {source.file}"
+            try:
+                found = table_hunter.propose(self._model, shown, source, cities, self.brief)
+            except failures.ModelFailure as failure:
+                self._failed(where, failure)
+                continue
+            for refusal in found.refusals:
+                self.note(f"{where}: the model's join is refused. {refusal}")
+            yield from (Fiche.offering(one, by, f"Proposed by the {by}.") for one in found.offers)
+
     def ask_model(
         self, source: Source, document: Document, city: City, entry: Indicator
     ) -> Iterator[Fiche]:
-        """Yield the figures and leads that the hunter model proposes, if the hunt has one.
+        """Yield the single figures and leads that the hunter model picks for one cell, if any.
 
         Code checks each figure like any other.
         """
@@ -195,9 +237,7 @@ class Hunt(Context[HuntBrief]):
                     charter=self.brief.charter,
                 )
             except failures.ModelFailure as failure:
-                self.note(f"{city.code}/{entry.code} in {source.file}: {failure}")
-                passing = (failures.UnreadableReply, failures.PromptTooLong, failures.NotStored)
-                self._model_stopped = not isinstance(failure, passing)
+                self._failed(f"{city.code}/{entry.code} in {source.file}", failure)
                 return
             verdict, by = proposal.verdict, f"model {self._model.settings.model}"
             if verdict and verdict.excerpt and verdict.outcome != "refuted":
@@ -225,11 +265,11 @@ class Hunt(Context[HuntBrief]):
         offers = self.offers(source, document, cities)
         self.file(*offers)
         offered = {fiche.cell for fiche in offers}
-        for city in self.named(source, document, cities) if loosely or self.brief.model else ():
+        for city in self.named(source, document, cities) if loosely else ():
             for entry in self.wanted(city):
-                if loosely and (city.code, entry.code) not in offered:
+                if (city.code, entry.code) not in offered:
                     self.file(*self.search(source, document, city, entry, loosely))
-                self.file(*self.ask_model(source, document, city, entry))
+        self.file(*self.proposals(source, document, cities))
 
     def queries(self, cities: Sequence[City], *, second_pass: bool = False) -> list[Query]:
         """Return the web queries for these cities, in each of their publication languages.

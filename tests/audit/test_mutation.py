@@ -80,6 +80,14 @@ def test_an_unknown_name_is_refused(measured, tmp_path, given):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("name", ["expression_changed", "operands_exchanged"])
+def test_a_join_must_be_the_one_that_was_shown(built_once, measured, name):
+    repository = Git(built_once("mixed", lambda folder: build_mixed(folder, measured)))
+    with mutations.open_copy(repository, history.accepted(repository).id) as copies:
+        assert "no executed notebook that shows share" in corrupt(copies, name).said
+
+
+@pytest.mark.long
 def test_every_operator_is_caught_on_a_study_with_every_kind_of_cell(
     built_once, measured, tmp_path
 ):

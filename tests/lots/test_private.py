@@ -104,6 +104,9 @@ def test_a_night_of_models_that_quote_everything_commits_none_of_it(study, tmp_p
     for name in ("interviews.csv", "wards.csv"):
         study.source_add(write(tmp_path, name, FILES[name]), role="document", producer="Me")
     said = "Zuleikha whispered 4813577."
+    plan = write(tmp_path, "plan.txt", "Alpha will have 5926531 hospital beds in 2025.\n")
+    study.source_add(plan, role="document", producer="Me")
+    join = scripted_roles.terms(census_population="Zuleikha", hospital_beds="C")
     remark = {"kind": "lead", "passage": 1, "printed": None, "tier": "city", "note": said}
 
     def rule(body):
@@ -115,7 +118,7 @@ def test_a_night_of_models_that_quote_everything_commits_none_of_it(study, tmp_p
         "reasons": ["4813577 is hearsay."],
     }
     with ModelServer(
-        then=scripted_roles.answering(hunt=remark, table=rule, review=objection)
+        then=scripted_roles.answering(join=join, hunt=remark, table=rule, review=objection)
     ) as server:
         scripted_roles.hire(study, server, "hunter", "arbiter", "reviewer")
         study.go(night=True, **CELLS, **scripted_roles.YES)

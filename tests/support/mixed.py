@@ -2,7 +2,16 @@
 
 from support import scripted_roles, studies
 from support.model_server import ModelServer
-from support.publications import BEDS, CENSUS, page, register_producers, settle_settings, write
+from support.publications import (
+    BEDS,
+    CENSUS,
+    LIGHTING,
+    give_units,
+    page,
+    register_producers,
+    settle_settings,
+    write,
+)
 
 from terriscan_lib.commands import absences, sources
 from terriscan_lib.model.briefs import HuntResult
@@ -63,25 +72,35 @@ def _hunt_private_notes(study, folder):
 
 
 def _hunt_with_a_model(study, folder):
-    """The census is cited and the beds are rejected, both from the model's stored replies."""
+    """A census is cited, a model's join of two communes is accepted, and all beds are rejected."""
 
-    def answer(request):
-        printed = "120" if "Hospital beds" in str(request) else "40000"
-        return {"kind": "value", "passage": 1, "printed": printed, "tier": "city", "note": ""}
+    def join(request):
+        lit = "Abodes" in scripted_roles.prompt(request)
+        return scripted_roles.terms(**{"electricity_access": "100 * (D + E) / C"} if lit else {})
 
+    planned = {"kind": "value", "passage": 1, "printed": "150", "tier": "city", "note": ""}
     (folder / "documents").mkdir()
     write(folder / "documents", "census.csv", CENSUS)
     write(folder / "documents", "beds.csv", BEDS)
+    write(folder / "documents", "lighting.csv", LIGHTING)
+    write(folder / "documents", "plan.txt", "Alpha will have 150 hospital beds in 2025.\n")
     _consult(study, folder / "documents")
-    cells = {"city": "ALPHA", "indicator": ["census_population", "hospital_beds", "RA-FI1"]}
-    with ModelServer(then=answer) as server:
+    gates = [{"name": name, "kind": "commune", "tier": "city"} for name in ("Eastgate", "Westgate")]
+    give_units(study, gates, "Beta")
+    cells = {"indicator": ["census_population", "hospital_beds", "electricity_access", "RA-FI1"]}
+    with ModelServer(then=scripted_roles.answering(join=join, hunt=lambda _: planned)) as server:
         hunter = server.settings(input_price=1, output_price=5)
         settle_settings(study, models={"hunter": hunter.plain()})
         study.go(model=True, calls=20, confirm=lambda plan: True, **cells)
         assert study.hunt(folder / "documents", producer="Synthetic", model=True, **cells).ok
-    asked = {one["fiches"][0]["cells"]["ALPHA"][0]: one["id"] for one in _open(study, "candidates")}
-    study.decide(asked["RA-DE2"], "accept", choose=1, tier="city", reason="It is the total.")
-    study.decide(asked["ULV-PS1"], "reject", reason="These beds are planned.")
+
+    def asked():
+        return [one["id"] for one in _open(study, "candidates")]
+
+    right = ["census_population", "electricity_access"]
+    filled = study.decide(asked(), "accept", indicator=right, reason="They are the totals.")
+    assert sorted(cell["value"] for cell in filled["cells"]) == [80, 40000]
+    study.decide(asked(), "reject", reason="These beds are planned.")
 
 
 def _prove_an_absence(study, folder):
@@ -96,7 +115,7 @@ def _prove_an_absence(study, folder):
 
 
 def build_mixed(folder, measured=None):
-    """Raster, street, cited and absent cells, stored model replies and reviews, and refused lots.
+    """Raster, street, cited, joined and absent cells, model replies and reviews, and refused lots.
 
     It starts from a copy of the measured study, if its path is given.
     """

@@ -5,6 +5,15 @@ from support.studies import edit
 
 CENSUS = "Place,Year,Total population\nAlpha,2020,40000\nAlpha North,2020,9000\nOmega,2020,700000\n"
 BEDS = "Place,Year,Hospital beds\nAlpha,2021,120\nOmega,2021,3100\n"
+LIGHTING = """Abodes by what lights them in 2020
+Commune,Area,Abodes,Wired,Panels,Candles
+Eastgate,Total,3000,2400,300,300
+Eastgate,Urban,2000,1900,60,40
+Westgate,Total,1000,350,150,500
+Westgate,Urban,100,90,6,4
+Omega,Total,70000,63000,2000,5000
+"""
+"""In words that the sweep does not know. Of the two gates' 4,000 abodes, 80% have electricity."""
 
 
 def write(folder, name, text):
@@ -56,10 +65,10 @@ def settle_settings(study, **settings):
     (study.path / "data/settings.yaml").write_text(yaml.safe_dump(local | settings), "utf-8")
 
 
-def give_units(study, units):
+def give_units(study, units, city="Alpha"):
     edit(
         study.path / "data/panel.yaml",
-        "    names: [Alpha]\n",
-        f"    names: [Alpha]\n    units: {units}\n",
+        f"    names: [{city}]\n",
+        f"    names: [{city}]\n    units: {units}\n",
     )
     study.adopt()

@@ -23,6 +23,7 @@ TASKS = {
     "draft": "Draft the next order",
     "brief": "Write a brief",
     "hunt": "You look for one statistic",
+    "join": "You say which indicators one table",
 }
 
 
@@ -32,6 +33,14 @@ def prompt(body):
 
 def task(body):
     return next(name for name, words in TASKS.items() if words in body["messages"][0]["content"])
+
+
+def terms(year=None, **expressions):
+    """A hunter's answer on a table: an expression for each of these indicators."""
+    rows = expressions.items()
+    return {
+        "terms": [{"indicator": k, "input": "", "expression": v, "year": year} for k, v in rows]
+    }
 
 
 def answering(**answers):
@@ -44,6 +53,7 @@ def answering(**answers):
         "table": {"answer": "accept", "reason": "The row names the city.", "row": 1}
         | {"tier": "city", "statistical_unit": ""},
         "hunt": {"kind": "not_found", "passage": 0, "printed": None, "tier": "city", "note": ""},
+        "join": terms(),
     }
 
     def answer(body):
