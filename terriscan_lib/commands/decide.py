@@ -22,7 +22,8 @@ from terriscan_lib.exports import offers
 from terriscan_lib.exports.replies import Reply, aligned, listed
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.store import private
+from terriscan_lib.model.quotes import Excerpt
+from terriscan_lib.store import layout, private
 
 if TYPE_CHECKING:
     from terriscan_lib.lots.offered_values import Key, Terms
@@ -44,6 +45,24 @@ def _body(study: StudyFolder, question: Question, *, whole: bool) -> list[str]:
     return offers.in_full(matrix, {number: question.fiches[number - 1] for number in numbers})
 
 
+def _pictures(study: StudyFolder, question: Question) -> list[str]:
+    """The lines that name the pictures of a question's waiting figures that were read by OCR."""
+    quotes = (q for _, offer in offers.waiting(study._matrix, question) for q in offer.quotes)
+    scanned: dict[str, list[Excerpt]] = {}
+    for quote in (quote for quote in quotes if quote.excerpt.recognised):
+        scanned.setdefault(quote.source, []).append(quote.excerpt)
+    lines = []
+    for key, excerpts in scanned.items():
+        from terriscan_lib.figures.excerpts import picture_lines
+
+        try:
+            document = tables.open_publication(study, key, {})[2]
+            lines += picture_lines(document, excerpts, study.path / layout.INDEX)
+        except BadInput as absent:
+            lines.append(f"The scan cannot be shown: {absent}")
+    return lines
+
+
 @command("inbox")
 def inbox(
     study: StudyFolder,
@@ -58,6 +77,7 @@ def inbox(
     for one in questions:
         lines.append(f"{one.id}  {one.text}")
         lines += [f"  {line}" for line in _body(study, one, whole=question is not None)]
+        lines += [f"  {line}" for line in _pictures(study, one)]
         if one.id in advice:
             lines.append(f"  The arbiter, a model, advises: {advice[one.id]}")
         if not one.is_grid:

@@ -381,6 +381,7 @@ def table_cite(
 
     It shows the join, engraves the clear rows in one lot, and lists the others.
     """
+    from terriscan_lib.figures.excerpts import picture_lines
     from terriscan_lib.lots import cited_values, offered_values
     from terriscan_lib.read import joins
 
@@ -412,7 +413,9 @@ def table_cite(
             _engrave(writer, source, data, reply := joined(**stated))
             cited_values.complete(writer)
         last = f"Cells filled: {len(reply['cells'])}."
-    return Reply({"lot": None} | reply, [str(reply), last], reply.ok)
+    read = [quote.excerpt for one in reply.joined if one.offer for quote in one.offer.quotes]
+    pictures = picture_lines(document, read, study.path / layout.INDEX)
+    return Reply({"lot": None} | reply, [str(reply), *pictures, last], reply.ok)
 
 
 def rejoin(

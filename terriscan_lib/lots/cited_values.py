@@ -149,17 +149,26 @@ def area_of(city: City, tier: Tier, figure: CheckedFigure, typed: str) -> dict[s
     return covered_area.covered(city, tier, fiche.quote, typed, document.words)
 
 
+def _attested_page(document: "Document", quote: Quote) -> bytes:
+    """Return the picture of a quote's page. A join's many figures share one, with no mark."""
+    from terriscan_lib.read.documents import render_page
+
+    at = quote.excerpt.locator
+    at = at.replace(box=None) if quote.operand else at
+    if (key := ("attested page", at)) not in document.searches:
+        document.searches[key] = render_page(document, at)
+    return bytes(document.searches[key])
+
+
 def ruled_quote(
     person: str, figure: CheckedFigure, ruling: Ruling, area: Mapping[str, Any]
 ) -> tuple[Quote, bytes | None]:
     """Return the quote with its area, scale and any attestation, and the page that is attested."""
-    from terriscan_lib.read.documents import render_page
-
     fiche, document = figure
     assert fiche.quote
     quote, attestation, image = fiche.quote, None, None
     if fiche.doubts:
-        image = render_page(document, quote.excerpt.locator) if document.paged else None
+        image = _attested_page(document, quote) if document.paged else None
         word = {"by": person, "reason": ruling.reason, "doubts": fiche.doubts}
         attestation = Attestation.checked(word | {"image": image and sha256(image)}, "--reason")
     changes = {**area, "scale": ruling.scale, "attestation": attestation}

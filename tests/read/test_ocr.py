@@ -53,6 +53,10 @@ def figures(document):
     return [[*map(" ".join, table.headers.values())], *(row.cells for row in table.rows)]
 
 
+def picture_in(reply):
+    return Path(str(reply).partition("its picture: ")[2].splitlines()[0])
+
+
 @pytest.fixture(scope="module")
 def engine(unavailable):
     return ocr.installed() or unavailable("the extra ocr or Tesseract is absent")
@@ -176,7 +180,7 @@ def test_a_person_attests_a_figure_and_it_verifies_with_no_engine(
     monkeypatch.setattr(cite, "_user_index", lambda: study.path / ".terriscan/index")
     ruled_page().save(file := tmp_path / "photo.png")
     found = cite.find(file, place=["Alpha"], about="population")
-    assert Path(str(found).partition("its picture: ")[2].splitlines()[0]).is_file()
+    assert picture_in(found).is_file()
     told = {"locator": found["candidates"][0]["locator"], "value": 40250, "year": 2020}
     told |= {"tier": "city", "producer": "Test"}
     with pytest.raises(BadInput, match=r"(?s)read by OCR.*--attest.*\.png"):
@@ -195,3 +199,33 @@ def test_a_person_attests_a_figure_and_it_verifies_with_no_engine(
         (quote.replace(attestation=None), "nobody has attested"),
     ]:
         assert fault in citing.quote_fault(pinned, source, forged)
+
+
+@pytest.mark.long
+def test_a_scanned_table_is_hunted_and_joined_only_on_a_persons_word(
+    engine, study, tmp_path, monkeypatch
+):
+    ruled_page().save(file := tmp_path / "scan.pdf", resolution=200)
+    [table] = study.table_list(file)["tables"]
+    assert (table["cities"], table["years"]) == (["ALPHA", "BETA"], [2020])
+
+    told = {"value": "B / C", "year": 2020, "tier": "city", "producer": "Test", "city": "ALPHA"}
+    refused = study.table_cite("household_size", file, **told)
+    assert not refused["cells"] and "--attest" in refused["unfilled"][0]["reason"]
+    assert picture_in(refused).is_file()
+    [cell] = study.table_cite("household_size", file, attest=True, reason="Seen.", **told)["cells"]
+    assert (cell["state"], cell["value"]) == ("QUALIFIE", pytest.approx(40250 / 8125))
+
+    hunted = study.hunt(file, producer="Test", indicator="census_population")
+    inbox = study.inbox()
+    assert READ_BY_OCR in str(inbox) and picture_in(inbox).is_file()
+    assert study.show("BETA", "census_population")["value"] is None
+    cells = study.decide(hunted["questions"], "accept", reason="They match the picture.")["cells"]
+    assert {(one["state"], one["value"]) for one in cells} == {
+        ("QUALIFIE", 40250),
+        ("QUALIFIE", 1163900),
+    }
+    assert len(list(study.path.glob("outputs/pinned/**/*.png"))) == 1
+
+    remove_engine(monkeypatch)
+    assert study.verify().ok
