@@ -10,6 +10,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -145,8 +146,23 @@ def _table(path: Path, system: CRS) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame(frame, geometry=shapes, crs=system)
 
 
+def _check_none_dropped(path: Path, count: int) -> None:
+    """Refuse GeoJSON that lists more than GDAL has read, since it drops an odd entry in silence."""
+
+    def listed(fields: dict[str, Any]) -> int:
+        return len(fields["features"]) if isinstance(fields.get("features"), list) else 0
+
+    with suppress(ValueError, TypeError, RecursionError):
+        if (lost := json.loads(decode(path.read_bytes()), object_hook=listed) - count) > 0:
+            raise BadInput(f'{lost:,} of its features lack "type": "Feature", which GeoJSON needs')
+
+
 def _vector_layer(path: Path, name: str) -> gpd.GeoDataFrame:
+    if path.stat().st_size > outlines.MAX_BYTES:
+        raise BadInput(f"it is larger than {outlines.MAX_BYTES // 10**6} MB")
     layers = outlines.read_layers(path)
+    if "json" in path.suffix.lower():
+        _check_none_dropped(path, sum(map(len, layers.values())))
     chosen = [frame for key, frame in layers.items() if not name or _key(key) == _key(name)]
     if not layers:
         raise BadInput("it holds no features")

@@ -110,7 +110,7 @@ def _parsed(feed: Feed, name: str, column: str, pattern: str, form: str) -> pd.D
     """The groups of a pattern in each cell of a column, as numbers. Any other cell is refused."""
     cells = feed[name][column]
     codes, texts = pd.factorize(cells)
-    matches = [re.fullmatch(pattern, text) for text in texts]
+    matches = [re.fullmatch(pattern, text.removesuffix(".0")) for text in texts]
     if None in matches:
         raise BadInput(f"{name}.txt has “{texts[matches.index(None)]}” for {column}, not {form}")
     parts = [[float(part or "nan") for part in found.groups()] for found in matches if found]
@@ -246,6 +246,19 @@ def _chosen(feed: Feed, calls: pd.DataFrame, where: Where) -> pd.DataFrame:
     return chosen
 
 
+def _undefined(feed: Feed) -> list[str]:
+    """A sentence for each table that names trips or services which the feed never defines."""
+    trips = feed["trips"]["trip_id"]
+    services = pd.concat([feed[name]["service_id"] for name in ("calendar", "calendar_dates")])
+    links = {"trips": services, "stop_times": trips, "frequencies": trips}
+    found = []
+    for name, known in links.items():
+        ids = feed[name][str(known.name)]
+        if len(odd := ids[~ids.isin(known)]):
+            found.append(f"{name}.txt names an undefined {known.name}, such as “{odd.iloc[0]}”.")
+    return found
+
+
 def _clock(seconds: float) -> str:
     return f"{seconds // HOUR:02.0f}:{seconds % HOUR // 60:02.0f}"
 
@@ -253,11 +266,15 @@ def _clock(seconds: float) -> str:
 def _stops(feed: Feed, where: Where, year: int | None) -> tuple[Features, _Calendar, Any]:
     calendar, calls = _Calendar(feed), _calls(feed)
     runs = _runs(feed, calls)
-    day = calendar.busiest(runs, year)
+    undefined = _undefined(feed)
+    try:
+        day = calendar.busiest(runs, year)
+    except BadInput as error:
+        raise BadInput(" ".join([f"{error}.", *undefined])) from None
     today, eve = (runs[runs["service_id"].isin(calendar.services(day - n))] for n in (0, 1))
     daytime = _in_daytime(today, 0).add(_in_daytime(eve, 1).loc[lambda n: n > 0], fill_value=0)
     trips = feed["trips"][["trip_id", "route_id", "direction_id"]].drop_duplicates("trip_id")
-    calls = calls[calls["pickup_type"] != "1"].merge(daytime.rename("daytime").reset_index())
+    calls = calls[~calls["pickup_type"].isin(["1", "1.0"])].merge(daytime.rename("daytime").reset_index())
     calls = calls[calls["stop_id"] != ""].merge(trips)
 
     table = feed["stops"].drop_duplicates("stop_id").set_index("stop_id")
@@ -276,6 +293,8 @@ def _stops(feed: Feed, where: Where, year: int | None) -> tuple[Features, _Calen
             f"On {day} its daytime trips set out only from {_clock(first)} to {_clock(last)}, so "
             "the wait between services is that of those hours."
         )
+    if undefined:
+        limitations["undefined_trips"] = " ".join([*undefined, "Those trips are left out."])
     if untimed := int(today["start"].isna().sum()):
         limitations["untimed_trips"] = f"{untimed:,} trips have no time, and add to no frequency."
     departures = _departures(_chosen(feed, calls, where)).rename("departures")

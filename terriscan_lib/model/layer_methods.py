@@ -77,7 +77,7 @@ METHODS = {
     "length": Method(
         *("own_features", ("lines",), "length", "km", ("", "envelope_area", "population")),
         "km, 'km per km²' or 'm per 1000 people'",
-        "Length of the lines of {layer} inside the envelope. A shared stretch counts once.",
+        "Length of {layer} inside the envelope. A shared stretch counts once.",
     ),
     "area_share": Method(
         *("own_features", (*_SHAPES, "stops"), "area", "km²", ("envelope_area", "", "population")),
@@ -196,7 +196,8 @@ def _formula(method: Method, amount_unit: str, unit: str) -> tuple[str, str] | N
 
 def _in_words(layer: LayerMethod, divisor: str, held: Collection[str]) -> str:
     chosen = [f"{field} is {' or '.join(values)}" for field, values in layer.where.items()]
-    what = f"the {'stops of ' if 'stops' in held else 'layer '}{layer.source}"
+    what = "grid" if "a grid" in held else f"{' and '.join(sorted(held))} of"
+    what = f"the {what} {layer.source}"
     what += f" where {' and '.join(chosen)}" if chosen else ""
     near = f"within {layer.within_m:g} m, in a straight line, of" if layer.within_m else "inside"
     text = METHODS[layer.method].text.format(

@@ -1,5 +1,6 @@
 """Reading a researcher's own features, and deciding which cities they reach."""
 
+import geopandas as gpd
 import pytest
 import shapely
 from pytest import approx
@@ -68,9 +69,14 @@ def test_a_faulty_table_is_refused_with_its_cause(tmp_path, text, where, cause):
         read(tmp_path, text, where)
 
 
-def test_a_geopackage_of_several_layers_needs_one_named(tmp_path):
-    import geopandas as gpd
+def test_no_feature_of_a_geojson_file_is_dropped_in_silence(tmp_path):
+    path = write_features(tmp_path / "a.geojson", shapely.points([(0, 0), (9, 9)]))
+    path.write_text(path.read_text().replace('"Feature"', '"feature"', 1))
+    with pytest.raises(BadInput, match='1 of its features lack "type": "Feature"'):
+        features.describe(path)
 
+
+def test_a_geopackage_of_several_layers_needs_one_named(tmp_path):
     path = write_features(tmp_path / "both.gpkg", [shapely.Point(0, 0)], beds=[3.0])
     gpd.GeoDataFrame(geometry=[shapely.box(0, 0, 1, 1)], crs=4326).to_file(path, layer="parks")
     assert not own_layers.is_grid(path)

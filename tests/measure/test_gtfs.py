@@ -85,6 +85,11 @@ def test_a_timetable_of_part_of_the_day_says_so(feed):
     assert not gtfs.read(feed(), {}).limitations
 
 
+def test_trips_of_a_service_that_no_calendar_has_are_declared(feed):
+    found = gtfs.read(feed(BUS | {"bus/Week/1": "D 8:00:00"}), {})
+    assert "undefined service_id, such as “Week”" in found.limitations["undefined_trips"]
+
+
 def test_nobody_boards_where_there_is_no_pickup(feed):
     header = "trip_id,departure_time,stop_id,stop_sequence,pickup_type"
     calls = [header, "bus/week/1,8:10:00,B,10,1", "bus/week/1,8:00:00,A,9,"]
@@ -126,6 +131,7 @@ def test_a_feed_as_agencies_save_it(feed, change):
     ("tables", "cause"),
     [
         ({"calendar": None}, "neither calendar.txt nor calendar_dates.txt"),
+        ({"calendar": calendar("wk,1,1,1,1,1,0,0,20190101,20191231")}, "undefined service_id"),
         ({"trips": None}, "trips.txt is missing"),
         ({"stops": ["stop_id;stop_lon;stop_lat", "A;10;45"]}, "no column stop_id. .* commas"),
         ({"calendar": calendar("week,1,1,1,1,1,0,0,01/01/2019,20191231")}, "not YYYYMMDD"),
