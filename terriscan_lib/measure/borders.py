@@ -5,6 +5,7 @@ that a grid leaves blank, and for some extracts the polygon that their publisher
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ import rasterio
 import shapely
 from numpy.typing import NDArray
 from rasterio.windows import Window as Block
+from scipy.spatial import KDTree
 
 from terriscan_lib.measure import gazetteer, geometry, zones
 from terriscan_lib.measure.gazetteer import Town
@@ -43,6 +45,21 @@ class Nearby(NamedTuple):
 @lru_cache(maxsize=1)
 def _positions(table: bytes) -> NDArray[np.float64]:
     return np.array([(town.lon, town.lat) for town in gazetteer.towns_of(table)]).reshape(-1, 2)
+
+
+@lru_cache(maxsize=1)
+def _tree(table: bytes) -> KDTree:
+    return KDTree(_positions(table))
+
+
+def nearest_countries(site: Site, lonlat: NDArray[np.float64]) -> Counter[str]:
+    """How many of these positions have their nearest town in each country."""
+    if not site.towns:
+        return Counter()
+    towns = gazetteer.towns_of(site.towns)
+    return Counter(
+        towns[index].country for index in np.atleast_1d(_tree(site.towns).query(lonlat)[1])
+    )
 
 
 def _in_metres(site: Site, shape: Any) -> Any:

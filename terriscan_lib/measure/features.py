@@ -10,7 +10,6 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -36,10 +35,12 @@ Where = Mapping[str, Sequence[str]]
 TABLES = (".csv", ".tsv", ".txt")
 REACH_KM = 100
 """A layer with nothing this near a city is not taken to cover it."""
+STRAY_SHARE = 0.2
+"""A country with under this share of the features of a layer's main one has only strays."""
 EMPTY = "empty_layer"
 _HOLDS = ("points", "lines", "polygons")
 _HEADER_ROWS = 30
-_NEAREST = 9
+_SAMPLE = 2000
 _AXES = (
     (
         r"(?:.* )?(?:longitude?|lon|lng)(?: .*)?|(?:gps )?long(?: dd)?|kinh do|bujur|خط الطول",
@@ -146,23 +147,10 @@ def _table(path: Path, system: CRS) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame(frame, geometry=shapes, crs=system)
 
 
-def _check_none_dropped(path: Path, count: int) -> None:
-    """Refuse GeoJSON that lists more than GDAL has read, since it drops an odd entry in silence."""
-
-    def listed(fields: dict[str, Any]) -> int:
-        return len(fields["features"]) if isinstance(fields.get("features"), list) else 0
-
-    with suppress(ValueError, TypeError, RecursionError):
-        if (lost := json.loads(decode(path.read_bytes()), object_hook=listed) - count) > 0:
-            raise BadInput(f'{lost:,} of its features lack "type": "Feature", which GeoJSON needs')
-
-
 def _vector_layer(path: Path, name: str) -> gpd.GeoDataFrame:
     if path.stat().st_size > outlines.MAX_BYTES:
         raise BadInput(f"it is larger than {outlines.MAX_BYTES // 10**6} MB")
     layers = outlines.read_layers(path)
-    if "json" in path.suffix.lower():
-        _check_none_dropped(path, sum(map(len, layers.values())))
     chosen = [frame for key, frame in layers.items() if not name or _key(key) == _key(name)]
     if not layers:
         raise BadInput("it holds no features")
@@ -251,15 +239,14 @@ def _why_unreached(layer: gpd.GeoDataFrame, source: Source, site: Site, zone: An
         return "its longitude and latitude seem swapped" if swapped else "it lies elsewhere"
     if source.country:
         return None
-    shapes, hint = layer.geometry.to_numpy(), "If it covers the country, add it with --country"
-    nearest = shapes[np.argsort(shapely.distance(shapes, zone.envelope), kind="stable")[:_NEAREST]]
-    if not shapely.intersects(geometry.buffered(zone.envelope, REACH_KM * 1000), nearest[0]):
+    hint = "If it covers the country, add it with --country"
+    if not len(layer.sindex.query(geometry.buffered(zone.envelope, REACH_KM * 1000), "intersects")):
         return f"it has nothing within {REACH_KM} km. {hint}"
     # The box around one country's layer takes in its neighbours' cities too.
-    ends = shapely.get_point(shapely.shortest_line(nearest, zone.envelope), 0)
-    towns = [near[0].town for end in ends if (near := borders.towns_near(site, end, REACH_KM))]
-    if 3 * sum(town.country == site.place.country for town in towns) < len(towns):
-        return f"its nearest features are in another country. {hint}"
+    sample = layer.iloc[:: 1 + len(layer) // _SAMPLE].representative_point().get_coordinates()
+    counts = borders.nearest_countries(site, sample.to_numpy())
+    if counts and counts[site.place.country] < STRAY_SHARE * max(counts.values()):
+        return f"nearly all its features are in another country. {hint}"
     return None
 
 

@@ -274,7 +274,9 @@ def _stops(feed: Feed, where: Where, year: int | None) -> tuple[Features, _Calen
     today, eve = (runs[runs["service_id"].isin(calendar.services(day - n))] for n in (0, 1))
     daytime = _in_daytime(today, 0).add(_in_daytime(eve, 1).loc[lambda n: n > 0], fill_value=0)
     trips = feed["trips"][["trip_id", "route_id", "direction_id"]].drop_duplicates("trip_id")
-    calls = calls[~calls["pickup_type"].isin(["1", "1.0"])].merge(daytime.rename("daytime").reset_index())
+    calls = calls[~calls["pickup_type"].isin(["1", "1.0"])].merge(
+        daytime.rename("daytime").reset_index()
+    )
     calls = calls[calls["stop_id"] != ""].merge(trips)
 
     table = feed["stops"].drop_duplicates("stop_id").set_index("stop_id")

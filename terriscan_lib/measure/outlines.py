@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -80,6 +80,24 @@ def _datasets(path: Path, scratch: Path) -> list[str]:
     return [f"GeoJSON:{file}" if "json" in file.suffix.lower() else str(file) for file in files]
 
 
+def _as_written(text: Any) -> Any:
+    """Text that was read as Latin-1, mended if its bytes are UTF-8."""
+    with suppress(UnicodeError, AttributeError):
+        return text.encode("latin-1").decode()
+    return text
+
+
+def _read_layer(dataset: str, layer: str) -> Any:
+    import pyogrio
+
+    frame = pyogrio.read_dataframe(dataset, layer=layer, force_2d=True, on_invalid="fix")
+    # A shapefile with no .cpg is taken for Latin-1, though most programs now write UTF-8.
+    if dataset.lower().endswith(".shp") and pyogrio.read_info(dataset)["encoding"] == "ISO-8859-1":
+        for column in frame.select_dtypes(["object", "string"]):
+            frame[column] = frame[column].map(_as_written)
+    return frame
+
+
 def read_layers(path: Path) -> dict[str, Any]:
     """Each layer of a vector file, or of a zip of them, as a GeoDataFrame, by its name."""
     import pyogrio
@@ -90,7 +108,7 @@ def read_layers(path: Path) -> dict[str, Any]:
         folder = TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True)
         with warnings.catch_warnings(action="ignore"), folder as scratch:
             return {
-                layer: pyogrio.read_dataframe(dataset, layer=layer, force_2d=True, on_invalid="fix")
+                layer: _read_layer(dataset, layer)
                 for dataset in _datasets(path, Path(scratch))
                 for layer, kind in pyogrio.list_layers(dataset)
                 if kind

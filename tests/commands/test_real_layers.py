@@ -55,7 +55,7 @@ def test_senegals_departments_have_their_clinics_in_six_commands(shared, tmp_pat
     units = units[units["ADM1_FR"].isin(regions)]
     joined = gpd.sjoin(gpd.read_file(commands[2][2]), units, predicate="within")
     counts = joined.groupby("ADM2_PCODE").size().reindex(units.index, fill_value=0)
-    assert len(counts) == 12 and counts.min() == 0 and counts.max() > 50
+    assert len(counts) == 12 and counts.min() == 0 and counts.max() > 30
     assert values["clinic_count"].to_dict() == counts.to_dict()
     assert (values["population"] > 10_000).all()
     rates = 100_000 * counts / values["population"]

@@ -72,8 +72,18 @@ def test_a_faulty_table_is_refused_with_its_cause(tmp_path, text, where, cause):
 def test_no_feature_of_a_geojson_file_is_dropped_in_silence(tmp_path):
     path = write_features(tmp_path / "a.geojson", shapely.points([(0, 0), (9, 9)]))
     path.write_text(path.read_text().replace('"Feature"', '"feature"', 1))
-    with pytest.raises(BadInput, match='1 of its features lack "type": "Feature"'):
+    with pytest.raises(BadInput, match='feature 1 lacks "type": "Feature"'):
         features.describe(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_shapefile_that_lost_its_cpg_keeps_its_accents(tmp_path, encoding):
+    frame = gpd.GeoDataFrame(
+        {"type": ["Santé", None]}, geometry=[shapely.Point(1, 1)] * 2, crs=4326
+    )
+    frame.to_file(path := tmp_path / "a.shp", encoding=encoding)
+    path.with_suffix(".cpg").unlink()
+    assert [*features.read(path, {"type": ["santé"]}).chosen["type"]] == ["Santé"]
 
 
 def test_a_geopackage_of_several_layers_needs_one_named(tmp_path):
@@ -87,7 +97,16 @@ def test_a_geopackage_of_several_layers_needs_one_named(tmp_path):
 
 
 DAKAR, KAOLACK, ZIGUINCHOR = "-17.44,14.69", "-16.07,14.15", "-16.27,12.58"
-SENEGAL = [DAKAR, KAOLACK, ZIGUINCHOR, "-12.18,12.55", "-16.5,16.03"]
+SENEGAL = [
+    DAKAR,
+    KAOLACK,
+    ZIGUINCHOR,
+    "-12.18,12.55",
+    "-16.5,16.03",
+    "-16.96,14.41",
+    "-16.68,13.44",
+]
+"""The last is a stray, in The Gambia."""
 
 
 @pytest.mark.parametrize(
