@@ -90,7 +90,8 @@ indicators:
         named:
           - en: internally generated funds, internally generated revenue, IGF, IGR,
               own-source revenue, own revenue, OSR, locally raised revenue, local revenue,
-              total local sources, own income
+              total local sources, own income, internal revenue, own source, own resources,
+              locally sourced revenue
             fr: recettes propres, ressources propres, recettes locales
             es: ingresos propios, recursos propios, ingresos propios permanentes, IPP,
               ingresos de gestión, ingresos locales

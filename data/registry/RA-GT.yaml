@@ -42,7 +42,7 @@ indicators:
       never:
         - payroll
         - establishments
-        - en: vacant posts, hospital, teachers, trained
+        - en: vacant posts, hospital, teachers, trained, health, directorate, sub-programme
           fr: postes vacants, hôpital, enseignants, formés
           es: vacantes, hospital, docentes, capacitados, personal ocupado
           pt: vagas, hospital, professores, capacitados
@@ -179,10 +179,11 @@ indicators:
     tables:
       printed:
         - en: area, land area, total area, surface area, area sq km, area km2, land size,
-            geographical area
-          fr: superficie, superficie totale, surface km2
-          es: superficie, extensión territorial, área km2, superficie total, área total
-          pt: superfície, área territorial, área da unidade territorial, área km2, área total
+            geographical area, covers km2, extends over km2
+          fr: superficie, superficie totale, surface km2, étend sur km2, couvre km2
+          es: superficie, extensión territorial, área km2, superficie total, área total, abarca km2
+          pt: superfície, área territorial, área da unidade territorial, área km2, área total,
+            ocupa km2
           ar: المساحة, المساحة الكلية, المساحة الإجمالية
           vi: diện tích, diện tích tự nhiên, tổng diện tích
           id: luas wilayah, luas daerah, luas km2, luas total

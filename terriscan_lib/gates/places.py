@@ -47,8 +47,17 @@ class Place:
 def _usable(matches: list[joins.Match]) -> Iterator[tuple[dict[str, Area], Place]]:
     """The areas of one city in one table, by unit, with what a doubtful join costs and asks."""
     if (clear := matches[0].area) and all(match.area for match in matches):
-        if clear.tier:
+        rows = clear.namesakes if len(matches) == 1 else [clear]
+        if clear.tier and len(rows) == 1:
             yield {match.unit: match.area for match in matches if match.area}, Place(clear.tier)
+        # A list gives a province before the town of its name. Many such rows are a register.
+        for n, area in enumerate(rows[::-1] if 1 < len(rows) < 4 else ()):
+            asked = (f"Is row {area.row} {matches[0].city.name}? Another row has that name too.",)
+            if area.tier:
+                yield (
+                    {"": area},
+                    Place(area.tier, score=-1 - n, questions=asked, unsure_area=area.key),
+                )
     elif len(matches) == 1 and (areas := matches[0].alternatives) and (tier := areas[0].tier):
         match = matches[0]
         for area in [area for area in areas if area.tier == tier][:2]:
@@ -88,7 +97,7 @@ def in_tables(
                 for unit, area in areas.items():
                     whole = series.of_area(area, table.number, source.product, source.year)
                     for place, given in _readings(found, area, whole, city):
-                        key = (place.tier, place.stands_in, place.unsure_area, *areas)
+                        key = (place.tier, place.stands_in, place.score, place.unsure_area, *areas)
                         fresh = replace(place, units=defaultdict(list))
                         kept = places[city.code].setdefault((*key, place.respelt), fresh)
                         kept.units[unit] += [given] if given.data else []

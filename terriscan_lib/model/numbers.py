@@ -42,7 +42,9 @@ _PRINTED = re.compile(
 )
 _SHAPES = {
     point: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?P<gap>[ '٬{group}])\d{{3}}(?:(?P=gap)\d{{3}})*)"
+        rf"(?:\d*|[1-9]\d{{0,2}}(?P<gap>[ '٬{group}])\d{{3}}(?:(?P=gap)\d{{3}})*"
+        # South Asia groups digits in lakhs and crores, as in 44,67,797.
+        r"|[1-9]\d?(?P<lakhs>,)(?:\d\d,)+\d{3})"
         rf"(?:[{point}٫]\d+)?(?:[eE][-+]?\d+)?"
     )
     for point, group in (".,", ",.")
@@ -66,6 +68,8 @@ def readings(printed: str) -> dict[str, float]:
 
     >>> readings("8,302"), readings("1 250,5 %"), readings("12 to 15")
     ({'.': 8302.0, ',': 8.302}, {',': 1250.5}, {})
+    >>> readings("44,67,797")
+    {'.': 4467797.0}
     """
     text = latin_digits(printed).strip()
     text = f"{text[:-1]}00" if text.endswith(",-") else text  # a whole sum, as in "Rp 5.000,-"
@@ -74,8 +78,8 @@ def readings(printed: str) -> dict[str, float]:
         return {}
     values, sign = {}, number["early"] or number["sign"] or ""
     for mark, shape in _SHAPES.items():
-        if shaped := shape.fullmatch(number["digits"]):
-            digits = number["digits"].replace(shaped["gap"] or " ", "")
+        if (shaped := shape.fullmatch(number["digits"])) and shaped["lakhs"] != mark:
+            digits = number["digits"].replace(shaped["gap"] or shaped["lakhs"] or " ", "")
             values[mark] = float(sign + digits.replace(mark, ".").replace("٫", "."))
     return values
 

@@ -7,7 +7,7 @@ Localities lie inside it, so their rows are not its own. The rest say what is co
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -102,6 +102,16 @@ class Area:
             for part, table, row, labels, headers in self.stretches
             for column, above in headers.items()
         ]
+
+    @property
+    def namesakes(self) -> list["Area"]:
+        """The area, or else each of the places that it is where all its rows come again."""
+        labels = [stretch.labels for stretch in self.stretches]
+        size = len(set(labels))
+        if self.axis != "rows" or labels != labels[:size] * (len(labels) // size):
+            return [self]
+        starts = range(0, len(labels), size)
+        return [replace(self, stretches=self.stretches[n : n + size]) for n in starts]
 
     @cached_property
     def people(self) -> float | None:
@@ -304,7 +314,7 @@ class _Finder:
                 (labels if counted else parents).append(label)
             elif (
                 _is_locality(label)
-                or table.lists_areas(other)
+                or (table.lists_areas(other) and not _is_wider(table, other, column))
                 or _lies_inside(table, step, other, label)
             ):
                 if not table.mirrors(other, column):
@@ -378,6 +388,12 @@ class _Finder:
         if stretches and headers:
             area = self.area(str(self.place), (), kind, "table", 0)
             area.stretches += stretches
+
+
+def _is_wider(table: Table, other: int, column: int) -> bool:
+    """Whether a column's header is a larger kind of area. "Estado" may then mean a status."""
+    ranks = [area_rank(" ".join(table.headers.get(c, ()))) for c in (other, column)]
+    return ranks[0] is not None and ranks[1] is not None and ranks[0] < ranks[1]
 
 
 def _lies_inside(table: Table, step: tuple[int, str], other: int, label: str) -> bool:

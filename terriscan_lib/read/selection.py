@@ -399,6 +399,8 @@ class Selector:
         series = datum.series
         if any(map(vetoes, datum.labels)):
             return True
+        if not series.table and self.kind == "numerator" and not self.words.denominator:
+            return any(map(vetoes, series.context))
         if not any(map(vetoes, series.subject if self._of_everybody else series.context)):
             return False
         # A table of own revenue alone gives a tax, though not the total that it is a share of.
@@ -571,9 +573,11 @@ class Selector:
             return True
         if self.kind == "denominator" and not (self.money and _is_bare(anchor.hit)):
             return True
-        if self.money and len(anchor.hit.words) > 2:
+        series, words = datum.series, anchor.hit.words
+        # "Assets" may be anything, but "Capital expenditure" and "IGF" are what they say.
+        telling = not _is_bare(anchor.hit) and (len(words) > 1 or len("".join(words)) < 4)
+        if self.money and anchor.hit.role == "named" and telling:
             return True
-        series = datum.series
         texts = [*series.context, *self._heading(datum, anchor.label), anchor.label]
         # In a table of hospitals and beds, the beds are the hospitals'.
         texts += [] if self.words.denominator and not self._of_everybody else series.texts

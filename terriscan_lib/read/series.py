@@ -28,6 +28,8 @@ _PER = re.compile(
     r"(\d+(?: 000)*)? ?(thousand|mill?|ribu|nghin|الف|c[ie]+nt? mill?|lakh)?\b"
 )
 _OF_A_HEAD_COUNT = {"census", "sex", "age", "surface", "density", "household", "size"}
+# A tag of the Humanitarian Exchange Language, on a line under the headers.
+_TAG = re.compile(r"#[a-z]\w+(?: ?\+\w+)*")
 _CREDIT = re.compile(r"(?i)\W*(?:elabora\w+|prepared by|sumber|catatan)\b")
 
 
@@ -210,6 +212,7 @@ def _plain_headers(table: Table) -> dict[str, str]:
     plain = {}
     if counting and len(set(bare)) == len(bare):
         plain = {stack[-1]: _COLUMN_NUMBER.sub("", stack[-1]) for stack in stacks}
+    plain |= {h: "" for stack in stacks for h in stack[1:] if _TAG.fullmatch(h)}
     over_labels = set(table.headers_over(table.rows_by_label))
     return plain | {
         h: ""

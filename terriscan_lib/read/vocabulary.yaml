@@ -278,7 +278,7 @@ establishments:
     local units, active businesses
   fr: établissements, nombre d'établissements, établissements économiques, unités économiques
   es: establecimientos, unidades económicas, número de establecimientos,
-    establecimientos económicos, locales
+    establecimientos económicos, locales comerciales
   pt: estabelecimentos, unidades locais, número de unidades locais, número de estabelecimentos
   ar: المنشآت, عدد المنشآت, المنشآت العاملة, المؤسسات الاقتصادية
   vi: số cơ sở, cơ sở kinh tế, cơ sở sản xuất kinh doanh, số đơn vị kinh tế
@@ -530,11 +530,13 @@ council:
 
 seats:
   en: seats, total seats, number of seats, total members, number of councillors, total councillors,
-    assembly members
-  fr: sièges, nombre de sièges, sièges à pourvoir, nombre de conseillers, total des élus
+    assembly members, councillors, councilors
+  fr: sièges, nombre de sièges, sièges à pourvoir, nombre de conseillers, total des élus,
+    conseillers
   es: escaños, curules, número de concejales, total de concejales, número de regidores,
-    total de regidores
-  pt: mandatos, assentos, número de vereadores, total de membros, número de membros, cadeiras
+    total de regidores, concejales, regidores
+  pt: mandatos, assentos, número de vereadores, total de membros, número de membros, cadeiras,
+    vereadores
   ar: المقاعد, عدد المقاعد, عدد الأعضاء, عدد المستشارين
   vi: số đại biểu, tổng số đại biểu, số đại biểu được bầu
   id: jumlah kursi, jumlah anggota, anggota DPRD
