@@ -28,7 +28,7 @@ from terriscan_lib.widgets.elements import (
 from terriscan_lib.widgets.screen import Status, without_flags
 from terriscan_lib.widgets.source_pane import SourcePane
 
-_NAMED = 4
+_NAMED = 3
 
 
 def notes(matrix: Matrix, texts: Mapping[Key, Iterable[str]], tone: Tone = "warning") -> Markup:
@@ -37,16 +37,17 @@ def notes(matrix: Matrix, texts: Mapping[Key, Iterable[str]], tone: Tone = "warn
     for cell, own in texts.items():
         for text in own:
             cells[text].append(cell)
-    several = len({code for _, code in texts}) > 1
 
     def names(some: list[Key]) -> str:
-        if len(some) == len(texts):
-            return ""
-        cities = list(dict.fromkeys(matrix.cities[city].name for city, _ in some))
-        more = f" and {len(cities) - _NAMED} more" if len(cities) > _NAMED else ""
-        label, *others = {matrix.indicators[code].label for _, code in some}
-        which = f" ({label})" if several and not others else ""
-        return f"{', '.join(cities[:_NAMED])}{more}{which}: "
+        """The cities and the indicators, unless they are all of those in question."""
+        cities = [matrix.cities[code].name for code in dict.fromkeys(city for city, _ in some)]
+        labels = [matrix.indicators[code].label for code in dict.fromkeys(c for _, c in some)]
+        said = [
+            ", ".join(own[:_NAMED]) + (f" and {len(own) - _NAMED} more" if own[_NAMED:] else "")
+            for axis, own in enumerate((cities, labels))
+            if len(own) < len({cell[axis] for cell in texts})
+        ]
+        return f"{'; '.join(said)}: " if said else ""
 
     return Markup().join(notice(names(c) + without_flags(text), tone) for text, c in cells.items())
 
@@ -102,7 +103,7 @@ class TermsForm:
         self._justification.add_class("ts-wide")
         statuses = [("choose…", ""), *((one, one) for one in ("ceiling", "budget", "actual"))]
         self._money = {
-            "currency": text_field("Currency", "160px", "such as MAD"),
+            "currency": text_field("Currency", "170px", "such as MAD"),
             "price_year": text_field("Price year", "150px"),
             "status": field(w.Dropdown, "Status", options=statuses),
         }

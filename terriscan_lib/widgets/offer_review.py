@@ -19,7 +19,7 @@ from terriscan_lib.widgets.offer_grid import OfferGrid, amount, cautions
 from terriscan_lib.widgets.proposals import Proposal, Proposals, Recipe
 
 # A column's letter, outside quotes and filters, and not of another table.
-_LETTER = re.compile(r""""[^"]*"|\[[^\]]*\]|(?<![\w!])([A-Z]{1,3})(?=\d*\b(?!\s*[\w!=]))""")
+_LETTER = re.compile(r""""[^"]*"|\[[^\]]*\]|(?<![\w!])(?!R\d)([A-Z]{1,3})(?=\d*\b(?!\s*[\w!=]))""")
 _TICKING = "By ticking a figure that is not established, you vouch for it. Its cell is qualified."
 
 
@@ -193,7 +193,7 @@ class OfferReview:
         label = f"Row of {match.unit}" if match.unit else "Row"
         boxes = [
             field(w.Dropdown, label, "58%", options=options, value=chosen),
-            text_field("Other row", "36%", "number"),
+            text_field("Other row", "36%", "number" if numbered else "label"),
         ]
         for box in boxes:
             self._status.watch(

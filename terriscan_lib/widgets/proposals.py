@@ -16,11 +16,13 @@ from terriscan_lib.lots.offered_values import Key, Terms, known_sizes
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput, TerriScanError
 from terriscan_lib.model.indicators import PRINTED
-from terriscan_lib.model.offers import Arithmetic, Offer
+from terriscan_lib.model.offers import Offer
 from terriscan_lib.model.sources import Source
 from terriscan_lib.read import joins
 from terriscan_lib.read.documents import Document
+from terriscan_lib.read.glossary import family, sense
 from terriscan_lib.read.joins import Match
+from terriscan_lib.read.printed_figures import TableFigure
 from terriscan_lib.read.sheets import column_letters
 from terriscan_lib.study import Study
 from terriscan_lib.widgets.source_pane import figure_at
@@ -67,28 +69,49 @@ def _clauses(text: str) -> list[str]:
     return [clause for clause in text.split(";") if clause.strip()]
 
 
-def _for_any_city(document: Document, arithmetic: Arithmetic) -> str:
-    """An offer's expression, with each cell named so that it means the same for every city.
+def _name(figure: TableFigure, place: str, others: Sequence[TableFigure]) -> str:
+    """A figure's name in an expression, which means the same for every city of its table."""
+    row = figure.row
+    if place and place in figure.headers:
+        return f"R{row.number + 1}"
+    whole_table = not any(place and place in label for label in row.all_labels)
+    return column_letters(figure.column) + "".join(
+        f"[{column_letters(column)}={label}]"
+        for column, label in row.labels.items()
+        if column >= 0 and not (place and place in label)
+        if whole_table
+        or sense(label).notions & family("part")
+        or any(other.row.labels.get(column) != label for other in others)
+    )
 
-    E454 / E453 may be E[D=Urban] / E. Where labels do not tell its cells apart, it stays as it is.
+
+def _as_written(document: Document, offer: Offer) -> tuple[int | None, dict[str, str]]:
+    """An offer's table, and its expressions as a person would write them.
+
+    E454 / E453 may be E[D=Urban] / E. Where labels do not tell its cells apart, they stay as they
+    are. The table is the one that has its figures now, since a later reader may count otherwise.
     """
-    excerpts = {name: own[0].excerpt for name, own in arithmetic.operands.items()}
-    found = ((name, figure_at(document, one.locator)) for name, one in excerpts.items())
-    figures = {name: figure for name, figure in found if figure}
-    names = {}
-    for name, figure in figures.items():
-        place = excerpts[name].place
-        filters = [
-            f"[{column_letters(column)}={label}]"
-            for column, label in figure.row.labels.items()
-            if column >= 0 and not (place and place in label)
-            if any(other.row.labels.get(column) != label for other in figures.values())
-        ]
-        across = column_letters(figure.column) + "".join(filters)
-        names[name] = f"R{figure.row.number + 1}" if place in figure.headers else across
-    if len({*names.values()}) < len(excerpts):
-        return arithmetic.expression
-    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), arithmetic.expression)
+    firsts = {
+        (raw, operand): own[0].excerpt
+        for raw, arithmetic in offer.raw.items()
+        for operand, own in arithmetic.operands.items()
+    }
+    found = ((key, figure_at(document, excerpt.locator)) for key, excerpt in firsts.items())
+    figures = {key: figure for key, figure in found if figure}
+    if len(figures) < len(firsts):
+        return None, {}
+    numbers = {piece: one.number for one in joins.tables(document) for _, piece in one.pieces}
+    table, names = numbers.get(next(iter(figures.values())).table), {}
+    for key, figure in figures.items():
+        own = numbers.get(figure.table)
+        name = _name(figure, firsts[key].place, [*figures.values()])
+        names[key] = name if own == table else f"T{own}!{name}"
+    if len({*names.values()}) < len({excerpt.locator for excerpt in firsts.values()}):
+        names = {}
+    return table, {
+        raw: "".join(names.get((raw, word), word) for word in re.split(r"(\w+)", one.expression))
+        for raw, one in offer.raw.items()
+    }
 
 
 class Proposals:
@@ -127,11 +150,9 @@ class Proposals:
         offer, matrix = self.offered[cell][number], self._study._matrix
         own = (PRINTED, matrix.indicators[offer.indicator].formula)
         source = matrix.ledger.sources.by_key[offer.source]
-        value = "; ".join(
-            ("" if name in own else f"{name}=") + _for_any_city(self.document(source), arithmetic)
-            for name, arithmetic in offer.raw.items()
-        )
-        recipe = Recipe(source, offer.table, offer.indicator, value, "", offer.year, offer.tier)
+        table, written = _as_written(self.document(source), offer)
+        value = "; ".join(text if raw in own else f"{raw}={text}" for raw, text in written.items())
+        recipe = Recipe(source, table, offer.indicator, value, "", offer.year, offer.tier)
         remark = self._question.fiches[number - 1].text
         self.cells[cell] = Proposal(recipe, offer, number, remark=remark)
 
@@ -183,14 +204,18 @@ class Proposals:
 
     def join(self, recipe: Recipe, cities: Sequence[str] = ()) -> None:
         """Propose what a recipe gives for these cities, or for all. A bad one proposes nothing."""
-        try:
-            reply = self._preview(recipe, cities)
-        except BadInput as error:
-            for city in cities or self._study._matrix.cities:
-                self.cells[city, recipe.indicator] = Proposal(recipe, None, problem=str(error))
-            return
+        panel, country = self._study._matrix.cities, recipe.source.country
+        at_home = [code for code, city in panel.items() if country in (None, city.country)]
         if not cities:
             self.cells.clear()
+        try:
+            if not at_home:
+                raise BadInput("The study has no city in the document's country.")
+            reply = self._preview(recipe, cities)
+        except BadInput as error:
+            for city in cities or at_home or panel:
+                self.cells[city, recipe.indicator] = Proposal(recipe, None, problem=str(error))
+            return
         for one, row in zip(reply.joined, reply["rows"], strict=True):
             proposal = Proposal(recipe, one.offer, problem=row["problem"], matches=one.matches)
             self.cells[one.city.code, recipe.indicator] = proposal
@@ -203,6 +228,7 @@ class Proposals:
 
     def _join_again(self, cells: Iterable[Key], **changes: Any) -> None:
         for recipe, cities in self._by_recipe(cells).items():
+            # A join by hand is for every city, even those that it could not find before.
             self.join(replace(recipe, **changes), cities if self._question else ())
 
     def rewrite(self, recipe: Recipe, value: str, where: str) -> None:

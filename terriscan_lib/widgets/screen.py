@@ -36,6 +36,7 @@ _CONTROLS = {
     "--scale": "“Scale”",
     "--statistical-unit": "“Statistical unit”",
     "--status": "“Status”",
+    "--table": "“Table”",
     "--tier": "“Tier”",
     "--title": "“Title”",
     "--value": "“Value”",

@@ -2,7 +2,7 @@
 
 import io
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -33,11 +33,13 @@ def _position(table: Table, number: int) -> int:
     return bisect_left(table.rows, number, key=lambda one: one.number)
 
 
-@lru_cache(maxsize=32)
 def _boxed(document: Document, part: int) -> dict[object, TableFigure]:
     """The figures of a page's tables, by their boxes."""
-    figures = (f for f in document.content(part).figures() if isinstance(f, TableFigure))
-    return {tuple(f.address["box"]): f for f in figures if f.address}
+    known: dict[int, dict[object, TableFigure]] = document.searches.setdefault("boxed", {})
+    if part not in known:
+        figures = (f for f in document.content(part).figures() if isinstance(f, TableFigure))
+        known[part] = {tuple(f.address["box"]): f for f in figures if f.address}
+    return known[part]
 
 
 def figure_at(document: Document, locator: Locator) -> TableFigure | None:
@@ -59,7 +61,7 @@ def _width(table: Table, rows: Sequence[Row], column: int) -> int:
     """How many characters a column takes, with its labels and headers broken between words."""
     texts = [printed(one.cells[column]) or one.labels.get(column, "") for one in rows]
     whole = texts if column in table.columns else []
-    words = " ".join([*texts, *table.headers.get(column, ())]).split()
+    words = " ".join([*texts, *table.headers.get(column, ())]).replace("_", " ").split()
     return 2 + max(map(len, [*whole, *words]), default=1)
 
 
@@ -72,7 +74,9 @@ def _blocks(wide: Mapping[int, int], marked: Sequence[int], room: int) -> Iterat
             block = []
         block.append(column)
     for column in sorted(wide, key=lambda c: min(abs(c - other) for other in block)):
-        if column not in marked and sum(wide[c] for c in (*block, column)) <= room:
+        if column not in marked:
+            if sum(wide[c] for c in (*block, column)) > room:
+                break
             block.append(column)
     yield block
 
@@ -82,10 +86,12 @@ def _head(table: Table, columns: Sequence[int]) -> Markup:
     stacks = [table.headers.get(column, ()) for column in columns]
     lines = [[tag("th", column_letters(column), css="ts-letter") for column in columns]]
     for level in range(max(map(len, stacks))):
-        shared = groupby(stack[: level + 1] for stack in stacks)
-        lines.append(
-            [tag("th", *stack[level:], colspan=len([*same]), dir="auto") for stack, same in shared]
-        )
+        line = []
+        for stack, same in groupby(stack[: level + 1] for stack in stacks):
+            # A header such as population_total may be broken after each underscore.
+            words = Markup("_<wbr>").join("".join(stack[level:]).split("_"))
+            line.append(tag("th", words, colspan=len([*same]), dir="auto"))
+        lines.append(line)
     return tag("thead", *(tag("tr", tag("th"), *line) for line in lines))
 
 
@@ -97,7 +103,8 @@ def _body(table: Table, at: Sequence[int], columns: Sequence[int], marks: Marks)
         if column in table.columns:
             return tag("td", marks.get((one, column), text), css="ts-number")
         above = "" if text else one.labels.get(column, "")
-        return tag("td", text or above, css="ts-above" if above else "ts-label", dir="auto")
+        css = "ts-above" if above else "ts-long" if len(text) > 8 else ""
+        return tag("td", text or above, css=css, dir="auto")
 
     lines, last, above = [], -1, tuple[str, ...]()
     for position in at:
@@ -113,47 +120,49 @@ def _body(table: Table, at: Sequence[int], columns: Sequence[int], marks: Marks)
     return tag("tbody", *lines)
 
 
+def _sheet(table: Table, at: Sequence[int], columns: list[int], marks: Marks, css: str) -> Markup:
+    columns = sorted(columns)
+    parts = _head(table, columns), _body(table, at, columns, marks)
+    return tag("table", *parts, css=f"ts-sheet {css}")
+
+
 def table_view(table: Table, rows: Iterable[Row], marks: Marks) -> Markup:
     """Some rows of a table under their headers. With no mark, they have all their columns.
 
     Marked columns that would not fit side by side are set one under another, so none is cut off.
     """
     at = sorted({_position(table, one.number) for one in rows})
-    if marks and at[-1] - at[0] < FEW_ROWS:
-        near = {n + step for n in at for step in range(-NEAR_ROWS, NEAR_ROWS + 1)}
-        at = sorted(n for n in near if 0 <= n < len(table.rows))
-    shown = [table.rows[n] for n in at]
     labels = {c: names for c, names in table.rows_by_label.items() if c != SECTION}
-    # A label that every row has would only take up room.
+    if not marks:
+        return _sheet(table, at, [*labels, *table.columns], marks, "")
+    # Codes, and a label that every row has, would only take up room.
     common = [c for c in labels if len(labels) > 3 and len(labels[c]) == 1]
     said = [f"{' '.join(table.headers.get(c, ()))}: {next(iter(labels[c]))}" for c in common]
-    marked = sorted({column for one, column in marks if one in shown})
-    kept = labels.keys() - common
+    kept = [c for c in labels if c not in common]
+    kept = [c for c in kept if not (c in table.headers and table.holds_codes(c))] or kept
+    near = range(max(at[0] - NEAR_ROWS, 0), min(at[-1] + NEAR_ROWS + 1, len(table.rows)))
+    together = at[-1] - at[0] < FEW_ROWS
+    shown = [table.rows[n] for n in (near if together else at)]
     wide = {column: _width(table, shown, column) for column in table.columns}
     room = PANE_WIDE - sum(_width(table, shown, column) for column in kept)
     views = []
-    for block in _blocks(wide, marked, max(room, PANE_WIDE // 3)) if marked else [table.columns]:
-        tight = marked and sum(wide[column] for column in block) > room
-        columns, css = sorted({*kept, *block}), "ts-sheet ts-tight" if tight else "ts-sheet"
-        views.append(tag("table", _head(table, columns), _body(table, at, columns, marks), css=css))
+    for block in _blocks(wide, sorted({c for _, c in marks}), max(room, PANE_WIDE // 3)):
+        own = [n for n in at if any((table.rows[n], column) in marks for column in block)]
+        css = "ts-tight" if sum(wide[column] for column in block) > room else ""
+        views.append(_sheet(table, near if together else own, [*kept, *block], marks, css))
     return tag("div", tag("p", "; ".join(said), css="ts-aside", dir="auto"), *views)
-
-
-@lru_cache(maxsize=2)
-def _picture(document: Document, part: int, side: int | None) -> pictures.Picture:
-    return document.picture(part, side)
 
 
 def _image(data: bytes, words: str, css: str) -> Markup:
     return Markup('<img class="{}" src="{}" alt="{}">').format(css, png_address(data), words)
 
 
-def _mark(document: Document, excerpt: Excerpt) -> Markup:
+def _mark(document: Document, excerpt: Excerpt, draw: Callable[[int], pictures.Picture]) -> Markup:
     """A figure as it was read, with its own piece of the picture if that was by OCR."""
     at, mark = excerpt.locator, tag("mark", excerpt.printed)
     if not (at.page and at.box and at.page - 1 in document.recognised):
         return mark
-    picture = _picture(document, at.page - 1, None)
+    picture = draw(at.page - 1)
     left, top, right, bottom = picture.frame(at.box)
     # The margin shows a digit or a sign that OCR may have left out.
     margin = min(right - left, bottom - top)
@@ -170,14 +179,14 @@ def marked_view(
     """The chosen figures marked in their tables or sentences, and the rows of some others."""
     tables: dict[tuple[int, Table], dict[tuple[Row, int], Markup]] = {}
     others: dict[Table, list[Row]] = {}
-    sentences = []
+    sentences, draw = [], lru_cache(maxsize=2)(document.picture)
     for excerpt in {(one.locator, one.printed): one for one in chosen}.values():
         if figure := figure_at(document, excerpt.locator):
             marks = tables.setdefault((figure.part, figure.table), {})
-            marks[figure.row, figure.column] = _mark(document, excerpt)
+            marks[figure.row, figure.column] = _mark(document, excerpt, draw)
         else:
             before, _, after = excerpt.text.partition(excerpt.printed)
-            sentence = tag("blockquote", before, _mark(document, excerpt), after, dir="auto")
+            sentence = tag("blockquote", before, _mark(document, excerpt, draw), after, dir="auto")
             sentences.append(tag("p", excerpt.locator, css="ts-aside") + sentence)
     for figure in beside:
         marks = tables.setdefault((figure.part, figure.table), {})
@@ -199,7 +208,7 @@ def marked_view(
 def page_view(document: Document, page: int, locators: Iterable[Locator]) -> Markup:
     """A page with the figures boxed. A click shows it at full size."""
     boxes = [at.box for at in locators if at.page == page and at.box]
-    picture = _picture(document, page - 1, pictures.SHOWN)
+    picture = document.picture(page - 1, pictures.SHOWN)
     image = _image(pictures.marked(picture, boxes), f"Page {page}", "ts-page")
     return tag("label", Markup('<input type="checkbox" hidden>'), image, title="Click to enlarge")
 

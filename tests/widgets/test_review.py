@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from support import studies
 
 from terriscan_lib import Study
@@ -9,7 +10,7 @@ from terriscan_lib.widgets import Inbox, JoinBuilder
 
 RELEASES = Path(__file__).parents[1] / "releases"
 
-NAMESAKES = """Synthetic census 2020,,,
+NAMESAKES = """Population by sex in the synthetic census of 2020,,,
 Province,Town,Males,Females
 Hill,Synthetic Town,30000,31250
 Hill,North Village,24000,24210
@@ -120,6 +121,7 @@ def test_a_table_is_joined_by_hand_and_a_namesake_is_settled(hand, asked, tmp_pa
     assert "which this would replace" in builder.text() and not any(builder.ticks().values())
 
 
+@pytest.mark.long
 def test_documents_are_searched_once_by_a_button(hand, asked, tmp_path):
     (tmp_path / "sexes.csv").write_text(NAMESAKES, encoding="utf-8")
     count, inbox = lots(asked), hand(Inbox(asked))
@@ -146,6 +148,7 @@ def test_a_single_figure_takes_a_tick_a_tier_and_a_reason(hand, tmp_path):
     assert city == "Alpha" and now.startswith("91 %")
 
 
+@pytest.mark.long
 def test_an_offer_over_several_rows_is_changed_for_every_city(hand, asked, tmp_path):
     rows = {"Synthetic Town": (800, 200), "North Village": (10, 90), "Mock Suburb": (300, 200)}
     lines = [
@@ -162,3 +165,30 @@ def test_an_offer_over_several_rows_is_changed_for_every_city(hand, asked, tmp_p
     assert inbox["Value"].value == "100 * C[B=Urban] / C[B=Total]"
     inbox["Value"] = "100 * C[B=Rural] / C[B=Total]"
     assert list(inbox.ticks()) == ["20", "40"]
+
+
+def test_each_input_of_a_budget_keeps_its_own_row(hand, asked, tmp_path):
+    text = """Synthetic Town: municipal expenditure in 2020,
+Item,Actual
+Compensation of employees,500000
+Goods and services,300000
+Capital expenditure,200000
+Total expenditure,1000000
+"""
+    (tmp_path / "budget.csv").write_text(text, encoding="utf-8")
+    asked.hunt(
+        tmp_path / "budget.csv",
+        producer="Synthetic",
+        city="SYN",
+        indicator="capital_spending_share",
+    )
+    inbox = hand(Inbox(asked))
+    inbox.pick("Question", "budget.csv")
+    value = "capital=B[A=Capital expenditure]; spending=B[A=Total expenditure]"
+    assert inbox["Value"].value == value and list(inbox.ticks()) == ["20"]
+    inbox["Value"] = value.replace("Capital expenditure", "Goods and services")
+    assert "takes “Currency” and “Status”" in inbox.text()
+    inbox["Currency"], inbox["Status"], inbox["Reason"] = "eur", "actual", "A test."
+    inbox["30"] = True
+    inbox.press("Accept")
+    assert asked.show("SYN", "capital_spending_share")["value"] == 30
