@@ -136,7 +136,6 @@ def test_a_name_becomes_an_outline_and_65_values_after_a_cut(tmp_path):
     assert json.loads(second.stdout)["cities"] == 1
     table = study.table()
     valued = table[table["value"].notna() & ~table["stale"]]
-    print(len(valued), table[table["state"] == "NFE"]["name"].tolist(), first.stdout)
     assert len(valued) >= 65
     population = study.show("BOUA", "population")
     assert population["value"] == pytest.approx(16 * open_data.PEOPLE_PER_KM2[2020], rel=0.01)
