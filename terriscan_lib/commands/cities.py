@@ -247,8 +247,9 @@ def new_code(name: str, country: str, taken: Container[str], official: str = "")
     """A free code for a city: its official code if that can be one, or else its name's start."""
     own = "_".join(re.findall("[A-Z0-9]+", " ".join(map(name_key, official.split())).upper()))
     letters = "".join(re.findall("[A-Z0-9]", name_key(name).upper()))
+    letters = letters if letters[:1].isalpha() else f"{country}{letters}"
     starts = (letters[:length] for length in range(4, 9))
-    numbered = (f"{letters[:4] if letters[:1].isalpha() else country}{n}" for n in count(2))
+    numbered = (f"{letters[:4]}{n}" for n in count(2))
     return next(
         code
         for codes in ([own, own and f"{country}{own}"], starts, numbered)
@@ -295,7 +296,7 @@ def _as_cities(
         named = [town for key in keys for town in listed_towns.get(key, [])]
         if own := [town for town in named if shapely.intersects_xy(shape, town.lon, town.lat)]:
             place = {"lon": own[0].lon, "lat": own[0].lat, "geonames": [town.id for town in own]}
-        taken.add(code := new_code(area.name, country, taken, area.code))
+        taken.add(code := new_code(without_kind(area.name) or area.name, country, taken, area.code))
         fields = {"code": code, "names": [area.name], "official_code": area.code}
         fields["parent"] = area.parent
         yield City.checked(fields | shared | place, area.label), area

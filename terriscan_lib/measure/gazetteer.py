@@ -473,7 +473,8 @@ def doubt(city: City, own: Sequence[Town]) -> str | None:
         if home.namesake(city, x, y):
             return f"{city.name} lies at longitude {x}, latitude {y}: {cause}"
     km = home.nearest(lon, lat)[0]
-    # Towns that face each other across a border may share a name.
-    if km > _ACROSS_A_RIVER_KM and (town := _world().namesake(city, lon, lat)):
+    # Towns that face each other across a border may share a name, and so may a border district.
+    may_be_foreign = city.tier == "city" and km > _ACROSS_A_RIVER_KM
+    if may_be_foreign and (town := _world().namesake(city, lon, lat)):
         return f"{town.name}, at that point, is in {town.country} and not in {city.country}"
     return _beyond_the_country(home, lon, lat) if km > NEAR_KM else None

@@ -68,7 +68,8 @@ def test_a_town_is_found_by_any_of_its_spellings(name, country, meant):
         ("Thiès", "37247803B47496652532681", "THIE"),
         ("Mbour", "", "MBOUR"),
         ("Con", "", "CON2"),
-        ("تمارة", "", "SN2"),
+        ("تمارة", "", "SN"),
+        ("24 de Mayo", "", "SN24"),
     ],
 )
 def test_a_code_is_the_official_one_or_comes_from_the_name(name, official, code):
@@ -112,6 +113,13 @@ def test_a_wrong_request_adds_nothing(empty, tmp_path, options, cause):
     with pytest.raises(BadInput, match=cause):
         empty.city_import(file, **{"name": "Nom", "country": "SN"} | options)
     assert head(empty) == before
+
+
+def test_a_canton_beside_a_foreign_namesake_is_in_its_country(empty, shared):
+    cantons, where = shared / "geo/boundaries/ecu_cod_adm2.geojson", {"ADM2_ES": "Espíndola"}
+    assert empty.city_import(cantons, name="ADM2_ES", country="EC", where=where)["added"] == [
+        "ESPI"
+    ]
 
 
 def test_namesakes_are_never_merged_and_the_parts_of_one_area_are(tmp_path):
