@@ -4,6 +4,7 @@ Words are put together from the positions of glyphs, since the order in which a 
 little. Pages are counted from 1, and lengths are in points.
 """
 
+import atexit
 import ctypes
 import math
 import re
@@ -12,6 +13,7 @@ from bisect import bisect
 from itertools import groupby, pairwise
 from statistics import median
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 import numpy as np
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
@@ -394,6 +396,16 @@ def _in_reading_order(run: TextRun, *, legacy: bool) -> TextRun:
 # Documents and pages
 
 
+_OPEN: WeakSet[Any] = WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    """Close the PDFs that are still open, of which pypdfium2 would warn on the terminal."""
+    for document in list(_OPEN):
+        document.close()
+
+
 def load(data: bytes, name: str) -> Any:
     """The PDF as pdfium opens it. Raises BadInput if it is damaged, locked or too long."""
     try:
@@ -403,6 +415,7 @@ def load(data: bytes, name: str) -> Any:
             f"{name} is not a PDF that can be read ({error}). "
             "Download it again, or save a copy with no password."
         ) from None
+    _OPEN.add(document)
     check_limit(name, "pages", len(document))
     return document
 

@@ -1,6 +1,8 @@
 """Citations of PDF pages and of sentences. All the figures are made up."""
 
 import io
+import subprocess
+import sys
 
 import pytest
 from PIL import Image
@@ -201,3 +203,13 @@ def test_dots_lead_from_a_label_to_its_own_figure(pdf):
     assert cite(document, 36, "Tema").holds
     assert not cite(document, 36, "Keta").holds
     assert not cite(document, 0.36, "Tema").holds
+
+
+def test_a_pdf_that_is_still_open_at_exit_prints_no_warning(pdf_bytes):
+    code = (
+        "import sys; from terriscan_lib.read.documents import open_document\n"
+        "held = open_document(sys.stdin.buffer.read(), 'a.pdf')"
+    )
+    data = pdf_bytes([(50, 50, "Dakar had 1146 people")])
+    done = subprocess.run([sys.executable, "-c", code], input=data, capture_output=True, check=True)
+    assert done.stderr == b""
