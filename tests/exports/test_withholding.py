@@ -52,7 +52,7 @@ def test_nothing_of_a_withdrawn_or_merely_hunted_document_is_published(published
     assert all(holding(study.path / "outputs/questions", marker) for marker in MARKERS[2:])
     found = {marker: names for marker in MARKERS if (names := holding(bundle, marker))}
     # The journal is a hash chain, and says which figure was once cited.
-    assert found == {"7919310": {"journal.jsonl"}}
+    assert found == {"791931.0": {"journal.jsonl"}}
     assert holding(bundle, CENSUS) == {f"{digest(CENSUS)}.csv"}
     withheld = {*check_bundle.withheld(bundle).values()}
     assert {digest(text) for text in FILES.values()} - withheld == {digest(CENSUS)}

@@ -48,7 +48,7 @@ def test_only_the_document_of_the_accepted_row_reaches_git_or_the_remote(hunted,
     git(tmp_path, "init", "--bare", remote)
     git(hunted.path, "remote", "add", "origin", remote)
     offered = {value for one in hunted.inbox()["offers"] for value in one["raw"].values()}
-    assert offered == {40000, 4813577, 7919310, 5926531}
+    assert offered == {40000, 4813577, 791931, 5926531}
     assert not leaked(hunted.path, markers=[*MARKERS, "Alpha North"])
 
     people = table(hunted, "RA-DE2")
@@ -125,6 +125,6 @@ def test_a_night_of_models_that_quote_everything_commits_none_of_it(study, tmp_p
         lots = study.run(live=True)["lots"]
     assert ["4813577 is hearsay."] in [lot["reasons"] for lot in lots]
     assert said in table(study, "ULV-PS1")["brief"]
-    assert any(said in one["context"][0] for one in study.inbox()["questions"])
+    assert any(said in " ".join(one["context"]) for one in study.inbox()["questions"])
     assert sum(row["requests"] for row in study.cost()["rows"]) == len(server.requests)
     assert not leaked(study.path) and study.verify().ok

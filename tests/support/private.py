@@ -6,10 +6,10 @@ CELLS = {"city": "ALPHA", "indicator": ["census_population", "hospital_beds"]}
 FILES = {
     "census.csv": CENSUS,
     "interviews.csv": "Place,Year,Total population,Said by\nAlpha,2020,4813577,Zuleikha Quibble\n",
-    "wards.csv": "Place,Year,Hospital beds xylophonic\nAlpha,2021,7919310\nOmega,2021,3100\n",
+    "wards.csv": "Place,Year,Hospital beds xylophonic\nAlpha,2021,791931.0\nOmega,2021,3100\n",
     "diary.txt": "Alpha had 5926531 inhabitants in 2020, the mayor whispered.\n",
 }
-MARKERS = ["4813577", "Zuleikha", "xylophonic", "7919310", "whispered", "5926531"]
+MARKERS = ["4813577", "Zuleikha", "xylophonic", "791931.0", "whispered", "5926531"]
 
 
 def documents(folder):
