@@ -8,8 +8,9 @@ from typing import NamedTuple
 from terriscan_lib.model.indicators import FigureWords, Indicator, TableWords, Words
 from terriscan_lib.model.numbers import DASHES
 from terriscan_lib.model.offers import PRINTED
+from terriscan_lib.read.anchors import UNIVERSES
 from terriscan_lib.read.glossary import family
-from terriscan_lib.read.selection import UNIVERSES, Selector, Sum
+from terriscan_lib.read.selection import Selector, Sum
 from terriscan_lib.read.series import Datum, Series, per
 from terriscan_lib.read.wording import Hit, negations, rest, roots
 

@@ -107,3 +107,10 @@ def test_a_table_in_unknown_words_is_reported():
     unknown = open_document(b"Mji,Idadi ya watu\nMoshi,221733\nTanga,393429\n", "a.csv")
     assert unsearched(known) == []
     assert "name nothing that is known" in unsearched(unknown)[0]
+
+
+@pytest.mark.long
+def test_pembas_census_count_comes_first_far_down_a_sheet(shared):
+    file = "mz_ine_census2017_population_by_bairro.xlsx"
+    found = offers((shared / "documents" / file).read_bytes(), city("Pemba", "MZ"), file=file)
+    assert firsts(found)["census_population"] == (200529, 2017)
