@@ -273,10 +273,12 @@ class Ledger:
         return cell is None or question.claim not in cell.claims
 
     def pending(self, question: Question) -> list[int]:
-        """The numbers, from 1, of the candidates that are neither rejected nor overtaken."""
+        """The numbers, from 1, of the candidates not rejected, overtaken or switched off."""
         asked = int(question.waiting[0])
 
         def waits(fiche: Fiche) -> bool:
+            if fiche.cell[1] not in self.registry.listed:
+                return False
             if (cell := self.cell(*fiche.cell)) is None:
                 return True
             since = {

@@ -114,6 +114,20 @@ def test_with_no_method_it_is_a_figure_to_cite(study, tmp_path):
     assert study.show("ALPHA", "bus_fleet")["value"] == 41
 
 
+@pytest.mark.long
+def test_a_hunt_finds_it_by_its_label_and_its_offer_waits_while_it_is_off(study, tmp_path):
+    study.indicator_add("fleet", unit="buses", label="Bus fleet")
+    (folder := tmp_path / "papers").mkdir()
+    (folder / "fleet.csv").write_text("City,Bus fleet 2022\nAlpha,41\nBeta,7\nOther,9\n")
+    assert study.hunt(folder, producer="Operator", indicator="fleet")["questions"]
+    asked = str(study.inbox())
+    study.indicator_off("fleet")
+    assert study.status()["questions"] == 0 and "41" not in str(study.inbox())
+    study.indicator_on("fleet")
+    assert "41" in asked and str(study.inbox()) == asked
+
+
+@pytest.mark.long
 def test_an_own_indicator_goes_through_a_spreadsheet_unchanged(study, tmp_path):
     study.indicator_off("RA-FI")
     study.export(tmp_path / "design.csv", table="registry")

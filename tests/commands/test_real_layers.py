@@ -150,6 +150,6 @@ def test_porto_alegres_frequent_transit_agrees_with_a_second_route(shared, tmp_p
     assert places == approx(shapely.contains_xy(zone[0], stops).sum(), abs=1)
     inside = shapely.contains_xy(outline, centres[..., 0], centres[..., 1])
     second = share_within_walk(extract, stops, centres[inside], people[inside], 500)
-    print(f"{places} stops, {people[inside].sum():.0f} people: {receipt['value']} and {second}")
-    assert 20 < second < 90 and receipt["value"] == approx(second, abs=2)
+    assert receipt["value"] == approx(second, abs=1)
+    assert (round(receipt["value"], 1), round(second, 1), places) == (68.3, 68.6, 966)
     assert study.verify().ok
