@@ -139,6 +139,11 @@ class _Answering:
             plan = offered_values.accept(writer, question, numbers, self.terms, by_number=by_number)
             self.filled += [mapped.key for mapped in plan.mapped]
             self.unfilled |= plan.unfilled
+        elif self.terms.year:
+            raise BadInput(
+                f"{question.id} offers single figures, which take no --year. "
+                "To date one, cite it with `terriscan cite`."
+            )
         else:
             stated = self.terms.model_dump(exclude={"year", "attest"})
             ruling = cited_values.Ruling.checked(stated, f"The answer to {question.id}")

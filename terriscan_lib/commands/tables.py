@@ -249,7 +249,7 @@ def preview(
             if row["problem"]
         ],
     }
-    lines = [f"Table {table.number}, {table.where}: {table.caption}".removesuffix(": ")]
+    lines = [table.heading]
     for offer in found[:1]:
         names = [name for name in offer.raw if name not in (PRINTED, entry.formula)]
         formula = f"{entry.formula}, where " if names else ""
@@ -324,7 +324,7 @@ def table_list(study: StudyFolder, file: Publication) -> Reply:
             }
         )
         lines += [
-            f"Table {table.number}, {table.where}: {table.caption}".removesuffix(": "),
+            table.heading,
             f"  {table.row_count:,} rows. Years: {dates}.",
             *(
                 f"  {c.letter:<3}{' > '.join(c.headers) or '(no header)'}"

@@ -131,6 +131,12 @@ class NumberedTable:
         return tidy(" ".join(self.pieces[0][1].caption))
 
     @property
+    def heading(self) -> str:
+        """Its number, its sheet or pages where it has any, and its caption."""
+        where = f", {self.where}" if self.sheet or self.document.paged else ""
+        return f"Table {self.number}{where}: {self.caption}".removesuffix(": ")
+
+    @property
     def row_count(self) -> int:
         """How many rows of figures it has."""
         return sum(len(table.rows) for _, table in self.pieces)
