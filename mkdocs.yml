@@ -84,6 +84,7 @@ nav:
       - importing.md
   - Share results:
       - report.md
+      - series.md
       - exports.md
   - Look after a study:
       - maintenance.md

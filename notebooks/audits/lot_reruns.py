@@ -103,16 +103,17 @@ class Reruns:
             for key in candidate.cells:
                 with suppress(TerriScanError):
                     if cell := after.cell(*key):
-                        self._pin_again(candidate, cell, Matrix(after, record.revisions))
+                        for year in cell.every_year:
+                            self._pin_again(candidate, year, Matrix(after, record.revisions))
 
     def _pin_again(self, candidate: Candidate, cell: Cell, after: Matrix) -> None:
         """Pin a cell's inputs again, since a refused lot keeps no pinned bytes."""
         candidate.pin_inputs(cell.city, cell.indicator)
         old = candidate.before.cell(cell.city, cell.indicator)
-        used = after.supports(cell.city, after.indicators[cell.indicator]).values()
+        used = after.supports(cell.city, after.indicators[cell.indicator], cell.own_years).values()
         for other in (
             *(support for support, _ in used),
-            *([old.core()] if old and old.raw else ()),
+            *(one.core() for one in (old.every_year if old else ()) if one.raw),
         ):
             candidate.pin(other)
         for window in (w for call in cell.calls.values() for w in call.all_windows):

@@ -222,12 +222,20 @@ def cite(
     with writer.turn():
         citation_lots.cite(writer, target, source, data, figure, ruling, attest=attest)
         cited_values.complete(writer, target.city.code)
-    return show(study, city, indicator)
+    cell = study._matrix.cell(target.city.code, target.entry.code)
+    # The receipt is that of the figure just cited, which need not be the headline.
+    newest = max(cell.every_year, key=lambda one: int(one.lot)) if cell and cell.series else None
+    return show(study, city, indicator, year=newest.year if newest else None)
 
 
 @command("retract")
 def retract(
-    study: StudyFolder, city: CityCode, indicator: IndicatorName, *, reason: Reason
+    study: StudyFolder,
+    city: CityCode,
+    indicator: IndicatorName,
+    *,
+    reason: Reason,
+    year: Annotated[int | None, Option("Only this year. By default, every year.", "YEAR")] = None,
 ) -> Reply:
     """Withdraw a cited value or an absence. It stays readable in the cell's history."""
     from terriscan_lib.lots import cited_values
@@ -235,7 +243,7 @@ def retract(
     writer = study._writer()
     with writer.turn() as ledger:
         code = ledger.panel.find(city).code
-        cited_values.retract(writer, code, ledger.registry.find(indicator).code, reason)
+        cited_values.retract(writer, code, ledger.registry.find(indicator).code, reason, year)
         cited_values.complete(writer, code)
     return show(study, city, indicator)
 

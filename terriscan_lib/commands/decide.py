@@ -124,7 +124,10 @@ class _Answering:
             next_step = " `terriscan run` carries it out." if waits else ""
             self.lines.append(f"Recorded: {answer} {question.id}.{next_step}")
             if (question.kind, answer) == ("unsupported", "accept"):
-                cited_values.retract(writer, *question.cell, reason)
+                cell = writer.ledger.cell(*question.cell)
+                years = cell.every_year if cell and cell.series else ()
+                year = next((one.year for one in years if question.claim in one.claims), None)
+                cited_values.retract(writer, *question.cell, reason, year)
                 self.filled.append(question.cell)
         elif not (numbers := self.chosen(question)):
             self.lines.append(f"Nothing of that waits in {question.id}.")
@@ -139,6 +142,7 @@ class _Answering:
             plan = offered_values.accept(writer, question, numbers, self.terms, by_number=by_number)
             self.filled += [mapped.key for mapped in plan.mapped]
             self.unfilled |= plan.unfilled
+            self.lines += listed("Years not filled:", plan.gaps, len(plan.gaps))
         elif self.terms.year:
             raise BadInput(
                 f"{question.id} offers single figures, which take no --year. "
@@ -187,7 +191,10 @@ class _Answering:
             "still_open": still,
         }
         lines = aligned(
-            [[matrix.cities[c.city].name, e.name, tables.outcome(c, e)] for c, e in cells]
+            [
+                [matrix.cities[c.city].name, e.name, tables.outcome(c, e, *c.series)]
+                for c, e in cells
+            ]
         )
         if len(cells) == 1:
             receipt = show(self.study, *filled[0])
@@ -222,9 +229,9 @@ def decide(
 ) -> Reply:
     """Answer questions in the inbox.
 
-    Accepting a grid of offers fills each of its cells with the best one. Name cities, indicators
-    or offers to answer for a part, and the rest goes on waiting. With --value, the table is joined
-    anew, as by `table cite`.
+    Accepting a grid of offers fills each of its cells with the best one, in every year that its
+    table has. Name cities, indicators or offers to answer for a part, and the rest goes on waiting.
+    With --value, the table is joined anew, as by `table cite`.
     """
     from terriscan_lib.lots import cited_values, decisions, offered_values
 

@@ -57,7 +57,8 @@ def export(
     file: Annotated[str | Path, Argument(f"The file to write: {', '.join(_FORMATS)}.")],
     *,
     table: Annotated[
-        Names, Option("matrix, scoring, context, epochs, sources, registry or panel.", "NAME")
+        Names,
+        Option("matrix, series, scoring, context, epochs, sources, registry or panel.", "NAME"),
     ] = (),
     indicator: OnlyIndicators = (),
     epochs: Annotated[bool, Option("Include every dated measurement and earlier value.")] = False,
@@ -104,6 +105,8 @@ def _tables(file: Path, asked: list[str], epochs: bool) -> Sequence[str]:
     if epochs:
         asked = [*(asked or (usual if most is None else ())), "epochs"]
     names = tuple(dict.fromkeys(asked))
+    if (file.suffix.lower(), names) == (".nc", ("series",)):
+        return names
     if most is not None and len(names) > most and names != usual:
         holds = "one table" if most else f"the {usual[0]} only"
         raise BadInput(f"{file.name}: this format holds {holds}; .xlsx holds any")
@@ -130,10 +133,12 @@ def _content(
         data = formats.geopackage(matrix, codes, made, datetime.fromisoformat(last.at))
     elif suffix == ".bib":
         data = formats.bibliography(tables.used_sources(matrix, codes))
+    elif not first.rows and names[0] == "series":
+        raise BadInput("There is no value to write yet; `terriscan run` measures them")
     elif not first.rows:
         raise BadInput("The study has no cities yet; add one with `terriscan city add`")
     elif suffix == ".nc":
-        data = formats.netcdf(matrix, codes)
+        data = formats.netcdf(matrix, codes, years=names[0] == "series")
     elif suffix == ".tex":
         valued = {*codes, *(row["indicator"] for row in first.rows if row["value"] is not None)}
         first.rows[:] = [row for row in first.rows if row["indicator"] in valued]

@@ -90,11 +90,17 @@ def as_html(study: StudyFolder) -> str:
 
 
 @command("show")
-def show(study: StudyFolder, city: CityCode, indicator: IndicatorName) -> Reply:
+def show(
+    study: StudyFolder,
+    city: CityCode,
+    indicator: IndicatorName,
+    *,
+    year: Annotated[int | None, Option("That year's value, and not the headline.", "YEAR")] = None,
+) -> Reply:
     """Show one cell's receipt: its value, formula, raw values, sources, perimeter and lot."""
     matrix = study._matrix
     place, entry = matrix.ledger.panel.find(city), matrix.ledger.registry.find(indicator)
-    receipt = receipts.receipt(matrix, place.code, entry.code)
+    receipt = receipts.receipt(matrix, place.code, entry.code, year)
     lines = [
         f"{heading if not number else '':<12} {line}"
         for heading, texts in receipts.sections(receipt)
@@ -181,8 +187,12 @@ def geodataframe(study: StudyFolder) -> "gpd.GeoDataFrame":
 
 
 @documented
-def dataset(study: StudyFolder) -> "xr.Dataset":
+def dataset(
+    study: StudyFolder,
+    *,
+    years: Annotated[bool, "Give every year's values, along a third dimension, `year`."] = False,
+) -> "xr.Dataset":
     """The matrix as an xarray Dataset over the dimensions city and indicator."""
     from terriscan_lib.exports import formats
 
-    return formats.dataset(study._matrix)
+    return (formats.dataset_by_year if years else formats.dataset)(study._matrix)

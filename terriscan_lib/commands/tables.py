@@ -39,7 +39,7 @@ Pairs = str | Iterable[str] | Mapping[str, Any]
 """One or several texts such as NAME=TEXT, or a dict."""
 _EXPRESSION = (
     "Arithmetic over columns, by letter or name: G, or '100 * (C + D) / B'. "
-    "For one input of the indicator's formula, NAME=EXPR."
+    "For one input of the indicator's formula, NAME=EXPR. {year} is the column of each year."
 )
 Publication = Annotated[str | Path, Argument("The publication.")]
 Expressions = Annotated[Pairs, Option(_EXPRESSION, "EXPR")]
@@ -125,13 +125,19 @@ def cell_row(cell: Cell, entry: Indicator) -> dict[str, Any]:
         "value": cell.value,
         "unit": entry.unit,
         "period": cell.period,
+        "year": cell.year,
         "limitations": [limit.plain() for limit in cell.limitations],
         "waiting_for": awaited if cell.state is State.EN_ATTENTE_G2 else None,
     }
 
 
-def outcome(cell: Cell, entry: Indicator) -> str:
-    """What became of a cell, in words."""
+def outcome(cell: Cell, entry: Indicator, *others: Cell) -> str:
+    """What became of a cell, in words, with the values of its `others` years."""
+    also = (f"{one.year}: {receipts.number(one.value)}" for one in others if one.value is not None)
+    return _outcome(cell, entry) + (f" (and {said})" if (said := "; ".join(also)) else "")
+
+
+def _outcome(cell: Cell, entry: Indicator) -> str:
     if cell.state is State.NFE:
         return f"no value: {cell.tries[-1].reason}"
     if cell.value is None:
@@ -169,13 +175,16 @@ def _lines(
     study: StudyFolder, entry: Indicator, rows: list[dict[str, Any]], plan: "Plan"
 ) -> Iterable[str]:
     """The join as a table, then the cities that it leaves out, by cause."""
-    cities, cells = study._matrix.cities, {cell.city: cell for cell in plan.cells}
+    cities, filled = study._matrix.cities, {}
+    for code in {cell.city for cell in plan.cells}:
+        *others, last = (cell for cell in plan.cells if cell.city == code)
+        filled[code] = outcome(last, entry, *others)
     yield from aligned(
         [
             [
                 f"  {cities[row['city']].name}",
                 row["area"] + (f" (row {row['rows'][0]})" if len(row["rows"]) == 1 else ""),
-                outcome(cells[row["city"]], entry) if row["city"] in cells else "already cited",
+                filled.get(row["city"], "already cited"),
                 f"({row['why']})" if row["why"] else "",
             ]
             for row in rows
@@ -198,6 +207,7 @@ def _lines(
         causes.setdefault(row["problem"] + hint, []).append(row["city"])
     lines = [f"{', '.join(codes)}: {cause}" for cause, codes in causes.items()]
     yield from listed("Not filled:", lines, len(lines))
+    yield from listed("Years not filled:", plan.gaps)
 
 
 def preview(
@@ -209,9 +219,13 @@ def preview(
     *,
     city: OnlyCities = (),
     settle: Pairs = (),
+    years: Sequence[int] = (),
     **stated: Any,
 ) -> Preview:
-    """What `table cite` would do with a document that is open. `stated` are fields of `Terms`."""
+    """What `table cite` would do with a document that is open. `stated` are fields of `Terms`.
+
+    With `years`, the join is made for each of them.
+    """
     from terriscan_lib.gates import joining
     from terriscan_lib.lots import offered_values
     from terriscan_lib.read import joins
@@ -220,29 +234,35 @@ def preview(
     terms = offered_values.Terms.checked(stated, "The citation")
     table, choices = joins.table_numbered(document, join.table), _choices(study, settle)
     lasting = joins.lasting_choices(table, ledger.panel.cities, choices)
-    joined = joining.preview(
+    join_for = partial(
+        joining.preview,
         document,
         source,
         entry,
         ledger.panel.cities,
-        join,
         sizes=offered_values.known_sizes(matrix),
         settled=ledger.settled | choices | lasting,
         only=[ledger.panel.find(name).code for name in many(city)],
     )
+    wanted: Sequence[int | None] = years or [join.year]
+    by_year = {year: join_for(join.of_year(year)) for year in wanted}
+    joined, gaps = joining.together(by_year)
     found = [one.offer for one in joined if one.offer]
     # What nobody attests is withheld from the offer, so that planning it finds the doubt anew.
     new = [
         offer if terms.attest else offer.replace(doubts=())
-        for offer in found
+        for whole in found
+        for offer in whole.every_year
         if terms.reason or not offered_values.is_cited(matrix, offer)
     ]
     plan = offered_values.plan(ledger, study._git.person, lambda _: (source, document), new, terms)
+    plan.gaps += gaps
     rows = [_row(study, entry, one, plan) for one in joined]
     data = {
         "table": table.number,
         "rows": rows,
         "cells": [cell_row(cell, entry) for cell in plan.cells],
+        "years_not_filled": plan.gaps,
         "unfilled": [
             {"city": row["city"], "indicator": entry.code, "reason": row["problem"]}
             for row in rows
@@ -347,8 +367,9 @@ def _engrave(writer: "Writer", source: Source, data: bytes, reply: Preview) -> N
     from terriscan_lib.notebook import citation_lots
 
     offered_values.settle(writer, reply.settled)
-    keys = {mapped.key for mapped in reply.plan.mapped}
-    if taken := [one.offer for one in reply.joined if one.offer and one.offer.cell in keys]:
+    offered = (offer for one in reply.joined if one.offer for offer in one.offer.every_year)
+    keys = {(offer.cell, offer.year) for offer in reply.plan.offers}
+    if taken := [offer for offer in offered if (offer.cell, offer.year) in keys]:
         reply["lot"] = citation_lots.cite_table(writer, source, data, taken, reply.plan.mapped)
 
 
@@ -359,8 +380,10 @@ def table_cite(
     file: Publication,
     *,
     value: Expressions,
-    year: Annotated[int, Option("The year that the figures are for.", "YEAR")],
     tier: Annotated[str, TIER],
+    year: Annotated[
+        int | Iterable[int], Option("A year to fill. By default, all that the table has.", "YEAR")
+    ] = (),
     producer: Annotated[str, Option("Who published the document.")] = "",
     sheet: Annotated[str, Option("The sheet that has the table.", "NAME")] = "",
     table: Annotated[int | None, Option("Its number in `terriscan table list`.", "N")] = None,
@@ -389,8 +412,9 @@ def table_cite(
         cited_values.cited_indicator(study._ledger, indicator),
         study._ledger.panel.cities,
     )
+    years = sorted({year} if isinstance(year, int) else {*(year or ())})
     stated: dict[str, Any] = {
-        "year": year,
+        "year": years[0] if len(years) == 1 else None,
         "tier": tier,
         "statistical_unit": statistical_unit,
         "money": money,
@@ -403,16 +427,20 @@ def table_cite(
     source, data, document = open_publication(study, file, described)
     chosen = joins.table_chosen(document, sheet=sheet, number=table, cities=cities)
     join = join_of(entry, chosen.number, value, where, terms)
-    joined = partial(preview, study, document, source, entry, join, city=city, settle=settle)
+    if not (years := years or [*chosen.years]):
+        raise BadInput(f"Table {chosen.number} names no year. Say which it is for, with --year.")
+    narrowed: dict[str, Any] = {"city": city, "settle": settle, "years": years}
+    joined = partial(preview, study, document, source, entry, join, **narrowed)
+    what = "Values" if len(years) > 1 else "Cells"
     if dry_run:
         reply = joined(**stated)
-        last = f"Cells that it would fill: {len(reply['cells'])}. Nothing was written."
+        last = f"{what} that it would fill: {len(reply['cells'])}. Nothing was written."
     else:
         writer = study._writer()
         with writer.turn():
             _engrave(writer, source, data, reply := joined(**stated))
             cited_values.complete(writer)
-        last = f"Cells filled: {len(reply['cells'])}."
+        last = f"{what} filled: {len(reply['cells'])}."
     read = [quote.excerpt for one in reply.joined if one.offer for quote in one.offer.quotes]
     pictures = picture_lines(document, read, study.path / layout.INDEX)
     return Reply({"lot": None} | reply, [str(reply), *pictures, last], reply.ok)

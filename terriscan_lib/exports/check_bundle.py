@@ -128,7 +128,7 @@ def check(root: Path) -> tuple[list[str], int]:
     """Check the bundle in a folder. Returns the faults, and how many values were worked out."""
     if not (root / MANIFEST).is_file():
         return [f"{root} is not a bundle: it has no {MANIFEST}"], 0
-    faults, values = list(file_faults(root)), {}
+    faults, values, count = list(file_faults(root)), {}, 0
     try:
         whole = listed(root).keys() - withheld(root).keys()
     except UNREADABLE as error:
@@ -136,11 +136,14 @@ def check(root: Path) -> tuple[list[str], int]:
     for name in (name for name in listed(root) if name.startswith("outputs/cells/")):
         try:
             cell = json.loads((root / name).read_bytes())
-            absent = (path for path in rests_on(cell) if path not in whole)
-            faults += [f"{name}: it rests on {path}, which is missing" for path in absent]
             if "value" in cell:
                 values[cell["city"], cell["indicator"]] = cell["value"]
-                faults += [f"{name}: {fault}" for fault in cell_faults(root, cell)]
+            for year in (cell, *cell.get("series", ())):
+                absent = (path for path in rests_on(year) if path not in whole)
+                faults += [f"{name}: it rests on {path}, which is missing" for path in absent]
+                if "value" in year:
+                    count += 1
+                    faults += [f"{name}: {fault}" for fault in cell_faults(root, year)]
         except UNREADABLE as error:
             faults.append(f"{name}: it cannot be worked out ({error!r})")
     try:
@@ -151,7 +154,7 @@ def check(root: Path) -> tuple[list[str], int]:
                     faults.append(f"matrix.csv: {'/'.join(key)} is not the value of its cell")
     except (*UNREADABLE, csv.Error) as error:
         faults.append(f"matrix.csv: it cannot be read ({error!r})")
-    return faults, len(values)
+    return faults, count
 
 
 if __name__ == "__main__":

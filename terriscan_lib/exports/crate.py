@@ -46,7 +46,7 @@ class Selection:
     """One version of a ledger, sorted into what is published and what is withheld."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self.ledger, self._cells = ledger, list(ledger.cells())
+        self.ledger, self._cells = ledger, ledger.every_year()
         self._actions = {entry.lot: entry.action for entry in ledger.journal}
         self._absent = {(cell.city, cell.indicator) for cell in self._cells if cell.absence}
 
@@ -337,10 +337,10 @@ def _origins(matrix: Matrix, sources: list[Source]) -> dict[str, list[dict[str, 
     for envelope in (one for code in matrix.cities for one in matrix.ledger.envelopes(code)):
         if envelope.credit:
             keys[envelope.path] = {tables.as_source(envelope.credit).key}
-    for cell in matrix.ledger.cells():
+    for cell in matrix.ledger.every_year():
         credit = tables.outline_of(matrix.ledger, cell) if cell.city in matrix.cities else None
         used = [*cell.sources, *([tables.as_source(credit)] if credit else [])]
-        keys[layout.cell(cell.city, cell.indicator)] = {source.key for source in used}
+        keys.setdefault(layout.cell(cell.city, cell.indicator), set()).update(s.key for s in used)
         for window in (window for call in cell.calls.values() for window in call.all_windows):
             keys.setdefault(layout.pinned(window.sha256, window.suffix), set()).add(window.source)
     return {

@@ -37,6 +37,7 @@ _TYPES = {
     "stale": "bool",
     "comparable": "bool",
     "scores": "bool",
+    "headline": "bool",
 }
 _BY_CELL = ("state", "unit", "period", "product", "tier", "perimeter", "role", "lot", "outline")
 
@@ -106,6 +107,25 @@ def dataset(matrix: Matrix, codes: Sequence[str] = ()) -> "xr.Dataset":
         },
         attrs={"title": "TerriScan matrix", "charter": matrix.ledger.charter.version},
     )
+
+
+def dataset_by_year(matrix: Matrix, codes: Sequence[str] = ()) -> "xr.Dataset":
+    """The series as an xarray Dataset over city, indicator and year, without undated values."""
+    import numpy as np
+
+    frame = dataset(matrix, codes)
+    rows = [row for row in tables.table(matrix, "series", codes).rows if row["year"]]
+    frame = frame.drop_vars([*frame.data_vars, "mixed"])
+    frame = frame.assign_coords(year=np.unique([row["year"] for row in rows]).astype("int32"))
+    dims = ("city", "indicator", "year")
+    places = tuple([frame.get_index(dim).get_loc(row[dim]) for row in rows] for dim in dims)
+    texts = dict.fromkeys((name for name in (*_BY_CELL, "break") if name != "role"), "")
+    for name, blank in {"value": np.nan, "stale": False, "headline": False, **texts}.items():
+        kind = object if name in texts else type(blank)
+        grid: Any = np.full([frame.sizes[dim] for dim in dims], blank, dtype=kind)
+        grid[places] = [blank if row[name] is None else row[name] for row in rows]
+        frame[name] = dims, grid
+    return frame
 
 
 # Files
@@ -210,9 +230,9 @@ def geopackage(
         pyogrio.set_gdal_config_options({"OGR_CURRENT_DATE": before})
 
 
-def netcdf(matrix: Matrix, codes: Sequence[str]) -> bytes:
-    """The matrix as a NetCDF file, for these indicators or for all."""
-    return bytes(dataset(matrix, codes).to_netcdf(engine="scipy"))
+def netcdf(matrix: Matrix, codes: Sequence[str], *, years: bool = False) -> bytes:
+    """The matrix, or with `years` the series, as a NetCDF file, for these indicators or for all."""
+    return bytes((dataset_by_year if years else dataset)(matrix, codes).to_netcdf(engine="scipy"))
 
 
 # LaTeX and BibTeX

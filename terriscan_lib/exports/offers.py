@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from terriscan_lib.exports.receipts import number, quote_line
 from terriscan_lib.exports.replies import aligned
 from terriscan_lib.model import formulas
-from terriscan_lib.model.cells import Citation
+from terriscan_lib.model.cells import Citation, period_of
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.fiches import Fiche
 from terriscan_lib.model.offers import Arithmetic, Offer
@@ -42,11 +42,13 @@ def offer_of(fiche: Fiche) -> Offer | None:
 def value_of(matrix: Matrix, offer: Offer) -> float | None:
     """An offer's value in the indicator's unit, or None while an input is lacking."""
     entry = matrix.indicators[offer.indicator].given(offer.raw)
-    cell = matrix.cell(*offer.cell)
+    cell, years = matrix.cell(*offer.cell), [offer.year] if offer.year else []
+    cell = cell and (cell.of_year(offer.year) if cell.series else cell)
+    supports = matrix.supports(offer.city, entry, years)
     values = {
         n: raw.value for n, raw in (cell.raw if cell else {}).items() if type(raw) is Citation
     }
-    values |= {n: used.value or 0 for n, (used, _) in matrix.supports(offer.city, entry).items()}
+    values |= {n: used.value or 0 for n, (used, _) in supports.items()}
     with suppress(ArithmeticError):
         values |= {name: arithmetic.value for name, arithmetic in offer.raw.items()}
         if formulas.names(entry.formula) <= values.keys():
@@ -88,6 +90,9 @@ def rows(matrix: Matrix, questions: Iterable[Question]) -> list[dict[str, Any]]:
             row |= offer.model_dump(mode="json", include=shown) | {
                 "raw": {name: arithmetic.value for name, arithmetic in offer.raw.items()},
                 "value": value_of(matrix, offer),
+                "other_years": [
+                    {"year": one.year, "value": value_of(matrix, one)} for one in offer.other_years
+                ],
                 "file": matrix.ledger.sources.by_key[offer.source].file,
             }
             by_cell.setdefault(offer.cell, {}).setdefault(question.id, []).append((offer, row))
@@ -138,9 +143,17 @@ def reading(offer: Offer) -> str:
     return "; ".join(parts)
 
 
+def years_of(offer: Offer) -> str:
+    """An offer's year, and the others that accepting it fills."""
+    others = sorted(one.year or 0 for one in offer.other_years)
+    unbroken = len(others) > 2 and others[-1] - others[0] < len(others)
+    said = period_of(others) if unbroken else ", ".join(map(str, others))
+    return f"{offer.year or 'no year'}{f' (with {said})' if said else ''}"
+
+
 def _heading(matrix: Matrix, offer: Offer) -> str:
     entry = matrix.indicators[offer.indicator]
-    return f"{entry.name} ({entry.unit}), {offer.year or 'no year'}, {offer.tier} tier"
+    return f"{entry.name} ({entry.unit}), {years_of(offer)}, {offer.tier} tier"
 
 
 def _table_lines(matrix: Matrix, offers: Sequence[Numbered]) -> Iterator[str]:
@@ -224,6 +237,9 @@ def in_full(matrix: Matrix, numbered: Mapping[int, Fiche]) -> list[str]:
         for name, arithmetic in offer.raw.items():
             lines.append(f"   {name} = {arithmetic.expression}, in {source.file}")
             lines += [f"   {quote_line(quote)}" for quote in arithmetic.quotes]
+        for one in offer.other_years:
+            places = ", ".join(str(quote.excerpt.locator) for quote in one.quotes[:3])
+            lines.append(f"   and {one.year}: {_shown(matrix, one)}, at {places}")
         tier = (f"For the tier: {text}" for text in offer.tier_questions[:3])
         lines += [f"   {text}" for text in (fiche.text, *_remarks(offer), *tier) if text]
     return lines

@@ -4,12 +4,15 @@ import textwrap
 from typing import Any
 
 from terriscan_lib.exports import outside
-from terriscan_lib.exports.tables import outline_of, perimeter
+from terriscan_lib.exports.tables import outline_of, perimeter, series
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Raw, State
+from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import HUNT, Definition
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.store import drafts, layout, ledger
 from terriscan_lib.store.matrix import Matrix
+
+_OF_A_YEAR = ("year", "value", "unit", "state", "headline", "break", "stale")
 
 
 def number(value: float) -> str:
@@ -88,9 +91,22 @@ def _raw(matrix: Matrix, name: str, raw: Raw, cell: Cell, entry: Definition) -> 
     return shown | {"origin": origin, "parameters": call.parameters, "windows": windows}
 
 
-def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
-    """A cell's value, state and provenance as JSON values, as `terriscan show` gives them."""
-    entry, cell = matrix.indicators[code], matrix.cell(city, code)
+def _of_year(cell: Cell | None, year: int, name: str) -> Cell:
+    if cell and (found := cell.of_year(year)):
+        return found.replace(tries=cell.tries, earlier=cell.earlier)
+    years = sorted(one.year for one in (cell.every_year if cell else ()) if one.raw and one.year)
+    held = f" It has {', '.join(map(str, years))}." if years else ""
+    tried = [f" Tried: {one.reason}." for one in (cell.tries if cell else ()) if one.year == year]
+    raise BadInput(f"{name} has no value for {year}.{held}{''.join(tried[-1:])}")
+
+
+def receipt(matrix: Matrix, city: str, code: str, year: int | None = None) -> dict[str, Any]:
+    """A cell's value, state and provenance as JSON values, as `terriscan show` gives them.
+
+    It is the headline's, or else that of `year`. Raises BadInput if the cell lacks that year.
+    """
+    entry, whole = matrix.indicators[code], matrix.cell(city, code)
+    cell = whole if year is None else _of_year(whole, year, f"{entry.name} of {city}")
     state, stale = cell.state if cell else State.A_FAIRE, matrix.stale(cell)
     fields: dict[str, Any] = {
         "city": city,
@@ -109,7 +125,7 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
     }
     if others := outside.comparisons(matrix, matrix.cities[city], entry.name):
         fields["outside"] = others
-    if cell is None:
+    if cell is None or whole is None:
         return fields
     pinned = matrix.ledger.definition(cell)
     shown_in = next((raw.found_in for raw in cell.citations.values()), cell.lot)
@@ -128,6 +144,8 @@ def receipt(matrix: Matrix, city: str, code: str) -> dict[str, Any]:
         "formula": pinned.formula,
         "definition": pinned.definition,
         "period": cell.period,
+        "year": cell.year,
+        "series": [{name: row[name] for name in _OF_A_YEAR} for row in series(matrix, whole)],
         "tier": cell.tier,
         "raw": {name: _raw(matrix, name, raw, cell, pinned) for name, raw in cell.raw.items()},
         "context": {
@@ -161,6 +179,20 @@ def _outside_lines(other: dict[str, Any]) -> list[str]:
     ]
 
 
+def _year_line(row: dict[str, Any]) -> str:
+    marks = [
+        "headline" if row["headline"] else "",
+        "stale" if row["stale"] else "",
+        f"break: another {row['break']}" if row["break"] else "",
+    ]
+    value = f"{row['year']}: {number(row['value'])} {row['unit']}, {row['state']}"
+    return value + (f" ({said})" if (said := "; ".join(filter(None, marks))) else "")
+
+
+def _for_year(past: dict[str, Any]) -> str:
+    return f" for {past['year']}" if past.get("year") else ""
+
+
 def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
     """A receipt as headed lines of plain text, for a terminal or a page."""
 
@@ -176,9 +208,10 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
         return [text.format(value)] if value else []
 
     valued, envelope = receipt["value"] is not None, receipt.get("envelope")
-    absence = receipt.get("absence")
+    absence, years = receipt.get("absence"), receipt.get("series", [])
     tries = [
-        "; ".join([f"lot {try_['lot']}: {try_['reason']}", *try_["leads"], *try_["barriers"]])
+        f"lot {try_['lot']}{_for_year(try_)}: "
+        + "; ".join([try_["reason"], *try_["leads"], *try_["barriers"]])
         for try_ in receipt.get("tries", [])
     ]
     parts = {
@@ -189,6 +222,7 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
         "Limitations": [limit["text"] for limit in receipt.get("limitations", [])],
         "Notes": receipt.get("notes", []),
         "Justified": if_any(receipt.get("justification"), "{0[text]}"),
+        "Years": [*map(_year_line, years)] if len(years) > 1 else [],
         "Definition": [receipt["definition"]],
         "Formula": [receipt["formula"]],
         "Raw values": values("raw"),
@@ -225,8 +259,8 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
         "Notebook": if_any(receipt.get("notebook"), "{0[path]}, sha256 {0[sha256]}"),
         "Tried": tries,
         "Earlier": [
-            f"{number(old['value']) if 'value' in old else old['state']} in lot {old['lot']}, "
-            f"until {old['reason']}"
+            f"{number(old['value']) if 'value' in old else old['state']}{_for_year(old)} "
+            f"in lot {old['lot']}, until {old['reason']}"
             for old in receipt.get("earlier", [])
         ],
         "Waiting for": if_any(receipt["waiting_for"]),

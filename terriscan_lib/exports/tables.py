@@ -198,7 +198,7 @@ def rows(matrix: Matrix) -> Iterator[Row]:
 
 def zonal_table(result: MethodResult) -> bytes:
     """A lot's table.csv: each measurement that the lot's proposals use."""
-    used = {(m.row, m.column): m.value for p in result.proposals for m in p.values.values()}
+    used = {(m.row, m.column): m.value for p in result.every_proposal for m in p.values.values()}
     rows = (
         (result.calls[row].city, row, result.calls[row].primitive, column, value)
         for (row, column), value in used.items()
@@ -229,6 +229,60 @@ def _scoring(matrix: Matrix) -> Table:
         scores = row["role"] == LOCAL
         scored.append(row | {"scores": scores, "score_value": row["value"] if scores else None})
     return Table((*columns, "mixed", "state", "limitations", "lot", "charter", "outline"), scored)
+
+
+def _footing(cell: Cell) -> dict[str, object]:
+    """What two years of a cell must share for their values to be compared."""
+    # Each census is a publication of its own, so only another producer breaks a cited series.
+    products = {
+        (source.producer.casefold(), "" if source.kind.is_cited else source.product)
+        for source in cell.sources
+    }
+    outline = cell.envelope and cell.envelope.sha256
+    return {
+        "product": products,
+        "perimeter": (outline, cell.tier, perimeter(cell)),
+        "definition": cell.basis.definition,
+    }
+
+
+def series(matrix: Matrix, cell: Cell) -> list[Row]:
+    """A cell's values, earliest first. `break` says what differs from the year before.
+
+    A value that rests on a withdrawn source is left out.
+    """
+    found, before = [], None
+    for one in sorted(cell.every_year, key=lambda one: one.year or 0):
+        if one.state.has_value and not matrix.rests_on_withdrawn(one):
+            footing = _footing(one)
+            changed = [name for name in footing if before and footing[name] != before[name]]
+            row = {"year": one.year, "state": one.state.value, "headline": one is cell}
+            marks = {"break": ", ".join(changed) or None, "stale": bool(matrix.stale(one))}
+            found.append(row | marks | {"lot": one.lot} | facts(one) | _outline(matrix.ledger, one))
+            before = footing
+    return found
+
+
+def _series(matrix: Matrix) -> Table:
+    """A row for each year of each cell."""
+    rows = [
+        {"city": city.code, "indicator": entry.code, "name": entry.name, "city_name": city.name}
+        | row
+        for city, entry, cell in matrix.walk()
+        for row in (series(matrix, cell) if cell else ())
+    ]
+    first = (
+        "city",
+        "indicator",
+        "year",
+        "value",
+        "name",
+        "city_name",
+        "state",
+        "headline",
+        "break",
+    )
+    return Table((*first, *_CARRIED, "stale", "limitations", "sources", "lot", "outline"), rows)
 
 
 def _origin(cell: Cell, raw: Raw) -> tuple[list[Source], list[int]]:
@@ -287,8 +341,8 @@ def _epochs(matrix: Matrix) -> Table:
         if cell is None:
             continue
         versions = [(matrix.ledger.pinned(Cell, old.cell), old.reason) for old in cell.earlier]
-        for version, reason in [*versions, (cell, None)]:
-            standing = "earlier" if reason else "stale" if matrix.stale(cell) else "current"
+        for version, reason in [*versions, *((one, None) for one in (*cell.series, cell))]:
+            standing = "earlier" if reason else "stale" if matrix.stale(version) else "current"
             shared = {"city": city.code, "indicator": entry.code, "name": entry.name}
             shared |= {"standing": standing, "lot": version.lot, "replaced_because": reason or ""}
             shared |= _outline(matrix.ledger, version)
@@ -330,6 +384,7 @@ def as_source(credit: Credit) -> Source:
 def used_sources(matrix: Matrix, codes: Sequence[str] = ()) -> list[Source]:
     """The sources and the files of outlines that cells rest on, for these indicators or for all."""
     cells = [c for _, entry, c in matrix.walk() if c and (not codes or entry.code in codes)]
+    cells = [one for cell in cells for one in cell.every_year]
     credits = dict.fromkeys(filter(None, (outline_of(matrix.ledger, cell) for cell in cells)))
     sources = [*(source for cell in cells for source in cell.sources), *map(as_source, credits)]
     by_key = {source.key: source for source in sources}
@@ -424,6 +479,7 @@ _BUILDERS: dict[str, Callable[[Matrix], Table]] = {
     "matrix": _matrix,
     "scoring": _scoring,
     "context": _context,
+    "series": _series,
     "epochs": _epochs,
     "registry": _registry,
     "panel": _panel,

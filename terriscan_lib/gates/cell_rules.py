@@ -154,9 +154,10 @@ def _history_faults(step: Step, old: Cell | None, new: Cell) -> Iterator[str]:
     if new.tries[: len(tries)] != tries or new.earlier[: len(earlier)] != earlier:
         yield "loses a part of its history"
         return
-    replaced = [old.core()] if old and old.state is not State.NFE else []
-    due = [one.digest() for one in replaced if new.state is State.NFE or one != new.core()]
-    if [one.cell for one in new.earlier[len(earlier) :]] != due:
+    held = [one.core() for one in old.every_year] if old and old.state is not State.NFE else []
+    stays = [one.core() for one in new.every_year if one.state is not State.NFE]
+    due = sorted(one.digest() for one in held if one not in stays)
+    if sorted(one.cell for one in new.earlier[len(earlier) :]) != due:
         yield "does not keep exactly what it held before"
     for attempt in new.tries[len(tries) :]:
         endings = _ENDINGS.get(step.order.action, (attempt.outcome,))
@@ -198,13 +199,27 @@ def earlier_values_are_the_pinned_ones(scope: Scope, cell: Cell) -> Iterator[str
             old.value,
         ):
             yield f"its earlier value of lot {old.lot} is not what the cell then held"
+        elif old.year not in (None, held.year):
+            yield f"its earlier value of lot {old.lot} is not of {old.year}"
+
+
+@rule("V13", cells)
+def series_has_each_year_once(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A cell's other years are its own, are dated, and differ from each other and the headline."""
+    years = [one.year for one in cell.every_year]
+    if cell.series and (None in years or len({*years}) < len(years)):
+        yield f"its years are {years}, and each must be there once"
+    for one in cell.series:
+        if one.key != cell.key or not (one.raw and cell.raw) or one != one.core():
+            yield f"what it holds for {one.year} is no year of this cell"
 
 
 def _differences(matrix: Matrix, cell: Cell) -> list[str]:
     """The names of the inputs in which a cell's basis differs from the matrix's."""
     if cell.city not in matrix.cities or cell.indicator not in matrix.indicators:
         return ["city or indicator"]
-    basis, country = matrix.basis(cell.city, cell.indicator), matrix.cities[cell.city].country
+    basis = matrix.basis(cell.city, cell.indicator, cell.own_years)
+    country = matrix.cities[cell.city].country
     # A cell that was made without a neighbouring country's file is stale, and no forgery.
     kept = [
         key

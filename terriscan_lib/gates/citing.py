@@ -338,7 +338,7 @@ def _shown_in(ledger: Ledger, lot: str) -> set[str]:
     asked = (ledger.optional(Question, layout.question(f"{lot}-{n}")) for n in count(1))
     holders = [result, *takewhile(bool, asked)]
     fiches = (fiche for one in holders if one for fiche in one.fiches)
-    return {name for fiche in fiches for name in (fiche.item, *fiche.parts)}
+    return {name for fiche in fiches for name in (fiche.item, *fiche.parts, *fiche.other_parts)}
 
 
 @rule("V15", _citing)

@@ -97,6 +97,14 @@ def declare(
     return limitations, tuple(item for item in once if isinstance(item, str))
 
 
+def unmatched(entry: Definition, supports: Mapping[str, tuple[Cell, str]], year: int | None) -> str:
+    """Why a measured year has no value, if its formula reads a cell of another year. Else ''."""
+    read = (name for name in sorted(formulas.names(entry.formula)) if name in supports)
+    other = (name for name in read if supports[name][0].year not in (year, None))
+    needed = " and ".join(" or ".join(entry.raw[name].cell) for name in other)
+    return needed and f"it needs {needed} of {year}"
+
+
 def proxies(entry: Definition, place: Place, raw: Mapping[str, Raw]) -> list[str]:
     """The names of the raw values whose tier the indicator does not admit for this place."""
     own = {name: value for name, value in raw.items() if not isinstance(value, CellValue)}

@@ -13,6 +13,7 @@ from terriscan_lib.gates import candidates, citing
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.fiches import item_of
 from terriscan_lib.model.indicators import PRINTED, Indicator, within
 from terriscan_lib.model.offers import Arithmetic, Join, Offer
 from terriscan_lib.model.quotes import Quote
@@ -258,6 +259,32 @@ def _without_wrong_column(entry: Indicator, joined: list[Joined]) -> list[Joined
         f"physical bounds {entry.bounds}."
     )
     return [replace(one, offer=None, problem=problem) if one.offer else one for one in joined]
+
+
+def together(by_year: Mapping[int | None, list[Joined]]) -> tuple[list[Joined], list[str]]:
+    """One join's results for several years as one for each city, and why any year is left out.
+
+    A city's offer is that of its latest year, and has the others beside it.
+    """
+    joined, gaps = [], []
+    for own in zip(*by_year.values(), strict=True):
+        items = [item_of(one.offer.quotes) if one.offer else "" for one in own]
+        doubt = "The table does not say which year these figures are for. Give one --year."
+        results = [
+            replace(one, offer=None, problem=doubt) if item and items.count(item) > 1 else one
+            for one, item in zip(own, items, strict=True)
+        ]
+        if not (offers := [one.offer for one in results if one.offer]):
+            joined.append(results[-1])
+            continue
+        whole = offers[-1].replace(other_years=offers[:-1]) if offers[1:] else offers[0]
+        joined.append(replace(next(one for one in results if one.offer), offer=whole))
+        gaps += [
+            f"{one.city.code}, {year}: {one.problem}"
+            for year, one in zip(by_year, results, strict=True)
+            if not one.offer
+        ]
+    return joined, gaps
 
 
 def preview(

@@ -13,7 +13,7 @@ from terriscan_lib.gates import engraving
 from terriscan_lib.gates.scope import Diff, Scope, Step, accepted_steps, cells, lots, rule, steps
 from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import MethodBrief, MethodResult, Miss, Proposal
-from terriscan_lib.model.cells import Cell, Raw, Try
+from terriscan_lib.model.cells import Cell, Raw, Try, own_years
 from terriscan_lib.model.cities import Envelope, Panel
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput
@@ -102,6 +102,12 @@ def record_claims_resolve(scope: Scope, lot: str) -> Iterator[str]:
         yield f"it claims {len(record.moves)} cells, and changes {scope.diffs[lot].lines}"
 
 
+def _holder(scope: Scope, cell: Cell) -> Cell:
+    """The stored cell, of which this is the headline or another year."""
+    stored = scope.ledger.cell(cell.city, cell.indicator)
+    return stored if stored and any(one is cell for one in stored.series) else cell
+
+
 @rule("V15", cells)
 def cell_claims_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
     """A cell is the one that its lot accepted, and its justification was really given."""
@@ -111,14 +117,16 @@ def cell_claims_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
             or cell.key not in scope.ledger.record(lot).moves
         ):
             yield f"lot {lot} did not requalify it"
-    later = [*(one.lot for one in cell.tries), *(one.lot for one in cell.qualifications)]
-    last = max([cell.lot, *later], key=int)
+    whole = _holder(scope, cell)
+    later = [one.lot for year in whole.every_year for one in year.qualifications]
+    later += [one.lot for one in whole.tries]
+    last = max([*later, *(year.lot for year in whole.every_year)], key=int)
     record = scope.ledger.record(last)
     move = record.moves.get(cell.key)
-    if record.outcome != "accepted" or not move or move.cell != cell.digest():
+    if record.outcome != "accepted" or not move or move.cell != whole.digest():
         yield f"it is not the cell that lot {last} accepted"
-    elif move.after is not cell.state:
-        yield f"it is {cell.state}, and lot {last} records {move.after}"
+    elif move.after is not whole.state:
+        yield f"it is {whole.state}, and lot {last} records {move.after}"
     execution = scope.ledger.record(cell.lot).execution
     if cell.calls and (execution is None or execution.source != cell.basis.method):
         yield f"lot {cell.lot} did not run the method that it names"
@@ -466,13 +474,16 @@ def brief_is_what_was_in_force(scope: Scope, step: Step) -> Iterator[str]:
             yield f"its order misstates {code}"
 
 
-def _due_outcome(matrix: Matrix, proposal: Proposal) -> str:
+def _due_outcome(matrix: Matrix, proposal: Proposal, *, other_year: bool) -> str:
     """The outcome that a proposal's numbers call for: a kind of failed try, or "a value"."""
     entry = matrix.indicators[proposal.indicator]
-    supports = matrix.supports(proposal.city, entry).items()
+    own = (proposal.values[name] for name in entry.raw if name in proposal.values)
+    supports = matrix.supports(proposal.city, entry, own_years(own, proposal.year))
+    if other_year and engraving.unmatched(entry, supports, proposal.year):
+        return "not_found"
     found: dict[str, Raw] = {
         **proposal.values,
-        **{n: engraving.cell_value(*s) for n, s in supports},
+        **{n: engraving.cell_value(*s) for n, s in supports.items()},
     }
     raw = {name: found[name] for name in entry.raw if name in found}
     if engraving.proxies(entry, matrix.cities[proposal.city], raw):
@@ -495,7 +506,7 @@ def _try_faults(matrix: Matrix, attempt: Try, answer: Proposal | Miss) -> Iterat
         if told[0] != told[1]:
             yield "has another reason, lead or barrier than the notebook gave"
     else:
-        due = _due_outcome(matrix, answer)
+        due = _due_outcome(matrix, answer, other_year=attempt.year is not None)
     if attempt.outcome != due:
         yield f"is recorded as {attempt.outcome}, and the notebook's result gives {due}"
 
@@ -504,8 +515,26 @@ def _value_faults(cell: Cell, answer: Proposal | Miss) -> Iterator[str]:
     offered = "" if isinstance(answer, Miss) else answer.justification.strip()
     if isinstance(answer, Miss) or not cell.measurements.items() <= answer.values.items():
         yield "holds other measurements than the notebook proposed"
+    elif cell.epoch != answer.year:
+        yield "is of another year than the notebook proposed"
     elif (said := cell.justification) and not (said.decision or said.text == offered):
         yield "has a justification that the notebook did not give"
+
+
+def _series_faults(
+    matrix: Matrix, cell: Cell, answers: Mapping[int | None, Proposal | Miss]
+) -> Iterator[str]:
+    """How the other years of a cell that was just measured differ from the notebook's answers."""
+    values = {one.epoch: one for one in cell.series}
+    tries = {one.year: one for one in cell.tries if one.lot == cell.lot}
+    if answers.keys() != {*values, *tries}:
+        yield "has other years than the notebook gave"
+        return
+    for year, answer in answers.items():
+        if year in values:
+            yield from (f"{fault}, in {year}" for fault in _value_faults(values[year], answer))
+        else:
+            yield from (f"{fault}, in {year}" for fault in _try_faults(matrix, tries[year], answer))
 
 
 @rule("V15", _measuring)
@@ -514,7 +543,7 @@ def cells_are_what_the_notebook_proposed(scope: Scope, step: Step) -> Iterator[s
     lot, result = step.order.id, step.evidence(MethodResult, layout.RESULT)
     if not {*result.warnings} <= {*step.record.warnings}:
         yield "it leaves out a warning of its notebook"
-    if any(m.row not in result.calls for one in result.proposals for m in one.values.values()):
+    if any(m.row not in result.calls for p in result.every_proposal for m in p.values.values()):
         yield "its result record has a measurement with no call"
     elif scope.ledger.file(layout.lot(lot, layout.ZONAL_TABLE)) != tables.zonal_table(result):
         yield "its zonal table is not that of its result record"
@@ -523,9 +552,12 @@ def cells_are_what_the_notebook_proposed(scope: Scope, step: Step) -> Iterator[s
     matrix = Matrix(step.after, step.record.revisions)
     for key, _, cell in step.cells():
         if cell and (answer := answers.get(key)):
-            tries = [one for one in cell.tries if one.lot == lot]
+            tries = [one for one in cell.tries if one.lot == lot and one.year is None]
             faults = [fault for one in tries for fault in _try_faults(matrix, one, answer)]
-            faults += [] if tries else _value_faults(cell, answer)
+            if not tries:
+                others = (one for one in result.other_years if (one.city, one.indicator) == key)
+                faults += _value_faults(cell, answer)
+                faults += _series_faults(matrix, cell, {one.year: one for one in others})
             yield from (f"{cell.key} {fault}" for fault in faults)
         elif cell:
             yield f"{cell.key} is not in its notebook's result"
@@ -540,7 +572,7 @@ def a_value_out_of_band_is_asked_about(scope: Scope, step: Step) -> Iterator[str
     """A value that was turned away as out of band has a question in the inbox."""
     for key, _, cell in step.cells():
         for attempt in (one for one in (cell.tries if cell else ()) if one.lot == step.order.id):
-            if attempt.outcome == "out_of_band" and attempt.value is not None:
+            if attempt.outcome == "out_of_band" and attempt.value is not None and not attempt.year:
                 asked = scope.once(
                     "asked", lambda: {s for q, _ in scope.ledger.questions for s in q.scopes}
                 )

@@ -118,7 +118,7 @@ def _measure_again(scope: Scope, cell: Cell, name: str, raw: Measurement) -> Mea
             raise NotMeasurable(f"{call.primitive} gives no {raw.column}")
         return row[raw.column]
     result = scope.once(cell.lot, lambda: scope.replay(scope.ledger, cell.lot))
-    for proposal in result.proposals:
+    for proposal in result.every_proposal:
         if (proposal.city, proposal.indicator) == (cell.city, cell.indicator):
             again = proposal.values.get(name)
             if again and again.row == raw.row:

@@ -22,7 +22,7 @@ Reader = Callable[[Source], "Document"]
 
 def _outdated(ledger: Ledger) -> list[Cell]:
     """The cells with a citation or an absence that today's reader has never judged."""
-    cells = ledger.cells() if ledger.awaits_rereading else ()
+    cells = ledger.every_year() if ledger.awaits_rereading else ()
     return [cell for cell in cells if any(map(ledger.predates_reader, cell.claims.values()))]
 
 

@@ -162,12 +162,12 @@ class Scope:
 
     @cached_property
     def cells(self) -> list[tuple[str, Cell]]:
-        """The readable cells among the paths to check, each with its path."""
+        """Every year of the readable cells among the paths to check, each with its path."""
         found = []
         for path in self.paths:
             with suppress(Unreadable):  # V5 names it
                 if (key := layout.cell_key(path)) and (cell := self.ledger.cell(*key)):
-                    found.append((path, cell))
+                    found += [(path, one) for one in cell.every_year]
         return found
 
     @property
@@ -214,7 +214,7 @@ def rule(validator: str, over: Subjects[T]) -> Callable[[Check[T]], Check[T]]:
 
 
 def cells(scope: Scope) -> list[tuple[str, Cell]]:
-    """Every stored cell in scope."""
+    """Every stored cell in scope, and each of its other years."""
     return scope.cells
 
 

@@ -4,6 +4,7 @@ Each table is joined to the cities, and the registry's words say which of its fi
 indicator. A cell is better left with no offer than given a wrong one to read.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
@@ -31,6 +32,7 @@ _ABOUT_AS_GOOD = 0.75
 # A count of people that scores no more than this must be close to the known size.
 _SURE = 1.5
 _LARGEST = 40_000_000
+_YEAR = re.compile(r"\b\d{4}\b")
 _TIER_SCORE = {"city": 0.0, "district": -1.0, "province": -2.0, "national": -3.0}
 
 
@@ -264,6 +266,28 @@ def _ranked(
     )
 
 
+def _other_years(
+    place: Place, best: list[Derivation], ranked: list[tuple[Place, list[Derivation]]]
+) -> list[list[Derivation]]:
+    """The ways that differ from the best in nothing but their year, one for each year."""
+
+    def shape(parts: list[Derivation]) -> object:
+        labels = [
+            (datum.series, [_YEAR.sub("", label).strip() for label in datum.labels])
+            for part in parts
+            for datum in part.data
+        ]
+        return [(name, text) for name, (text, _) in parts[0].raw.items()], labels
+
+    wanted, by_year = shape(best), defaultdict(list)
+    for other, parts in ranked:
+        if other is place and parts[0].year and shape(parts) == wanted:
+            by_year[parts[0].year].append(parts)
+    # Where a year has two such rows, something that was not read tells them apart.
+    single = {year: ways[0] for year, ways in sorted(by_year.items()) if len(ways) == 1}
+    return list(single.values()) if single.pop(best[0].year or 0, None) else []
+
+
 def sweep(
     document: Document,
     source: Source,
@@ -288,6 +312,7 @@ def sweep(
     Returns:
         At most three offers for each cell, best first. `check` refutes none of their figures. A
         cell that nothing visible fills gets what hidden cells offer, with a doubt that says so.
+        The best has the same figures for the table's `other_years`.
     """
     cities = [city for city in cities if source.country in (None, city.country)]
     recipes = [_recipe(entry) for entry in indicators if cities]
@@ -305,16 +330,18 @@ def sweep(
                     continue
                 national = national_figures(view, source, city) if below and below.national else []
                 kept: dict[object, Offer] = {}
-                for place, parts in _ranked(
-                    recipe, city, places, national, sizes.get(city.code), year
-                ):
+                ranked = _ranked(recipe, city, places, national, sizes.get(city.code), year)
+                for place, parts in ranked:
                     same = (parts[0].year, *(datum.number for datum in parts[0].data))
                     if len(kept) == MOST_OFFERS:
                         break
                     if same not in kept and (
                         offer := _offer(document, source, city, entry, place, parts)
                     ):
-                        kept[same] = offer
+                        ways = [] if kept else _other_years(place, parts, ranked)
+                        others = (_offer(document, source, city, entry, place, one) for one in ways)
+                        sound = [one for one in others if one and {*one.doubts} <= {*offer.doubts}]
+                        kept[same] = offer.replace(other_years=sound) if sound else offer
                 offers[city.code, entry.code] = list(kept.values())
     return [offer for own in offers.values() for offer in own]
 

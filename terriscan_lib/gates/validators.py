@@ -67,6 +67,16 @@ def _contained(problems: Iterator[str]) -> Iterator[str]:
         yield _Crash(f"the check crashed: {type(error).__name__}: {error}")
 
 
+def _dated(scope: Scope, thing: object, problem: str) -> str:
+    """A problem with its year, where it is in one of a cell's other years."""
+    is_other = isinstance(thing, Cell) and any(
+        thing is one for _, cell in scope.cells for one in cell.series
+    )
+    if isinstance(thing, Cell) and is_other and not isinstance(problem, Unchecked):
+        return type(problem)(f"in {thing.year}, {problem}")
+    return problem
+
+
 def run_one(name: str, scope: Scope) -> Verdict:
     """Apply every rule of the validator `name` to its subjects, and return the verdict."""
     examined: set[str] = set()
@@ -77,7 +87,7 @@ def run_one(name: str, scope: Scope) -> Verdict:
             for subject, thing in over(scope) if validator == name else ():
                 examined.add(subject)
                 found = _contained(iter(check(scope, thing)))
-                problems.extend((subject, problem) for problem in found)
+                problems.extend((subject, _dated(scope, thing, one)) for one in found)
         yield from ()
 
     problems += [("the ledger", problem) for problem in _contained(apply_rules())]

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from terriscan_lib.exports import tables
@@ -20,6 +21,7 @@ from terriscan_lib.model.cells import (
     Raw,
     State,
     Try,
+    own_years,
 )
 from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.decisions import Decision, Permission, Question
@@ -32,6 +34,8 @@ from terriscan_lib.store import layout
 from terriscan_lib.store.git import Overlay
 from terriscan_lib.store.ledger import Ledger, Unreadable
 from terriscan_lib.store.matrix import Matrix
+
+_Fields = Mapping[str, Any]
 
 
 @dataclass
@@ -115,22 +119,45 @@ class Candidate:
         self.pin(self.matrix.cities[city].place(self.matrix.indicators[code].perimeter))
 
     def put(self, cell: Cell, reason: str = "") -> None:
-        """Write a cell. The value that it replaces stays readable, with the reason."""
-        old = self.before.cell(cell.city, cell.indicator)
+        """Write a cell with all its years. Each value that it replaces stays readable, with why."""
+        old = self.matrix.cell(cell.city, cell.indicator)
+        accepted = self.before.cell(cell.city, cell.indicator)
         earlier = old.earlier if old else ()
-        if old and old.state is not State.NFE:
-            why = reason or self.matrix.stale(old) or self.order.summary
-            kept = self.pin(old.core())
-            earlier += (
-                Earlier(lot=old.lot, state=old.state, value=old.value, cell=kept, reason=why),
-            )
+        if accepted and accepted.state is not State.NFE:
+            stays = [one.core() for one in cell.every_year if one.state is not State.NFE]
+            listed = {one.cell for one in earlier[len(accepted.earlier) :]}
+            for one in accepted.every_year:
+                if (core := one.core()) not in stays and core.digest() not in listed:
+                    why = reason or self.matrix.stale(one) or self.order.summary
+                    facts = {"lot": one.lot, "state": one.state, "value": one.value, "reason": why}
+                    year = one.year if accepted.series else None
+                    earlier += (
+                        Earlier.model_validate(facts | {"cell": self.pin(core), "year": year}),
+                    )
         self.pin_inputs(cell.city, cell.indicator)
         self._write(cell.replace(tries=(*(old.tries if old else ()), *cell.tries), earlier=earlier))
+
+    def put_years(self, values: Sequence[Cell], reason: str = "") -> None:
+        """Write a cell of these cited years. The reference year leads, or else the latest."""
+        reference = self.matrix.indicators[values[0].indicator].year
+        *others, headline = sorted(
+            values, key=lambda one: (one.state.has_value, one.year == reference, one.year or 0)
+        )
+        self.put(headline.with_years(others), reason)
+
+    def add_year(self, value: Cell, reason: str = "", replaces: Cell | None = None) -> None:
+        """Add a year to a cell, in place of what it held for that year, and of `replaces`."""
+        held = self.matrix.cell(value.city, value.indicator)
+        if held and not value.citations:
+            return self.put(held.with_years([*held.series, value]), reason)
+        gone = (None, value.year, replaces and replaces.year)
+        cited = (one for one in (held.every_year if held else ()) if one.raw and one.citations)
+        return self.put_years([value, *(one for one in cited if one.year not in gone)], reason)
 
     def not_found(self, city: str, code: str, **fields: Any) -> Cell:
         """Return a cell that holds only a failed try, made on today's inputs."""
         basis = self.matrix.basis(city, code)
-        attempt = Try(lot=self.order.id, basis=basis.digest(), **fields)
+        attempt = Try(lot=self.order.id, basis=self.matrix.inputs(city, code), **fields)
         return Cell(
             city=city,
             indicator=code,
@@ -233,6 +260,8 @@ def _still_declared(
 ) -> tuple[Qualification, ...]:
     """Return the cell's requalifications, which stand for as long as its own inputs do."""
     old = candidate.before.cell(fields["city"], fields["indicator"])
+    if old and old.series:
+        old = old.of_year(next(iter(own_years(own.values(), fields["epoch"])), None))
     if old is None or {*old.basis.differences(fields["basis"])} - {"cells", "revisions"}:
         return ()
     return old.qualifications if all(own.get(n) == r for n, r in old.citations.items()) else ()
@@ -248,14 +277,24 @@ def engrave(
     *,
     reason: str = "",
     calls: Mapping[str, Call] | None = None,
+    epoch: int | None = None,
+    other_year: bool = False,
+    replaces: Cell | None = None,
 ) -> None:
     """Add a cell made of its `own` raw values and the cells that it reads, or record why not.
 
     `justification` defends a value outside the plausible band, `reason` says why an earlier value
     is replaced, and `calls` are the measurements behind the raw values.
+
+    A measured headline, of the year `epoch`, replaces all that the cell held, and each `other_year`
+    then joins it. A citation joins the years already cited, in place of the one that it `replaces`.
     """
     matrix, entry = candidate.matrix, candidate.matrix.indicators[code].given(own)
-    supports = matrix.supports(city, entry)
+    years = own_years((own[name] for name in entry.raw if name in own), epoch)
+    supports = matrix.supports(city, entry, years)
+    tried = {"year": epoch} if other_year else {}
+    if other_year and (unmatched := engraving.unmatched(entry, supports, epoch)):
+        return candidate.fail(city, code, outcome="not_found", reason=unmatched, **tried)
     values = {**own, **{name: engraving.cell_value(*one) for name, one in supports.items()}}
     raw = {name: values[name] for name in entry.raw if name in values}
     for name, (other, _) in supports.items():
@@ -264,22 +303,24 @@ def engrave(
         "city": city,
         "indicator": code,
         "lot": candidate.order.id,
-        "basis": matrix.basis(city, code),
+        "basis": matrix.basis(city, code, years),
+        "epoch": epoch,
         "calls": calls or {},
         "sources": tuple({source.key: source for source in sources}.values()),
         "envelope": matrix.envelope(city, entry),
     }
     place = matrix.cities[city]
     if proxies := candidate.controls.apply("tier annex", engraving.proxies, entry, place, raw):
-        return _annex(candidate, entry, raw[proxies[0]].tier, fields | {"context": own})
+        return _annex(candidate, entry, raw[proxies[0]].tier, fields | {"context": own}, tried)
     fields |= {"unit": entry.unit, "formula": entry.formula, "raw": raw}
     fields["context"] = context = {name: values[name] for name in entry.context if name in values}
     if absent := [name for name in entry.raw if name not in raw]:
         if not any(isinstance(one, Citation) for one in raw.values()):
             needed = " and ".join(" or ".join(entry.raw[name].cell) or name for name in absent)
-            return candidate.fail(city, code, outcome="not_found", reason=f"it needs {needed}")
+            why = f"it needs {needed}"
+            return candidate.fail(city, code, outcome="not_found", reason=why, **tried)
         fields["state"] = State.EN_ATTENTE_G2
-    elif judged := _judge(candidate, city, entry, raw, justification):
+    elif judged := _judge(candidate, city, entry, raw, justification, tried):
         limitations, notes = engraving.declare(entry, raw, context, fields["envelope"])
         fields["qualifications"] = kept = _still_declared(candidate, fields, own)
         limitations += tuple(one.limitation for one in kept)
@@ -289,15 +330,21 @@ def engrave(
         return None
     for other, _ in supports.values():
         candidate.pin(other)
-    return candidate.put(Cell(**fields), reason)
+    cell = Cell(**fields)
+    if other_year or cell.citations:
+        return candidate.add_year(cell, reason, replaces)
+    return candidate.put(cell, reason)
 
 
-def _annex(candidate: Candidate, entry: Definition, tier: str, fields: dict[str, Any]) -> None:
+def _annex(
+    candidate: Candidate, entry: Definition, tier: str, fields: dict[str, Any], tried: _Fields
+) -> None:
     """Keep a figure of a tier that the indicator does not admit as context, and leave a lead."""
-    city, old = fields["city"], candidate.before.cell(fields["city"], entry.code)
+    city, old = fields["city"], candidate.matrix.cell(fields["city"], entry.code)
     shown = ", ".join(f"{name} = {number(raw.value)}" for name, raw in fields["context"].items())
     admitted = candidate.matrix.cities[city].admitted(entry.tiers)
     attempt = {
+        **tried,
         "outcome": "proxy",
         "reason": f"{shown} is of the {tier} tier, so it is only context",
         "leads": (f"look for a figure of the {' or '.join(admitted)} tier",),
@@ -309,33 +356,40 @@ def _annex(candidate: Candidate, entry: Definition, tier: str, fields: dict[str,
 
 
 def _judge(
-    candidate: Candidate, city: str, entry: Definition, raw: Mapping[str, Raw], offered: str
+    candidate: Candidate,
+    city: str,
+    entry: Definition,
+    raw: Mapping[str, Raw],
+    offered: str,
+    tried: _Fields,
 ) -> dict[str, Any] | None:
     """Return the cell's value and any justification, or record a failed try and return None."""
+    fail = partial(candidate.fail, city, entry.code, **tried)
     try:
         value = formulas.evaluate(entry.formula, {name: one.value for name, one in raw.items()})
     except ArithmeticError as error:
-        candidate.fail(city, entry.code, outcome="not_found", reason=str(error))
+        fail(outcome="not_found", reason=str(error))
         return None
     shown = f"{number(value)} {entry.unit}"
     if not within(value, entry.bounds):
         reason = f"{shown} is outside the physical bounds {entry.bounds}"
-        candidate.fail(city, entry.code, outcome="out_of_bounds", reason=reason, value=value)
+        fail(outcome="out_of_bounds", reason=reason, value=value)
         return None
     if within(value, entry.band):
         return {"value": value}
     if justification := _justification(candidate, city, entry, value, offered):
         return {"value": value, "justification": justification}
-    _ask_about_band(candidate, city, entry, value, shown)
+    reason = f"{shown} is outside the plausible band {entry.band}"
+    fail(outcome="out_of_band", reason=reason, value=value)
+    if not tried:
+        _ask_about_band(candidate, city, entry, value, shown)
     return None
 
 
 def _ask_about_band(
     candidate: Candidate, city: str, entry: Definition, value: float, shown: str
 ) -> None:
-    """Record a value outside the plausible band as a failed try, and ask about it once."""
-    reason = f"{shown} is outside the plausible band {entry.band}"
-    candidate.fail(city, entry.code, outcome="out_of_band", reason=reason, value=value)
+    """Ask once about a value outside the plausible band."""
     permission = Permission.band(city, entry.code, value)
     if not any(permission in question.scopes for question, _ in candidate.before.questions):
         candidate.ask(

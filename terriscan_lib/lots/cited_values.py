@@ -7,18 +7,19 @@ its caller to hold the writer's turn.
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from terriscan_lib.gates import candidates, citing, covered_area
 from terriscan_lib.lots import acceptance, decisions, planner
 from terriscan_lib.lots.candidate import Candidate, engrave
-from terriscan_lib.model.cells import Cell, Citation, State
+from terriscan_lib.model.cells import MAX_YEARS_APART, Cell, Citation, State
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.decisions import Permission, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Fiche
-from terriscan_lib.model.indicators import HUNT, Indicator
+from terriscan_lib.model.indicators import HUNT, PRINTED, Indicator
 from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Targets
 from terriscan_lib.model.quotes import Attestation, Money, Quote, by_operand
@@ -76,6 +77,8 @@ class MappedValue:
     """The cell's other cited raw values, which it keeps."""
     images: list[bytes]
     """The pages that a person attests, as PNG."""
+    replaces: Cell | None = None
+    """The year of the cell that it takes the place of."""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -175,16 +178,40 @@ def ruled_quote(
     return Quote.checked(dict(quote) | changes, "The citation"), image
 
 
+def year_to_fill(
+    matrix: Matrix,
+    key: tuple[str, str],
+    year: int | None,
+    names: Collection[str],
+    *,
+    alone: bool = True,
+) -> Cell | None:
+    """Return the year of a cell into which figures of this year go, or None if they start one.
+
+    A figure that comes `alone` may also complete a cell's only year, if that is near its own.
+    """
+    cell = matrix.cell(*key)
+    if cell is None or not cell.raw:
+        return None
+    if cell.series:
+        if year is None:
+            raise BadInput("The cell has several years. Say which this figure is for, with --year.")
+        return cell.of_year(year)
+    if year is None or cell.year in (None, year):
+        return cell
+    awaited = cell.state is State.EN_ATTENTE_G2 and not cell.raw.keys() & {*names, PRINTED}
+    near = abs(year - (cell.year or 0)) <= MAX_YEARS_APART
+    return cell if alone and awaited and near and PRINTED not in names else None
+
+
 def already_cited(
-    matrix: Matrix, city: City, entry: Indicator, names: Collection[str]
+    matrix: Matrix, cell: Cell | None, entry: Indicator, names: Collection[str]
 ) -> tuple[dict[str, Citation], dict[str, Citation]]:
-    """Return the cell's cited raw values that these would replace, and those that it would keep.
+    """Return a year's cited raw values that these would replace, and those that it would keep.
 
     It has none if more than its denominator has changed since they were cited.
     """
-    key = city.code, entry.code
-    cell = matrix.cell(*key)
-    if cell is None or cell.basis.differences(matrix.basis(*key)) not in ([], ["cells"]):
+    if cell is None or {*cell.basis.differences(matrix.basis(cell.city, entry.code))} - {"cells"}:
         return {}, {}
     held = {name: raw for name, raw in cell.raw.items() if isinstance(raw, Citation)}
     kept = {n: raw for n, raw in held.items() if n in entry.given(names).raw and n not in names}
@@ -200,11 +227,14 @@ def map_figures(
         raise BadInput(
             "An amount of money, and nothing else, takes --currency, --price-year and --status"
         )
-    replaced, others = already_cited(Matrix(writer.ledger), city, entry, [target.raw])
+    matrix = Matrix(writer.ledger)
+    year = max((quote.year or 0 for fiche, _ in figures for quote in fiche.quotes), default=0)
+    held = year_to_fill(matrix, (city.code, entry.code), year or None, [target.raw])
+    replaced, others = already_cited(matrix, held, entry, [target.raw])
     earlier = replaced.get(target.raw)
     alike = earlier and (earlier.tier, earlier.money) == (ruling.tier, ruling.money)
     if ruling.add and not (earlier and alike and (earlier.expression or "sum").isidentifier()):
-        raise BadInput("--add needs a figure already cited, of the same tier and kind of money")
+        raise BadInput("--add needs a figure already cited, of one year, tier and kind of money")
     if replaced and not (ruling.add or ruling.reason):
         raise BadInput(
             f"{city.code} already has this figure. Replace it with --reason, or sum with --add"
@@ -218,7 +248,7 @@ def map_figures(
         quotes, ruling.tier, city.place("unit"), ruling.money, decision="", found_in="0000"
     )
     images = [image for _, image in ruled if image]
-    return MappedValue(city, entry, ruling, {target.raw: citation}, others, images)
+    return MappedValue(city, entry, ruling, {target.raw: citation}, others, images, held)
 
 
 def engrave_cell(
@@ -243,10 +273,12 @@ def engrave_cell(
     cited |= mapped.others if ruling.tier in mapped.city.admitted(mapped.entry.tiers) else {}
     sources = [register[quote.source] for raw in cited.values() for quote in raw.quotes]
     why = f"another figure was chosen: {ruling.reason}" if ruling.reason else ""
-    engrave(candidate, *mapped.key, cited, sources, ruling.justification, reason=why)
+    held = candidate.matrix.cell(*mapped.key)
+    how: dict[str, Any] = {"reason": why, "replaces": mapped.replaces}
+    engrave(candidate, *mapped.key, cited, sources, ruling.justification, **how)
     made = candidate.matrix.cell(*mapped.key)
-    last = made.tries[-1] if made and made.tries else None
-    if last and last.lot == candidate.order.id and last.outcome != "proxy":
+    last = next(iter(made.tries[len(held.tries) if held else 0 :]), None) if made else None
+    if last and last.outcome != "proxy":
         out_of_band = last.outcome == "out_of_band"
         way = " If it is right, say why with --justification." if out_of_band else ""
         raise BadInput(f"Nothing was engraved: {last.reason}.{way}")
@@ -341,18 +373,33 @@ def choose(
     return target.city.code, target.entry.code
 
 
-def retract(writer: Writer, city: str, code: str, reason: str) -> None:
-    """Withdraw a cell's citation or absence, which stays readable in its history."""
+def retract(writer: Writer, city: str, code: str, reason: str, year: int | None = None) -> None:
+    """Withdraw a cell's citations or absence, or one year's. They stay readable in its history."""
     old = writer.ledger.cell(city, code)
     if old is None or not (old.citations or old.absence):
         raise BadInput(f"{city}/{code} holds no citation or absence to retract")
     if not reason.strip():
         raise BadInput("A retraction needs a --reason")
-    summary = f"Retract {city}/{code}"
+    if year and not old.of_year(year):
+        held = ", ".join(sorted(str(one.year or "no year") for one in old.every_year))
+        raise BadInput(f"{city}/{code} holds no figure of {year}, only of {held}")
+    summary = f"Retract {city}/{code}" + (f" of {year}" if year else "")
     candidate = decisions.begin(writer, "retract", summary, cells={city: (code,)}, reason=reason)
     gone = candidate.not_found(city, code, outcome="withdrawn", reason=f"retracted: {reason}")
-    candidate.put(gone, f"it was retracted: {reason}")
+    if kept := [one for one in old.every_year if year and one.year != year]:
+        candidate.put_years(kept, f"it was retracted: {reason}")
+        candidate.fail(city, code, outcome="withdrawn", reason=f"retracted: {reason}", year=year)
+    else:
+        candidate.put(gone, f"it was retracted: {reason}")
     decisions.apply(writer, candidate)
+
+
+def _outdated_years(matrix: Matrix, cell: Cell) -> list[Cell]:
+    """Return the years of a cited cell in which only a cell that they read has changed."""
+    now = partial(matrix.basis, cell.city, cell.indicator)
+    return [
+        one for one in cell.every_year if one.basis.differences(now(one.own_years)) == ["cells"]
+    ]
 
 
 def _to_complete(matrix: Matrix, city: str | None) -> Iterator[tuple[Cell, str]]:
@@ -360,10 +407,10 @@ def _to_complete(matrix: Matrix, city: str | None) -> Iterator[tuple[Cell, str]]
     followers = {code for code, entry in matrix.indicators.items() if entry.reads_cells}
     for key in matrix.ledger.stored(city):
         cell = matrix.cell(*key) if key[0] in matrix.cities and key[1] in followers else None
-        if cell and cell.citations and cell.state is not State.NFE:
-            basis = matrix.basis(*key)
-            if cell.basis.differences(basis) == ["cells"] and planner.is_due(matrix, *key):
-                yield cell, f"complete:{cell.key}:{basis.digest()}"
+        if not (cell and cell.citations) or cell.state is State.NFE:
+            continue
+        if _outdated_years(matrix, cell) and planner.is_due(matrix, *key):
+            yield cell, f"complete:{cell.key}:{matrix.inputs(*key)}"
 
 
 def _completion(writer: Writer, matrix: Matrix, cell: Cell, work: str) -> Candidate:
@@ -373,9 +420,10 @@ def _completion(writer: Writer, matrix: Matrix, cell: Cell, work: str) -> Candid
     fields["decision"] = next(iter(cell.citations.values())).decision
     fields["subject"] = {"cell": cell.key}
     candidate = planner.Work(fields, work).begin(writer)
-    quoted = {quote.source for raw in cell.citations.values() for quote in raw.quotes}
-    sources = [source for source in cell.sources if source.key in quoted]
-    engrave(candidate, cell.city, cell.indicator, cell.citations, sources)
+    for one in _outdated_years(matrix, cell):
+        quoted = {quote.source for raw in one.citations.values() for quote in raw.quotes}
+        sources = [source for source in one.sources if source.key in quoted]
+        engrave(candidate, cell.city, cell.indicator, one.citations, sources, replaces=one)
     return candidate
 
 

@@ -13,7 +13,7 @@ from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.calls import Agent, Budget, ModelCall, Role
-from terriscan_lib.model.cells import Qualification, State
+from terriscan_lib.model.cells import Cell, Qualification, State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Go, Settings
 from terriscan_lib.model.journal import Change, Dossier, LotRecord, Outcome, Review
@@ -140,12 +140,16 @@ def _apply(candidate: Candidate, edit: roles.Edit) -> None:
     old = candidate.before.cell(city, code)
     assert old
     added = Qualification(lot=candidate.order.id, text=edit.text, evidence=edit.evidence)
-    cell = old.core().replace(
-        state=State.QUALIFIE,
-        qualifications=(*old.qualifications, added),
-        limitations=(*old.limitations, added.limitation),
-    )
-    candidate.put(cell, f"it was requalified: {added.text}")
+
+    def qualified(one: Cell) -> Cell:
+        return one.replace(
+            state=State.QUALIFIE,
+            qualifications=(*one.qualifications, added),
+            limitations=(*one.limitations, added.limitation),
+        )
+
+    others = (qualified(one) if one.state.has_value else one for one in old.series)
+    candidate.put(qualified(old).with_years(others), f"it was requalified: {added.text}")
 
 
 def run_graver(writer: Writer, candidate: Candidate, models: ModelRoles) -> LotRecord | None:

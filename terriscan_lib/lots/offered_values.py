@@ -3,6 +3,7 @@
 Every function that takes a writer expects its caller to hold the writer's turn.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -60,8 +61,13 @@ class Plan:
 
     mapped: list[MappedValue] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)
+    """One for each year that is filled."""
+    offers: list[Offer] = field(default_factory=list)
+    """The offer behind each of `mapped`."""
     unfilled: dict[Key, str] = field(default_factory=dict)
     """Why each other offer fills no cell."""
+    gaps: list[str] = field(default_factory=list)
+    """Why a cell that is filled lacks one of the years offered."""
 
 
 def known_sizes(matrix: Matrix) -> dict[str, float]:
@@ -129,9 +135,18 @@ def _figures(document: "Document", offer: Offer, terms: Terms) -> dict[str, list
 
 
 def map_offer(
-    matrix: Matrix, person: str, document: "Document", offer: Offer, terms: Terms
+    matrix: Matrix,
+    person: str,
+    document: "Document",
+    offer: Offer,
+    terms: Terms,
+    *,
+    alone: bool = True,
 ) -> MappedValue:
-    """Make an offer into the raw values of its cell. Raises BadInput if it gives none."""
+    """Make an offer into the raw values of its cell. Raises BadInput if it gives none.
+
+    `alone` says that no other year of the cell is accepted with it.
+    """
     city = matrix.ledger.panel.find(offer.city)
     entry = cited_values.cited_indicator(matrix.ledger, offer.indicator)
     specs = entry.given(offer.raw).raw
@@ -164,15 +179,18 @@ def map_offer(
             decision="",
             found_in="0000",
         )
-    replaced, others = cited_values.already_cited(matrix, city, entry, citations)
+    year = max(one.year or 0 for one in citations.values()) or None
+    held = cited_values.year_to_fill(matrix, offer.cell, year, citations, alone=alone)
+    replaced, others = cited_values.already_cited(matrix, held, entry, citations)
     if replaced and not terms.reason:
         raise BadInput("It already has a figure. Replace it with --reason.")
-    return MappedValue(city, entry, ruling, citations, others, images)
+    return MappedValue(city, entry, ruling, citations, others, images, held)
 
 
 def is_cited(matrix: Matrix, offer: Offer) -> bool:
     """Whether the cell already rests on exactly the offer's figures, at its tier and year."""
     cell = matrix.cell(*offer.cell)
+    cell = cell and (cell.of_year(offer.year) or cell)
     held = cell.citations if cell and not matrix.stale(cell) else {}
     return all(
         (cited := held.get(name))
@@ -183,24 +201,35 @@ def is_cited(matrix: Matrix, offer: Offer) -> bool:
 
 
 def plan(ledger: Ledger, person: str, open_: Opener, offers: Sequence[Offer], terms: Terms) -> Plan:
-    """Try these offers, one for each cell, on a candidate that is thrown away."""
+    """Try these offers, one for each cell and year, on a candidate that is thrown away."""
     order: Any = {"id": "0000", "action": "cite", "summary": "a trial"}
     trial, matrix = Candidate(ledger, Order.model_construct(**order), "trial"), Matrix(ledger)
     found = Plan()
     registry = ledger.registry.indicators
     # A cell that divides by another comes after it.
     followers = {code for code, entry in registry.items() if entry.reads_cells}
-    for offer in sorted(offers, key=lambda one: one.indicator in followers):
+    counts, refused = Counter(offer.cell for offer in offers), []
+    for offer in sorted(offers, key=lambda one: (one.indicator in followers, one.year or 0)):
         source, document = open_(offer.source)
         try:
-            mapped = map_offer(matrix, person, document, offer, terms)
+            mapped = map_offer(
+                matrix, person, document, offer, terms, alone=counts[offer.cell] == 1
+            )
             sources = ledger.sources.by_key | {source.key: source}
             cited_values.engrave_cell(trial, mapped, sources, decision="0000", found_in="0000")
         except BadInput as error:
-            found.unfilled[offer.cell] = str(error)
+            refused.append((offer, str(error)))
             continue
         found.mapped.append(mapped)
-        found.cells += filter(None, [trial.matrix.cell(*offer.cell)])
+        found.offers.append(offer)
+        cell = trial.matrix.cell(*offer.cell)
+        found.cells += [cell.of_year(offer.year or terms.year) or cell] if cell else []
+    filled = {offer.cell for offer in found.offers}
+    for offer, why in refused:
+        if offer.cell in filled:
+            found.gaps.append(f"{offer.city} {registry[offer.indicator].name}, {offer.year}: {why}")
+        else:
+            found.unfilled[offer.cell] = why
     amounts = (raw.money for one in found.mapped for raw in one.citations.values())
     if terms.money and not found.unfilled and found.mapped and not any(amounts):
         raise BadInput("Only an amount of money takes --currency, --price-year and --status")
@@ -238,29 +267,38 @@ def select(
 
 
 def _best(
-    question: Question, numbers: Sequence[int], year: int | None, *, by_number: bool
+    ledger: Ledger, question: Question, numbers: Sequence[int], year: int | None, *, by_number: bool
 ) -> tuple[list[Offer], dict[Key, str]]:
-    """Return one offer for each cell, and why the other cells have none that can be taken."""
-    chosen: dict[Key, Offer] = {}
+    """Return the offers to take, one for each cell and year, and why the other cells have none."""
+    chosen: dict[Key, dict[int | None, Offer]] = {}
+    beside: list[Offer] = []
     left: dict[Key, str] = {}
+    unsure: set[Key] = set()
     for number in numbers:
-        offer = question.fiches[number - 1].offer
-        assert offer
-        if offer.cell in chosen and by_number:
-            raise BadInput(
-                f"Choose one offer for {'/'.join(offer.cell)}. To sum figures, give --value."
-            )
-        if year and offer.year not in (None, year):
-            left.setdefault(offer.cell, f"Offer {number} is of {offer.year}, not {year}.")
-        else:
-            chosen.setdefault(offer.cell, offer)
-    for key, offer in list(chosen.items()):
-        left.pop(key, None)
-        if offer.unsure_area and not by_number:
-            number = next(n for n in numbers if question.fiches[n - 1].offer is offer)
+        whole = question.fiches[number - 1].offer
+        assert whole
+        key = whole.cell
+        if key in unsure or (key in chosen and not by_number):
+            continue
+        wanted = (None, year) if year else (whole.year,)
+        if not (offer := next((one for one in whole.every_year if one.year in wanted), None)):
+            left.setdefault(key, f"Offer {number} is of {whole.year}, not {year}.")
+        elif offer.unsure_area and not by_number:
             left[key] = f"If “{offer.unsure_area}” is this city, accept it with --choose {number}."
-            del chosen[key]
-    return list(chosen.values()), left
+            unsure.add(key)
+        elif key in chosen and (not offer.year or {offer.year, None} & chosen[key].keys()):
+            raise BadInput(
+                f"Choose one offer for {'/'.join(key)} in each year. To sum figures, give --value."
+            )
+        else:
+            chosen.setdefault(key, {})[offer.year] = offer
+            beside += [] if year else whole.other_years
+    for offer in beside:
+        # A year that only comes along with an offer replaces no figure.
+        if not ((cell := ledger.cell(*offer.cell)) and cell.of_year(offer.year)):
+            chosen[offer.cell].setdefault(offer.year, offer)
+    offers = [offer for years in chosen.values() for offer in years.values()]
+    return offers, {key: why for key, why in left.items() if key not in chosen}
 
 
 def is_whole_answer(ledger: Ledger, question: Question, keys: Collection[Key]) -> bool:
@@ -271,12 +309,12 @@ def is_whole_answer(ledger: Ledger, question: Question, keys: Collection[Key]) -
 def accept(
     writer: Writer, question: Question, numbers: Sequence[int], terms: Terms, *, by_number: bool
 ) -> Plan:
-    """Engrave, in one lot, the best of these offers for each cell. The others go on waiting.
+    """Engrave, in one lot, each cell's best offer with its other years. The others go on waiting.
 
     `by_number` says that a person chose each one, which also settles a row that was unsure.
     """
     shown = private.required(writer.root, question)
-    offers, left = _best(shown, numbers, terms.year, by_number=by_number)
+    offers, left = _best(writer.ledger, shown, numbers, terms.year, by_number=by_number)
     found = plan(writer.ledger, writer.git.person, opener(writer), offers, terms)
     found.unfilled |= left
     if not (keys := {one.key for one in found.mapped}):

@@ -67,7 +67,7 @@ def measuring(matrix: Matrix, method: str, cells: Targets) -> Work:
         "decision": adopted.decision,
         "subject": {"method": method, "source": adopted.sha256},
     }
-    inputs = [(city, code, matrix.basis(city, code).digest()) for city, code in pairs(cells)]
+    inputs = [(city, code, matrix.inputs(city, code)) for city, code in pairs(cells)]
     return Work(fields, f"measure:{sha256(canonical(inputs))}")
 
 
@@ -79,12 +79,12 @@ def is_due(matrix: Matrix, city: str, code: str, retry: bool = False) -> bool:
     cell = matrix.cell(city, code)
     if cell is None:
         return True
-    if cell.state is not State.NFE and not matrix.stale(cell):
+    if cell.state is not State.NFE and not any(map(matrix.stale, cell.every_year)):
         return False
     # A lead, or a download that failed, was no try at measuring.
     tries = (tried for tried in reversed(cell.tries) if tried.outcome not in ("lead", "unfetched"))
-    last = next(tries, None)
-    if last is None or last.basis != matrix.basis(city, code).digest():
+    last = next((tried for tried in tries if tried.year is None), None)
+    if last is None or last.basis != matrix.inputs(city, code):
         return True
     if last.outcome == "out_of_band" and last.value is not None:
         return matrix.ledger.grant(Permission.band(city, code, last.value)) is not None

@@ -49,6 +49,8 @@ class Proposal(Record):
     indicator: Code
     values: dict[str, Measurement] = Field(default_factory=dict)
     justification: str = ""
+    year: int | None = None
+    """The year of `Lot.years` that it was measured for."""
 
 
 class Miss(Record):
@@ -59,6 +61,7 @@ class Miss(Record):
     reason: Text
     leads: tuple[str, ...] = ()
     barriers: tuple[str, ...] = ()
+    year: int | None = None
 
 
 class Cut(Record):
@@ -77,6 +80,13 @@ class MethodResult(Result):
     calls: dict[str, Call] = Field(default_factory=dict)
     cuts: tuple[Cut, ...] = ()
     warnings: tuple[Text, ...] = ()
+    other_years: tuple[Proposal | Miss, ...] = ()
+    """The answers for other years than each cell's headline."""
+
+    @property
+    def every_proposal(self) -> list[Proposal]:
+        """The proposals for all years."""
+        return [one for one in (*self.proposals, *self.other_years) if isinstance(one, Proposal)]
 
 
 class HuntBrief(Brief):

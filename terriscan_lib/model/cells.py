@@ -189,6 +189,8 @@ class Try(Record):
     barriers: tuple[str, ...] = ()
     items: tuple[str, ...] = ()
     """The short names of the offers that were rejected."""
+    year: int | None = None
+    """The year that was tried, where it was not the headline's."""
 
 
 class Qualification(Record):
@@ -212,6 +214,8 @@ class Earlier(Record):
     value: float | None = None
     cell: Sha256
     reason: Text
+    year: int | None = None
+    """Its year, where the cell had several."""
 
 
 def period_of(years: Iterable[int]) -> str:
@@ -220,11 +224,18 @@ def period_of(years: Iterable[int]) -> str:
     return f"{ordered[0]}–{ordered[-1]}" if len(ordered) > 1 else "".join(map(str, ordered))
 
 
+def own_years(raws: Iterable[Raw], epoch: int | None = None) -> tuple[int, ...]:
+    """The epoch, then the years of the raw values that are not other cells, latest first."""
+    years = {year for raw in raws if not isinstance(raw, CellValue) for year in raw.years}
+    return (*([epoch] if epoch else []), *sorted(years, reverse=True))
+
+
 class Cell(Record):
     """One indicator for one city. An open cell (A_FAIRE) has no record.
 
     `raw` holds the values that the formula reads, and `context` those shown beside it. `calls`,
     `sources` and `envelope` say where they came from. `tries` and `earlier` are the cell's history.
+    These fields describe its headline. Each other year is a whole cell of its own, in `series`.
     """
 
     city: CityCode
@@ -247,6 +258,10 @@ class Cell(Record):
     absence: Absence | None = None
     tries: tuple[Try, ...] = ()
     earlier: tuple[Earlier, ...] = ()
+    epoch: int | None = None
+    """The year that a method measured it for. Its weights may be of another."""
+    series: tuple["Cell", ...] = ()
+    """Its other years, earliest first, without history."""
 
     @model_validator(mode="after")
     def _state_holds(self) -> Self:
@@ -305,6 +320,26 @@ class Cell(Record):
         return period_of(year for raw in self.raw.values() for year in raw.years)
 
     @property
+    def own_years(self) -> tuple[int, ...]:
+        """The years by which it chooses among the years of the cells that it reads."""
+        return own_years(self.raw.values(), self.epoch)
+
+    @property
+    def year(self) -> int | None:
+        """The year that it stands for in a series. For a change, that is the later."""
+        dated = (year for raw in self.raw.values() for year in raw.years)
+        return next(iter(self.own_years), None) or max(dated, default=None)
+
+    @property
+    def every_year(self) -> tuple["Cell", ...]:
+        """The headline, and then the other years."""
+        return self, *self.series
+
+    def of_year(self, year: int | None) -> "Cell | None":
+        """What it holds for a year, if anything."""
+        return next((one for one in self.every_year if one.raw and one.year == year), None)
+
+    @property
     def tier(self) -> str:
         """The tier of the raw values or of the absence. Several are joined, as "city/national"."""
         if self.absence:
@@ -323,5 +358,10 @@ class Cell(Record):
         return sha256(canonical([self.basis.digest(), *cited]))
 
     def core(self) -> "Cell":
-        """The cell without its history. Other cells pin this, so a failed try makes none stale."""
-        return self.replace(tries=(), earlier=())
+        """The headline alone. Other cells pin this, so no try or other year makes them stale."""
+        return self.replace(tries=(), earlier=(), series=())
+
+    def with_years(self, others: Iterable["Cell"]) -> "Cell":
+        """This headline, with these as its other years."""
+        series = sorted((one.core() for one in others), key=lambda one: one.year or 0)
+        return self.core().replace(series=series)

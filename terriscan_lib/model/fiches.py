@@ -149,6 +149,9 @@ class WithheldFigure(Record):
     item: str
     parts: tuple[str, ...] = ()
     """For an offer, the short name of each raw value's arithmetic."""
+    year: int | None = None
+    other_parts: tuple[str, ...] = ()
+    """Like `parts`, for the offer's other years."""
 
 
 class Fiche(Record):
@@ -225,6 +228,20 @@ class Fiche(Record):
             raws = sorted(self.offer.raw.items())
             return tuple(part_of(name, one.expression, one.quotes) for name, one in raws)
         return self.withheld.parts if self.withheld else ()
+
+    @property
+    def other_parts(self) -> tuple[str, ...]:
+        """Like `parts`, for an offer's other years."""
+        if self.offer:
+            raws = (raw for other in self.offer.other_years for raw in sorted(other.raw.items()))
+            return tuple(part_of(name, one.expression, one.quotes) for name, one in raws)
+        return self.withheld.other_parts if self.withheld else ()
+
+    @property
+    def year(self) -> int | None:
+        """The year of an offer, if it has one."""
+        held = self.offer or self.withheld
+        return held.year if held else None
 
 
 class Query(Record):

@@ -26,6 +26,11 @@ class Join(Record):
     tier: Tier | None = None
     """With None, the tier that its labels suggest."""
 
+    def of_year(self, year: int | None) -> "Join":
+        """The join for one year, in which `{year}` has become that year's header."""
+        values = {raw: text.replace("{year}", f'"{year}"') for raw, text in self.values.items()}
+        return self.replace(year=year, values=values)
+
 
 class Arithmetic(Record):
     """An expression over printed figures, such as "100 * (C + D) / B".
@@ -78,12 +83,22 @@ class Offer(Record):
     """The parents and label of its row, where a person must confirm that this is the city."""
     score: float = 0
     """How well the labels fit the indicator. Scores compare within one cell only."""
+    other_years: tuple["Offer", ...] = ()
+    """The same figures of the same table for its other years, which are accepted with it."""
 
     @model_validator(mode="after")
     def _printed_stands_alone(self) -> Self:
         if PRINTED in self.raw and len(self.raw) > 1:
             raise ValueError("an offer gives the printed value or the formula's inputs, not both")
+        if any((one.cell, one.source) != (self.cell, self.source) for one in self.other_years):
+            raise ValueError("an offer's other years are for its own cell, from its own document")
         return self
+
+    @property
+    def every_year(self) -> list["Offer"]:
+        """One plain offer for each of its years, earliest first."""
+        own = self.replace(other_years=()) if self.other_years else self
+        return sorted([own, *self.other_years], key=lambda one: one.year or 0)
 
     @property
     def quotes(self) -> tuple[Quote, ...]:

@@ -439,7 +439,8 @@ class Hunt(Context[HuntBrief]):
             about = names[cells[0][1]] if len(cells) == 1 else f"{len(cells)} cells"
             raws = fiche.offer.raw.items() if fiche.offer else ()
             said = [f"{name} = {one.expression} = {number(one.value)}" for name, one in raws]
-            said += map(quote_line, fiche.quotes)
+            others = fiche.offer.other_years if fiche.offer else ()
+            said += map(quote_line, (*fiche.quotes, *(q for one in others for q in one.quotes)))
             text = ". ".join(said) or f"{fiche.url} {fiche.text}".strip()
             doubts = " ".join((fiche.offer or fiche).doubts)
             rows.append((fiche.kind, ", ".join(fiche.cells), about, text, doubts))

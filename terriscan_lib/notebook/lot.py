@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from pydantic import JsonValue
 
 from terriscan_lib.exports.receipts import number
-from terriscan_lib.measure import primitives
+from terriscan_lib.measure import epochs, primitives
 from terriscan_lib.measure.primitives import EVERY_COLUMN, Layer, Reading, Row, Site
 from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import CRASHED, Cut, MethodBrief, MethodResult, Miss, Proposal
@@ -66,6 +66,9 @@ class Lot(Context[MethodBrief]):
         self._parents: dict[str, Path] = {}
         self._rows: dict[str, Row] = {}
         self._answers: dict[tuple[str, str], Proposal | Miss] = {}
+        self._other_years: dict[tuple[str, str], dict[int | None, Proposal | Miss]] = {}
+        self._year: int | None = None
+        self._dated_by = ""
         self._cuts: dict[tuple[str, str], Cut] = {}
         self._uncut: dict[str, str] = {}
         self._origins: dict[str, dict[str, _Origin]] = {}
@@ -144,6 +147,28 @@ class Lot(Context[MethodBrief]):
         """The pinned sources of one kind that may cover the city, in the order they were added."""
         offered = (self._sources[key] for key in self.brief.offered.get(city.code, ()))
         return [source for source in offered if source.role == role]
+
+    def years(self, city: City, role: str, name: str) -> Iterator[int | None]:
+        """Each year that the city's sources of a kind give, to measure them one after another.
+
+        What is proposed inside the loop is that year's value, and `grid` and `features` read that
+        year where they can. The headline comes last. It is the reference year of the indicator
+        `name`, or else the latest that is not a projection. Undated sources give one turn.
+        """
+        entry, sources = self.definition(name), self.sources(city, role)
+        sources = [source for source in sources if entry.product in (None, source.product)]
+        years: list[int | None] = [entry.year]
+        # Feeds of several years add up to one network, so they make no series.
+        dated = {one.year for one in sources if one.year and "stops" not in one.holds}
+        if dated:
+            headline = epochs.latest(sources, year=entry.year)[0].year
+            years = [*sorted(dated - {headline}), headline]
+        try:
+            for year in years:
+                self._year, self._dated_by = year if dated else None, role
+                yield year
+        finally:
+            self._year, self._dated_by = None, ""
 
     def wanted(self, city: City, names: Names | None = None) -> list[str]:
         """Which of these indicators the order asks of this city."""
@@ -234,7 +259,7 @@ class Lot(Context[MethodBrief]):
         # Indicators on layers share a notebook, and nothing else.
         readers = [entry for entry in readers if not entry.layer or entry.name in self._attempted]
         return (
-            next((entry.year for entry in readers if entry.year), None),
+            self._year or next((entry.year for entry in readers if entry.year), None),
             next((entry.product for entry in readers if entry.product), None),
         )
 
@@ -369,6 +394,9 @@ class Lot(Context[MethodBrief]):
             options = geodata.layer_options(buffer_m, where or {}, columns, clip)
             self.cut_together(cutter, role, **options)
             layers = features.latest(self.cut(cutter, city, sources, **options), year=reference)
+            if self._year and role == self._dated_by:
+                # The files of that year may have nothing near this city.
+                self._year = max(layer.source.year or 0 for layer in layers) or None
             frame, doubts = geodata.layer_frame(site, layers, buffer_m=buffer_m)
         elif kind.is_packaged:
             layers = self.cut(cutter, city, sources[-1:])
@@ -403,7 +431,8 @@ class Lot(Context[MethodBrief]):
                 "notebook, and give the numbers to lot.record"
             )
         call, layers = self._call(city, primitives.name_of(primitive), arguments)
-        self._rows[call.row] = primitives.perform(call, self.site(city), layers)
+        if call.row not in self._rows:
+            self._rows[call.row] = primitives.perform(call, self.site(city), layers)
         return self._rows[call.row]
 
     def _origins_of(self, city: City, arguments: Mapping[str, Any]) -> dict[str, _Origin]:
@@ -466,9 +495,24 @@ class Lot(Context[MethodBrief]):
             except NotMeasurable as reason:
                 self.not_found(city, name, str(reason))
                 continue
-            self._answers[city.code, entry.code] = Proposal(
-                city=city.code, indicator=entry.code, values=values, justification=justification
+            read = [year for key in entry.raw if key in values for year in values[key].years]
+            # A value is never filed under a year that was not read.
+            year = max(read) if self._year and read and self._year not in read else self._year
+            said = {"values": values, "justification": justification, "year": year}
+            self._answer(
+                Proposal.model_validate({"city": city.code, "indicator": entry.code} | said)
             )
+
+    def _answer(self, answer: Proposal | Miss) -> None:
+        """Make an answer its cell's headline. One of another year is kept beside it."""
+        key = answer.city, answer.indicator
+        others = self._other_years.setdefault(key, {})
+        if (last := self._answers.get(key)) and last.year:
+            others[last.year] = last
+        others.pop(answer.year, None)
+        if answer.year is None:
+            others.clear()
+        self._answers[key] = answer
 
     def not_found(
         self,
@@ -484,12 +528,15 @@ class Lot(Context[MethodBrief]):
         `leads` are where to look next, and `barriers` what stood in the way.
         """
         for code in (self.definition(name).code for name in self.wanted(city, names)):
-            self._answers[city.code, code] = Miss(
-                city=city.code,
-                indicator=code,
-                reason=reason,
-                leads=tuple(leads),
-                barriers=tuple(barriers),
+            self._answer(
+                Miss(
+                    city=city.code,
+                    indicator=code,
+                    reason=reason,
+                    leads=tuple(leads),
+                    barriers=tuple(barriers),
+                    year=self._year,
+                )
             )
 
     @contextmanager
@@ -509,7 +556,8 @@ class Lot(Context[MethodBrief]):
             traceback.print_exc()
             reason, barriers = f"{type(error).__name__}: {error}", [CRASHED]
         for name in self.wanted(city, names):
-            if (city.code, self.definition(name).code) not in self._answers:
+            last = self._answers.get((city.code, self.definition(name).code))
+            if last is None or (self._year and last.year != self._year):
                 self.not_found(city, name, reason, barriers=barriers)
 
     def warn(self, text: str) -> None:
@@ -533,7 +581,10 @@ class Lot(Context[MethodBrief]):
 
         answers = [self._answers[key] for key in pairs(self.brief.targets) if key in self._answers]
         proposals = tuple(answer for answer in answers if isinstance(answer, Proposal))
-        used = {raw.row for proposal in proposals for raw in proposal.values.values()}
+        keys = [(answer.city, answer.indicator) for answer in answers]
+        others = [answer for key in keys for answer in self._other_years[key].values()]
+        measured = (one for one in (*proposals, *others) if isinstance(one, Proposal))
+        used = {raw.row for proposal in measured for raw in proposal.values.values()}
         result = MethodResult(
             parameters={"order": self._order, "cities": [city.code for city in self.cities]},
             proposals=proposals,
@@ -541,6 +592,7 @@ class Lot(Context[MethodBrief]):
             calls={key: row.call for key, row in self._rows.items() if key in used},
             cuts=tuple(self._cuts.values()),
             warnings=tuple(self._warnings),
+            other_years=tuple(others),
         )
         self._finish(result)
         by_code = {entry.code: entry for entry in self.brief.definitions}
@@ -548,7 +600,17 @@ class Lot(Context[MethodBrief]):
         _show_method([by_code[code] for code in proposed], result)
         lines = [_summary(answer, by_code[answer.indicator]) for answer in answers]
         columns = ["city", "indicator", "value", "unit", "remark"]
-        return pd.DataFrame(lines, columns=columns).set_index(["city", "indicator"])
+        table = pd.DataFrame(lines, columns=columns).set_index(["city", "indicator"])
+        if others:
+            table["year"] = [answer.year or "" for answer in answers]
+            table["other years"] = [
+                "; ".join(
+                    f"{year}: {_summary(one, by_code[key[1]])[2]}"
+                    for year, one in self._other_years[key].items()
+                )
+                for key in keys
+            ]
+        return table
 
 
 def _show_method(definitions: Sequence[Definition], result: MethodResult) -> None:

@@ -194,7 +194,7 @@ def _read_result(run: Run) -> MethodResult:
     given = {name: run.job.parameters.get(name) for name in ("order", "cities")}
     if result.parameters != given:
         raise Defect(f"the notebook ran with {result.parameters}, and was given {given}")
-    if any(m.row not in result.calls for p in result.proposals for m in p.values.values()):
+    if any(m.row not in result.calls for p in result.every_proposal for m in p.values.values()):
         raise Defect("the notebook proposes a measurement that is not in its zonal table")
     return result
 
@@ -210,18 +210,42 @@ def _pin_windows(candidate: Candidate, run: Run, result: MethodResult) -> None:
         candidate.pin(data, suffix)
 
 
-def _add_cell(candidate: Candidate, answer: Proposal | Miss, result: MethodResult) -> None:
+def _add_cell(
+    candidate: Candidate, answer: Proposal | Miss, result: MethodResult, *, other_year: bool = False
+) -> None:
     city, code = answer.city, answer.indicator
     if isinstance(answer, Miss):
         outcome = "barrier" if answer.barriers else "not_found"
         details = {"reason": answer.reason, "leads": answer.leads, "barriers": answer.barriers}
-        candidate.fail(city, code, outcome=outcome, **details)
+        candidate.fail(
+            city, code, outcome=outcome, year=answer.year if other_year else None, **details
+        )
         return
     calls = {value.row: result.calls[value.row] for value in answer.values.values()}
     keys = [window.source for call in calls.values() for window in call.all_windows]
     register = candidate.before.sources.by_key
     sources = [register[key] for key in keys if key in register]
-    engrave(candidate, city, code, answer.values, sources, answer.justification, calls=calls)
+    engrave(
+        candidate,
+        city,
+        code,
+        answer.values,
+        sources,
+        answer.justification,
+        calls=calls,
+        epoch=answer.year,
+        other_year=other_year,
+    )
+
+
+def _add_years(candidate: Candidate, headline: Proposal | Miss, result: MethodResult) -> None:
+    """Add a cell's headline and, if that gave a value, its other years."""
+    key = headline.city, headline.indicator
+    _add_cell(candidate, headline, result)
+    cell = candidate.matrix.cell(*key)
+    if cell and cell.state.has_value and cell.lot == candidate.order.id:
+        for answer in (one for one in result.other_years if (one.city, one.indicator) == key):
+            _add_cell(candidate, answer, result, other_year=True)
 
 
 def _take_cells(candidate: Candidate, run: Run) -> None:
@@ -247,7 +271,7 @@ def _take_cells(candidate: Candidate, run: Run) -> None:
             )
     for answer in sorted(answers, key=lambda answer: rank[answer.indicator]):
         try:
-            _add_cell(candidate, answer, result)
+            _add_years(candidate, answer, result)
         except ValidationError as error:
             raise Defect(f"{answer.city}/{answer.indicator}: {explain(error)}") from None
 

@@ -160,6 +160,10 @@ class Ledger:
         paths = self.tree.list(f"{layout.CELLS}/{city}" if city else layout.CELLS)
         return [key for path in paths if (key := layout.cell_key(path))]
 
+    def every_year(self) -> list[Cell]:
+        """Every cell that is not open, and each of its other years."""
+        return [one for cell in self.cells() for one in cell.every_year]
+
     def cells(self, city: str | None = None) -> Iterator[Cell]:
         """Every cell that is not open, in one city or in all."""
         return (cell for key in self.stored(city) if (cell := self.cell(*key)))
@@ -270,27 +274,35 @@ class Ledger:
         if question.kind != "unsupported":
             return False
         cell = self.cell(*question.cell)
-        return cell is None or question.claim not in cell.claims
+        return cell is None or not any(question.claim in one.claims for one in cell.every_year)
 
     def pending(self, question: Question) -> list[int]:
         """The numbers, from 1, of the candidates not rejected, overtaken or switched off."""
         asked = int(question.waiting[0])
+        best = {fiche.cell: fiche.year for fiche in reversed(question.fiches)}
+
+        def overtakes(held: Cell, fiche: Fiche) -> bool:
+            since = {
+                name: raw
+                for name, raw in held.raw.items()
+                if isinstance(raw, Citation)
+                and raw.decision.isdecimal()
+                and int(raw.decision) > asked
+            }
+            years = {fiche.year, best[fiche.cell]}
+            answered = any(int(raw.found_in) == asked for raw in since.values())
+            if not (answered or held.year in {None, *years} or None in years):
+                return False
+            # A cell that lacks an input still has use for an offer of all of them.
+            partly = fiche.raw in since and len(fiche.parts) < 2
+            return partly or bool(since and held.state.has_value)
 
         def waits(fiche: Fiche) -> bool:
             if fiche.cell[1] not in self.registry.listed:
                 return False
             if (cell := self.cell(*fiche.cell)) is None:
                 return True
-            since = {
-                name
-                for name, raw in cell.raw.items()
-                if isinstance(raw, Citation)
-                and raw.decision.isdecimal()
-                and int(raw.decision) > asked
-            }
-            # A cell that lacks an input still has use for an offer of all of them.
-            partly = fiche.raw in since and len(fiche.parts) < 2
-            filled = partly or (since and cell.state.has_value)
+            filled = any(overtakes(held, fiche) for held in cell.every_year)
             return not (filled or any(fiche.item in one.items for one in cell.tries))
 
         return [number for number, fiche in enumerate(question.fiches, 1) if waits(fiche)]

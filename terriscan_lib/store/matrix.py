@@ -1,14 +1,14 @@
 """The matrix as it stands today: each cell's present inputs, and whether it is stale."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from terriscan_lib.model import revisions
+from terriscan_lib.model import formulas, revisions
 from terriscan_lib.model.cells import Basis, Cell, State
 from terriscan_lib.model.cities import City, Envelope
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.indicators import Definition, Indicator
-from terriscan_lib.model.records import now
+from terriscan_lib.model.records import canonical, now, sha256
 from terriscan_lib.model.sources import Source, covering
 from terriscan_lib.store.ledger import Ledger
 
@@ -23,6 +23,18 @@ _INPUTS = {
 }
 
 
+def _for_years(held: list[tuple[Cell, str]], years: Sequence[int]) -> tuple[Cell, str]:
+    """Of a cell's values, headline first, the one that goes with figures of these years."""
+    if len(held) == 1 or not years:
+        return held[0]
+    if same := [one for one in held if one[0].year in years]:
+        return same[0] if same[0] is held[0] else same[-1]
+    if held[0][0].citations:
+        # Censuses are years apart, so the nearest serves.
+        return min(held, key=lambda one: abs((one[0].year or 0) - years[0]))
+    return held[0]
+
+
 class Matrix:
     """A ledger's cells, city by indicator, compared with the inputs that are now in force."""
 
@@ -35,7 +47,7 @@ class Matrix:
         self._places: dict[tuple[str, str], tuple[str, str | None]] = {}
         self._covering: dict[tuple[str, bool], list[Source]] = {}
         self._pending: dict[tuple[str, str], Cell] = {}
-        self._usable: dict[str, dict[str, tuple[Cell, str] | None]] = {}
+        self._usable: dict[str, dict[str, list[tuple[Cell, str]]]] = {}
 
     @cached_property
     def cities(self) -> dict[str, City]:
@@ -93,28 +105,45 @@ class Matrix:
             self._covering[key] = covering(active, place.country, bounds)
         return [source for source in self._covering[key] if source.role in roles]
 
-    def usable(self, city: str, code: str) -> tuple[Cell, str] | None:
-        """A cell without its history, and its hash; or None if it has no value or is stale."""
+    def _usable_years(self, city: str, code: str) -> list[tuple[Cell, str]]:
         known = self._usable.setdefault(city, {})
         if code not in known:
             cell = self.cell(city, code)
-            is_fresh = cell and cell.state.has_value and not self._changed(cell)
-            core = cell.core() if cell and is_fresh else None
-            known[code] = (core, core.digest()) if core else None
+            valued = (one for one in (cell.every_year if cell else ()) if one.state.has_value)
+            cores = [one.core() for one in valued if not self._changed(one)]
+            known[code] = [(core, core.digest()) for core in cores]
         return known[code]
 
-    def supports(self, city: str, entry: Definition) -> dict[str, tuple[Cell, str]]:
-        """For each raw value that is another cell, the first of its choices that is usable."""
+    def usable(self, city: str, code: str, years: Sequence[int] = ()) -> tuple[Cell, str] | None:
+        """A cell's value without its history, and its hash; or None if it has none that is fresh.
+
+        It is the headline, unless another year goes better with figures of these `years`.
+        """
+        held = self._usable_years(city, code)
+        return _for_years(held, years) if held else None
+
+    def supports(
+        self, city: str, entry: Definition, years: Sequence[int] = ()
+    ) -> dict[str, tuple[Cell, str]]:
+        """For each raw value that is another cell, the first of its choices that is usable.
+
+        `years` are the `Cell.own_years` of the value that reads them.
+        """
         used = {}
         for name, spec in entry.specs.items():
+            if not spec.cell:
+                continue
+            # A denominator goes with the value's year, and a check with any grid that was read.
+            divides = years and name in formulas.names(entry.formula)
+            wanted = years[:1] if divides else years
             others = (self.ledger.registry.find(key, off_too=True) for key in spec.cell)
-            choices = (self.usable(city, other.code) for other in others)
+            choices = (self.usable(city, other.code, wanted) for other in others)
             if chosen := next(filter(None, choices), None):
                 used[name] = chosen
         return used
 
-    def basis(self, city: str, code: str) -> Basis:
-        """The inputs that a cell would have if it were made now."""
+    def basis(self, city: str, code: str, years: Sequence[int] = ()) -> Basis:
+        """The inputs that a cell would have if it were made now, with these `Cell.own_years`."""
         entry = self.ledger.registry.indicators[code]
         if code not in self._meanings:
             self._meanings[code] = entry.meaning().digest()
@@ -126,21 +155,48 @@ class Matrix:
             self._places[city, entry.perimeter] = digest, outline
         place, outline = self._places[city, entry.perimeter]
         method = self.ledger.methods.notebooks.get(entry.method)
+        supports = self.supports(city, entry, years)
         return Basis(
             definition=self._meanings[code],
             place=place,
             method=method.sha256 if method else None,
             envelope=outline if entry.perimeter == "envelope" else None,
             sources=tuple(source.key for source in self.offered(city, entry)),
-            cells={name: digest for name, (_, digest) in self.supports(city, entry).items()},
+            cells={name: digest for name, (_, digest) in supports.items()},
             revisions=self._relied_on[code],
         )
 
+    def inputs(self, city: str, code: str) -> str:
+        """A hash of all that a try would now have to work with, in every year."""
+        entry, registry = self.ledger.registry.indicators[code], self.ledger.registry
+        read = (registry.find(name, off_too=True).code for name in entry.reads_cells)
+        others = [digest for other in read for _, digest in self._usable_years(city, other)[1:]]
+        basis = self.basis(city, code).digest()
+        return sha256(canonical([basis, *others])) if others else basis
+
     def stale(self, cell: Cell | None) -> str | None:
-        """What has changed since a cell was made, or None if nothing has."""
+        """What has changed since a cell was made, or None if nothing has.
+
+        A method measures all years at once, so they go stale together. Each cited year is judged
+        on its own.
+        """
         if cell is None or cell.state is State.NFE:
             return None
-        return "it is switched off" if self.is_off(cell.indicator) else self._changed(cell)
+        if self.is_off(cell.indicator):
+            return "it is switched off"
+        judged = [cell] if cell.citations else cell.every_year
+        return next(filter(None, map(self._changed, judged)), None)
+
+    @cached_property
+    def _withdrawn(self) -> set[str]:
+        register = self.ledger.sources
+        # A document that was only described anew still prints the same figures.
+        in_use = {one.sha256 for one in register.active if one.kind.is_cited}
+        return {key for key in register.withdrawn if register.by_key[key].sha256 not in in_use}
+
+    def rests_on_withdrawn(self, cell: Cell) -> bool:
+        """Whether a value was read from a source that has been withdrawn since."""
+        return bool(self._withdrawn) and any(one.key in self._withdrawn for one in cell.sources)
 
     def is_off(self, code: str) -> bool:
         """Whether an indicator is switched off. Its cells still serve as other cells' context."""
@@ -155,10 +211,12 @@ class Matrix:
             return "a candidate or a lead has turned up"
         if any(claim in self.ledger.unsupported for claim in cell.claims):
             return "the corrected reader does not support it (see `terriscan inbox`)"
-        basis = self.basis(cell.city, cell.indicator)
+        basis = self.basis(cell.city, cell.indicator, cell.own_years)
         changed = cell.basis.differences(basis)
         if "revisions" in changed and (names := self.ledger.corrected(cell)):
             return revisions.explain(names)
+        if not changed and cell.citations and self.rests_on_withdrawn(cell):
+            return "its document was withdrawn"
         return f"{' and '.join(_INPUTS[name] for name in changed)} changed" if changed else None
 
     def standing(self, city: str, code: str) -> str:

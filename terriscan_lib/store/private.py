@@ -101,6 +101,7 @@ def figure_stand_in(fiche: Fiche) -> Fiche:
     if not fiche.quotes:
         return fiche
     named = WithheldFigure(source=fiche.source, item=fiche.item, parts=fiche.parts)
+    named = named.replace(year=fiche.year, other_parts=fiche.other_parts)
     return Fiche(kind="VALUE", cells=fiche.cells, by=fiche.by, raw=fiche.raw, withheld=named)
 
 

@@ -116,7 +116,9 @@ class OfferGrid:
         before, self._shown = self._shown, {c: p for c, p in cells.items() if not p.is_unmatched}
         said = {
             cell: (
-                str(one.offer.year or terms.get("year") or "no year"),
+                offers.years_of(one.offer)
+                if one.offer.year
+                else str(terms.get("year") or "no year"),
                 f"{terms.get('tier') or one.offer.tier} tier",
             )
             for cell, one in self._shown.items()

@@ -198,6 +198,7 @@ class Proposals:
             tables.join_of(entry, recipe.table or 0, *typed),
             city=cities,
             settle=self.rows(recipe, cities),
+            years=(),
             # Doubts and replacements are shown, and it is ticking a cell that consents to them.
             **terms | {"attest": True, "reason": "A preview."},
         )

@@ -58,7 +58,7 @@ def forge(bundle, *, raw):
 
 
 def test_it_verifies_with_the_study_gone_and_no_git(bundle, measured):
-    values = sum(Study(measured).status()["states"][state] for state in ("GRAVE", "QUALIFIE"))
+    values = sum(one.state.has_value for one in Study(measured)._ledger.every_year())
     done = script(bundle)
     assert done.returncode == 0 and f"{values} values follow" in done.stdout
     before = sorted(bundle.rglob("*"))

@@ -84,6 +84,8 @@ a figure from a publication: un chiffre tiré d’une publication
 
 # Headings of a receipt
 Earlier: Valeurs antérieures
+Years: Années
+break in the series: rupture de série
 Justified: Justification
 Notes: Remarques
 Perimeter: Périmètre
