@@ -58,7 +58,9 @@ def _check_geojson(file: Path) -> None:
 
     try:
         json.loads(file.read_text("utf-8-sig"), object_hook=check, strict=False)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise BadInput("it cannot be read as an outline (its nesting is too deep)") from None
+    except ValueError as error:
         raise BadInput(f"it cannot be read as an outline (not JSON in UTF-8: {error})") from None
 
 
