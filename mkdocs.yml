@@ -71,6 +71,7 @@ nav:
   - Use publications:
       - hunts.md
       - tables.md
+      - sweep.md
       - Finding and checking figures: documents.md
       - scans.md
       - absence.md
