@@ -289,14 +289,18 @@ class Proposals:
     def accept(self, cells: Sequence[Key], reason: str) -> dict[Key, str]:
         """Fill these cells, and return why each of the others among them was not filled.
 
-        That may take several lots. If none fills a cell, the first refusal is raised.
+        That may take several lots. If none fills a cell, BadInput gives the reasons.
         """
         Terms.checked(self.terms, "The answer")
-        asked = defaultdict(list)
+        asked, written = defaultdict(list), defaultdict(list)
         for cell in cells:
             if (one := self.cells[cell]).number:
                 asked[None if one.recipe.year else self.terms.get("year")].append(cell)
-        written = self._by_recipe(cell for cell in cells if not self.cells[cell].number)
+            elif one.offer and one.offer.year:
+                # Only the year that was shown, where the table has several.
+                written[replace(one.recipe, year=one.offer.year)].append(cell[0])
+            else:
+                raise BadInput(one.problem or "The table gives no year. Type it in “Year”.")
         steps = [(own, partial(self._decide, own, year)) for year, own in asked.items()]
         for recipe, cities in written.items():
             own = [(city, recipe.indicator) for city in cities]
