@@ -71,11 +71,14 @@ def outcome(
     lines, limitations = defaultdict(list), {}
     for cell in sorted(cells, key=lambda cell: cell not in unfilled):
         receipt, old = receipts.receipt(after, *cell), before.cell(*cell)
-        now = _standing(receipt)
+        now, held = _standing(receipt), after.cell(*cell)
+        if held and (others := [one for one in held.series if one.value is not None]):
+            said = "; ".join(f"{one.year}: {receipts.number(one.value or 0)}" for one in others)
+            now += tag("div", f"Other years: {said}", css="ts-aside")
         if cell in unfilled:
             now = notice(f"Not filled. {without_flags(unfilled[cell])}", "warning")
-        elif old and old.value is not None and old.value != receipt["value"]:
-            now += tag("span", f" It was {receipts.number(old.value)}.", css="ts-aside")
+        elif old and held and old.year == held.year and old.value not in (None, held.value):
+            now += tag("span", f" It was {receipts.number(old.value or 0)}.", css="ts-aside")
         limitations[cell] = [limit["text"] for limit in receipt.get("limitations", [])]
         lines[receipt["label"]].append((receipt["city_name"], now))
     tables = (tag("h4", label) + table((), own, "ts-outcome") for label, own in lines.items())

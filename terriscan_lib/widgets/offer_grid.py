@@ -23,7 +23,8 @@ def cautions(matrix: Matrix, cell: Key, proposal: Proposal) -> list[str]:
     if offer:
         texts += [f"Is “{offer.unsure_area}” this city?"] if offer.unsure_area else []
         texts += [f"Not established: {doubt}" for doubt in offer.doubts]
-        if held and held.value is not None and not matrix.stale(held):
+        same = (held.of_year(one.year) if held and one.year else held for one in offer.every_year)
+        if any(old and old.value is not None and not matrix.stale(old) for old in same):
             texts.append("The cell has a value, which this would replace.")
     return texts
 

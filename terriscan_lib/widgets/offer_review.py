@@ -132,7 +132,8 @@ class OfferReview:
         assert self._proposals
         recipe = seen[0].recipe
         own = [one for one in seen if one.recipe.source == recipe.source]
-        chosen = [quote.excerpt for one in own if one.offer for quote in one.offer.quotes]
+        years = (year for one in own if one.offer for year in reversed(one.offer.every_year))
+        chosen = [quote.excerpt for offer in years for quote in offer.quotes]
         unsure = [*matches, *(match for one in own if not one.offer for match in one.matches)]
         areas = [area for m in unsure for area in (m.area, *m.alternatives) if area]
         beside = [area.entries[0].figure for area in areas if area.entries]

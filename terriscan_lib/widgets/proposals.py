@@ -265,6 +265,7 @@ class Proposals:
             offer.digest() for offer in shown if offer
         }:
             raise BadInput("The join no longer gives what was shown. Look at it again.")
+        terms: dict[str, Any] = self._terms(recipe) | {"year": recipe.year}
         return self._study.table_cite(
             recipe.indicator,
             **self._publication or {"file": recipe.source.key},
@@ -275,7 +276,7 @@ class Proposals:
             city=cities,
             attest=any(offer and offer.doubts for offer in shown),
             reason=reason,
-            **self._terms(recipe),
+            **terms,
         )
 
     def _decide(self, cells: Sequence[Key], year: int | None, reason: str) -> Reply:

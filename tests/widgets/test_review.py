@@ -192,3 +192,21 @@ Total expenditure,1000000
     inbox["30"] = True
     inbox.press("Accept")
     assert asked.show("SYN", "capital_spending_share")["value"] == 30
+
+
+@pytest.mark.long
+def test_another_year_replaces_nothing_and_only_the_year_shown_is_written(hand, asked, tmp_path):
+    text = "Town,Year,Population\nSynthetic Town,2000,40000\nSynthetic Town,2010,50000\n"
+    (file := tmp_path / "earlier.csv").write_text(text, encoding="utf-8")
+    inbox = hand(Inbox(asked))
+    inbox["Reason"] = "It is the census."
+    inbox.press("Accept")
+    builder = hand(JoinBuilder(asked, file))
+    builder["Producer"] = "Synthetic"
+    builder.pick("Indicator", "Population (census)")
+    builder["Value"], builder["Year"] = "C", "2010"
+    assert builder.ticks() == {"50,000": True}
+    builder.press("Accept")
+    assert not builder.errors()
+    [(_, now)] = builder.rows("ts-outcome")
+    assert now.startswith("61,250 people, 2020") and now.endswith("Other years: 2010: 50,000")
