@@ -455,12 +455,17 @@ def rejoin(
     cities: Sequence[str],
 ) -> Preview:
     """Join an offer's table anew with these changes, and engrave it. It needs the writer's turn."""
+    from terriscan_lib.read.locating import table_number_at
+
     source, data, document = open_publication(study, offer.source, {})
+    table = table_number_at(document, offer.quotes[0].excerpt.locator)
+    if table is None:
+        raise BadInput("The offer's figure is in no table. Use `terriscan table cite`.")
     entry = study._matrix.indicators[offer.indicator]
     terms = terms.replace(year=terms.year or offer.year, tier=terms.tier or offer.tier)
 
     def joined(value: Pairs, where: Pairs, city: Sequence[str], settle: Pairs) -> Preview:
-        join = join_of(entry, offer.table or 0, value, where, terms)
+        join = join_of(entry, table, value, where, terms)
         return preview(
             study, document, source, entry, join, city=city, settle=settle, **dict(terms)
         )

@@ -47,7 +47,7 @@ def quote_line(quote: Quote) -> str:
         "under": textwrap.shorten(excerpt.caption, 160, placeholder="…"),
         "in": "" if excerpt.row_labels else excerpt.text,
         "scale": f"× {quote.scale or excerpt.scale:g}" if quote.scale or excerpt.scale != 1 else "",
-        "covers": quote.statistical_unit,
+        "covers": quote.covers,
         "place": "attested by the title" if quote.place == "attested" else "",
         "year": f"{quote.year or ''}{attested}",
     }

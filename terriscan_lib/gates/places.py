@@ -159,12 +159,16 @@ def _is_about_elsewhere(sentence: str, place: PlaceName) -> bool:
     return bool(wider) or ("city" not in notions and names_another_place(sentence, place))
 
 
+def national_labels(city: City) -> tuple[str, ...]:
+    """The labels under which a table may give the figures of a city's whole country."""
+    return (*country_names(city.country), "National", "Nacional", "Nationale", "Cả nước")
+
+
 def national_figures(document: Document, source: Source, city: City) -> list[Series]:
     """The country's own figures, in the tables that have a row or a column for it."""
-    names = (*country_names(city.country), "National", "Nacional", "Nationale", "Cả nước")
     return [
         series.of_area(area, table.number, source.product, source.year)
         for table in joins.tables(document)
-        for area in table.areas(names)[:1]
+        for area in table.areas(national_labels(city))[:1]
         if area.axis != "table"
     ]

@@ -9,7 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
-from terriscan_lib.gates.places import Place, in_sentences, in_tables, national_figures
+from terriscan_lib.gates.places import (
+    Place,
+    in_sentences,
+    in_tables,
+    national_figures,
+    national_labels,
+)
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.indicators import Indicator, within
@@ -206,7 +212,9 @@ def _offer(
                     return None
                 doubts += verdict.reasons
                 questions += verdict.tier_questions if datum is first.data[0] else ()
-                operands[names[named.figure]][unit] = cited.replace(statistical_unit=unit)
+                national = cited.names == national_labels(city)
+                cited = cited.replace(statistical_unit=unit, whole_country=national)
+                operands[names[named.figure]][unit] = cited
         raw[name] = Arithmetic(
             expression=text.format(*(names[datum.figure] for datum in data)),
             operands={operand: tuple(quotes.values()) for operand, quotes in operands.items()},

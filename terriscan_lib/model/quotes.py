@@ -161,6 +161,8 @@ class Quote(Record):
     """A person named the statistical unit. Otherwise it follows from the document's label."""
     whole_city: bool = False
     """The figure is for all the statistical units of the city together."""
+    whole_country: bool = False
+    """The figure is the country's, with which that of the statistical unit is compared."""
     scale: float | None = Field(default=None, gt=0)
     """A factor to the registry's unit that a person stated, in place of the document's own."""
     attestation: Attestation | None = None
@@ -175,6 +177,11 @@ class Quote(Record):
     def value(self) -> float:
         """The number multiplied by its scale."""
         return self.excerpt.value * (self.scale or self.excerpt.scale)
+
+    @property
+    def covers(self) -> str:
+        """The area that the figure itself is for."""
+        return "The whole country" if self.whole_country else self.statistical_unit
 
     @property
     def spot(self) -> str:

@@ -22,10 +22,10 @@ from terriscan_lib.read import joins
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.glossary import family, sense
 from terriscan_lib.read.joins import Match
+from terriscan_lib.read.locating import figure_at, table_number_at
 from terriscan_lib.read.printed_figures import TableFigure
 from terriscan_lib.read.sheets import column_letters
 from terriscan_lib.study import Study
-from terriscan_lib.widgets.source_pane import figure_at
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _as_written(document: Document, offer: Offer) -> tuple[int | None, dict[str,
     """An offer's table, and its expressions as a person would write them.
 
     E454 / E453 may be E[D=Urban] / E. Where labels do not tell its cells apart, they stay as they
-    are. The table is the one that has its figures now, since a later reader may count otherwise.
+    are.
     """
     firsts = {
         (raw, operand): own[0].excerpt
@@ -100,10 +100,9 @@ def _as_written(document: Document, offer: Offer) -> tuple[int | None, dict[str,
     figures = {key: figure for key, figure in found if figure}
     if len(figures) < len(firsts):
         return None, {}
-    numbers = {piece: one.number for one in joins.tables(document) for _, piece in one.pieces}
-    table, names = numbers.get(next(iter(figures.values())).table), {}
+    table, names = table_number_at(document, offer.quotes[0].excerpt.locator), {}
     for key, figure in figures.items():
-        own = numbers.get(figure.table)
+        own = table_number_at(document, firsts[key].locator)
         name = _name(figure, firsts[key].place, [*figures.values()])
         names[key] = name if own == table else f"T{own}!{name}"
     if len({*names.values()}) < len({excerpt.locator for excerpt in firsts.values()}):

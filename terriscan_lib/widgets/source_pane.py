@@ -1,7 +1,6 @@
 """A document with the chosen figures marked: in their tables or sentences, and on their page."""
 
 import io
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -12,8 +11,9 @@ from markupsafe import Markup
 from terriscan_lib.figures import excerpts
 from terriscan_lib.model.quotes import Excerpt, Locator
 from terriscan_lib.read import pictures
-from terriscan_lib.read.documents import BadLocator, Document
+from terriscan_lib.read.documents import Document
 from terriscan_lib.read.joins import NumberedTable
+from terriscan_lib.read.locating import figure_at, row_position
 from terriscan_lib.read.number_formats import printed
 from terriscan_lib.read.printed_figures import TableFigure
 from terriscan_lib.read.sheets import column_letters
@@ -27,34 +27,6 @@ PANE_WIDE = 54
 FEW_ROWS, NEAR_ROWS, SHEET_ROWS = 4, 2, 40
 Marks = Mapping[tuple[Row, int], Markup]
 """What to show in place of each chosen cell, by its row and column."""
-
-
-def _position(table: Table, number: int) -> int:
-    return bisect_left(table.rows, number, key=lambda one: one.number)
-
-
-def _boxed(document: Document, part: int) -> dict[object, TableFigure]:
-    """The figures of a page's tables, by their boxes."""
-    known: dict[int, dict[object, TableFigure]] = document.searches.setdefault("boxed", {})
-    if part not in known:
-        figures = (f for f in document.content(part).figures() if isinstance(f, TableFigure))
-        known[part] = {tuple(f.address["box"]): f for f in figures if f.address}
-    return known[part]
-
-
-def figure_at(document: Document, locator: Locator) -> TableFigure | None:
-    """The figure of a table that a locator points at, or None if it is in no table."""
-    if locator.page:
-        return _boxed(document, locator.page - 1).get(locator.box)
-    try:
-        part, number, column = document.position_of(locator)
-    except BadLocator:
-        return None
-    for table in document.content(part).tables:
-        at = _position(table, number)
-        if at < len(table.rows) and table.rows[at].number == number and column in table.columns:
-            return TableFigure(part, table, table.rows[at], column)
-    return None
 
 
 def _width(table: Table, rows: Sequence[Row], column: int) -> int:
@@ -131,7 +103,7 @@ def table_view(table: Table, rows: Iterable[Row], marks: Marks) -> Markup:
 
     Marked columns that would not fit side by side are set one under another, so none is cut off.
     """
-    at = sorted({_position(table, one.number) for one in rows})
+    at = sorted({row_position(table, one.number) for one in rows})
     labels = {c: names for c, names in table.rows_by_label.items() if c != SECTION}
     if not marks:
         return _sheet(table, at, [*labels, *table.columns], marks, "")

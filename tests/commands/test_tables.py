@@ -180,6 +180,17 @@ def test_a_grid_is_answered_in_parts_and_closes_when_nothing_is_left(swept, cens
     assert study.inbox()["questions"] == [] and study.verify().ok
 
 
+def test_a_national_denominator_is_not_said_to_cover_the_city(empty, tmp_path):
+    study = copy(empty, tmp_path / "study")
+    table = "Exports of goods, 2022\nCity,Exports\nEcuador,8000\nManta,400\nQuito,900\n"
+    file, wanted = write(tmp_path, "exports.csv", table), "national_export_share"
+    [question] = study.hunt(file, producer="Test office", indicator=wanted)["questions"]
+    money = {"currency": "USD", "price_year": 2022, "status": "actual"}
+    receipt = study.decide(question, "accept", money=money, reason="Customs.")
+    assert (receipt["value"], receipt["state"]) == (5, "GRAVE")
+    assert str(receipt).count("The whole country") == 1
+
+
 def test_a_wrong_answer_changes_nothing(swept):
     study, question = Study(swept[0]), swept[1]
     before = head(study)
