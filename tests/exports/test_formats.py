@@ -110,7 +110,9 @@ def test_latex_holds_the_value_and_no_command_from_a_text(study, tmp_path):
 def test_bibtex_lists_the_sources_that_cells_rest_on(study, tmp_path):
     study.export(tmp_path / "sources.bib", indicator="population")
     text = (tmp_path / "sources.bib").read_text("utf-8")
-    assert "@misc{synthetic2020-" in text and "2010" not in text.split("SHA-256")[0]
+    assert "@misc{synthetic2020-" in text and "@misc{synthetic2010-" in text  # every year
+    study.export(tmp_path / "none.bib", indicator="census_population")
+    assert "synthetic" not in (tmp_path / "none.bib").read_text("utf-8")
     facts = {"sha256": "a" * 64, "size": 1, "suffix": "", "role": "document"}
     odd = Source(**facts, file="}.pdf", producer="A and B {", url="http://x.test/}\\a")
     entry = formats.bibliography([odd]).decode()

@@ -43,8 +43,8 @@ def test_the_starters_overview_says_what_one_command_would_add(starter):
 
 
 def test_closure_by_group_pools_the_cities_of_a_country(varied):
-    # Demography has 13 indicators. Of Morocco's two cities, one has its census: 1 in 26.
-    for figure, name, share in (("city", ARABIC, "8"), ("country", "Morocco", "4")):
+    # Demography has 16 indicators. Of Morocco's two cities, one has its census: 1 in 32.
+    for figure, name, share in (("city", ARABIC, "6"), ("country", "Morocco", "3")):
         _, heads, *body = rows(page(varied, "index.html").get_element_by_id(f"figure-{figure}"))
         assert next(row for row in body if row[0] == name)[heads.index("Demography")] == share
 
