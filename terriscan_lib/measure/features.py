@@ -39,7 +39,7 @@ STRAY_SHARE = 0.2
 """A country with under this share of the features of a layer's main one has only strays."""
 EMPTY = "empty_layer"
 _HOLDS = ("points", "lines", "polygons")
-_HEADER_ROWS = 30
+MAX_TITLE_ROWS = 30
 _SAMPLE = 2000
 _AXES = (
     (
@@ -119,7 +119,7 @@ def _table(path: Path, system: CRS) -> gpd.GeoDataFrame:
     headers = (
         (split.rows, at, columns)
         for split in delimited.splits(decode(path.read_bytes()), path.name)
-        for at, row in enumerate(split.rows[:_HEADER_ROWS])
+        for at, row in enumerate(split.rows[:MAX_TITLE_ROWS])
         if (columns := _position_columns(row))
     )
     if not (found := next(headers, None)):

@@ -430,10 +430,10 @@ def _runs_words_together(layer: Any) -> bool:
     return False
 
 
-def _is_cover(document: Any, number: int) -> bool:
-    """Whether a page is the first or last of a document whose other pages are mostly text."""
+def _is_among_text(document: Any, number: int) -> bool:
+    """Whether a document has other pages than this one, and they are mostly text."""
     others = [n for n in range(len(document)) if n != number - 1]
-    if number not in (1, len(document)) or not others:
+    if not others:
         return False
     try:
         sample = others[:: 1 + len(others) // 7]
@@ -444,13 +444,16 @@ def _is_cover(document: Any, number: int) -> bool:
 
 def _is_scan(document: Any, number: int, drawing: PageDrawing, letters: int) -> bool:
     """Whether a page that is mostly a picture may have figures in it."""
-    image, cover = drawing.without_text(photographs.SIDE), _is_cover(document, number)
+    image, among_text = drawing.without_text(photographs.SIDE), _is_among_text(document, number)
+    cover = among_text and number in (1, len(document))
     if photographs.is_blank(image):
         # It is the ground under the page's own text, or else a picture that failed to be drawn.
         return letters < 20 and not (cover and number == 1)
     if photographs.shows_text(image):
         return not (cover and len(document) > _LEAFLET and photographs.is_artwork(image))
-    return not (cover or photographs.is_photograph(image))
+    # A photograph with no text to illustrate may be a poor one of a table.
+    illustration = (among_text or letters >= 20) and photographs.is_photograph(image)
+    return not (cover or illustration)
 
 
 def page_text(document: Any, number: int, name: str) -> tuple[str, str]:
