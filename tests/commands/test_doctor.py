@@ -57,7 +57,7 @@ def test_a_sound_study_and_no_study(study, command, tmp_path, monkeypatch):
     code, output, _ = command("doctor", "--json")
     reply = json.loads(output)
     assert (code, reply["study"], reply["stops"]) == (0, None, [])
-    assert list(reply["checks"]) == ["python", "git", "packages", "extras", "keys"]
+    assert list(reply["checks"]) == ["python", "git", "packages", "extras", "ocr", "keys"]
     assert command("doctor", "-C", tmp_path)[0] == 1
     release = metadata.version("terriscan")
     assert command("--version")[:2] == (0, f"terriscan {release} (study format 1)\n")
