@@ -233,14 +233,16 @@ indicators:
       printed:
         - en: average household size, mean household size, household size,
             average size of household, persons per household,
-            average number of persons per household, hh size, avg hh size, household size avg
+            average number of persons per household, hh size, avg hh size, household size avg,
+            average size of households, members per household, average family size
           fr: taille moyenne des ménages, taille moyenne du ménage, taille des ménages,
-            personnes par ménage
+            personnes par ménage, membres par ménage
           es: tamaño promedio del hogar, tamaño medio del hogar, tamaño del hogar,
             personas por hogar, promedio de personas por hogar, integrantes por hogar,
-            miembros por hogar
+            miembros por hogar, promedio de miembros del hogar
           pt: tamanho médio do agregado familiar, dimensão média do agregado, pessoas por agregado,
-            membros por agregado, média de moradores, moradores por domicílio
+            membros por agregado, média de moradores, moradores por domicílio,
+            média de moradores em domicílios
           ar: متوسط حجم الأسرة, معدل حجم الأسرة, متوسط عدد أفراد الأسرة, حجم الأسرة
           vi: quy mô hộ bình quân, quy mô hộ trung bình, số người bình quân một hộ,
             nhân khẩu bình quân hộ, người/hộ
@@ -324,7 +326,7 @@ indicators:
       id: [rasio jenis kelamin]
     tables:
       printed:
-        - en: sex ratio, males per 100 females, masculinity ratio
+        - en: sex ratio, males per 100 females, masculinity ratio, gender ratio
           fr: rapport de masculinité, hommes pour 100 femmes, sex-ratio
           es: índice de masculinidad, razón de sexo, relación hombres-mujeres,
             hombres por cada 100 mujeres, razón de masculinidad, REL_H_M
@@ -536,13 +538,17 @@ indicators:
     tables:
       printed:
         - en: intercensal growth rate, annual intercensal growth rate, average annual growth rate,
-            annual population growth rate, population growth rate
+            annual population growth rate, population growth rate, annual exponential growth rate,
+            annual rate of population growth
           fr: taux d'accroissement annuel moyen, taux d'accroissement intercensitaire,
-            taux de croissance démographique, TAAM, TAMA
+            taux de croissance démographique, TAAM, TAMA, taux de croissance annuel moyen,
+            taux de croissance de la population, taux d'accroissement de la population
           es: tasa de crecimiento intercensal, tasa de crecimiento promedio anual,
-            tasa de crecimiento media anual, tasa de crecimiento poblacional
+            tasa de crecimiento media anual, tasa de crecimiento poblacional,
+            tasa de crecimiento de la población, tasa de crecimiento demográfico
           pt: taxa de crescimento intercensitário, taxa média geométrica de crescimento anual,
-            taxa de crescimento geométrico, taxa de crescimento médio anual, TCMA
+            taxa de crescimento geométrico, taxa de crescimento médio anual, TCMA,
+            taxa de crescimento da população, taxa de crescimento populacional
           ar: معدل النمو السنوي للسكان, معدل النمو السكاني, معدل التزايد السنوي,
             معدل النمو بين التعدادين
           vi: tỷ lệ tăng dân số bình quân năm, tốc độ tăng dân số bình quân

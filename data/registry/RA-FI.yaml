@@ -484,10 +484,12 @@ indicators:
         never: [budgeted, revised, forecast]
       never:
         - part_year
-        - en: transfer tax, stamp duty, sale of land, IGF only
-          fr: droits de mutation, droits d'enregistrement, vente de terrains
-          es: alcabala, traslado de dominio, adquisición de inmuebles, venta de terrenos
-          pt: ITBI, sisa, transmissão, venda de terrenos
-          ar: التصرفات العقارية, رسوم التسجيل, بيع الأراضي
-          vi: tiền sử dụng đất, chuyển quyền sử dụng đất, trước bạ
-          id: BPHTB, bea perolehan hak
+        - en: transfer tax, stamp duty, sale of land, IGF only, arrears
+          fr: droits de mutation, droits d'enregistrement, vente de terrains, arriérés,
+            restes à recouvrer
+          es: alcabala, traslado de dominio, adquisición de inmuebles, venta de terrenos,
+            cartera vencida, morosidad
+          pt: ITBI, sisa, transmissão, venda de terrenos, dívida ativa
+          ar: التصرفات العقارية, رسوم التسجيل, بيع الأراضي, المتأخرات
+          vi: tiền sử dụng đất, chuyển quyền sử dụng đất, trước bạ, nợ đọng
+          id: BPHTB, bea perolehan hak, tunggakan, piutang

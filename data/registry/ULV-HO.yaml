@@ -268,13 +268,14 @@ indicators:
           vi: sở hữu nhà, hình thức sở hữu, tình trạng sở hữu
           id: status kepemilikan, status penguasaan bangunan, kepemilikan rumah
       printed:
-        - en: home ownership rate, owner-occupancy rate, owner-occupied households
+        - en: home ownership rate, owner-occupancy rate, owner-occupied households,
+            households that own their dwelling, households owning their home
           fr: taux de propriétaires, part des ménages propriétaires, ménages propriétaires
           es: hogares con vivienda propia, porcentaje de viviendas propias, hogares propietarios
           pt: domicílios próprios, agregados com casa própria
           ar: نسبة تملك المساكن, نسبة الأسر المالكة لمسكنها
           vi: tỷ lệ hộ sở hữu nhà ở
-          id: rumah tangga dengan rumah milik sendiri
+          id: rumah tangga dengan rumah milik sendiri, menempati rumah milik sendiri
       numerator:
         named:
           - en: owned, owner, owner occupied, own house

@@ -13,7 +13,7 @@ A file is read in these steps, each in the modules named:
 
 A sweep goes on from step 4. `areas` and `joins` find a city in a table, and `series` and
 `sentences` list its figures. `anchors` and `selection` choose those that the registry's words
-name, by `wording` and `vocabulary`, and `derivations` does the arithmetic.
+name, by `wording`, `quotients` and `vocabulary`, and `derivations` does the arithmetic.
 
 `screening` tells a publication from an error page. `words`, `glossary` and `place_names` compare
 labels in seven languages: English, French, Spanish, Portuguese, Arabic, Vietnamese and Indonesian.

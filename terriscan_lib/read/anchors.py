@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from terriscan_lib.model.indicators import FigureWords, Indicator, TableWords, Words
 from terriscan_lib.read import vocabulary
 from terriscan_lib.read.glossary import family, sense
+from terriscan_lib.read.quotients import counts_places, quotients
 from terriscan_lib.read.series import Datum, Series
 from terriscan_lib.read.wording import (
     LIST,
@@ -29,6 +30,12 @@ GROUPS_OF_PEOPLE |= {"education", "enrolment", "disability", "migration", "pover
 GROUPS_OF_PEOPLE |= {"voter", "death", "slum", "elderly", "child", "youth", "head", "insurance"}
 NARROWING = GROUPS_OF_PEOPLE | {"public", "private", "planned", "new"}
 _CIRCUMSTANCE = re.compile(r"(?i) (?:in|at|dans|en|em|n[oa]s?|di|tại|في) ")
+_HOMES = r"(?:vivienda|hogar|domic[ií]lio|alojamento|m[ée]nage|logement)e?s?"
+# Said of homes, "private" only leaves out barracks and prisons, and "ocupadas" is not "employed".
+_SAID_OF_HOMES = {
+    "private": re.compile(rf"(?i)private (?:hous|dwelling)|{_HOMES} (?:particular|priv[ée])"),
+    "employment": re.compile(rf"(?i){_HOMES} (?:particular\w+ )?(?:permanentes )?oc+up(?:ad|é)"),
+}
 # A label may name the field that its subject belongs to, as "health" beside "beds".
 _FIELDS = [
     ({"pupil", "teacher", "primary", "higher", "enrolment"}, {"education", "school"}),
@@ -153,6 +160,11 @@ class AnchorFinder:
         # Males without females, or the employed without the unemployed, are not the sum.
         shared = len(figure.add) > 1 and all(isinstance(item, str) for item in figure.add)
         self._needed = [Phrases({"add": _phrases((item,))}) for item in figure.add if shared]
+        share = entry.unit == "%" and kind != "denominator"
+        top, base = (words.numerator, words.denominator) if share else (None, None)
+        self._part = Phrases({"part": _phrases(top.named or top.add) if top else []})
+        self._base = Phrases({"base": _phrases(base.named, base.prefer) if base else []})
+        self._of_homes = any(map(is_generic, self._base.all))
         self._anchors: dict[tuple[object, ...], Anchor | None] = {}
         self._rests: dict[tuple[str, tuple[str, ...]], Rest] = {}
 
@@ -176,6 +188,7 @@ class AnchorFinder:
     def _foreign(self, label: str, words: tuple[str, ...] = ()) -> frozenset[str]:
         """The subjects that a label names and the indicator does not."""
         notions = self._rest(label, words).notions & family("subject")
+        notions -= {x for x in notions & _SAID_OF_HOMES.keys() if _SAID_OF_HOMES[x].search(label)}
         return notions - self._expected - _DIMENSIONS - ({"birth"} if "sex" in notions else set())
 
     def _is_neutral(self, label: str, words: tuple[str, ...] = ()) -> bool:
@@ -204,8 +217,48 @@ class AnchorFinder:
             return hits[0]._replace(role="others")
         return hits[0] if hits else None
 
+    def _is_just(self, text: str, *lists: Phrases) -> bool:
+        """Whether a text says nothing beyond these phrases but a unit, a total or a year."""
+        hits = [hit for phrases in lists for hit in phrases.hits(text)]
+        left = rest(text, frozenset(word for hit in hits for word in hit.words))
+        named = left.notions & (family("subject") | {"national"}) - {"actual"}
+        named -= {"national"} if (base := self.words.denominator) and base.national else set()
+        return not (left.parts or left.numbers or left.unknown or named)
+
+    def _is_the_base(self, text: str) -> bool:
+        """Whether the words after "as % of" are the indicator's denominator."""
+        if self.money:
+            return not self._part.best(text) and self._is_just(text, self._base, self._topic)
+        # Everybody, babies included, is no base for a rate of adults.
+        if self.words.ages and rest(text).notions == {"population", "total"}:
+            return bool(rest(text).numbers or rest(text).unknown)
+        if any(not is_bare(hit) for hit in self._base.hits(text)):
+            return True
+        named = rest(text).notions & family("subject") - _DIMENSIONS
+        return named <= (UNIVERSES if self._of_homes else self._expected - UNIVERSES)
+
+    def _is_of_another_base(self, label: str) -> bool:
+        """Whether a label makes a figure a share of something else, such as GDP or villages."""
+        bases = [one.base for one in quotients(label, money=self.money)] if self._base else []
+        worded = {word for hit in self._printed.hits(label) for word in hit.words} | {*roots("%")}
+        if bases and not any(set(roots(x)) <= worded or self._is_the_base(x) for x in bases):
+            return True
+        return self._of_homes and counts_places(label)
+
+    def _spells_the_share(self, label: str) -> bool:
+        """Whether a label sets the indicator's one sum of money over its other."""
+        return any(
+            any(not is_bare(hit) for hit in self._part.hits(part))
+            and self._is_just(part, self._part)
+            and self._is_the_base(base)
+            and (not self._topic or self.names_topic(label))
+            for part, base in quotients(label, money=True)
+        )
+
     def _paraphrase(self, label: str) -> Hit | None:
-        """The printed phrase, where a label has its notions in other words."""
+        """The printed phrase, where a label has its notions in other words, or spells it out."""
+        if self.money and self.kind == "printed" and self._spells_the_share(label):
+            return Hit("named", roots(label))
         notions = {"rate" if notion == "percent" else notion for notion in rest(label).notions}
         fits = any(wanted <= notions for wanted in self._printed_notions)
         return Hit("named", (), in_order=False) if fits else None

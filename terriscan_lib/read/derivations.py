@@ -85,6 +85,10 @@ class Recipe:
         self.entry, self.words = entry, words_of(entry)
         words = self.words
         printed = FigureWords(named=words.printed) if words.printed else None
+        top, base = words.numerator, words.denominator
+        if printed and top and base and top.never == base.never:
+            # A share of actual sums is not the share that was budgeted.
+            printed = printed.replace(prefer=top.prefer, never=top.never)
         self._printed = printed and Selector(entry, words, printed, "printed")
         self._top = words.numerator and Selector(entry, words, words.numerator, "numerator")
         self._bottom = words.denominator and Selector(
@@ -124,6 +128,7 @@ class Recipe:
                     said = [f"“{' / '.join(x.labels)}” is empty, and is left out." for x in gaps]
                     noted = replace(numerator, notes=(*numerator.notes, *said))
                     found += self._from_numerator(noted, sums, wholes)
+        found = _totals_for_sums(found) if self.entry.kind == "count" else found
         return [one for one in found if len(one.data) <= _MOST_OPERANDS]
 
     def _as_printed(self, series: Series) -> Iterator[Derivation]:
@@ -305,6 +310,24 @@ class Recipe:
             text = f"100 * (({ratio}) ** (1 / {span}) - 1)"
             raw = {self._own_name: (text, (*late.data, *early.data))}
             yield Derivation(raw, years[1], min(late.score, early.score), True)
+
+
+def _totals_for_sums(found: list[Derivation]) -> list[Derivation]:
+    """With the printed total in place of a sum of its parts, which may lack a small third part."""
+
+    def stands_for(total: Derivation, summed: Derivation) -> bool:
+        [whole, *more], parts = total.data, summed.data
+        if more or len(parts) < 2 or summed.year not in (total.year, None):
+            return False
+        amount = sum(one.number or 0 for one in parts)
+        return whole.in_line_with(parts[0]) and abs((whole.number or 0) - amount) <= 0.02 * amount
+
+    # Parts that add up to a figure show that it is the total, however plain its label.
+    return [
+        one._replace(score=max(x.score for x in found if x is one or stands_for(one, x)))
+        for one in found
+        if not any(stands_for(total, one) for total in found)
+    ]
 
 
 def _other_categories(top: Sum, sums: list[Sum]) -> list[Sum]:

@@ -700,7 +700,9 @@ def _runs_by_cell(
     if not data:
         return rows
     steps = [lines[b][0].base - lines[a][0].base for a, b in pairwise(data)]
-    pitch = median(steps) if steps else 0
+    # Headings between the rows would make the step seem so long that they pass for wrapped labels.
+    direct = [step for step, (a, b) in zip(steps, pairwise(data), strict=True) if b == a + 1]
+    pitch = median(direct or steps or [0])
     bare = {(n, c) for n in data for c in range(len(spans)) if c not in rows[n]}
     for n in sorted(set(range(len(lines))) - set(data)):
         for column, runs in list(rows[n].items()):

@@ -106,6 +106,9 @@ class Selector(AnchorFinder):
         series = datum.series
         if any(map(vetoes, datum.labels)):
             return True
+        said = (*datum.labels, anchor.label) if series.table else ()
+        if any(map(self._is_of_another_base, said)):
+            return True
         if not series.table and self.kind == "numerator" and not self.words.denominator:
             return any(map(vetoes, series.context))
         if not any(map(vetoes, series.subject if self._of_everybody else series.context)):

@@ -256,6 +256,18 @@ def _subtotals(area: Area) -> dict[Row, tuple[str, ...]]:
     return above
 
 
+def _size_classes(area: Area) -> set[str]:
+    """The label, such as "50,000 to 99,999", that only sorts a place among those of its size."""
+
+    def is_class(label: str) -> bool:
+        left = rest(label)
+        sized = re.search(r"\d[., ]?(?:000|999)\b", label) and not years(label)
+        plain = left.notions <= family("area") | {"over", "under", "population", "size"}
+        return bool(sized) and plain and len(left.unknown) < 2
+
+    return set(filter(is_class, set.intersection(*(set(one.labels) for one in area.stretches))))
+
+
 def _is_of_accounts(table: Table, subject: Sequence[str]) -> bool:
     money = {"budget", "revenue", "expenditure"}
     headed = [" ".join(table.headers.get(column, ())) for column in table.columns]
@@ -331,10 +343,12 @@ def of_area(area: Area, number: int, title: str, year: int | None = None) -> Ser
     if any(_CONTENTS.search(fold(text)) for text in (*caption, *table.rows[0].all_labels)):
         return series
     sexes = with_sexes_spelt(x for one in area.entries for x in (*one.labels, *one.headers))
+    classes = _size_classes(area)
     for entry in area.entries:
         figure, own = entry.figure, _own_year((*entry.labels, *entry.headers))
         across = tuple(filter(None, (plain[figure.table].get(h, h) for h in entry.headers)))
         down = (*entry.labels[:-1], *above.get(figure.row, ()), *entry.labels[-1:])
+        down = tuple(label for label in down if label not in classes) if classes else down
         if sexes:
             down, across = (tuple(sexes.get(x, x) for x in axis) for axis in (down, across))
         dated = own or (framed if figure.table.years_named <= {framed} else None)

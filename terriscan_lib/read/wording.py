@@ -16,12 +16,12 @@ Ages = tuple[int, int | None]
 LIST = re.compile(r"(?i),| (?:and|et|y|e|dan|và) | وال")
 """Finds the sign that a text lists several things."""
 BEFORE_DECEMBER = (
-    r"(?:jan|ene|f[eé][bv]|mar|a[pbv]r|ma[iy]|ju[nl]|jui[nl]|aug|ago|ao[uû]|se[pt]|o[cu]t|nov)"
-    r"(?:t|ch|il|e|y|ust|tember|ober|ember|[uo]ary|ruary|o|io|ho|sto|let|t?i?emb?r[eo]|[ou]br[eo]"
-    r"|v?r?ier|e?i?ro)?"
+    r"(?:jan|ene|f[eé][bv]|mar|a[pbv]r|ma[iy]|mei|ju[nl]|jui[nl]|aug|ag[ou]|ao[uû]|se[pt]|o[cku]t"
+    r"|no[pv])(?:t|ch|il|e|y|ust|tember|ober|ember|r?uar[iy]|o|i|io|ho|sto|let|t?i?emb?r[eo]"
+    r"|[ou]br[eo]|v?r?ier|e?i?ro|et|stus|s|ço|zo)?"
 )
 """A pattern for the names of the first eleven months."""
-_MONTH = rf"(?:{BEFORE_DECEMBER}|d[eéi][cz]\w*)"
+_MONTH = rf"(?:{BEFORE_DECEMBER}|d[eéi][cz]\w*|desember)"
 _REWRITTEN = [
     (re.compile(pattern), words)
     for pattern, words in (
@@ -32,8 +32,13 @@ _REWRITTEN = [
             r"^(?:[A-Z]{0,4}\d+(?:\.\d+)*(?:[.):]| [-–:])|\d+(?:\.\d+)+|[A-Z]+\d{3}\w?) (?=\D{4})",
             "",
         ),
+        # Nor does a portal's code for its variable, such as "SP.POP.TOTL" or "IADM02 (%)".
+        (r"^(?:[A-Z]{2,}(?:\.[A-Z\d]{2,}){2,}|[A-Z]{3,}\d\d[\w.]*(?= [(\[])) (?=\D{4})", ""),
+        (r"^[A-Z]+\d{3}(?:_[A-Z]+)? [-–:] ", ""),
         (r"(?<=[^\W\d]{3}) ?(?:\(\d\)|\d/)$", ""),
         (r"(?<=[a-z]{2})(?=[A-Z][a-z])", " "),
+        (r"\bSP ?(?=20\d0\b)", "sensus penduduk "),
+        (r"(?<=[^\W\d_]{3})(?=(?:19|20)\d\d\b)", " "),
         (r"(?i)\b(?:no|nos|nb|nbre|n[°º])\.? ?(?:of|de) |\bn[°º]|\(no\.?\)|^no\.$", " number "),
         (r"(?i)\b(?:sq\.? ?|square )k(?:m|ilomet\w+)s?\b|\bkm ?²|_sq_?km", " km2 "),
         (r"(?<=\d) ?\+|(?<=ans|ños|ars) ?\+", " over "),
@@ -67,8 +72,23 @@ def negations() -> frozenset[str]:
     return _roots("no non not without sans pas sin sem não tidak tanpa bukan không غير بدون لا")
 
 
+def _without_initials(text: str) -> str:
+    """The text without initials that only repeat the words before them.
+
+    >>> _without_initials("Pendapatan Asli Daerah (PAD)"), _without_initials("Revenue (IGF)")
+    ('Pendapatan Asli Daerah', 'Revenue (IGF)')
+    """
+
+    def kept(short: re.Match[str]) -> str:
+        words = [word for word in stems(text[: short.start()]) if _root(word) not in _links()]
+        return "" if "".join(word[0] for word in words).endswith(short[1].lower()) else short[0]
+
+    return re.sub(r" ?\(([A-Z]{2,6})\)", kept, text)
+
+
 @lru_cache(maxsize=200_000)
 def _stems(text: str) -> tuple[str, ...]:
+    text = _without_initials(text)
     for pattern, words in _REWRITTEN:
         text = pattern.sub(words, text)
     return stems(text)
@@ -101,6 +121,13 @@ class Hit(NamedTuple):
         return Rest(self.notions, (), ()).parts
 
 
+def _is_spread(phrase: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether a long phrase stands in order among words, with at most two others inside it."""
+    starts = (n for n, word in enumerate(words) if word == phrase[0] and len(phrase) > 3)
+    stretches = (iter(words[n : n + len(phrase) + 2]) for n in starts)
+    return any(all(word in stretch for word in phrase) for stretch in stretches)
+
+
 class Phrases:
     """Lists of phrases by role, ready to be looked for in labels.
 
@@ -130,7 +157,10 @@ class Phrases:
         return sorted(found, key=lambda hit: (-len(hit.words), self._roles.index(hit.role)))
 
     def hits(self, text: str) -> list[Hit]:
-        """The phrases in a text, longest first. A short label may have their words in any order."""
+        """The phrases in a text, longest first.
+
+        A short label may have their words in any order, and a long one may put a few between them.
+        """
         if text not in self._seen:
             words = roots(text)
             line, found = f" {' '.join(words)} ", []
@@ -140,8 +170,8 @@ class Phrases:
                 if f" {' '.join(hit.words)} " in line:
                     found.append(hit)
                 elif (
-                    len(words) <= len(hit.words) + 4
-                    and set(hit.words) <= set(words)
+                    set(hit.words) <= set(words)
+                    and (len(words) <= len(hit.words) + 4 or _is_spread(hit.words, words))
                     and not negations() & {*hit.words, *words}
                 ):
                     found.append(hit._replace(in_order=False))

@@ -89,6 +89,18 @@ def test_a_place_that_is_centred_over_its_rows_goes_on_to_the_next_page(pdf):
     assert not cite(document, 35, "Alpha", page=2).holds
 
 
+def test_headings_between_most_rows_are_not_taken_for_wrapped_labels(pdf):
+    rows = [["Coast"], ["Alpha", "110", "120", "50"], ["Hills"], ["Beta", "21", "22", "9"]]
+    rows += [["Gamma", "31", "32", "15"], ["Plain"], ["Delta", "41", "42", "19"]]
+    [found] = pdf([TITLE, *table([HEADER, *rows], step=12)]).content(0).tables
+    assert [row.all_labels for row in found.rows] == [
+        ("Coast", "Alpha"),
+        ("Hills", "Beta"),
+        ("Hills", "Gamma"),
+        ("Plain", "Delta"),
+    ]
+
+
 def test_a_total_does_not_belong_to_the_row_above_it(pdf):
     rows = [HEADER, ["Northern Province"], [" Alpha", "11", "12", "5"], [" Beta", "21", "22", "9"]]
     document = pdf([TITLE, *table([*rows, ["Total", "32", "34", "14"]])])
