@@ -104,7 +104,7 @@ def expression_removed(forgery: Forgery, target: Joined, rng: Random) -> None:
 
 
 @operator("joins", _joined())
-def result_changed(forgery: Forgery, target: Joined, rng: Random) -> None:
+def joined_value_changed(forgery: Forgery, target: Joined, rng: Random) -> None:
     """The stored result is not what the expression gives."""
     with _editing(forgery, target) as raw:
         raw["value"] = nudged(raw["value"], rng)

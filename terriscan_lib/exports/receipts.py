@@ -61,7 +61,7 @@ def _quoted(quote: Quote, cell: Cell) -> dict[str, Any]:
     where = {"title": source.title, "file": source.file, "sha256": source.sha256}
     fields = quote.model_dump(mode="json", exclude={"excerpt", "title", "scale"})
     excerpt = quote.excerpt.model_dump(mode="json") | {"locator": quote.excerpt.locator.plain()}
-    return fields | excerpt | where | {"line": quote_line(quote)}
+    return fields | excerpt | where | {"covers": quote.covers, "line": quote_line(quote)}
 
 
 def _trail(matrix: Matrix, cell: Cell) -> list[dict[str, Any]]:

@@ -46,6 +46,11 @@ def test_a_resealed_forgery_is_caught_for_its_meaning(copies, name, objectors, c
     assert cause in check.said
 
 
+def test_no_two_operators_share_a_name():
+    names = [one.name for one in mutations.operators()]
+    assert len(names) == len(set(names))
+
+
 def test_a_repeated_corruption_is_not_counted(copies):
     assert corrupt(copies, "unit_changed").outcome == "caught"
     assert corrupt(copies, "unit_changed") is None
