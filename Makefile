@@ -1,5 +1,6 @@
 PYTHON ?= python3
 STUDY ?= outputs/starter
+LONG ?= long
 BIN := .venv/bin
 
 # Each kernel and command would otherwise compile the library anew.
@@ -15,7 +16,7 @@ test: .venv/installed-dev
 
 # Tests that install packages, drive a browser or run many notebooks.
 test-long: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist load --maxschedchunk 1 -m long tests
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist load --maxschedchunk 1 -m "$(LONG)" tests
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

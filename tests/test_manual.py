@@ -120,6 +120,7 @@ def test_each_name_that_an_example_imports_is_listed_as_stable():
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_the_method_on_the_page_of_methods_measures_what_it_says(study, tmp_path):
     blocks = BLOCK.findall((surface.ROOT / "docs/registry.md").read_text("utf-8"))
     [entry] = next(

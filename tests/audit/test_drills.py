@@ -84,6 +84,7 @@ def test_hunts_and_reviewed_lots_are_accepted_again(built_once, measured):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_ablation_tells_a_lone_control_from_a_doubled_one(measured, tmp_path):
     result = run_cells("ablation", measured, tmp_path, lots=3)
     figures, cases = result.figures, {row["case"]: row for row in kept(tmp_path, "cases.csv")}

@@ -85,6 +85,7 @@ def test_an_unknown_name_is_refused(measured, tmp_path, given):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 @pytest.mark.parametrize("name", ["expression_changed", "operands_exchanged"])
 def test_a_join_must_be_the_one_that_was_shown(built_once, measured, name):
     repository = Git(built_once("mixed", lambda folder: build_mixed(folder, measured)))

@@ -14,6 +14,7 @@ REPOSITORY = Path(__file__).parents[2]
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_a_wheel_and_a_git_url_each_run_the_starter_study(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)  # or the checkout could stand in for them
 

@@ -167,6 +167,7 @@ def test_switching_loses_no_edit_that_waits_for_adopt(study):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_the_report_and_bundle_of_a_short_list(study, tmp_path):
     study.indicator_on("MY", only=True)
     assert study.run().ok and study.report().ok

@@ -91,6 +91,7 @@ def test_a_page_in_place_of_the_outlines_is_a_barrier(two_towns):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_offline_it_finishes_what_it_can(tmp_path):
     study = Study.init(tmp_path / "study", empty=True, **studies.QUIET)
     with servers.unreachable() as url:

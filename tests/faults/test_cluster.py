@@ -22,6 +22,7 @@ def dask():
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_a_worker_is_killed_mid_run(path, expected, dask):
     process = start_run(path, "--scheduler", dask.scheduler_address)
     workers = [psutil.Process(nanny.pid) for nanny in dask.workers.values()]
@@ -34,6 +35,7 @@ def test_a_worker_is_killed_mid_run(path, expected, dask):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_a_cluster_that_goes_down_fails_the_lot_in_hand(path, expected, dask):
     process = start_run(path, "--scheduler", dask.scheduler_address)
     workers = [psutil.Process(nanny.pid) for nanny in dask.workers.values()]

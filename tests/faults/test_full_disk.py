@@ -19,6 +19,7 @@ def small_disk(tmp_path):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_the_disk_fills_at_one_point_after_another(busy, expected, small_disk):
     path, filler = copy(busy, small_disk / "study").path, small_disk / "filler"
     journal, stopped = assert_whole(path, []), 0

@@ -10,7 +10,7 @@ from support.studies import QUIET, add_method, copy, terriscan
 
 from terriscan_lib import Study
 
-pytestmark = pytest.mark.long
+pytestmark = [pytest.mark.long, pytest.mark.slowest]
 
 # The runner kills itself as it enters the step that STEP names, in the given kind of lot.
 DYING = """

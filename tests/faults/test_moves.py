@@ -11,6 +11,7 @@ WHO = {"origin": "researcher", "interceptor": "supervisor"}
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_a_study_works_under_a_path_with_spaces_accents_and_braces(study, tmp_path):
     study._git.close()
     moved = Study(shutil.move(study.path, tmp_path / "Thèse [2] {ville} %s مدينة"), **QUIET)

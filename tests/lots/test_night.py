@@ -48,6 +48,7 @@ def approved(study, **fields):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_one_night_accepts_queues_leaves_empty_and_isolates(study, tmp_path):
     for name, text in {"census.csv": CENSUS, "beds.csv": BEDS}.items():
         study.source_add(write(tmp_path, name, text), role="document", producer="Test office")
@@ -145,6 +146,7 @@ def test_a_graver_s_true_claims_resolve(study, no_morning):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_a_requalification_outlasts_a_new_denominator(study, tmp_path, no_morning):
     cite_census(study, tmp_path)
     beds = {"indicator": "hospital_beds", "text": BEDS, "value": 120, "year": 2021}

@@ -192,6 +192,7 @@ def test_a_density_must_read_every_kind_of_source_that_shows_water():
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_a_study_divides_by_one_area_and_renews_it_together(tmp_path, town):
     study = Study.init(tmp_path / "study", empty=True, **studies.QUIET)
 

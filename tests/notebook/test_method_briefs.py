@@ -14,6 +14,7 @@ from terriscan_lib.notebook import methods
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_a_border_city_is_qualified_until_fetch_brings_its_neighbours_grid(tmp_path):
     study = Study.init(tmp_path / "study", empty=True, **QUIET)
     study.city_add("LOME", name="Lomé", country="TG", lon=1.2228, lat=6.1287)

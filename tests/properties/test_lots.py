@@ -143,6 +143,7 @@ def test_a_short_walk(study, tmp_path):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 @pytest.mark.parametrize("seed", [2, 4])
 def test_a_long_walk_with_notebooks(study, tmp_path, seed):
     walk = Walk(study, tmp_path, seed)

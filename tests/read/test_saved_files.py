@@ -106,6 +106,7 @@ def test_a_workbook_is_no_national_table(tmp_path):
 
 
 @pytest.mark.long
+@pytest.mark.slowest
 def test_a_panel_of_five_thousand_cities_reads_the_gazetteer_once(prepare, monkeypatch):
     reads, read = [], towns.of_study
     monkeypatch.setattr(towns, "of_study", lambda ledger: reads.append(1) or read(ledger))

@@ -39,7 +39,7 @@ def test_the_tutorial_works_word_for_word(tmp_path):
     path = folder / "notebooks/telemetry" / re.search(r"name it\s`(.+?)`", TEXT)[1]
     nbformat.write(notebook, path)
     NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
-    assert "KORH" in notebook.cells[-1].outputs[0]["data"]["text/plain"]
+    assert "KORH" in notebook.cells[-1].outputs[-1]["data"]["text/plain"]
     nbformat.write(notebook, path)
     type_in(second, folder)
 
