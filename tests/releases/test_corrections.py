@@ -129,8 +129,12 @@ def test_audits_neither_credit_nor_blame_what_verify_does_not_recheck(old):
 @pytest.mark.long
 def test_its_own_notebooks_still_serve_without_an_upgrade(old):
     assert old.report().ok
-    for name in ("recalculation", "operations", "absence", "replay"):
+    for name in ("recalculation", "operations", "replay"):
         assert old.audit(name)["result"] != "failed", name
+    # One of its absences rests on refusal pages, which the audit must find.
+    assert old.audit("absence")["result"] == "failed"
+    [asked] = [one for one in old.inbox()["questions"] if "fails today's gate" in one["text"]]
+    assert "ALPHA/ULV-MO4" in asked["text"]
     old.trust()
     assert old.run().ok
     assert stale(old) == {"sewer_connection", "homicide_rate"}
