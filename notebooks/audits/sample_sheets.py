@@ -11,6 +11,7 @@ from terriscan_lib.exports.replies import listed
 from terriscan_lib.model import numbers
 from terriscan_lib.model.cells import Cell, CellValue, Citation
 from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.limits import MAX_TITLE_ROWS
 from terriscan_lib.model.numbers import decimal_mark, is_blank, is_number, read_number, shown
 from terriscan_lib.model.records import Record
 from terriscan_lib.model.sources import suffix_of
@@ -118,7 +119,7 @@ def _table(path: Path) -> sheets.Sheet:
     tables = [
         replace(sheet, header=r)
         for sheet in sheets.read(path)
-        for r, row in enumerate(sheet.rows[: sheets.MAX_TITLE_ROWS])
+        for r, row in enumerate(sheet.rows[:MAX_TITLE_ROWS])
         if all([*map(sheets.heading, row)].count(name) == 1 for name in COLUMNS)
     ]
     if len({table.name for table in tables}) != 1:

@@ -24,6 +24,7 @@ from terriscan_lib.model.cells import State
 from terriscan_lib.model.cities import City, Panel
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Group, Indicator, Registry
+from terriscan_lib.model.limits import MAX_TITLE_ROWS
 from terriscan_lib.model.numbers import Cell, shown
 from terriscan_lib.model.text import decode
 from terriscan_lib.read import sheets, workbooks
@@ -34,7 +35,6 @@ from terriscan_lib.store.drafts import Drafts
 from terriscan_lib.store.ledger import Ledger
 
 MAX_BYTES = 100_000_000
-MAX_TITLE_ROWS = 30
 _SYNONYMS = {
     "city": "ville, city code, code ville",
     "indicator": "indicateur, indicator code, code indicateur",

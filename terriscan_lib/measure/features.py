@@ -26,7 +26,7 @@ from terriscan_lib.measure import borders, epochs, geometry, outlines
 from terriscan_lib.measure.primitives import Layer, Site, cutter
 from terriscan_lib.model import delimited, numbers
 from terriscan_lib.model.errors import BadInput, NotMeasurable
-from terriscan_lib.model.limits import check_limit
+from terriscan_lib.model.limits import MAX_TITLE_ROWS, check_limit
 from terriscan_lib.model.sources import Source, suffix_of
 from terriscan_lib.model.text import decode
 
@@ -39,7 +39,6 @@ STRAY_SHARE = 0.2
 """A country with under this share of the features of a layer's main one has only strays."""
 EMPTY = "empty_layer"
 _HOLDS = ("points", "lines", "polygons")
-MAX_TITLE_ROWS = 30
 _SAMPLE = 2000
 _AXES = (
     (

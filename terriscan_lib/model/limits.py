@@ -13,6 +13,8 @@ LIMITS = {
     "cells": 20_000_000,
     "levels of nesting": 200,
 }
+MAX_TITLE_ROWS = 30
+"""A table's header is looked for in this many of its first rows."""
 
 
 def check_limit(name: str, what: str, amount: int) -> None:

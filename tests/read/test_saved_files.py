@@ -13,11 +13,11 @@ from support import studies
 from terriscan_lib import Study
 from terriscan_lib.commands import import_sheets, sources, towns
 from terriscan_lib.fetch import downloads
-from terriscan_lib.measure import features, national, osm_files, outlines
+from terriscan_lib.measure import national, osm_files, outlines
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.limits import LIMITS
+from terriscan_lib.model.limits import LIMITS, MAX_TITLE_ROWS
 from terriscan_lib.read import ocr, search
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.store import drafts, yaml_files
@@ -183,9 +183,9 @@ def test_the_page_of_limits_gives_those_in_force():
     in_force = [
         *(yaml_files.MAX_BYTES, yaml_files.MAX_VALUES, yaml_files.MAX_DEPTH),
         *(formulas.MAX_LENGTH, formulas.MAX_DEPTH, formulas.MAX_LENGTH),
-        *(import_sheets.MAX_BYTES, import_sheets.MAX_TITLE_ROWS, sources.MAX_IN_GIT),
+        *(import_sheets.MAX_BYTES, MAX_TITLE_ROWS, sources.MAX_IN_GIT),
         *(national.MAX_BYTES, outlines.MAX_BYTES, outlines.MAX_MEMBERS, osm_files.MAX_JSON_BYTES),
         *(downloads.MAX_UNPACKED_BYTES, downloads.MAX_BYTES, *LIMITS.values()),
-        *(ocr.MOST_PAGES, LIMITS["bytes"], features.MAX_TITLE_ROWS, LIMITS["unzipped bytes"]),
+        *(ocr.MOST_PAGES, LIMITS["bytes"], MAX_TITLE_ROWS, LIMITS["unzipped bytes"]),
     ]
     assert sorted(stated) == sorted(in_force)
