@@ -32,7 +32,7 @@ def report(
     study: StudyFolder,
     *,
     language: Annotated[
-        str | None, Option("en or fr. By default, the one last used, or else English.", "en|fr")
+        str | None, Option("By default, the one last used, or else English.", "en|fr|es|pt")
     ] = None,
 ) -> Reply:
     """Write the report, outputs/report/index.html, which opens with no network."""

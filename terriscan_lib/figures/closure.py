@@ -11,11 +11,15 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from terriscan_lib.exports.site.wording import Words
 from terriscan_lib.figures.states import COLOURS, RULE
+from terriscan_lib.languages.words import Words
 from terriscan_lib.model.cells import State
+from terriscan_lib.model.messages import N_
 
-_RATES = {"provenance_complete": COLOURS[State.GRAVE], "terminal_closure": COLOURS[State.QUALIFIE]}
+_RATES = {
+    "provenance_complete": (N_("Provenance-complete"), COLOURS[State.GRAVE]),
+    "terminal_closure": (N_("Terminal closure"), COLOURS[State.QUALIFIE]),
+}
 MAX_TICKS = 12
 
 
@@ -30,9 +34,9 @@ def _plot(height: float) -> tuple[Figure, Axes]:
 def bars(by_axis: pd.DataFrame, names: Mapping[str, str], words: Words) -> Figure:
     """A bar for each of the two rates of each axis, on a scale that always runs to 100%."""
     figure, axes = _plot(0.8 + 0.55 * len(by_axis))
-    for shift, (rate, colour) in zip((-0.18, 0.18), _RATES.items(), strict=True):
+    for shift, (rate, (name, colour)) in zip((-0.18, 0.18), _RATES.items(), strict=True):
         rows = [row + shift for row in range(len(by_axis))]
-        drawn = axes.barh(rows, by_axis[rate], height=0.33, color=colour, label=words(rate))
+        drawn = axes.barh(rows, by_axis[rate], height=0.33, color=colour, label=words(name))
         axes.bar_label(drawn, [words.percent(value) for value in by_axis[rate]], padding=4)
     axes.set_yticks(range(len(by_axis)), [names[code] for code in by_axis["axis"]])
     quarters = [0, 0.25, 0.5, 0.75, 1]
@@ -51,15 +55,15 @@ def timeline(movements: pd.DataFrame, words: Words) -> Figure:
     """
     figure, axes = _plot(3)
     edges = [place - 0.5 for place in range(len(movements) + 1)]
-    for column, (rate, colour) in zip(
-        ("closed", "complete"), reversed(_RATES.items()), strict=True
+    for column, (name, colour) in zip(
+        ("closed", "complete"), reversed(_RATES.values()), strict=True
     ):
-        axes.stairs(movements[column], edges, fill=True, color=colour, label=words(rate))
+        axes.stairs(movements[column], edges, fill=True, color=colour, label=words(name))
     stride = -(-len(movements) // MAX_TICKS)
     named = movements.iloc[(len(movements) - 1) % stride :: stride]
     days = named["day"].where(named["day"] != named["day"].shift(), "")
     axes.set_xticks(named.index, named["lot"] + "\n" + days, fontsize=9)
-    axes.set(xlabel=words("lot"), ylabel=words("cells"), xlim=(edges[0], edges[-1]))
+    axes.set(xlabel=words("Lot"), ylabel=words("Cells"), xlim=(edges[0], edges[-1]))
     axes.set_ylim(0, max(1, 1.05 * movements["closed"].max()))
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: words.number(value)))

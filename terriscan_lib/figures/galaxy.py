@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from terriscan_lib.exports.site.wording import Words
+from terriscan_lib.languages.words import Words
 
 SKY, INK, REFUSED = "#0b1526", "#dfe6f0", "#E69F00"
 ARMS = ("#56B4E9", "#F0E442", "#CC79A7", "#009E73")
@@ -48,7 +48,9 @@ def _along(length: float, pitch: float, turn: float) -> complex:
 def _star(star: Any, at: complex, colour: str, name: str, words: Words) -> Markup:
     """An indicator's star, linked to its page: a ring until one of its cells is closed."""
     light = float(star.brightness)
-    about = words("star", name=name, closed=star.closed, cells=star.cells)
+    about = words(
+        "{name}: {closed} of {cells} closed", name=name, closed=star.closed, cells=star.cells
+    )
     glow = _disc(at, 7 + 6 * light, fill=colour, opacity=0.4 * light) if light else ""
     if light:
         body = _disc(at, 3.5 + 2.5 * light, fill="#fff", opacity=0.45 + 0.55 * light)
@@ -65,7 +67,7 @@ def _mark(event: Any, at: complex, words: Words) -> Markup:
         shape = _tag("path", d=f"{start}m0-4 4 4-4 4-4-4z", fill="#4fe0b0", stroke=SKY)
     else:
         shape = _tag("path", d=f"{start}m-3-3 6 6m0-6-6 6", stroke=REFUSED, stroke_width=2)
-    about = f"{words('lot')} {event.lot} · {words.term(event.outcome)}"
+    about = f"{words('Lot')} {event.lot} · {words.stored(event.outcome)}"
     return _tag("a", _tag("title", about), shape, href=f"lots/{event.lot}.html")
 
 

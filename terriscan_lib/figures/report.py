@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from terriscan_lib.exports import gauges
 from terriscan_lib.exports.site import sections
 from terriscan_lib.exports.site.pages import MARK
-from terriscan_lib.exports.site.wording import Words
 from terriscan_lib.gates import rereading
+from terriscan_lib.languages.words import Words
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger

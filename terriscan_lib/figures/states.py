@@ -10,7 +10,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from terriscan_lib.exports.site.wording import Words
+from terriscan_lib.languages.words import Words
 from terriscan_lib.model.cells import State
 
 if TYPE_CHECKING:

@@ -7,11 +7,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from terriscan_lib.exports import gauges
+from terriscan_lib import languages
+from terriscan_lib.exports import gauges, site
 from terriscan_lib.exports.site import pages, sections
-from terriscan_lib.exports.site.wording import LANGUAGES, Words
 from terriscan_lib.gates.file_rules import counted_in_table
 from terriscan_lib.gates.recalculation import packages
+from terriscan_lib.languages.words import LANGUAGES, Words
 from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.notebook import execution
@@ -61,9 +62,9 @@ class _ReportFolder:
 
 
 def _renderer() -> list[str]:
-    """The release and a hash of its templates, so that an upgrade rebuilds the pages."""
-    files = sorted(Path(pages.__file__).parent.rglob("*"))
-    own = (file for file in files if file.suffix in (".py", ".html", ".css", ".yaml"))
+    """The release and a hash of its templates and wording, so an upgrade rebuilds the pages."""
+    files = sorted(file for part in (site, languages) for file in Path(*part.__path__).rglob("*"))
+    own = (file for file in files if file.suffix in (".py", ".html", ".css", ".po"))
     return [metadata.version("terriscan"), sha256(b"".join(file.read_bytes() for file in own))]
 
 
@@ -126,8 +127,8 @@ def write(
             executed = kept or _execute(root, source, parameters, ledger.charter.lot_timeout_s)
             problems = list(_misdrawn(matrix, executed))
         if not problems:
-            site = pages.Site(matrix, words, stopped).pages(commit, executed)
-            written = folder.fill(chain([(EXECUTED, executed)], site), inputs)
+            made = pages.Site(matrix, words, stopped).pages(commit, executed)
+            written = folder.fill(chain([(EXECUTED, executed)], made), inputs)
             return done | {"files": len(folder.files), "written": written}
     except Unreadable as error:
         problems = [str(error)]

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from terriscan_lib.exports import gauges, receipts, tables
 from terriscan_lib.exports.replies import percent
-from terriscan_lib.exports.site.wording import Words
 from terriscan_lib.figures.states import COLOURS
+from terriscan_lib.languages.words import Words
 from terriscan_lib.lots import planner
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.cities import City

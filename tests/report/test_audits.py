@@ -5,7 +5,7 @@ from report.reports import HOSTILE, page, rows, text
 
 from terriscan_lib.audit import evaluation
 from terriscan_lib.exports.site import pages
-from terriscan_lib.exports.site.wording import LANGUAGES, Words
+from terriscan_lib.languages.words import Words
 from terriscan_lib.lots import acceptance, decisions
 from terriscan_lib.model.briefs import AuditResult
 from terriscan_lib.model.calls import Agent
@@ -60,15 +60,18 @@ def test_every_run_and_every_kind_of_lot_has_its_page(study):
         "en": ["unfinished", "not applicable", "passed", "failed withdrawn", "failed exploratory"],
         "fr": ["inachevé", "sans objet", "réussi", "échec retirée", "échec exploratoire"],
     }
-    for language in LANGUAGES:
+    for language in results:
         render(study, language)
         shown, words = page(study.path, "audits.html"), Words(language)
         assert [row[2] for row in rows(shown)[1:] if len(row) > 1] == results[language]
         assert HOSTILE in text(shown) and "The wrong sheet." in text(shown)
         assert shown.xpath(f"//a[@href='lots/{passed}.html#notebook']")
         lot = text(page(study.path, f"lots/{empty}.html"))
-        assert words("outcome_empty") in lot and f"{words.term('graver')} · {HOSTILE}" in lot
-        assert f"unnamed {words('served_unknown')}" in lot
+        assert (
+            words("This lot was left empty for lack of evidence, and changed no cell.") in lot
+            and f"{words.stored('graver')} · {HOSTILE}" in lot
+        )
+        assert "unnamed " + words("as configured; the server did not name its model") in lot
         assert all("A lot of" in text(page(study.path, f"lots/{one}.html")) for one in others)
     faults = set(reports.faults(study.path / layout.REPORT))
     assert faults <= {"nothing leads to notebook.html"}, "only a figure leads there"

@@ -56,7 +56,7 @@ def test_french_is_asked_for_once_and_then_kept(copied):
 
 def test_an_unknown_language_is_refused_and_nothing_is_lost(copied):
     before = files(copied.path)
-    with pytest.raises(BadInput, match="--language en or fr"):
+    with pytest.raises(BadInput, match="--language en, fr, es or pt"):
         copied.report(language="de")
     assert files(copied.path) == before
 

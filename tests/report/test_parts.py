@@ -1,7 +1,6 @@
 import json
 import re
 from importlib import resources
-from string import Formatter
 
 import lxml.html
 import pytest
@@ -10,32 +9,11 @@ from report.example import EXAMPLE
 
 from terriscan_lib.exports.site import pages
 from terriscan_lib.exports.site.sections import compare
-from terriscan_lib.exports.site.wording import LANGUAGES, Words, catalogue
 from terriscan_lib.figures.states import COLOURS
-from terriscan_lib.gates.validators import TITLES
+from terriscan_lib.languages.words import Words
 from terriscan_lib.model.cells import State
-from terriscan_lib.store import drafts
 
 SITE = resources.files("terriscan_lib.exports.site")
-
-
-def test_every_phrase_is_in_both_languages_with_the_same_fields():
-    for key, phrase in catalogue("phrases.yaml").items():
-        assert tuple(phrase) == LANGUAGES, key
-        english, french = ({part[1] for part in Formatter().parse(t)} for t in phrase.values())
-        assert english - {None} == french - {None}, key
-
-
-def test_every_phrase_that_a_template_names_exists():
-    source = "".join(file.read_text("utf-8") for file in (SITE / "templates").iterdir())
-    named = set(re.findall(r'\bt\("(\w+)"[,)]', source))
-    assert len(named) > 100 and named <= catalogue("phrases.yaml").keys()
-
-
-def test_the_starter_units_and_the_validators_have_their_french():
-    same = {"%", "ha", "km", "km²", "m", "ratio", "subdivisions"}
-    units = {entry.unit for entry in drafts.starter_registry().indicators.values()}
-    assert {*units, *TITLES.values()} - same - catalogue("terms.fr.yaml").keys() == set()
 
 
 def test_states_have_the_same_names_and_colours_everywhere():

@@ -21,7 +21,7 @@ from pygments.lexers import PythonLexer
 from terriscan_lib.exports import gauges, outside, receipts, remaining
 from terriscan_lib.exports.site import sections
 from terriscan_lib.exports.site.sections import Frontier
-from terriscan_lib.exports.site.wording import Words
+from terriscan_lib.languages.words import Words
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.journal import Entry
 from terriscan_lib.model.quotes import Locator
@@ -156,12 +156,18 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            extensions=["jinja2.ext.i18n"],
         )
+        # Jinja's own formatting would trust a translation as HTML, so Words fills the fields.
+        self._environment.globals |= {"gettext": words, "ngettext": words.plural}
         self._environment.globals |= {**shared, "t": words}
         self._environment.filters |= {
             "number": words.number,
             "percent": words.percent,
-            "term": words.term,
+            "digits": words.digits,
+            "date": words.date,
+            "series": words.series,
+            "stored": words.stored,
             "commands": _commands,
             "label": lambda labelled: words.label(labelled.labels),
             "locator": lambda fields: str(Locator(**fields)),

@@ -1,0 +1,1 @@
+"""The product's own text in English, French, Spanish and Portuguese."""
