@@ -3,7 +3,7 @@
 import textwrap
 from typing import Any
 
-from terriscan_lib.exports import outside
+from terriscan_lib.exports import gaps, outside
 from terriscan_lib.exports.tables import outline_of, perimeter, series
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Raw, State
 from terriscan_lib.model.errors import BadInput
@@ -165,7 +165,10 @@ def receipt(matrix: Matrix, city: str, code: str, year: int | None = None) -> di
         "justification": cell.justification.plain() if cell.justification else None,
         "lot": cell.lot,
         "notebook": notebook if notebook["sha256"] else None,
-        "tries": [attempt.model_dump(mode="json") for attempt in cell.tries],
+        "tries": [
+            attempt.model_dump(mode="json") | {"reason": gaps.reason(matrix, cell, attempt)}
+            for attempt in cell.tries
+        ],
         "earlier": [value.plain() for value in cell.earlier],
     }
 

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from terriscan_lib.exports import gauges, tables
+from terriscan_lib.exports import gaps, gauges, tables
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.exports.replies import Reply, listed, percent
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Entry
+from terriscan_lib.model.messages import N_
 from terriscan_lib.store import history
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.matrix import Matrix
@@ -62,11 +64,8 @@ def tag(git: Git, name: str, commit: str) -> None:
     git.run("update-ref", f"refs/tags/{name}", commit, "")
 
 
-def _summary(matrix: Matrix, city: str, code: str) -> dict[str, Any] | None:
-    """What a diff compares of a cell, or None if this version's matrix has no place for it."""
-    if city not in matrix.cities or code not in matrix.indicators:
-        return None
-    cell = matrix.cell(city, code)
+def _side(matrix: Matrix, cell: Cell | None) -> dict[str, Any]:
+    """What a diff compares of a cell, or of one of its years."""
     if cell is None:
         return {"state": State.A_FAIRE.value, "value": None, "stale": False}
     facts = tables.facts(cell) if cell.state.has_value else {"value": None}
@@ -75,36 +74,93 @@ def _summary(matrix: Matrix, city: str, code: str) -> dict[str, Any] | None:
 
 def _changed_inputs(old: Cell, new: Cell) -> Iterator[str]:
     if old.envelope and new.envelope and old.envelope != new.envelope:
-        areas = (f"{envelope.area_km2:,.1f}" for envelope in (old.envelope, new.envelope))
-        yield f"the envelope went from {' to '.join(areas)} km²"
+        was, now = old.envelope.area_km2, new.envelope.area_km2
+        yield N_(f"the envelope went from {was:,.1f} to {now:,.1f} km²")
     before, after = ({source.title for source in cell.sources} for cell in (old, new))
     if before != after:
-        yield f"it read {'; '.join(sorted(before))}, and now reads {'; '.join(sorted(after))}"
+        first, last = "; ".join(sorted(before)), "; ".join(sorted(after))
+        yield N_(f"it read {first!s}, and now reads {last!s}")
     if old.formula != new.formula:
-        yield f"the formula was {old.formula}, and is {new.formula}"
+        yield N_(f"the formula was {old.formula}, and is {new.formula}")
     for name, raw in new.raw.items():
         if name in old.raw and old.raw[name].value != raw.value:
             yield f"{name} went from {number(old.raw[name].value)} to {number(raw.value)}"
 
 
-def _causes(before: Matrix, after: Matrix, city: str, code: str) -> Iterator[str]:
-    if city not in after.cities or code not in after.indicators:
-        yield f"its {'indicator' if city in after.cities else 'city'} left the study"
-        return
-    old, new = before.cell(city, code), after.cell(city, code)
-    if new is None:
-        yield "it was reopened"
-        return
+def _causes(before: Matrix, after: Matrix, old: Cell | None, new: Cell) -> Iterator[str]:
+    """Why a value, with the history of its cell, is not the old one."""
     if old is None or old.lot != new.lot:
-        yield f"lot {new.lot}: {after.ledger.record(new.lot).summary}"
-        yield from (earlier.reason for earlier in new.earlier[len(old.earlier) if old else 0 :])
+        yield N_(f"lot {new.lot}: {after.ledger.record(new.lot).summary}")
+        years, lot = (None, new.year, old and old.year), int(old.lot) if old else 0
+        yield from (one.reason for one in new.earlier if one.year in years and int(one.lot) >= lot)
         if old and old.state.has_value and new.state.has_value:
             yield from _changed_inputs(old, new)
-    yield from (try_.reason for try_ in new.tries[len(old.tries) if old else 0 :])
+    yield from (gaps.reason(after, new, one) for one in new.tries[len(old.tries) if old else 0 :])
     if stale := after.stale(new):
-        yield f"it is stale, since {stale}"
+        yield N_(f"it is stale, since {stale}")
     elif old and old.lot == new.lot and before.stale(old):
-        yield "its inputs are again those that it was made on"
+        yield N_("its inputs are again those that it was made on")
+
+
+@dataclass(frozen=True)
+class Change:
+    """A cell, or one of its other years, that differs between two versions.
+
+    `before` and `after` are None where that version's matrix has no place for the cell.
+    """
+
+    city: str
+    indicator: str
+    year: int | None
+    """None for the headline."""
+    old: Cell | None
+    new: Cell | None
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+    why: list[str]
+
+
+def _other_years(before: Matrix, after: Matrix, old: Cell | None, new: Cell) -> Iterator[Change]:
+    years = {one.year for cell in (old, new) if cell for one in cell.series}
+    for year in sorted(filter(None, years)):
+        then, now = old and old.of_year(year), new.of_year(year)
+        sides = _side(before, then), _side(after, now)
+        if sides[0] == sides[1]:
+            continue
+        if now:
+            told = now.replace(earlier=new.earlier, tries=(), series=())
+            why = list(dict.fromkeys(_causes(before, after, then, told)))
+        else:
+            gone = then and then.core().digest()
+            why = [earlier.reason for earlier in new.earlier if earlier.cell == gone]
+        yield Change(new.city, new.indicator, year, then, now, *sides, why)
+
+
+def changes(before: Matrix, after: Matrix) -> Iterator[Change]:
+    """Each cell that differs between two versions, followed by its other years that do."""
+    for city, code in sorted({*before.ledger.stored(), *after.ledger.stored()}):
+        was_in, is_in = (city in one.cities and code in one.indicators for one in (before, after))
+        old = before.cell(city, code) if was_in else None
+        new = after.cell(city, code) if is_in else None
+        sides = _side(before, old) if was_in else None, _side(after, new) if is_in else None
+        if sides[0] != sides[1]:
+            if new:
+                why = list(dict.fromkeys(_causes(before, after, old, new)))
+            elif is_in:
+                why = [N_("it was reopened")]
+            else:
+                why = [N_("its city or indicator has left the study")]
+            yield Change(city, code, None, old, new, *sides, why)
+        if new:
+            yield from _other_years(before, after, old, new)
+
+
+def lots_between(before: Matrix, after: Matrix, names: tuple[str, str]) -> list[Entry]:
+    """The accepted lots that lead from one version to a later one, which `names` names."""
+    if len(before.ledger.journal) > len(after.ledger.journal):
+        raise BadInput(f"{names[0]} is later than {names[1]}; give the earlier version first")
+    later = after.ledger.journal[len(before.ledger.journal) :]
+    return [entry for entry in later if entry.outcome == "accepted"]
 
 
 def _in_words(side: dict[str, Any] | None) -> str:
@@ -125,35 +181,34 @@ def difference(before: Matrix, after: Matrix, names: tuple[str, str], edits: lis
 
     `names` are the two versions as the user named them, and `edits` the changes to the design.
     """
-    if len(before.ledger.journal) > len(after.ledger.journal):
-        raise BadInput(f"{names[0]} is later than {names[1]}; give the earlier version first")
+    lots = [_lot(after, entry) for entry in lots_between(before, after, names)]
     cells: list[dict[str, Any]] = []
-    for city, code in sorted({*before.ledger.stored(), *after.ledger.stored()}):
-        old, new = _summary(before, city, code), _summary(after, city, code)
-        if old != new:
-            entry = after.indicators.get(code) or before.indicators[code]
-            why = list(dict.fromkeys(_causes(before, after, city, code)))
-            cell = {"city": city, "indicator": code, "name": entry.name}
-            cells.append(cell | {"before": old, "after": new, "why": why})
-    lots = [
-        _lot(after, entry)
-        for entry in after.ledger.journal[len(before.ledger.journal) :]
-        if entry.outcome == "accepted"
-    ]
+    years: list[dict[str, Any]] = []
+    shown = []
+    for one in changes(before, after):
+        name = (after.indicators.get(one.indicator) or before.indicators[one.indicator]).name
+        cell = {"city": one.city, "indicator": one.indicator, "name": name}
+        sides = {"before": one.before, "after": one.after, "why": one.why}
+        if one.year:
+            years.append(cell | {"year": one.year} | sides)
+        else:
+            cells.append(cell | sides)
+        shown.append(
+            f"{one.city} {name}{f' in {one.year}' if one.year else ''}: "
+            f"{_in_words(one.before)} → {_in_words(one.after)}"
+            + "".join(f"\n      {line}" for line in one.why)
+        )
     first, last = gauges.gauge(before), gauges.gauge(after)
-    changes = [
-        f"{cell['city']} {cell['name']}: {_in_words(cell['before'])} → {_in_words(cell['after'])}"
-        + "".join(f"\n      {line}" for line in cell["why"])
-        for cell in cells
-    ]
     lines = [
-        f"From {names[0]} to {names[1]}. Cells changed: {len(cells):,}.",
+        f"From {names[0]} to {names[1]}. Cells changed: {len(cells):,}."
+        + (f" Values of other years: {len(years):,}." if years else ""),
         f"Provenance-complete {percent(first.provenance_complete)} → "
         f"{percent(last.provenance_complete)}, terminal closure {percent(first.terminal_closure)} "
         f"→ {percent(last.terminal_closure)} (charter {first.charter} → {last.charter})",
         *listed("Design:", edits, 40),
         *listed("Lots:", (f"{lot['lot']}  {lot['summary']}" for lot in lots), 40),
-        *listed("Cells (--json gives them all):", changes, 60),
+        *listed("Cells (--json gives them all):", shown, 60),
     ]
     rates = {"before": first.plain(), "after": last.plain()}
-    return Reply({"cells": cells, "edits": edits, "lots": lots, **rates}, lines)
+    data = {"cells": cells, "other_years": years, "edits": edits, "lots": lots}
+    return Reply(data | rates, lines)

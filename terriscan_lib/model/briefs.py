@@ -12,6 +12,7 @@ from terriscan_lib.model.cells import Call, Measurement
 from terriscan_lib.model.cities import City, CityCode, Envelope
 from terriscan_lib.model.fiches import Consultation, Dismissal, Fiche, Go, Settings
 from terriscan_lib.model.indicators import Code, Definition, Indicator
+from terriscan_lib.model.messages import N_
 from terriscan_lib.model.orders import Charter, Targets
 from terriscan_lib.model.records import Name, Record, Sha256, Text
 from terriscan_lib.model.sources import Producers, Source, Window
@@ -108,6 +109,22 @@ class HuntBrief(Brief):
     """Roughly how many people each city has, which tells it from a larger area of its name."""
     settled: dict[str, str] = Field(default_factory=dict)
     """People's earlier choices among namesakes."""
+
+    def title(self, notebook: str) -> str:
+        """A title for the lot that runs this hunt notebook.
+
+        Which cities a document names is known only once it is read, so a sweep names no city.
+        """
+        if notebook == "document_sweep":
+            files = [source.file for source in self.documents]
+            if len(files) <= 2:
+                return N_(f"Search {', '.join(files)!s} for figures")
+            return N_(f"Search {files[0]!s} and {len(files) - 1} other documents for figures")
+        names = [city.name for city in self.cities]
+        where = ", ".join(names) if len(names) <= 3 else N_(f"{len(names)} cities")
+        if notebook == "absence_pass":
+            return N_(f"Search the web again for figures on {where}")
+        return N_(f"Search the web for figures on {where}")
 
 
 class HuntResult(Result):

@@ -12,6 +12,7 @@ from terriscan_lib.store import layout
 
 PARAMETERS = ("study", "run_folder", "order")
 """The parameters that the runner sets in every method, hunt and audit notebook."""
+MAX_ROWS_SHOWN = 5000
 FILES: dict[type[Brief | Result], str] = {
     briefs.MethodBrief: layout.BRIEF,
     briefs.MethodResult: layout.RESULT,
@@ -68,4 +69,10 @@ class Context(Generic[B]):
 
     def _finish(self, result: Result) -> None:
         """Write the result record, which the runner seals into a lot."""
+        import pandas as pd
+
         write(self.folder, result)
+        # The table of what is proposed comes next, and pandas would show only ten of its rows.
+        rows = {"display.max_rows": MAX_ROWS_SHOWN, "display.min_rows": MAX_ROWS_SHOWN}
+        for option, value in {**rows, "display.max_colwidth": None}.items():
+            pd.set_option(option, value)

@@ -444,5 +444,4 @@ class Hunt(Context[HuntBrief]):
             text = ". ".join(said) or f"{fiche.url} {fiche.text}".strip()
             doubts = " ".join((fiche.offer or fiche).doubts)
             rows.append((fiche.kind, ", ".join(fiche.cells), about, text, doubts))
-        pd.set_option("display.max_colwidth", None, "display.max_rows", 500)
         return pd.DataFrame(rows, columns=["kind", "city", "indicator", "finding", "for a person"])

@@ -396,14 +396,13 @@ def run(
     if name == "web_hunt":
         # It reads only the web, so its evidence can be committed whole.
         given = given.replace(documents=[source for source in given.documents if source.in_git])
-    where = ", ".join(cells) if len(cells) <= 3 else f"{len(cells)} cities"
     with writer.turn() as ledger:
         timeout_s = ledger.charter.lot_timeout_s
         hunt = job(root, name, given, files, writer.next_serial(reserve=False), timeout_s)
         begun = decisions.begin(
             writer,
             "hunt",
-            f"Hunt {len(pairs(cells))} cells by {name} for {where}",
+            given.title(name),
             files=[layout.SOURCES],
             cells=cells,
             subject={"source": sha256(hunt.source), "go": go_key or None},

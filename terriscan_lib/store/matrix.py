@@ -8,6 +8,7 @@ from terriscan_lib.model.cells import Basis, Cell, State
 from terriscan_lib.model.cities import City, Envelope
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.indicators import Definition, Indicator
+from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import canonical, now, sha256
 from terriscan_lib.model.sources import Source, covering
 from terriscan_lib.store.ledger import Ledger
@@ -64,15 +65,20 @@ class Matrix:
         """The questions that wait for an answer, listed once."""
         return self.ledger.open_questions
 
+    @cached_property
+    def _questions_by_cell(self) -> dict[tuple[str, str], list[Question]]:
+        by_cell: dict[tuple[str, str], list[Question]] = {}
+        for question in self.open_questions:
+            fiches = list(question.fiches)
+            if question.kind == "candidates":
+                fiches = [fiches[n - 1] for n in self.ledger.pending(question)]
+            for key in {key for fiche in fiches for key in pairs(fiche.cells)}:
+                by_cell.setdefault(key, []).append(question)
+        return by_cell
+
     def questions_on(self, city: str, code: str) -> list[Question]:
         """The open questions that still have a candidate or a lead for this cell."""
-        return [
-            question
-            for question in self.open_questions
-            if question.is_about(city, code)
-            if question.kind != "candidates"
-            or (city, code) in (question.fiches[n - 1].cell for n in self.ledger.pending(question))
-        ]
+        return self._questions_by_cell.get((city, code), [])
 
     def cell(self, city: str, code: str) -> Cell | None:
         """The cell of a city and an indicator's code, or None if it is open."""

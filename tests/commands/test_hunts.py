@@ -19,6 +19,7 @@ from support.scripted_roles import terms
 from support.studies import copy, git, head, terriscan
 
 from terriscan_lib.commands import hunts
+from terriscan_lib.exports.gaps import Gaps
 from terriscan_lib.lots import decisions
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.notebook import hunt_lots
@@ -204,3 +205,21 @@ def test_a_models_join_waits_in_the_sweeps_grid_for_a_person(study, tmp_path):
     filled = study.decide(question, "accept", reason="Wires and panels are electric.")["cells"]
     assert sorted(cell["value"] for cell in filled) == [50, 90, 1000, 3000]
     assert {cell["state"] for cell in filled} == {"GRAVE"} and study.verify().ok
+
+
+def test_what_a_hunt_left_is_told_as_it_stands_today(study, tmp_path):
+    folder = tmp_path / "documents"
+    folder.mkdir()
+    write(folder, "census.csv", CENSUS)
+    write(folder, "unknown.csv", "Xyl,Qwv,Zzt\nBeta,12,13\nOmega,14,15\n")
+    study.hunt(folder, producer="Test office")
+    assert study.log()["entries"][-1]["summary"] == "Search census.csv, unknown.csv for figures"
+    [question] = questions(study, "candidates")
+    found = Gaps(study._matrix)
+    assert list(found.leads) == [("ALPHA", "RA-DE2")]
+    assert "unknown.csv" in "".join(found.barriers["BETA", "RA-DE2"])
+
+    study.decide(question["id"], "reject", reason="It is another Alpha.")
+    assert Gaps(study._matrix).leads == {}
+    shown = str(study.show(**CENSUS_CELL))
+    assert f"question {question['id']}, now settled" in shown and "figures wait" not in shown
