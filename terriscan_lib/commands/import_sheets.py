@@ -240,7 +240,7 @@ def _decoded(kind: type[R], column: str, cell: Cell, mark: str) -> Any:
         or (spec and get_origin(spec.annotation) in (dict, tuple))
     ):
         return yaml_files.load(text.encode(), "its text")
-    if column == "comparable":
+    if column in ("comparable", "by_resolution"):
         return _TRUTH.get(text.lower(), text)
     return text.replace("\r\n", "\n")
 

@@ -17,6 +17,8 @@ from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 
 LOCAL = "local"
+OUTLINE = "outline"
+"""The role under which a file of outlines is listed with the sources."""
 ROLES = {
     LOCAL: "It may enter a local score.",
     "missing": "It has no value, and none is imputed.",
@@ -246,21 +248,28 @@ def _footing(cell: Cell) -> dict[str, object]:
     }
 
 
-def series(matrix: Matrix, cell: Cell) -> list[Row]:
-    """A cell's values, earliest first. `break` says what differs from the year before.
+def years_with_breaks(matrix: Matrix, cell: Cell) -> Iterator[tuple[Cell, str]]:
+    """A cell's values, earliest first, each with what differs from the year before.
 
     A value that rests on a withdrawn source is left out.
     """
-    found, before = [], None
+    before = None
     for one in sorted(cell.every_year, key=lambda one: one.year or 0):
         if one.state.has_value and not matrix.rests_on_withdrawn(one):
             footing = _footing(one)
-            changed = [name for name in footing if before and footing[name] != before[name]]
-            row = {"year": one.year, "state": one.state.value, "headline": one is cell}
-            marks = {"break": ", ".join(changed) or None, "stale": bool(matrix.stale(one))}
-            found.append(row | marks | {"lot": one.lot} | facts(one) | _outline(matrix.ledger, one))
+            yield one, ", ".join(key for key in footing if before and footing[key] != before[key])
             before = footing
-    return found
+
+
+def series(matrix: Matrix, cell: Cell) -> list[Row]:
+    """A row for each of a cell's `years_with_breaks`."""
+    return [
+        {"year": one.year, "state": one.state.value, "headline": one is cell}
+        | {"break": break_ or None, "stale": bool(matrix.stale(one)), "lot": one.lot}
+        | facts(one)
+        | _outline(matrix.ledger, one)
+        for one, break_ in years_with_breaks(matrix, cell)
+    ]
 
 
 def _series(matrix: Matrix) -> Table:
@@ -378,7 +387,7 @@ def _context(matrix: Matrix) -> Table:
 
 def as_source(credit: Credit) -> Source:
     """A file of outlines, to be listed and cited with the sources."""
-    return Source(role="outline", size=0, suffix="", **dict(credit))
+    return Source(role=OUTLINE, size=0, suffix="", **dict(credit))
 
 
 def used_sources(matrix: Matrix, codes: Sequence[str] = ()) -> list[Source]:

@@ -20,6 +20,8 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import DEVICE, Name, Record, Text, Tier
 
 HUNT = "hunt"
+RANK = "rank"
+"""The unit of an indicator whose values are places in an order, from 1."""
 PRINTED = "printed"
 """The name of a raw value that is the indicator itself, as published, and none of its inputs."""
 ANY_UNIT = "any unit"
@@ -262,6 +264,10 @@ class Indicator(Definition):
     standard: str = ""
     terms: dict[str, tuple[Text, ...]] = Field(default_factory=dict)
     tables: TableWords | None = None
+    rank_from: Literal["highest", "lowest"] | None = None
+    """Which value has rank 1. By default the highest, unless the values are ranks themselves."""
+    by_resolution: bool = False
+    """Its own method's result changes with the size of a grid's cells."""
 
     @model_validator(mode="after")
     def _labelled(self) -> Self:
@@ -283,6 +289,11 @@ class Indicator(Definition):
         """What a quotient is multiplied by to be in the unit: 100 for "%", 1000 for "per 1000"."""
         per = re.search(r"\bper (10+)\b", self.unit)
         return 100 if self.unit.startswith("%") else int(per[1]) if per else 1
+
+    @property
+    def lowest_first(self) -> bool:
+        """Whether the lowest value has rank 1."""
+        return self.rank_from == "lowest" if self.rank_from else self.unit == RANK
 
     @property
     def label(self) -> str:
