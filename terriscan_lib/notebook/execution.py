@@ -4,16 +4,17 @@ Methods, hunts, citations, audits, reports and replays all run this way. Nothing
 ledger: `sealing` turns a run into a lot.
 """
 
+import ast
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -25,7 +26,7 @@ from terriscan_lib.model.briefs import Brief, Result
 from terriscan_lib.model.calls import ModelSettings
 from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.records import canonical
-from terriscan_lib.notebook import context, papermill_process
+from terriscan_lib.notebook import child_processes, context, papermill_process
 from terriscan_lib.notebook.papermill_process import Ending, Status
 from terriscan_lib.store import history, layout, private
 from terriscan_lib.store.ledger import Unreadable, parse
@@ -41,6 +42,8 @@ SPARE_BYTES = 1_000_000
 """With less free space than this, a failure is put down to a full disk."""
 
 R = TypeVar("R", bound=Result)
+_needed: deque[list[str]] = deque(maxlen=8)
+"""The modules that recent kernels had to import for themselves."""
 
 
 class Defect(TerriScanError):
@@ -124,56 +127,73 @@ class Run:
             raise Defect(str(error)) from None
 
 
-def _environment(job: Job, scratch: Path) -> dict[str, str]:
-    """Return the kernel's environment, after writing its kernel spec into `scratch`."""
-    # This interpreter, whatever "python3" means to the researcher's own Jupyter.
-    command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    kernel = {"argv": [*command, "--HistoryManager.enabled=False"], "language": "python"}
-    spec = canonical(kernel | {"display_name": "Python 3"})
-    layout.write_atomically(scratch / "kernels/python3/kernel.json", spec)
-    keys = {variable_of(model) for model in job.models}
+def environment(root: Path) -> dict[str, str]:
+    """Return the environment of a study's child processes, which holds no secret."""
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if name in keys or not (SECRET.search(name) or name == "MPLBACKEND")
+        if not (SECRET.search(name) or name == "MPLBACKEND")
     }
     return inherited | {
-        "JUPYTER_PATH": str(scratch),
-        "TERRISCAN_STUDY": str(job.root),
+        "TERRISCAN_STUDY": str(root),
         "PYTHONUTF8": "1",
         "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # silences a warning of ipykernel's debugger
         private.PUBLIC_ONLY: "1",
     }
 
 
+def _write_kernel_spec(scratch: Path) -> None:
+    # This interpreter, whatever "python3" means to the researcher's own Jupyter.
+    command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    kernel = {"argv": [*command, "--HistoryManager.enabled=False"], "language": "python"}
+    spec = canonical(kernel | {"display_name": "Python 3"})
+    layout.write_atomically(scratch / "kernels/python3/kernel.json", spec)
+
+
+def _imports(source: bytes) -> Iterator[str]:
+    """Yield the modules that a notebook imports, and that earlier notebooks turned out to need."""
+    yield "terriscan_lib.notebook.forked_kernel"
+    for cell in json.loads(source)["cells"]:
+        with suppress(SyntaxError):  # a magic, or prose
+            for node in ast.parse("".join(cell["source"])).body:
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                    yield from (package + alias.name for alias in node.names)
+    with suppress(IndexError):
+        yield from _needed.pop()
+
+
 def _papermill(job: Job, folder: Path, scratch: Path) -> Ending:
     """Run papermill once, in a child process."""
-    request_file, ending_file = scratch / "request.json", scratch / "ending.json"
     request = {
         # Relative names, because papermill reads braces in a path as a template.
         "input_path": SOURCE,
         "output_path": layout.NOTEBOOK,
         "parameters": dict(job.parameters),
         "execution_timeout": job.timeout_s,
+        "forked": child_processes.FORKS,
     }
-    request_file.write_bytes(json.dumps(request).encode())
-    # A file and not a pipe, which a kernel that outlives papermill would hold open.
-    with (folder / LOG).open("wb") as log:
-        try:
-            child = subprocess.run(
-                [sys.executable, "-m", papermill_process.__name__, request_file, ending_file],
-                cwd=folder,
-                env=_environment(job, scratch),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                timeout=job.timeout_s + GRACE_S,
-            )
-        except subprocess.TimeoutExpired:
-            return Ending("timed out")
-    if child.returncode:
-        return Ending("kernel died", text=f"papermill ended with status {child.returncode}")
-    return Ending(*json.loads(ending_file.read_bytes()))
+    (scratch / papermill_process.REQUEST).write_bytes(json.dumps(request).encode())
+    _write_kernel_spec(scratch)
+    keys = {variable_of(model) for model in job.models}
+    try:
+        ended = child_processes.run(
+            papermill_process.__name__,
+            [str(scratch)],
+            cwd=folder,
+            environment=environment(job.root) | {"JUPYTER_PATH": str(scratch)},
+            secrets={name: value for name, value in os.environ.items() if name in keys},
+            log=folder / LOG,
+            timeout_s=job.timeout_s + GRACE_S,
+            imports=_imports(job.source),
+        )
+    except TimeoutError:
+        return Ending("timed out")
+    if not ended:
+        return Ending("kernel died", text="papermill did not end normally")
+    with suppress(OSError, ValueError):
+        _needed.append(json.loads((scratch / papermill_process.IMPORTED).read_bytes()))
+    return Ending(*json.loads((scratch / papermill_process.ENDING).read_bytes()))
 
 
 def _ran_to_its_end(notebook: Path) -> bool:

@@ -1,8 +1,7 @@
 """The child process in which papermill runs one notebook, and the account of how it ended.
 
 papermill changes the working directory of a whole process, so each notebook has one to itself.
-`execution.execute` starts it in the run folder, as `python -m` this module REQUEST ENDING, where
-both arguments name JSON files.
+`execution.execute` calls `main` in the run folder, through `child_processes`.
 """
 
 import errno
@@ -14,6 +13,7 @@ import traceback
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+REQUEST, ENDING, IMPORTED = "request.json", "ending.json", "imported.json"
 Status = Literal["finished", "raised", "timed out", "kernel died", "ran out of room", "was lost"]
 """How a run ended. Only `raised` is the notebook's own fault; the other failures are the
 machine's. `was lost` is for a cluster that lost the job."""
@@ -61,13 +61,29 @@ def ending_of(error: Exception) -> Ending:
     return Ending("kernel died", name, text)
 
 
-def _run(request: dict[str, Any]) -> Ending:
-    # Two optional imports, for IRI formats and Hadoop, are four fifths of papermill's start-up.
-    sys.modules.update(rfc3987_syntax=None, pyarrow=None)  # type: ignore[call-overload]
+def import_papermill() -> Any:
+    """Import papermill without two slow options, for IRI formats and Hadoop."""
+    hidden = dict.fromkeys({"rfc3987_syntax", "pyarrow"} - sys.modules.keys())
+    sys.modules.update(hidden)  # type: ignore[arg-type]
     try:
         import papermill
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+    return papermill
+
+
+def _run(scratch: Path) -> Ending:
+    request = json.loads((scratch / REQUEST).read_bytes())
+    try:
+        papermill = import_papermill()
+        if request.pop("forked"):
+            from terriscan_lib.notebook import forked_kernel
+
+            request["kernel_manager_class"] = forked_kernel.manager_class(scratch / IMPORTED)
     except ImportError as error:
         return Ending("kernel died", type(error).__name__, str(error))
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
     try:
         papermill.execute_notebook(
             **request, kernel_name="python3", progress_bar=False, request_save_on_cell_execute=False
@@ -78,8 +94,10 @@ def _run(request: dict[str, Any]) -> Ending:
     return Ending("finished")
 
 
+def main(scratch: str) -> None:
+    """Run the notebook that the folder's REQUEST describes, and write its ENDING there."""
+    Path(scratch, ENDING).write_bytes(json.dumps(_run(Path(scratch))).encode())
+
+
 if __name__ == "__main__":
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    request_file, ending_file = map(Path, sys.argv[1:])
-    ending = _run(json.loads(request_file.read_bytes()))
-    ending_file.write_bytes(json.dumps(ending).encode())
+    main(*sys.argv[1:])

@@ -1,6 +1,7 @@
 """How a run ends is told by the exception, whatever the notebook prints."""
 
 import errno
+import json
 import os
 
 import pytest
@@ -9,10 +10,10 @@ from papermill.exceptions import PapermillExecutionError
 from zmq import ZMQError
 
 from terriscan_lib.model.records import canonical
-from terriscan_lib.notebook import execution
+from terriscan_lib.notebook import child_processes, execution
 from terriscan_lib.notebook.execution import Job
 from terriscan_lib.notebook.papermill_process import ending_of
-from terriscan_lib.store import drafts
+from terriscan_lib.store import drafts, layout
 
 FULL = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
@@ -62,3 +63,48 @@ def test_a_cell_that_may_fail_does_not_end_the_run(tmp_path):
     with execution.executed(spared) as run:
         assert run.finished and run.read("out") == b"given"
     assert not run.folder.exists()
+
+
+def printed(run):
+    assert run.finished, run.failure
+    cells = json.loads(run.read(layout.NOTEBOOK))["cells"]
+    return [output.get("text") or [*output["data"]] for cell in cells for output in cell["outputs"]]
+
+
+@pytest.mark.parametrize("forks", {False, child_processes.FORKS})
+def test_a_kernel_draws_and_inherits_nothing_from_the_one_before(tmp_path, monkeypatch, forks):
+    monkeypatch.setattr(child_processes, "FORKS", forks)
+    source = """import matplotlib.pyplot as plt, numpy as np, numpy.random
+print(hasattr(np, "touched"), np.random.rand())
+np.touched = plt.plot([1, 2])
+left_open = open("out", "w")
+left_open.write("kept");"""
+    seen = set()
+    for _ in range(2):
+        with execution.executed(job(tmp_path, source)) as run:
+            [[text], picture] = printed(run)
+            assert text.startswith("False") and "image/png" in picture
+            assert run.read("out") == b"kept"
+            seen.add(text)
+    assert len(seen) == 2, "an unseeded method must not seem repeatable"
+
+
+@pytest.mark.skipif(not child_processes.FORKS, reason="only Linux forks")
+def test_a_template_holds_no_secret_and_is_replaced_if_it_dies(tmp_path, monkeypatch):
+    monkeypatch.setenv("SOME_API_KEY", "hush-hush")
+    first = child_processes.template(execution.environment(tmp_path)).process
+    first.kill()
+    first.wait()
+    looking = "import os; print('hush' in repr(os.environ) + open('/proc/self/environ').read())"
+    with execution.executed(job(tmp_path, looking)) as run:
+        assert printed(run) == [["False\n"]]
+
+
+def test_papermill_killed_or_stuck_ends_the_run(tmp_path, monkeypatch):
+    killing = "import os, time; os.kill(os.getppid(), 9); time.sleep(60)"
+    assert execution.execute(job(tmp_path, killing), tmp_path).status == "kernel died"
+    monkeypatch.setattr(execution, "GRACE_S", -58)
+    assert (
+        execution.execute(job(tmp_path, "import time; time.sleep(60)"), tmp_path).status
+        == "timed out"
+    )

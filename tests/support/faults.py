@@ -1,6 +1,7 @@
 """A study with work waiting, and what must be true of it after any fault."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -62,8 +63,8 @@ def wait_for(look, seconds=300):
 def kernels(process):
     found = []
     for child in process.children(recursive=True):
-        with suppress(psutil.Error):
-            found += [child] * ("ipykernel_launcher" in child.cmdline())
+        with suppress(ProcessLookupError):
+            found += [child] * (os.getsid(child.pid) == child.pid)  # only a kernel leads a session
     return found
 
 
