@@ -21,7 +21,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from terriscan_lib.commands import doctor, publishing
+from terriscan_lib.commands import doctor, hints, publishing
 from terriscan_lib.commands.options import COMMANDS, Argument, Option, Options, declarations
 from terriscan_lib.exports.replies import Reply
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
@@ -30,7 +30,7 @@ from terriscan_lib.study import Study
 
 Command = Callable[..., Reply]
 SECTIONS = {
-    "Begin": ("start", "status", "report"),
+    "Begin": ("start", "status", "report", "lab"),
     "Bring in cities, sources and indicators": (
         "cities",
         "envelopes",
@@ -270,11 +270,14 @@ def _callback(name: str, function: Command) -> Callable[..., None]:
     def callback(context: typer.Context, as_json: bool, **typed: Any) -> None:
         folder = typed.get("study") or context.find_root().obj
         request = _Request(function, typed, _values(function, typed), folder, as_json)
-        reply = _AT_THE_TERMINAL.get(name, _Request.call)(request)
+        try:
+            reply = _AT_THE_TERMINAL.get(name, _Request.call)(request)
+        except TerriScanError as error:
+            raise TerriScanError(request.worded(error)) from None
         if as_json:
             _print_json(reply)
         else:
-            print(_printable(str(reply)))
+            print(_printable(request.worded(reply)))
         raise typer.Exit(0 if reply.ok else 1)
 
     parameters = list(_parameters(function))
@@ -299,8 +302,15 @@ class _Request:
     folder: Path | None
     as_json: bool
 
+    def worded(self, message: object) -> str:
+        """A message, with hints that run from where the user stands."""
+        return hints.runnable(str(message), self.folder)
+
+    def tell(self, text: str) -> None:
+        _tell(self.worded(text))
+
     def open(self) -> Study:
-        study = Study(self.folder, progress=_tell)
+        study = Study(self.folder, progress=self.tell)
         study._check_format()
         return study
 
@@ -314,7 +324,8 @@ class _Request:
 
 def _create(request: _Request) -> Reply:
     """`start` and `init` make their folder under -C."""
-    return request.call(path=(request.folder or Path()) / request.values["path"], progress=_tell)
+    request.folder = (request.folder or Path()) / request.values["path"]
+    return request.call(path=request.folder, progress=request.tell)
 
 
 def _doctor(request: _Request) -> Reply:

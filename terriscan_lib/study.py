@@ -15,6 +15,7 @@ from terriscan_lib.commands import (
     hunts,
     importing,
     indicators,
+    lab,
     open_outlines,
     publishing,
     report,
@@ -120,7 +121,7 @@ class Study(StudyFolder):
     absence_dismiss = absences.absence_dismiss
     absence_attest = absences.absence_attest
 
-    lab = report.lab
+    lab = lab.lab
     report = report.report
 
     export = publishing.export

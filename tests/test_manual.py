@@ -2,16 +2,14 @@
 
 import ast
 import re
-import shlex
-from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
-import typer
 import yaml
 from nbformat.v4 import new_code_cell, new_notebook
 from support import surface
+from support.command_lines import fault
 from support.grids import write_grid
 from support.studies import CELL, NORTH, WEST
 
@@ -33,44 +31,6 @@ def command_lines(text):
     for span in re.findall(r"`([^`]+)`", BLOCK.sub("", text)):
         if match := re.fullmatch(r"terriscan\s(.+)", span, re.S):
             yield match[1], False
-
-
-def fault(line, whole):
-    """Why the command line would refuse these words, or None. No command is run."""
-    words = shlex.split(line, comments=True)
-    for word in words:
-        if re.fullmatch(r"\w+\.\w+|FILE", word):
-            Path(word).touch()
-    command, context = typer.main.get_command(surface.app), None
-    try:
-        while hasattr(command, "commands"):
-            if context is None and words[0] == "-C":
-                words = words[2:]
-            if not words or words[0].startswith("-"):
-                command.make_context("terriscan", words, parent=context)
-                return "no command"
-            if words[0] not in command.commands:
-                return f"no command {words[0]}"
-            context = typer.Context(command, parent=context)
-            command, words = command.commands[words[0]], words[1:]
-        command.make_context(command.name, list(words), parent=context)
-    except typer.Exit:  # --help and --version
-        return None
-    except Exception as error:
-        only_mentioned = not whole and type(error).__name__ == "MissingParameter"
-        return None if only_mentioned else error.format_message()
-    return audit_fault(words) if command.name == "audit" else None
-
-
-def audit_fault(words):
-    """An audit's name and parameters are known to its notebook, not to the parser."""
-    if words[0] in ("all", "NAME"):
-        return None
-    known = surface.parameters().get(f"audits/{words[0]}", [])
-    if "run_folder" not in known:
-        return f"{words[0]} is not an audit"
-    unknown = {words[at + 1] for at, word in enumerate(words) if word == "-p"} - set(known)
-    return f"no parameter {min(unknown)}" if unknown else None
 
 
 @pytest.fixture(autouse=True)

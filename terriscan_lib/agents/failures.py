@@ -98,7 +98,7 @@ def too_long(settings: ModelSettings, tokens: int) -> PromptTooLong:
 
 def _spent(why: str) -> BudgetSpent:
     return BudgetSpent(
-        f"the next call could pass the budget ({why}); give a new one with `terriscan go`"
+        f"the next call could pass the budget ({why}); give a new one with `terriscan go --model`"
     )
 
 

@@ -115,7 +115,7 @@ class Model:
         if not self.live:
             raise NotStored(
                 f"no stored reply of {self.settings.model} answers this request of the "
-                f"{self.role}; allow a live run with `terriscan go`"
+                f"{self.role}; allow a live run with `terriscan go --model`"
             )
         self._ask_live(request, output_type, tools)
         return output_type.model_validate_json(json.dumps(self.calls[-1].answer))
@@ -154,7 +154,7 @@ class Model:
             return Conversation(with_room_to_think(self.settings, self.left()), key, self.left())
         except ImportError:
             raise BadInput(
-                'calling a model needs the models extra: in a clone, pip install ".[models]"'
+                'calling a model needs the models extra: in a clone, `pip install ".[models]"`'
             ) from None
 
     def _ask_live(

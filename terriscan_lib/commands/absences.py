@@ -120,7 +120,7 @@ def absence_check(
     case = _case(study, city, indicator, tier, period)
     if failed := [failure for failure in absence.failures(case) if failure.condition != ATTESTED]:
         return _not_proven(failed)
-    text = "Only the attestation is left: `terriscan absence attest`."
+    text = f"Only the attestation is left: {absence.attesting(case)}."
     return Reply({"passed": True, "failed": []}, text)
 
 

@@ -5,7 +5,7 @@ which copies it into the ledger. `import`, `indicator` and `upgrade` adopt throu
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -34,11 +34,11 @@ if TYPE_CHECKING:
 def adopt(study: StudyFolder, *, reason: Reason = "", dry_run: DryRun = False) -> Reply:
     """Put into effect your edits of the indicators, cities, charter and method notebooks."""
     if dry_run:
-        change = effect(study._ledger, drafts.read_all(study.path))
+        change = effect(study._ledger, _drafted(study.path, study._ledger))
     else:
         writer = study._writer()
         with writer.turn() as ledger:
-            draft = drafts.read_all(study.path)
+            draft = _drafted(study.path, ledger)
             if (change := effect(ledger, draft)).edits:
                 _check(writer, draft)
                 _record(writer, draft, change, reason)
@@ -105,6 +105,13 @@ class Effect:
         return [*self.edits, f"{len(self.stale)} cells become stale."]
 
 
+def _drafted(root: Path, ledger: Ledger) -> Drafts:
+    """The working folder's drafts. A method that was only tried on other cities is as adopted."""
+    draft = drafts.read_all(root)
+    methods = {name: drafts.as_adopted(ledger, name, own) for name, own in draft.methods.items()}
+    return replace(draft, methods=methods)
+
+
 def effect(ledger: Ledger, draft: Drafts) -> Effect:
     """What adopting these drafts would do. Nothing is written."""
     if not (changed := edits(ledger, draft)):
@@ -152,7 +159,7 @@ def _compared(what: str, old: Mapping[str, Record], new: Mapping[str, Record]) -
 def unadopted(root: Path, ledger: Ledger) -> list[str]:
     """The edits that wait for `adopt`. A draft that cannot be read is listed, and stops nothing."""
     try:
-        change = effect(ledger, drafts.read_all(root))
+        change = effect(ledger, _drafted(root, ledger))
     except BadInput as error:
         return [str(error)]
     if not change.stale:

@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from terriscan_lib.store.writer import Writer
 
 _HOW = """\
-Answer with `terriscan decide ID... accept|reject --reason TEXT`. To answer for a part of a grid,
-add --city, --indicator or --choose N. Where it says “no year”, add --year."""
+Answer with `terriscan decide ID accept --reason TEXT`, or with reject. Several ids may be given.
+For a part of a grid, add --city, --indicator or --choose N. Where it says “no year”, add --year."""
 
 
 def _body(study: StudyFolder, question: Question, *, whole: bool) -> list[str]:
@@ -81,7 +81,7 @@ def inbox(
         if one.id in advice:
             lines.append(f"  The arbiter, a model, advises: {advice[one.id]}")
         if not one.is_grid:
-            lines.append(f"  terriscan decide {one.id} {'|'.join(one.options)} --reason TEXT")
+            lines += [f"  `terriscan decide {one.id} {word} --reason TEXT`" for word in one.options]
         lines.append("")
     lines += [_HOW] if any(one.is_grid for one in questions) else []
     lines += listed("Edits that wait for `terriscan adopt`:", edits)

@@ -21,6 +21,7 @@ from filelock import FileLock, Timeout
 
 from terriscan_lib.agents.keys import USUAL_VARIABLES, Key
 from terriscan_lib.commands import adopt
+from terriscan_lib.commands.hints import quoted
 from terriscan_lib.commands.options import command
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply
@@ -136,8 +137,8 @@ def _missing() -> dict[str, list[str]]:
 
 def packages() -> Finding:
     """Whether every required package is installed."""
-    if absent := " ".join(_missing()[""]):
-        return "stop", f"Some are missing. Run `pip install {absent}`."
+    if packages := " ".join(_missing()[""]):
+        return "stop", f"Some are missing. Run `pip install {packages}`."
     return "ok", f"TerriScan {metadata.version('terriscan')} has all that it needs."
 
 
@@ -168,7 +169,9 @@ def ocr() -> Finding:
     else:
         needs = " and ".join(missing()) or "a Tesseract that starts, with its language data"
         lines = [f"Scans and photographs are not read. That needs {needs}."]
-        lines += ['In a clone of TerriScan: pip install ".[ocr]"'] if _missing().get("ocr") else []
+        lines += (
+            ['In a clone of TerriScan: `pip install ".[ocr]"`'] if _missing().get("ocr") else []
+        )
     if absent:
         packs = " ".join(f"tesseract-ocr-{code}" for code in absent)
         lines += [
@@ -393,7 +396,8 @@ class _StudyChecks:
             return "ok", "None is set, so nothing is pushed."
         name = "origin" if "origin" in names else names[0]
         if count := int(self._git.run("rev-list", "--count", "HEAD", "--not", f"--remotes={name}")):
-            return "warning", f"Commits that {name} lacks: {count}. Run `git push {name} HEAD`."
+            way = f"Run `git push {quoted(name)} HEAD`."
+            return "warning", f"Commits that {name} lacks: {count}. {way}"
         return "ok", f"{name} had every commit when it was last reached."
 
     def disk(self) -> Finding:

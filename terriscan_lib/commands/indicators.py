@@ -84,7 +84,7 @@ def indicator_add(
         ran = running.run(study)
         return Reply(data | {"run": ran}, [*lines, str(ran)], ok=ran.ok)
     if entry.method == HUNT:
-        lines.append("Next: `terriscan hunt` or `terriscan cite`.")
+        lines.append("Next: `terriscan hunt FOLDER --producer NAME` or `terriscan cite`.")
     elif waits and None not in waits:
         lines.append(f"It waits for {' or '.join(sorted(filter(None, waits)))}.")
     else:

@@ -64,7 +64,8 @@ def envelope_fetch(
     lines = [
         *listed("Outlines:", (f"{code}: {found[code].origin}" for code in frozen)),
         *listed(
-            "These keep their provisional disc, until `terriscan envelope add` or `propose`:",
+            "These keep their provisional disc, until `terriscan envelope add` or "
+            "`terriscan envelope propose`:",
             (f"{code}: {why}" for code, why in missing.items()),
         ),
     ]

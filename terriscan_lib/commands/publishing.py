@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Annotated
 
 from terriscan_lib.commands import adopt
+from terriscan_lib.commands.hints import quoted
 from terriscan_lib.commands.options import (
     Argument,
     Names,
@@ -172,7 +173,7 @@ def tag(
         return Reply({"tags": tags}, lines or "No tags yet; `terriscan tag NAME` makes one.")
     commit = study._current()[0]
     versions.tag(study._git, name, commit)
-    text = f"{name} is commit {commit[:12]}. `terriscan export FILE --at {name}` reads it."
+    text = f"{name} is commit {commit[:12]}. `terriscan export FILE --at {quoted(name)}` reads it."
     return Reply({"tag": name, "commit": commit}, text)
 
 

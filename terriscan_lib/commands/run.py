@@ -71,7 +71,7 @@ def _hunt_under_go(study: StudyFolder) -> list[LotRecord]:
     from terriscan_lib.lots import decisions
 
     if not (usable := decisions.usable_gos(study._ledger, study.path)):
-        raise Stopped("A live run needs an unused GO; give one with `terriscan go`.")
+        raise Stopped("A live run needs an unused GO; give one with `terriscan go --web`.")
     go = usable[0][1]
     done = hunt(study, city=go.cities, indicator=go.indicators, web=go.web, model=go.model)
     return [study._ledger.record(done["lot"])] if done["lot"] else []

@@ -124,7 +124,8 @@ def source_add(
     lines = [f"{source.file} is pinned as {source.role} ({source.title}), sha256 {source.sha256}."]
     if is_own and not readers:
         held = " and ".join(source.holds) or "a grid"
-        lines.append(f"It holds {held}. Next: `terriscan indicator add`, with --source {role}.")
+        step = f"`terriscan indicator add --source {role} --method METHOD`"
+        lines.append(f"It holds {held}. Next: {step}.")
     return Reply(_plain(source), lines)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from terriscan_lib.commands import adopt, cities, sources, towns
+from terriscan_lib.commands.hints import quoted
 from terriscan_lib.commands.open_outlines import envelope_fetch
 from terriscan_lib.commands.options import Argument, Names, Option, command, many
 from terriscan_lib.commands.report import report
@@ -87,7 +88,7 @@ def start(
         lines.append("Run the same command again to carry on from here.")
     elif first := next(iter(study._matrix.cities), None):
         indicator = "population" if fetch else "distance_to_capital"
-        lines.append(f"Next: terriscan -C {_quoted(str(path))} show {first} {indicator}")
+        lines.append(f"Next: `terriscan -C {quoted(path)} show {first} {indicator}`")
     return Reply(data, lines, ok=not barriers)
 
 
@@ -140,20 +141,15 @@ def _what_is_left(matrix: Matrix, path: str, fetched: bool) -> Iterator[str]:
     """How many cells open data would still fill, and how many only publications can."""
     if (measured := remaining.for_open_data(matrix)) and not fetched:
         yield (
-            f"`terriscan start {_quoted(path)} --fetch` would download outlines and open data, for "
+            f"`terriscan start {quoted(path)} --fetch` would download outlines and open data, for "
             f"up to {measured.total():,} more values of {len(measured):,} indicators."
         )
     if published := remaining.for_publications(matrix):
         yield (
             f"Left for publications: {published.total():,} cells of {len(published):,} indicators. "
             "Put censuses, yearbooks and budgets in a folder, and run "
-            f"`terriscan -C {_quoted(path)} hunt FOLDER --producer NAME`."
+            f"`terriscan -C {quoted(path)} hunt FOLDER --producer NAME`."
         )
-
-
-def _quoted(path: str) -> str:
-    """A path as any shell takes it."""
-    return f'"{path}"' if " " in path else path
 
 
 @command("init")

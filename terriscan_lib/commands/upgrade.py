@@ -13,6 +13,7 @@ from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import HUNT, Group, Indicator, Registry
+from terriscan_lib.model.records import sha256
 from terriscan_lib.store import drafts, history, layout, starter, yaml_files
 from terriscan_lib.store.drafts import Drafts
 from terriscan_lib.store.git import Git
@@ -166,13 +167,16 @@ def _changed_files(root: Path, ledger: Ledger) -> Iterator[tuple[str, bytes, set
 
     Those are the hash of the draft and that of the adopted version.
     """
-    adopted = {drafts.method_path(n): m.sha256 for n, m in ledger.methods.notebooks.items()}
+    methods = {drafts.method_path(name): name for name in ledger.methods.notebooks}
     for path in filter(starter.has_changed, starter.shipped()):
         if path.endswith(".ipynb") or path == drafts.CATALOGUE:
             with suppress(BadInput):  # a file that is no notebook is the researcher's to mend
                 if (data := history.read_working(root, path)) is not None:
-                    own = starter.file_digest(path, data)
-                    yield path, data, {own, adopted.get(path, own)}
+                    if name := methods.get(path):
+                        own = drafts.as_adopted(ledger, name, drafts.notebook_source(data, path))
+                        yield path, data, {sha256(own), ledger.methods.notebooks[name].sha256}
+                    else:
+                        yield path, data, {starter.file_digest(path, data)}
 
 
 def _is_replaceable(path: str, digests: set[str]) -> bool:

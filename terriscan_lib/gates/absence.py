@@ -199,8 +199,18 @@ class Failure(NamedTuple):
         return f"condition {self.condition}: {self.problem}. Next: {self.step}."
 
 
-CONSULT = "`terriscan absence consult`"
-DISMISS = "`terriscan absence dismiss`"
+def _consulting(case: Case, flags: str = "--query LANG:TEXT") -> str:
+    city, name = case.city.code, case.entry.name
+    return f"`terriscan absence consult {city} {name} FILE --url URL {flags}`"
+
+
+def _dismissing(case: Case, item: str) -> str:
+    return f"`terriscan absence dismiss {case.city.code} {case.entry.name} {item} --reason TEXT`"
+
+
+def attesting(case: Case) -> str:
+    """The command by which a person attests this absence."""
+    return f"`terriscan absence attest {case.city.code} {case.entry.name} --by NAME`"
 
 
 def _claim(case: Case) -> Iterator[Failure]:
@@ -225,7 +235,7 @@ def _breadth(case: Case) -> Iterator[Failure]:
         problem = f"{len(case.first_pass)} of {MINIMUM} sources were consulted"
         if len(case.consulted) < len(case.trail.counted):
             problem += " (only a publication or a search result is a source)"
-        yield Failure(4, problem, CONSULT)
+        yield Failure(4, problem, _consulting(case))
     if len(case.bodies) < MINIMUM:
         yield Failure(
             5, f"{len(case.bodies)} of {MINIMUM} distinct producers were read", visit(ours)
@@ -256,7 +266,9 @@ def _each_consultation(case: Case) -> Iterator[Failure]:
     attested = datetime.fromisoformat(case.absence.at)
     oldest = attested - timedelta(days=case.absence.freshness_days)
     for one in case.trail.counted:
-        again = f"consult it again, or set it aside with {DISMISS} {consultation_item(one)}"
+        again = (
+            f"consult it again, or set it aside with {_dismissing(case, consultation_item(one))}"
+        )
         if not ((at := _moment(one.at)) and oldest <= at <= attested):
             yield Failure(
                 8, f"{one.url} is dated {one.at[:10]}, outside the freshness window", again
@@ -284,15 +296,14 @@ def _search(case: Case) -> Iterator[Failure]:
             13, "the country's languages are not known", "list them in data/producers.yaml"
         )
     elif missing := [language for language in wanted if language not in used]:
-        yield Failure(
-            13, f"no query is in {', '.join(missing)}", f"{CONSULT} --query {missing[0]}:TEXT"
-        )
+        step = _consulting(case, f"--query {missing[0]}:TEXT")
+        yield Failure(13, f"no query is in {', '.join(missing)}", step)
     for key, text in case.candidates.items():
-        yield Failure(14, f"a candidate stands: {text}", f"cite it, or {DISMISS} {key}")
+        yield Failure(14, f"a candidate stands: {text}", f"cite it, or {_dismissing(case, key)}")
     for question in case.unanswered:
-        yield Failure(15, f"question {question.id} is open", f"`terriscan decide {question.id}`")
+        yield Failure(15, f"question {question.id} is open", f"`terriscan inbox {question.id}`")
     for key, text in case.leads.items():
-        yield Failure(15, f"a lead is open: {text}", f"follow it, or {DISMISS} {key}")
+        yield Failure(15, f"a lead is open: {text}", f"follow it, or {_dismissing(case, key)}")
 
 
 def _independent(case: Case, second: Consultation) -> bool:
@@ -310,12 +321,13 @@ def _independent(case: Case, second: Consultation) -> bool:
 def _judgement(case: Case) -> Iterator[Failure]:
     """Conditions 16 and 17: an independent second pass, and a person's attestation."""
     if not any(_independent(case, one) for one in case.consulted if one.second_pass):
-        step = f"`terriscan hunt --second-pass`, or {CONSULT} --second-pass with new words and url"
+        by_hand = _consulting(case, "--query LANG:TEXT --second-pass")
+        step = f"`terriscan hunt --second-pass`, or {by_hand} with new words and url"
         yield Failure(16, "no independent second pass has tried to prove the absence wrong", step)
     decision = case.ledger.decision(case.absence.decision)
     scope = Permission.absence(case.city.code, case.entry.code, case.absence)
     if not (case.absence.by.strip() and decision and decision.grants(scope)):
-        yield Failure(17, "nobody has attested the trail", "`terriscan absence attest --by NAME`")
+        yield Failure(17, "nobody has attested the trail", attesting(case))
 
 
 def expiry(trail: Trail, freshness_days: int, attested: str) -> str:

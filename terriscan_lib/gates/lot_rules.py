@@ -432,7 +432,10 @@ def notebook_ran_as_recorded(scope: Scope, step: Step) -> Iterator[str]:
     # As committed: a copy that was opened and saved since is for V10 to name.
     path = layout.lot(step.order.id, layout.NOTEBOOK)
     data = step.after.file(path)
-    if sha256(drafts.notebook_source(data, path)) != execution.source:
+    source = drafts.notebook_source(data, path)
+    if sha256(source) != execution.source:  # plain papermill runs the researcher's own copy
+        source = drafts.as_adopted(step.after, execution.method, source)
+    if sha256(source) != execution.source:
         yield "its executed notebook has other code than it records"
         return
     notebook = json.loads(data)

@@ -114,9 +114,10 @@ def _under_a_go(writer: Writer, brief: AuditBrief) -> tuple[str, AuditBrief]:
             # The GO is bound to the hash of these settings, and showed each of their models.
             models = drafts.read(Settings, writer.root, drafts.SETTINGS).models.values()
             return key, brief.replace(go=go, models=list(models) if go.model else [])
+    flags = f"--{need or 'web'}"
     raise Stopped(
         "A live audit needs a GO that is unused, has not expired, and was given under today's "
-        f"settings and producers. Give one with `terriscan go --{need or 'web'}`."
+        f"settings and producers. Give one with `terriscan go {flags}`."
     )
 
 

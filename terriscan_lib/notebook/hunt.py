@@ -298,7 +298,7 @@ class Hunt(Context[HuntBrief]):
         from terriscan_lib.fetch.web import Web
 
         if not (self.brief.go and self.brief.go.web):
-            raise BadInput("The web is reached only under a GO; see `terriscan go`")
+            raise BadInput("The web is reached only under a GO; see `terriscan go --web`")
         settings = self.brief.settings
         return Web(
             allow_hosts=settings.allow_hosts,

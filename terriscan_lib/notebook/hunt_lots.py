@@ -175,7 +175,8 @@ def _ask(
             return
         where = (
             f"The rows quote {', '.join(outside)}, and are kept outside git. To see them "
-            "in a copy that lacks them, get those files and run `terriscan hunt` on them there."
+            "in a copy that lacks them, get those files and run "
+            "`terriscan hunt FOLDER --producer NAME` on them there."
         )
         rows = tuple(map(private.figure_stand_in, details.fiches))
         details = QuestionDetails(context=(*details.context[:1], where), fiches=rows)
@@ -288,7 +289,8 @@ def _ask_to_follow(candidate: Candidate, root: Path, lead: Fiche, whole: Fiche) 
             else "Is this lead worth following?",
             context=(lead.text, serves),
             options=("accept", "reject"),
-            recommendation="Give what you get to `terriscan hunt` or `terriscan absence consult`, "
+            recommendation="Give what you get to `terriscan hunt FILE --producer NAME` or "
+            "`terriscan absence consult CITY INDICATOR FILE`, "
             "then accept. Reject a lead that leads nowhere.",
             scopes=(),
             fiches=(lead,),

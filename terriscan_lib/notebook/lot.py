@@ -74,6 +74,7 @@ class Lot(Context[MethodBrief]):
         self._origins: dict[str, dict[str, _Origin]] = {}
         self._warnings: list[str] = []
         self._attempted: list[str] = []
+        self._left_out: list[str] = []
         earlier = folder / layout.REPLAY
         self._replay = (
             MethodResult.model_validate_json(earlier.read_bytes()) if earlier.exists() else None
@@ -95,17 +96,26 @@ class Lot(Context[MethodBrief]):
         leaves nothing behind.
         """
 
+        left_out: list[str] = []
+
         def explore(root: Path) -> MethodBrief:
             from terriscan_lib.notebook.methods import brief_for_exploring
 
-            return brief_for_exploring(root, produces, cities)
+            brief, left_out[:] = brief_for_exploring(root, produces, cities)
+            return brief
 
         lot = cls._open(study, run_folder, order, explore)
+        lot._left_out = left_out
+        lot._explain_gaps()
         if not order:
             write(lot.folder, lot.brief)  # the runner needs it to seal a run of plain papermill
         elif list(cities) != [city.code for city in lot.cities]:
             raise BadInput("the notebook must pass its `cities` parameter to Lot.open unchanged")
         return lot
+
+    def _explain_gaps(self) -> None:
+        for reason in self._left_out:
+            print(reason)
 
     @property
     def cities(self) -> tuple[City, ...]:
@@ -595,6 +605,8 @@ class Lot(Context[MethodBrief]):
             other_years=tuple(others),
         )
         self._finish(result)
+        if not answers:
+            self._explain_gaps()  # again, beside the empty table at which Run All ends
         by_code = {entry.code: entry for entry in self.brief.definitions}
         proposed = dict.fromkeys(proposal.indicator for proposal in proposals)
         _show_method([by_code[code] for code in proposed], result)

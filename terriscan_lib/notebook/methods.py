@@ -94,9 +94,10 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> MethodBrief:
 
 def brief_for_exploring(
     root: Path, produces: Mapping[str, str], cities: Sequence[str]
-) -> MethodBrief:
-    """Return the brief of a notebook that a person runs: each of `cities` that has the inputs.
+) -> tuple[MethodBrief, list[str]]:
+    """Return the brief of a notebook that a person runs, and why it leaves out what it does.
 
+    It has each of `cities` that has the inputs.
     It reads the registry as the researcher has it now, so a method can be tried before `adopt`.
     """
     registry = drafts.read_registry(root)
@@ -104,7 +105,8 @@ def brief_for_exploring(
     named = [registry.find(name, off_too=True) for name in own]
     served = (e for e in registry.indicators.values() if e.layer and e.layer.method in produces)
     if not (entries := [entry for entry in (*named, *served) if entry.code in registry.listed]):
-        return MethodBrief(targets={}, cities=(), definitions=())
+        unused = "Nothing is measured: no indicator that is switched on uses this notebook."
+        return MethodBrief(targets={}, cities=(), definitions=()), [unused]
     stand_in = Method(sha256="0" * 64, decision="", produces={})
     changes = {
         layout.adopted("registry"): registry.to_bytes(),
@@ -117,7 +119,25 @@ def brief_for_exploring(
     keys = cities.replace(",", " ").split() if isinstance(cities, str) else cities
     codes = [matrix.ledger.panel.find(key).code for key in keys] or list(matrix.cities)
     ready = {c: tuple(e.code for e in entries if not obstacle(matrix, c, e)) for c in codes}
-    return brief(matrix, {city: found for city, found in ready.items() if found}, entries[0].method)
+    given = brief(
+        matrix, {city: found for city, found in ready.items() if found}, entries[0].method
+    )
+    return given, _left_out(matrix, codes, entries)
+
+
+def _left_out(matrix: Matrix, cities: Sequence[str], entries: Sequence[Indicator]) -> list[str]:
+    """Return a sentence for each input that some of these cities lack."""
+    waiting: dict[tuple[str, str], list[str]] = {}
+    for city in cities:
+        unmet = {entry.name: obstacle(matrix, city, entry) for entry in entries}
+        for lacking in dict.fromkeys(filter(None, unmet.values())):
+            names = [name for name in unmet if unmet[name] == lacking]
+            what = "Nothing is" if len(names) == len(entries) else f"{', '.join(names)}: not"
+            waiting.setdefault((what, lacking), []).append(f"{matrix.cities[city].name} ({city})")
+    return [
+        f"{what} measured for {', '.join(places)}. That needs {lacking}."
+        for (what, lacking), places in waiting.items()
+    ]
 
 
 def picture_cells(source: bytes) -> list[int]:
@@ -157,12 +177,13 @@ def outside_run(root: Path, matrix: Matrix, folder: Path) -> tuple[str, Targets,
 
     Raises BadInput unless the notebook is an adopted one.
     """
-    source, _ = sealing.papermill_output(folder)
+    written, _ = sealing.papermill_output(folder)
     if (data := history.read_working(folder, layout.BRIEF)) is None:
         raise BadInput(f"it lacks {layout.BRIEF}, which `Lot.open` writes")
     given = parse(MethodBrief, data, layout.BRIEF)
     if given.targets and _in_matrix(matrix, given.targets):
         for name, method in matrix.ledger.methods.notebooks.items():
+            source = drafts.as_adopted(matrix.ledger, name, written)
             if method.sha256 == sha256(source):
                 path, timeout_s = drafts.method_path(name), matrix.ledger.charter.lot_timeout_s
                 starter.require_trust(method.sha256, path)

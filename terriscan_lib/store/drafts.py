@@ -5,6 +5,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,9 +16,10 @@ from terriscan_lib.model.cities import City, Panel
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Group, Indicator, Registry
 from terriscan_lib.model.orders import Charter
-from terriscan_lib.model.records import Record, canonical
+from terriscan_lib.model.records import Record, canonical, sha256
 from terriscan_lib.model.sources import Producers
-from terriscan_lib.store import yaml_files
+from terriscan_lib.store import layout, yaml_files
+from terriscan_lib.store.ledger import Ledger
 
 R = TypeVar("R", bound=Record)
 CHARTER = "data/charter.yaml"
@@ -88,6 +90,37 @@ def notebook_source(data: bytes, name: str) -> bytes:
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = {"cells": cells, "metadata": {"kernelspec": kernel}}
     return canonical({**notebook, "nbformat": 4, "nbformat_minor": 5})
+
+
+def _is_run_value(statement: ast.stmt) -> bool:
+    """Whether a statement only gives a plain value to a parameter that the runner sets."""
+    match statement:
+        case ast.Assign([ast.Name(name)], value) if name in PARAMETERS:
+            with suppress(ValueError, TypeError):
+                ast.literal_eval(value)
+                return True
+    return False
+
+
+def _method(source: bytes) -> list[tuple[str, object]]:
+    """A notebook's cells, with the parameters cell's code but not its run values or comments."""
+    cells = []
+    for cell in json.loads(source)["cells"]:
+        text = cell["source"]
+        if cell["metadata"].get("tags"):
+            with suppress(SyntaxError, ValueError):
+                text = [ast.dump(one) for one in ast.parse(text).body if not _is_run_value(one)]
+        cells.append((cell["cell_type"], text))
+    return cells
+
+
+def as_adopted(ledger: Ledger, name: str, source: bytes) -> bytes:
+    """A method's adopted source if this one differs only in its run values, or else this one."""
+    method = ledger.methods.notebooks.get(name)
+    if method is None or method.sha256 == sha256(source):
+        return source
+    adopted = ledger.checked(layout.pinned(method.sha256, ".ipynb"), method.sha256)
+    return adopted if _method(adopted) == _method(source) else source
 
 
 def _assignments(source: bytes, tag: str | None = None) -> dict[str, ast.expr]:

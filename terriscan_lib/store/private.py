@@ -91,7 +91,7 @@ def document_bytes(root: Path, source: Source) -> bytes:
     if not (root / layout.parent(source)).is_file():
         raise BadInput(
             f"This copy lacks {source.file} (sha256 {source.sha256[:12]}), which is kept outside "
-            "git. Get the file, and run `terriscan hunt` on it here."
+            "git. Get the file, and run `terriscan hunt FILE --producer NAME` here."
         )
     return layout.read_checked(root, layout.parent(source), source.sha256)
 

@@ -139,6 +139,7 @@ def test_a_bad_edit_is_not_adopted(study, file, old, new, cause):
 @pytest.mark.long
 @pytest.mark.slowest
 def test_a_folder_left_by_plain_papermill_is_sealed(study, tmp_path):
+    edit(study.path / "notebooks/telemetry/population.ipynb", "cities = []", "cities = ['BETA']")
     add_grid(study, tmp_path, 2024, 300)
     folder = study.path / "outputs/runs/by-hand"
     folder.mkdir(parents=True)
