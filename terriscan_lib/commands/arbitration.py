@@ -1,11 +1,12 @@
 """The arbiter model's part in a night: its rulings, briefs and drafted orders, each as a lot.
 
-Everything here expects its caller to hold the writer's turn.
+Everything here expects its caller to hold the writer's turn. The lock is free while the
+model thinks.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from terriscan_lib.agents.failures import ModelFailure
 from terriscan_lib.agents.roles import Arbiter, Draft, TableRuling
@@ -25,16 +26,18 @@ from terriscan_lib.lots.cited_values import MappedValue
 from terriscan_lib.lots.model_roles import ModelRoles
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.model.decisions import Permission, Question
-from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.errors import BadInput, Interrupted
 from terriscan_lib.model.fiches import Fiche, Go
 from terriscan_lib.model.journal import LotRecord, Report
 from terriscan_lib.model.orders import pairs
+from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.read.words import fold
 from terriscan_lib.store import layout, private
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
+T = TypeVar("T")
 _WITHHELD = "Its words may quote a document, and are kept outside git."
 
 
@@ -177,6 +180,37 @@ def unheard(ledger: Ledger, go: Go) -> list[Matter]:
     ]
 
 
+def _fate(ledger: Ledger, lot: str) -> str:
+    """Return what became of the lot of a drafted order, in words for the arbiter."""
+    record = ledger.record(lot)
+    answers = (one for asked, one in ledger.questions if one and lot in asked.waiting)
+    if refusal := next((one for one in answers if one.answer != "accept"), None):
+        return f"{record.summary}: {refusal.answer}. {refusal.reason}"
+    return " ".join([f"{record.summary}: {record.outcome}.", *record.reasons[:1]])
+
+
+def _was_refused(ledger: Ledger, work: planner.Work) -> bool:
+    """Whether an order repeats, in whatever words, a draft that was refused or that still waits.
+
+    A cell that has changed since is another matter. So is a draft that mends a misstatement.
+    """
+    stated = ("produces", "decision")
+    for key in planner.drafted(ledger):
+        if (entry := planner.blocker(ledger, key)) is None:
+            continue
+        order = ledger.order(entry.lot)
+        same = entry.outcome != "isolated" or all(
+            work.fields[name] == getattr(order, name) for name in stated
+        )
+        again = (
+            ledger.cell(*key) for key in {*pairs(order.cells)} & {*pairs(work.fields["cells"])}
+        )
+        unchanged = any(cell is None or int(cell.lot) < int(entry.lot) for cell in again)
+        if order.action == work.fields["action"] and same and unchanged:
+            return True
+    return False
+
+
 @dataclass
 class ArbiterCall:
     """One call to the arbiter, and the lot that records it."""
@@ -188,6 +222,25 @@ class ArbiterCall:
         self.ledger, self.model = self.writer.ledger, self.models.model("arbiter")
         self.arbiter = Arbiter(self.model, Matrix(self.ledger))
         self._private = False
+
+    def _ask(self, ask: Callable[[], T], matter: Matter | None = None) -> T:
+        """Return the model's answer, and take in the lots that came while it thought.
+
+        Raises Interrupted if they settled the matter, or changed its cells.
+        """
+        before = self.ledger
+        try:
+            with self.writer.unlocked():
+                answer = ask()
+        finally:
+            if self.writer.ledger is not before:
+                self.ledger = self.writer.ledger
+                self.arbiter = Arbiter(self.model, Matrix(self.ledger))
+        if matter and self.ledger is not before:
+            changed = any(before.cell(*k) != self.ledger.cell(*k) for k in _about(before, matter))
+            if changed or matter not in _matters(self.ledger):
+                raise Interrupted(f"Question {matter.question.id} was overtaken.")
+        return answer
 
     def _settle(self, candidate: Candidate, text: str, question: str | None = None) -> LotRecord:
         """Commit a lot with the arbiter's words as its report, and with its model calls."""
@@ -285,7 +338,7 @@ class ArbiterCall:
     def _table(self, matter: Matter) -> LotRecord:
         """Rule on one cell's candidates, or advise where that takes a person."""
         shown, rows = self._as_shown(matter), dict(enumerate(self._rows(matter), 1))
-        ruling = self.arbiter.rule_on_table(shown)
+        ruling = self._ask(lambda: self.arbiter.rule_on_table(shown), matter)
         row = rows.get(ruling.row, 0)
         said = f"row {row}, {ruling.tier} tier" if ruling.answer == "accept" else "no row"
         advice = f"It would choose {said}: {ruling.reason}"
@@ -321,23 +374,28 @@ class ArbiterCall:
         delegated = question.kind == "order" and "order" in self.ledger.charter.arbiter_decides
         return delegated and self.ledger.order(question.waiting[0]).class_ == "B"
 
-    def answer(self, matter: Matter) -> LotRecord:
-        """Rule on a matter where the charter delegates it, and otherwise write a brief."""
+    def answer(self, matter: Matter) -> LotRecord | None:
+        """Rule on a matter where the charter delegates it, and otherwise write a brief.
+
+        Returns None if it was overtaken meanwhile. The night's last lot then keeps the call.
+        """
         question = matter.question
         try:
             if question.kind == "candidates":
                 self._private = question.withheld is not None
                 return self._table(matter)
             if self._delegated(question):
-                ruling = self.arbiter.rule_on_order(question)
+                ruling = self._ask(lambda: self.arbiter.rule_on_order(question), matter)
                 if ruling.answer == "defer":
                     return self._advise(matter, f"It leaves this to you: {ruling.reason}")
                 return self._decide(matter, ruling.answer, ruling.reason)
-            brief = self.arbiter.brief(question)
+            brief = self._ask(lambda: self.arbiter.brief(question), matter)
             advice = f"It recommends {brief.recommendation}: {brief.reason}"
             return self._advise(matter, f"{brief.context} {brief.options} {advice}")
         except (ModelFailure, BadInput) as error:
             return self._refuse(self._brief(matter), error)
+        except Interrupted:
+            return None
 
     def _request(self, draft: Draft) -> planner.Request:
         """Return the arbiter's draft as a request. Raises BadInput if the GO does not cover it."""
@@ -364,20 +422,27 @@ class ArbiterCall:
         assert self.models.go
         earlier = planner.drafted(self.ledger)
         lots = {entry.work: entry.lot for entry in self.ledger.journal}
-        records = [self.ledger.record(lots[key]) for key in earlier if key in lots]
-        refused = (e for e in self.ledger.journal if (e.action, e.outcome) == ("draft", "isolated"))
-        records += [self.ledger.record(entry.lot) for entry in refused]
-        told = [" ".join([f"{lot.summary}: {lot.outcome}.", *lot.reasons[:1]]) for lot in records]
-        summary = "Draft an order"
+        refused = {
+            entry.work or entry.lot: entry.lot
+            for entry in self.ledger.journal
+            if (entry.action, entry.outcome) == ("draft", "isolated")
+        }
+        tried = [*(lots[key] for key in earlier if key in lots), *refused.values()]
+        told = list(dict.fromkeys(_fate(self.ledger, lot) for lot in tried))
+        summary, work, cities = "Draft an order", "", self.models.go.cities
         try:
-            draft = self.arbiter.draft(self.models.go.cities, list(dict.fromkeys(told)))
+            draft = self._ask(lambda: self.arbiter.draft(cities, told))
             if draft.action == "none":
                 return None
             summary = f"Draft an order to {draft.action} {draft.indicator}".strip()
+            work = f"draft:{sha256(canonical([cities, draft.model_dump(exclude={'summary'})]))}"
             request = self._request(draft)
         except (ModelFailure, BadInput) as error:
-            return self._refuse(night_lot(self.writer, self.models, "draft", summary, ""), error)
-        if request.key in earlier:
+            if work in refused:
+                return None
+            return self._refuse(night_lot(self.writer, self.models, "draft", summary, work), error)
+        ordered = planner.from_request(self.arbiter.matrix, request, "The arbiter's order")
+        if request.key in earlier or _was_refused(self.ledger, ordered):
             return None
         candidate = night_lot(
             self.writer, self.models, "draft", summary, "", request=request.digest()

@@ -338,7 +338,8 @@ class Night:
                 if (matter := next(waiting, None)) is None:
                     break
                 self._asked.add(matter.work)
-                self.campaign.lots.append(ArbiterCall(self.writer, self.models).answer(matter))
+                if record := ArbiterCall(self.writer, self.models).answer(matter):
+                    self.campaign.lots.append(record)
         return len(self._asked) > before
 
     def _draft(self) -> bool:

@@ -6,7 +6,7 @@ Every function that takes a writer expects its caller to hold the writer's turn.
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from terriscan_lib.agents.failures import ModelFailure
 from terriscan_lib.gates import validators
@@ -16,7 +16,7 @@ from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.calls import Agent, ModelCall
 from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import Interrupted, TerriScanError
-from terriscan_lib.model.journal import LotRecord, Outcome, Review
+from terriscan_lib.model.journal import LotRecord, Outcome, Report, Review
 from terriscan_lib.model.orders import Order, pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store import layout, yaml_files
@@ -25,6 +25,7 @@ from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
+T = TypeVar("T")
 REVIEWER = "rules (no model)"
 Reviewer = Callable[[Candidate], Review]
 """A second reviewer, such as a model, who is asked once the rules agree."""
@@ -167,6 +168,26 @@ def _unacknowledged(candidate: Candidate, texts: Sequence[str]) -> list[str]:
     return [text for text, decision in grants.items() if decision is None]
 
 
+def ask_model(writer: Writer, candidate: Candidate, ask: Callable[[], T]) -> T:
+    """Return a model's answer about a candidate. The study is not locked while it thinks.
+
+    The candidate is moved onto any lots that came meanwhile. Raises Interrupted if they changed
+    what the model was shown.
+    """
+    try:
+        with writer.unlocked():
+            answer = ask()
+    finally:
+        stands = writer.ledger is candidate.before or candidate.follow(writer.ledger)
+    if not stands:
+        raise Interrupted("Its cells or their inputs changed while a model was at work.")
+    if said := candidate.evidence.get(layout.REPORT_OF_AGENT):
+        report = parse(Report, said, layout.REPORT_OF_AGENT).replace(base=writer.head)
+        candidate.evidence[layout.REPORT_OF_AGENT] = report.to_bytes()
+    candidate.seal()
+    return answer
+
+
 def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None) -> LotRecord:
     """Review and validate a finished candidate, commit it, and return its record.
 
@@ -179,8 +200,8 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
     reviews = [controls.apply("reviewer", review, candidate)]
     if second and reviews[0].verdict == "CONCORDANT":
         try:
-            reviews.append(second(candidate))
-        except ModelFailure as failure:
+            reviews.append(ask_model(writer, candidate, partial(second, candidate)))
+        except (ModelFailure, Interrupted) as failure:
             return close(writer, candidate, "failed", [f"No verdict: {failure}"], reviews=reviews)
     if reviews[-1].verdict != "CONCORDANT":
         return close(writer, candidate, "isolated", reviews[-1].lines, reviews=reviews)

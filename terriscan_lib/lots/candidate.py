@@ -27,7 +27,7 @@ from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.indicators import Definition, within
 from terriscan_lib.model.journal import Execution, Move, Sentinel, Sentinels
-from terriscan_lib.model.orders import Order, PremiseResult
+from terriscan_lib.model.orders import Order, PremiseResult, pairs
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store import layout
@@ -194,6 +194,27 @@ class Candidate:
             self.changes[layout.SENTINELS] = self._sentinels(after).to_bytes()
         read = self.before.tree.read
         self.changes = {path: data for path, data in self.changes.items() if data != read(path)}
+
+    def follow(self, ledger: Ledger) -> bool:
+        """Move onto a later ledger, and return whether all that it changes and reads is as it was.
+
+        It must then be sealed again.
+        """
+        old, new = (Matrix(one, self.in_force) for one in (self.before, ledger))
+        self.before, self.matrix = ledger, new
+        self.changes = {p: data for p, data in self.changes.items() if not layout.is_derived(p)}
+        cells = pairs(self.order.cells)
+        paths = {*self.changes, *(layout.cell(*key) for key in cells)}
+        return all(
+            old.ledger.tree.read(path) == ledger.tree.read(path)
+            for path in paths
+            if not path.startswith(f"{layout.PINNED}/")
+        ) and all(
+            city in new.cities
+            and code in new.indicators
+            and old.inputs(city, code) == new.inputs(city, code)
+            for city, code in cells
+        )
 
     def _sentinels(self, after: Ledger) -> Sentinels:
         """Return the sentinels, pinned anew for each axis that has none or whose inputs moved."""

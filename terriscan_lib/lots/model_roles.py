@@ -14,7 +14,7 @@ from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.calls import Agent, Budget, ModelCall, Role
 from terriscan_lib.model.cells import Cell, Qualification, State
-from terriscan_lib.model.errors import BadInput
+from terriscan_lib.model.errors import BadInput, Interrupted
 from terriscan_lib.model.fiches import Go, Settings
 from terriscan_lib.model.journal import Change, Dossier, LotRecord, Outcome, Review
 from terriscan_lib.store import drafts, layout
@@ -104,7 +104,7 @@ class ModelRoles:
         candidate.evidence |= unfiled(self.root, model.calls)
         candidate.agents += [Agent.of(call) for call in model.calls if call.tries]
 
-    def note_failure(self, failure: failures.ModelFailure) -> None:
+    def note_failure(self, failure: Exception) -> None:
         """Halt the run if this failure means that the next call would fail too."""
         if isinstance(failure, _HALTING):
             self.halted = str(failure)
@@ -160,10 +160,10 @@ def run_graver(writer: Writer, candidate: Candidate, models: ModelRoles) -> LotR
     bench, model = roles.GraverTools(candidate.matrix, candidate.order), models.model("graver")
     writer.heartbeat(candidate.order.id, "graver")
     try:
-        done = roles.grave(model, bench)
+        done = acceptance.ask_model(writer, candidate, lambda: roles.grave(model, bench))
     except NotStored:
         return None
-    except ModelFailure as failure:
+    except (ModelFailure, Interrupted) as failure:
         models.note_failure(failure)
         models.keep_calls(candidate, model)
         return acceptance.close(writer, candidate, "failed", [str(failure)])

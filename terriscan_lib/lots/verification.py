@@ -40,6 +40,7 @@ def whole_scope(git: Git, replay: Replay) -> Scope:
 
     Where a file in the working folder differs from the accepted one, the working copy is checked.
     """
+    history.require_whole(git)
     tip, commits = history.accepted(git), history.commits(git, "HEAD")
     edited = history.working_differences(git, tip.id)
     ledger = Ledger(Overlay(history.open_ledger(git, tip.id).tree, edited))

@@ -67,6 +67,8 @@ class Git:
                 f"{self.root} has no .git folder, where its ledger is kept. "
                 "Copy or clone the whole study."
             )
+        if (self.folder / "HEAD").is_file() and not (self.folder / "refs").exists():
+            (self.folder / "refs").mkdir(exist_ok=True)  # it was empty, and a zip left it out
         environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTS}
         environment.update(GIT_OPTIONAL_LOCKS="0", GIT_TERMINAL_PROMPT="0", LC_ALL="C")
         options = [part for setting in _SETTINGS for part in ("-c", setting)]

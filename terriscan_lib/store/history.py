@@ -23,6 +23,10 @@ _IN_PROGRESS = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+SHALLOW = (
+    "This is a shallow clone, and a study is checked against its whole history. "
+    "`git fetch --unshallow` brings the rest."
+)
 _WAY_BACK = (
     "`terriscan thaw --restore --reason TEXT` puts the accepted ledger back, and leaves your own "
     "files and commits as they are."
@@ -77,8 +81,20 @@ def accepted(git: Git, version: str = "HEAD") -> Commit:
         raise BadInput(f"The study has no version called {version}")
     last = commits(git, "-1", f"--grep=^{TRAILER}: ", "--end-of-options", version)
     if not last:
+        require_whole(git)
         raise Stopped(f"{git.root}: its git history holds no accepted lot")
     return last[0]
+
+
+def is_shallow(git: Git) -> bool:
+    """Whether this clone lacks the beginning of its history."""
+    return (git.folder / "shallow").exists()
+
+
+def require_whole(git: Git) -> None:
+    """Raise Stopped in a shallow clone."""
+    if is_shallow(git):
+        raise Stopped(SHALLOW)
 
 
 def open_ledger(git: Git, commit: str | None = None) -> Ledger:
@@ -118,6 +134,8 @@ def is_as_recorded(git: Git, commit: Commit) -> bool:
 
 def interference(git: Git, tip: Commit, head: str) -> str | None:
     """A message saying why the history cannot be built on and how to repair it, or None."""
+    if is_shallow(git):
+        return SHALLOW
     operation = unfinished_operation(git)
     if operation == "rebase":
         return (
@@ -205,6 +223,7 @@ def restore_history(git: Git) -> None:
 
     The working folder is left as it is. Nothing is done if this copy lacks the accepted commit.
     """
+    require_whole(git)
     head, tip = git.run("rev-parse", "HEAD").strip(), accepted(git)
     if unfinished_operation(git) or not interference(git, tip, head):
         return

@@ -81,6 +81,11 @@ def in_ledger(path: str) -> bool:
     return any(path == part or path.startswith(f"{part}/") for part in LEDGER)
 
 
+def is_derived(path: str) -> bool:
+    """Whether a ledger file only follows from the cells, and is made again by each lot."""
+    return path == SENTINELS or path.startswith(f"{TABLES}/")
+
+
 def cell(city: str, indicator: str) -> str:
     """The path of a cell's file. Like every path here, it starts at the study's root."""
     return f"{CELLS}/{city}/{indicator}.json"

@@ -27,6 +27,7 @@ Progress = Callable[[str], None]
 Replay = Callable[[Path, Ledger, str], MethodResult]
 """Runs a lot's pinned method notebook again, given the study's folder, a ledger and the lot."""
 LOTS_PER_PACK = 100
+KEPT_REF = "refs/terriscan/study"
 HOOKS = {
     "pre-rebase": """#!/bin/sh
 echo "TerriScan: a study is never rebased, since its records cite commits." >&2
@@ -64,16 +65,32 @@ class Writer:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold the study's write lock, after finishing any lot that a crash interrupted."""
-        (self.root / layout.STATE).mkdir(exist_ok=True)
-        try:
-            self._lock.acquire(timeout=self.lock_wait_s)
-        except Timeout:
-            raise Stopped("Another TerriScan process is writing this study. Try again.") from None
+        self._acquire()
         try:
             self._recover()
             yield
         finally:
             self._lock.release()
+
+    def _acquire(self) -> None:
+        (self.root / layout.STATE).mkdir(exist_ok=True)
+        try:
+            self._lock.acquire(timeout=self.lock_wait_s)
+        except Timeout:
+            raise Stopped("Another TerriScan process is writing this study. Try again.") from None
+
+    @contextmanager
+    def unlocked(self) -> Iterator[None]:
+        """Let others write for a while, within a turn. `ledger` may have moved afterwards."""
+        depth = self._lock.lock_counter
+        self._lock.release(force=True)
+        try:
+            yield
+        finally:
+            for _ in range(depth):
+                self._acquire()
+            with self.turn(scan=False):
+                pass
 
     @contextmanager
     def turn(
@@ -104,12 +121,20 @@ class Writer:
             yield self.ledger
 
     def install_hooks(self) -> None:
-        """Add the git hooks that refuse a rebase and a forced push, unless hooks are there."""
+        """Add the git hooks that refuse a rebase and a forced push, unless others are there."""
+        if not self.git.folder.is_dir():
+            return
         for name, script in HOOKS.items():
             hook = self.git.folder / "hooks" / name
-            if self.git.folder.is_dir() and not hook.exists():
+            if not hook.exists():
                 layout.write_atomically(hook, script.encode())
+            # A zip drops the bit that lets it run.
+            if not os.access(hook, os.X_OK) and b"TerriScan: " in hook.read_bytes():
                 hook.chmod(0o755)
+        # `git gc` packs every ref but a symbolic one. A zip may leave an empty .git/refs out,
+        # and git would then take an enclosing repository for the study's.
+        if not (self.git.folder / KEPT_REF).exists():
+            self.git.ask("symbolic-ref", KEPT_REF, "HEAD")
 
     def next_serial(self, *, reserve: bool = True) -> str:
         """Return the next lot's id. One that is reserved and left unused is simply skipped.

@@ -8,9 +8,12 @@ from support.audits import stand_in_for
 from support.model_server import SERVED_MODEL, ModelServer, Reply
 from support.publications import BEDS, CENSUS, cite_census, settle_settings, write
 from support.scripted_roles import APPROVE, YES, account, answering, hire, order, prompt, qualifying
-from support.studies import add_method, copy, edit, git, write_order
+from support.studies import add_method, copy, edit, git, square, write_order, write_outline
 
+from terriscan_lib import Study
+from terriscan_lib.lots import planner
 from terriscan_lib.model.errors import BadInput, Stopped
+from terriscan_lib.store.writer import Writer
 
 POPULATION, GROWTH = "ALPHA/RA-DE1", "ALPHA/RA-DE3"
 ROLES = ("reviewer", "arbiter", "graver")
@@ -295,3 +298,75 @@ def test_the_reviewer_can_be_held_to_another_family(study, no_morning):
                 settle(family)
         settle("qwen")
         assert "the graver's own model" in reasons(study.run(live=True), "failed")
+
+
+def meanwhile(answer, act):
+    """A model's step during which the researcher does something."""
+
+    def step(body):
+        act()
+        return answer(body) if callable(answer) else answer
+
+    return step
+
+
+def test_the_study_takes_other_work_while_each_model_thinks(study, no_morning, monkeypatch):
+    monkeypatch.setattr(Writer, "lock_wait_s", 0)
+    other, codes = Study(study.path, progress=print), (f"C{n}" for n in range(20))
+
+    def add_city():
+        code = next(codes)
+        other.city_add(code, name=code, country="DZ", lon=9, lat=25)
+
+    approved(study)
+    steps = {
+        "grave": meanwhile(qualifying(POPULATION), add_city),
+        "review": meanwhile(APPROVE, add_city),
+        "draft": meanwhile(scripted_roles.NO_ORDER, add_city),
+    }
+    monkeypatch.setattr(planner, "next_wave", lambda *_, **__: ([], []))  # the new cities wait
+    with ModelServer(then=answering(**steps)) as server:
+        reply = work(study, server)
+    assert {lot["outcome"] for lot in reply["lots"]} == {"accepted"}
+    assert study.show("ALPHA", "population")["state"] == "QUALIFIE"
+    assert study.status()["cities"] == 2 + 4 and study.verify().ok
+
+
+def test_a_lot_fails_if_its_inputs_change_while_it_is_reviewed(study, no_morning, monkeypatch):
+    monkeypatch.setattr(planner, "next_wave", lambda *_, **__: ([], []))
+    approved(study, action="withdraw")
+    outline = write_outline(study.path.parent / "wider.geojson", square(6))
+    review = meanwhile(APPROVE, lambda: Study(study.path).envelope_add("ALPHA", outline))
+    with ModelServer(then=answering(review=review)) as server:
+        reply = work(study, server, "reviewer")
+    assert "changed while a model was at work" in reasons(reply, "failed")
+    assert study.show("ALPHA", "population")["value"] == pytest.approx(3200)
+
+
+def test_a_refused_order_is_not_drafted_again(study, no_morning):
+    """The researcher refuses it while the arbiter writes its brief."""
+    first = order(study, "withdraw", "population", "ALPHA")
+
+    def refuse():
+        [asked] = study.inbox()["questions"]
+        Study(study.path).decide(asked["id"], "reject", reason="The grid is sound.")
+
+    def reworded(body):
+        assert "reject. The grid is sound." in prompt(body)
+        return first | {"summary": "Take the doubtful count away", "cities": ["Alpha"]}
+
+    brief = meanwhile(scripted_roles.ADVICE, refuse)
+    with ModelServer(then=answering(draft=[first, reworded], brief=brief)) as server:
+        work(study, server, "arbiter")
+    made = [(entry["action"], entry["outcome"]) for entry in study.log()["entries"]]
+    drafts = [outcome for action, outcome in made if action in ("draft", "brief")]
+    assert drafts == ["accepted"] and study.inbox()["questions"] == []
+    assert ("night", "failed") not in made
+
+
+def test_a_draft_that_cannot_be_used_is_refused_once(study, no_morning):
+    with ModelServer(then=answering(draft=order(study, "withdraw", "population", "X"))) as server:
+        assert [lot["outcome"] for lot in work(study, server, "arbiter")["lots"]] == [
+            "isolated",
+            "accepted",
+        ]
