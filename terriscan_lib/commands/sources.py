@@ -84,7 +84,13 @@ def source_add(
     band: Annotated[int | None, Option("The band to read, counted from 1.")] = None,
     crs: Annotated[str, Option("The CRS of a file that states none, such as EPSG:4326.")] = "",
     polygon: Annotated[
-        str | Path | None, Option("An extract's .poly file, unless it lies beside the extract.")
+        str | Path | None,
+        Option(
+            "The area that an extract, a feed or a layer of features covers: a file of polygons, "
+            "or a .poly file. One that lies beside an extract is found.",
+            "FILE",
+            flags=("--covers", "--polygon"),
+        ),
     ] = None,
 ) -> Reply:
     """Add a file as a source, and pin it by its hash.
@@ -328,8 +334,8 @@ def _from_bytes(path: Path, fields: dict[str, Any]) -> dict[str, Any]:
 
     role, per, chosen = fields["role"], fields.get("per"), _grid_choices(fields)
     kind = kind_of(role, per)
-    if fields.get("polygon") and not kind.is_extract:
-        raise BadInput(f"{path}: --polygon is for an OpenStreetMap extract")
+    if fields.get("polygon") and not (kind.is_extract or fields.get("holds")):
+        raise BadInput(f"{path}: --covers is for an OpenStreetMap extract, a feed or features")
     for pattern, what in kind.lookalikes:
         if re.search(pattern, path.name, re.IGNORECASE):
             raise BadInput(f"{path}: by its name it is {what}. It cannot be added as {role}.")
@@ -404,12 +410,15 @@ def unpacked(path: Path, stated: Mapping[str, Any]) -> Iterator[Path]:
 
 
 def _polygon(extract: Path, file: str | Path | None) -> str:
-    """An extract's polygon as WKT: from the .poly file given, or the one that lies beside it."""
+    """The area that a source covers, as WKT: from the file given, or a .poly beside an extract."""
     from terriscan_lib.fetch import datasets
+    from terriscan_lib.measure import extents, outlines
 
     region = extract.name.partition(".")[0]
     beside = (extract.with_name(f"{name}.poly") for name in (region, region.rpartition("-")[0]))
     path = existing_file(file) if file else next(filter(Path.is_file, beside), None)
+    if path and path.suffix.lower() in outlines.SUFFIXES:
+        return datasets.wkt(extents.read(path))
     try:
         return datasets.wkt(datasets.read_poly(path.read_bytes())) if path else ""
     except ValueError as error:

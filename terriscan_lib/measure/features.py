@@ -22,11 +22,12 @@ import shapely
 from pyproj import CRS
 from pyproj.exceptions import CRSError
 
-from terriscan_lib.measure import borders, epochs, geometry, outlines
+from terriscan_lib.measure import borders, epochs, extents, geometry, outlines
 from terriscan_lib.measure.primitives import Layer, Site, cutter
 from terriscan_lib.model import delimited, numbers
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 from terriscan_lib.model.limits import MAX_TITLE_ROWS, check_limit
+from terriscan_lib.model.messages import N_
 from terriscan_lib.model.sources import Source, suffix_of
 from terriscan_lib.model.text import decode
 
@@ -259,10 +260,17 @@ def window(
     clip: bool,
 ) -> bytes | NotMeasurable:
     """One city's window of a layer, or the reason why the layer does not reach the city."""
-    frame, limitations = layer.chosen, dict(layer.limitations)
+    frame, limitations, shown = layer.chosen, dict(layer.limitations), shapely.Polygon()
     if site.geojson:
         zone = geometry.buffered(site.outline, buffer_m)
-        if not len(layer.every.sindex.query(zone, "intersects")):
+        if source.polygon:
+            if not shapely.from_wkt(source.polygon).intersects(zone):
+                return NotMeasurable(
+                    N_(f"the envelope lies outside the area covered by {source.file!s}")
+                )
+        elif len(layer.every.sindex.query(zone, "intersects")):
+            shown = extents.shown_by(layer.every, site.outline)
+        else:
             # A feed is one operator's, and says nothing of the places that it does not serve.
             why = "it has no stop there" if layer.network else None
             if why := why or _why_unreached(layer.every, source, site, zone):
@@ -276,14 +284,16 @@ def window(
     collection = json.loads(frame.to_json(drop_id=True, default=str))
     names = [name for name in frame.columns if name != "geometry"]
     about = {"columns": names, "limitations": limitations, "network": layer.network}
+    about["extent"] = shapely.to_wkt(shown, rounding_precision=7)
     return gzip.compress(json.dumps(collection | {"terriscan": about}).encode(), 6, mtime=0)
 
 
 def unpack(data: bytes) -> tuple[gpd.GeoDataFrame, dict[str, Any]]:
-    """A window's features, and its `limitations` and `network`."""
+    """A window's features, and its `limitations`, `network` and the `extent` that they show."""
     collection = json.loads(gzip.decompress(data))
     about, rows = collection["terriscan"], collection["features"]
     table = pd.DataFrame([row["properties"] for row in rows], columns=about["columns"])
+    about["extent"] = shapely.make_valid(shapely.from_wkt(about["extent"]))
     shapes = shapely.from_geojson([json.dumps(row["geometry"]) for row in rows]) if rows else []
     return gpd.GeoDataFrame(table, geometry=shapes, crs=geometry.LONLAT), about
 
@@ -291,7 +301,9 @@ def unpack(data: bytes) -> tuple[gpd.GeoDataFrame, dict[str, Any]]:
 def same_features(first: bytes, second: bytes) -> bool:
     """Whether two windows agree, to the last digits in which machines' projections differ."""
     (one, about), (other, other_about) = unpack(first), unpack(second)
-    names = about["columns"]
+    names, shown, other_shown = about["columns"], about.pop("extent"), other_about.pop("extent")
+    if shown.symmetric_difference(other_shown).area > 1e-3 * shown.area:
+        return False
     if about != other_about or len(one) != len(other) or not one[names].equals(other[names]):
         return False
     return bool(one.geom_equals_exact(other, 1e-9).all())

@@ -23,6 +23,7 @@ from terriscan_lib.measure.features import Features, Where
 from terriscan_lib.measure.primitives import Site, cutter
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput, NotMeasurable
 from terriscan_lib.model.limits import check_limit
+from terriscan_lib.model.messages import N_
 from terriscan_lib.model.sources import Source
 
 HOUR, DAY = 3600, 86_400
@@ -259,6 +260,12 @@ def _undefined(feed: Feed) -> list[str]:
     return found
 
 
+def _lone_share(runs: pd.DataFrame, calls: pd.DataFrame) -> float:
+    """The share of the ways, each a route from one stop, that these runs take only once."""
+    ways = runs.merge(calls.drop_duplicates("trip_id")).groupby(["route_id", "stop_id"])
+    return float((ways["count"].sum() == 1).mean())
+
+
 def _clock(seconds: float) -> str:
     return f"{seconds // HOUR:02.0f}:{seconds % HOUR // 60:02.0f}"
 
@@ -294,6 +301,11 @@ def _stops(feed: Feed, where: Where, year: int | None) -> tuple[Features, _Calen
         limitations["short_timetable"] = (
             f"On {day} its daytime trips set out only from {_clock(first)} to {_clock(last)}, so "
             "the wait between services is that of those hours."
+        )
+    if (lone := _lone_share(today, calls)) > 0.5:
+        limitations["lone_trips"] = N_(
+            f"{lone:.0%} of its routes run only once a day each way. If frequencies.txt was lost, "
+            "emptied or cut short, the waits are far too long."
         )
     if undefined:
         limitations["undefined_trips"] = " ".join([*undefined, "Those trips are left out."])

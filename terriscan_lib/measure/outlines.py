@@ -304,6 +304,12 @@ def read(
     return outline
 
 
+def read_whole(path: Path) -> Any:
+    """The union of all the polygons of a file, mended, in longitude and latitude."""
+    with _naming(path):
+        return outline_of(*_chosen(path, {}), None, True).shape
+
+
 def _alike(frame: Any, rows: list[int]) -> list[list[int]]:
     """These rows, grouped by all their fields. The parts of one area repeat its fields."""
     if len(rows) == 1:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from terriscan_lib.measure import geometry, grids
+from terriscan_lib.measure import geometry, grids, shores
 from terriscan_lib.measure.geometry import Array
 from terriscan_lib.measure.primitives import Layer, Reading, Site, primitive
 from terriscan_lib.model.sources import Source
@@ -59,6 +59,7 @@ def count(site: Site, *, grid: Sequence[Layer]) -> Reading:
     else:
         reading.missing = dict.fromkeys(["weighted_density", "gini"], "the grid has nobody here")
     cells.declare_gaps(reading, "people", "weighted_density", "gini")
+    shores.declare(reading, cells, "people")
     return reading
 
 

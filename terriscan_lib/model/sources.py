@@ -106,7 +106,7 @@ class Source(Record):
     country: Country | None = None
     bounds: Bounds | None = None
     polygon: str = ""
-    """The area that an extract's publisher says it covers, as WKT in longitude and latitude."""
+    """The area that an extract or a layer is said to cover, as WKT in longitude and latitude."""
     variable: str = ""
     """The grid or layer to read in a file of several, such as NetCDF or GeoPackage."""
     band: int | None = Field(default=None, ge=1)

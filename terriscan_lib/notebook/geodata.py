@@ -214,7 +214,7 @@ def layer_frame(
     """The features or stops in the windows of an own layer, and their limitations."""
     import pandas as pd
 
-    from terriscan_lib.measure import features
+    from terriscan_lib.measure import extents, features
 
     windows, doubts = [features.unpack(layer.data) for layer in layers], Reading({})
     is_empty = all(features.EMPTY in about["limitations"] for _, about in windows)
@@ -230,6 +230,11 @@ def layer_frame(
             doubts.qualify("overlapping_files", f"{layer.source.file} {text}")
         parts.append(frame)
         seen.update(shapes)
+    if site.geojson and not is_empty:
+        shown = [
+            (one.source, about["extent"]) for one, (_, about) in zip(layers, windows, strict=True)
+        ]
+        extents.declare(doubts, site.outline, shown)
     frame = pd.concat(parts, ignore_index=True)
     return (_near_envelope(frame, site, buffer_m) if site.geojson else frame), doubts
 

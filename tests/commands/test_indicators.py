@@ -40,12 +40,23 @@ def study(own, tmp_path):
 
 def test_a_table_of_points_is_measured_with_no_notebook_and_verifies(study):
     count, rate = (study.show("ALPHA", name) for name in ("clinics", "clinic_rate"))
-    assert (count["value"], count["state"], rate["value"]) == (2, "GRAVE", approx(62.5))
+    assert (count["value"], rate["value"]) == (2, approx(62.5))
+    assert [one["code"] for one in count["limitations"]] == ["partial_layer"]
     assert {source["producer"] for source in rate["sources"]} == {"Survey", "Synthetic"}
     gap = study.show("BETA", "clinics")
     assert gap["value"] is None and "sites.csv does not reach the envelope" in str(gap)
     assert study.verify().ok
     assert str(study.adopt()) == "Nothing has been edited."
+
+
+def test_a_layer_that_is_said_to_cover_the_city_is_not_qualified(study, tmp_path):
+    (tmp_path / "sites.csv").write_text(SITES, "utf-8")
+    area = write_features(tmp_path / "area.gpkg", [shapely.box(1.9, 24.8, 2.1, 25.1)], 4326)
+    study.source_add(tmp_path / "sites.csv", role="Health sites", polygon=area, **SURVEY)
+    assert study.run().ok
+    count = study.show("ALPHA", "clinics")
+    assert (count["value"], count["state"]) == (2, "GRAVE")
+    assert "outside the area covered by sites.csv" in str(study.show("BETA", "clinics"))
 
 
 def test_the_layers_other_fields_stay_out_of_git(study):

@@ -7,7 +7,7 @@ from pytest import approx
 from support.grids import site_of
 from support.layers import write_features
 
-from terriscan_lib.measure import features, gazetteer, own_layers, synthetic
+from terriscan_lib.measure import extents, features, gazetteer, own_layers, synthetic
 from terriscan_lib.measure.primitives import Site
 from terriscan_lib.model.errors import BadInput, NotMeasurable
 
@@ -94,6 +94,14 @@ def test_a_geopackage_of_several_layers_needs_one_named(tmp_path):
         features.describe(path)
     assert features.describe(path, variable="Parks")["holds"] == ["polygons"]
     assert len(features.read(path, {"BEDS": ["3"]}, variable="both").chosen) == 1
+
+
+def test_a_stated_area_is_simplified_and_loses_no_ground(tmp_path):
+    parts = [shapely.Point(x, 45).buffer(0.3, quad_segs=500) for x in (10, 10.5, 12)]
+    area = extents.read(write_features(tmp_path / "survey.gpkg", parts, 4326))
+    whole = shapely.union_all(parts)
+    assert shapely.get_num_coordinates(area) <= 400
+    assert area.covers(whole) and area.area < 1.02 * whole.area
 
 
 DAKAR, KAOLACK, ZIGUINCHOR = "-17.44,14.69", "-16.07,14.15", "-16.27,12.58"

@@ -37,6 +37,14 @@ def test_frequencies_replace_a_trips_own_time_and_end_before_their_end(feed):
     assert waits(path)["A"] == approx(720 / (24 + 30))
 
 
+@pytest.mark.parametrize("table", [None, [], frequencies()])
+def test_a_feed_that_lost_its_frequencies_says_so(feed, table):
+    patterns = {"bus/week/1": "A 6:00:00, B 6:10:00", "bus/week/2": "B 18:30:00, A 18:40:00"}
+    said = gtfs.read(feed(patterns, frequencies=table), {}).limitations
+    assert "frequencies.txt was lost, emptied" in said["lone_trips"]
+    assert not gtfs.read(feed(frequencies=table), {}).limitations
+
+
 def test_times_past_midnight_belong_to_the_day_before(feed):
     night = {"owl/week/1": "D 25:10:00, C 25:30:00"}
     assert waits(feed(BUS | night)) == {"A": 60, "B": 60, "C": 60, "D": -1}

@@ -39,6 +39,31 @@ def test_population_indicators(make, name, expected):
     assert value_of(name, SITE, people=300, grid=make(SITE, PEOPLE)) == approx(expected, rel=1e-5)
 
 
+def test_cells_on_a_shore_qualify_a_total_that_they_put_in_doubt(make):
+    """Land of 100 people per km² ends halfway across the fourth column, beside a blank sea."""
+    coast, with_sea = (box_site(1000, -3000, east, -1000) for east in (3500, 4000))
+
+    def counted(site, on_shore, per):
+        cells = np.tile([100, 100, 100, on_shore, -9.0], (4, 1))
+        reading = population.count(site, grid=make(site, cells, per=per, nodata=-9))
+        said = [one.text[:19] for one in reading.limitations.get("people", ())]
+        return round(reading.values["people"]), said
+
+    assert counted(coast, 100, "km2") == (500, [])
+    assert counted(with_sea, 50, "cell") == (500, [])
+    assert counted(coast, 50, "cell") == (450, ["It may be 11% highe"])
+    assert counted(with_sea, 100, "km2") == (600, ["It may be 17% lower"])
+
+
+def test_dakar_is_in_doubt_only_with_its_sea(shared):
+    units = geopandas.read_file(shared / "geo/boundaries/sen_cod_adm2_20240520.shp.zip")
+    dakar = units.set_index("ADM2_FR").make_valid(method="structure")["Dakar"]
+    for outline, doubted in ((dakar, False), (dakar.convex_hull.buffer(0.01), True)):
+        site = site_of(outline)
+        grid = layers_of(shared / "geo/population/sen_pd_2020_1km.tif", site, per="km2", year=2020)
+        assert ("shore_cells" in limitations_of("population", site, grid=grid)) == doubted
+
+
 def test_growth_is_compound(make):
     first, last = make(SITE, PEOPLE, year=2018), make(SITE, PEOPLE * 1.21)
     assert value_of("population_growth", SITE, first=first, last=last) == approx(10)

@@ -5,7 +5,7 @@ import pytest
 import shapely
 from pytest import approx
 from support import notebooks
-from support.grids import METRES, registered, write_grid
+from support.grids import METRES, box_site, registered, write_grid
 from support.layers import frequencies, write_features, write_feed
 from support.notebooks import add_file, add_grid
 from support.osm import Town, to_lonlat
@@ -51,9 +51,14 @@ def people(tmp_path):
     return add_grid(tmp_path, "population", "cell", 2020, np.tile(1.0 + 2 * WEST_HALF, (40, 1)))
 
 
+def ground(*bounds):
+    return box_site(*bounds).outline.simplify(1e-7).wkt
+
+
 def add_layer(root, path, role, **described):
     found = own_layers.describe(path, None)
-    source = add_file(root, path, role, **{"year": 2020, **described})
+    whole = {"year": 2020, "polygon": ground(0, -4000, 4000, 0)}
+    source = add_file(root, path, role, **whole | described)
     return source.replace(holds=found["holds"], file=path.name)
 
 
@@ -130,9 +135,10 @@ def test_the_methods_on_points_lines_and_polygons(tmp_path, people):
             tmp_path / "roads.geojson", shapely.segmentize([road] * 2, 50), METRES
         ),
         "zones": write_features(tmp_path / "zones.gpkg", zones),
-        "far": write_features(tmp_path / "far.gpkg", [shapely.Point(90_000, 0)]),
     }
+    elsewhere = write_features(tmp_path / "far.gpkg", [shapely.Point(90_000, 0)])
     sources = [people, *(add_layer(tmp_path, path, role) for role, path in files.items())]
+    sources.append(add_layer(tmp_path, elsewhere, "far", polygon=""))
     *values, unmatched, far = measure(
         tmp_path,
         sources,
@@ -153,6 +159,35 @@ def test_the_methods_on_points_lines_and_polygons(tmp_path, people):
     expected = (3, 0.5, 0, 375, 1500, 0.375, 37.5, 350, beside_the_road, 0)
     assert values == [*map(near, expected)]
     assert "nothing has kind=hospital" in unmatched and "does not reach the envelope" in far
+
+
+def test_a_layer_of_part_of_the_envelope_is_qualified_or_gives_no_value(tmp_path):
+    def layer(role, west, east, polygon="", more=()):
+        xs, ys = np.meshgrid(np.arange(west + 100, east, 200), np.arange(-2900, -1000, 200))
+        points = [*shapely.points(xs.ravel(), ys.ravel()), *shapely.points(more or [(0, 9e4)])]
+        path = write_features(tmp_path / f"{role}{west}.gpkg", points)
+        return add_layer(tmp_path, path, role, polygon=polygon)
+
+    sources = [
+        layer("whole", 1000, 3000),
+        layer("west", 1000, 2000),
+        layer("among_towns", 1000, 2000, more=[(5e4, 5e4), (5e4, -5e4), (-5e4, 0)]),
+        layer("parts", 1000, 2000),
+        layer("parts", 2000, 3000, more=[(0, 8e4)]),
+        layer("surveyed", 1000, 2000, ground(1000, -3000, 3000, -1000)),
+        layer("none_here", 8000, 9000, ground(0, -4000, 9000, 0)),
+        layer("most", 1000, 2400, ground(0, -4000, 2400, 0)),
+        layer("little", 1000, 1600, ground(0, -4000, 1600, 0)),
+        layer("beside", 1000, 3000, ground(5000, -4000, 9000, 0)),
+    ]
+    roles = dict.fromkeys(source.role for source in sources)
+    *values, little, beside = measure(
+        tmp_path, sources, *(("count", r, "sites", {}) for r in roles)
+    )
+    half = (50, "partial_layer")
+    assert values == [(100,), half, half, (100,), (50,), (0,), (70, "partial_layer")]
+    assert little.startswith("70% of the envelope lies outside the area covered by little")
+    assert "outside the area covered by" in beside
 
 
 def test_several_files_of_a_layer_count_each_feature_once(tmp_path):
