@@ -41,6 +41,7 @@ SECTIONS = {
         "adopt",
     ),
     "Fill the cells": ("run", "decide", "cite", "tables", "hunts", "absences"),
+    "Mend a mistake": ("undo",),
     "Publish": ("publishing",),
     "Check and maintain": ("verify", "doctor", "upgrade", "audits"),
 }
@@ -373,6 +374,17 @@ def _bundle(request: _Request) -> Reply:
     return request.call(confirm=confirm if watched else None)
 
 
+def _undo(request: _Request) -> Reply:
+    """`undo` shows what would change and asks first, if someone is watching."""
+
+    def confirm(effect: str) -> bool:
+        _tell(effect)
+        return typer.confirm("Undo it?", err=True)
+
+    watched = sys.stdin.isatty() and sys.stderr.isatty() and not request.as_json
+    return request.call(confirm=confirm if watched else None)
+
+
 def _audit(request: _Request) -> Reply:
     """`audit` turns each `-p KEY VALUE` into a keyword argument."""
     study, values = request.open(), dict(request.values)
@@ -388,6 +400,7 @@ _AT_THE_TERMINAL: dict[str, Callable[[_Request], Reply]] = {
     "doctor": _doctor,
     "go": _go,
     "trust": _trust,
+    "undo": _undo,
     "bundle": _bundle,
     "audit": _audit,
 }

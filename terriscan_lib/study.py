@@ -24,6 +24,7 @@ from terriscan_lib.commands import (
     start,
     status,
     tables,
+    undo,
     upgrade,
     verify,
 )
@@ -99,6 +100,8 @@ class Study(StudyFolder):
     trust = adopt.trust
     adopt = adopt.adopt
     upgrade = upgrade.upgrade
+
+    undo = undo.undo
 
     stop = run.stop
     run = run.run

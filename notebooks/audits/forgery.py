@@ -65,12 +65,17 @@ class Forgery:
         self.files[self._index(layout.lot(lot, layout.RECORD) if lot else path)][path] = data
 
     @contextmanager
-    def editing(self, path: str) -> Iterator[Fields]:
-        """Give the fields of a JSON or YAML file, and write them back as they are left."""
-        is_yaml, data = path.endswith(".yaml"), self.read(path)
+    def editing(self, path: str, *, lot: str | None = None) -> Iterator[Fields]:
+        """Give the fields of a JSON or YAML file, and write them back as they are left.
+
+        With `lot`, it is the file as that lot left it, and the edit goes in that lot's commit.
+        """
+        commit = lot and self.commits[self._index(layout.lot(lot, layout.RECORD))].id
+        then = self.scratch.git.blob(f"{commit}:{path}") if lot else None
+        is_yaml, data = path.endswith(".yaml"), then or self.read(path)
         fields = yaml_files.load(data, path) if is_yaml else json.loads(data)
         yield fields
-        self.write(path, yaml_files.dump(fields) if is_yaml else canonical(fields))
+        self.write(path, yaml_files.dump(fields) if is_yaml else canonical(fields), lot=lot)
 
     def everywhere(self, marks: Fields, change: Callable[[Fields], object]) -> None:
         """Change each object that has these fields, in every version of every record."""
@@ -150,11 +155,12 @@ def cells(test: Callable[[Cell], object] = lambda cell: True) -> Targets[Cell]:
 
 
 def lots(test: Callable[[LotRecord, Order], object] = lambda record, order: True) -> Targets[str]:
-    """Target the lots whose record and order pass a test."""
+    """Target the lots whose record and order pass a test, and whose cells are still there."""
     return lambda ledger: [
         entry.lot
         for entry in ledger.journal
         if test(ledger.record(entry.lot), ledger.order(entry.lot))
+        and all(ledger.cell(*key.split("/")) for key in ledger.record(entry.lot).moves)
     ]
 
 

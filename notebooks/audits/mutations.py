@@ -23,7 +23,7 @@ from terriscan_lib.store.git import Git, Overlay
 from terriscan_lib.store.ledger import Ledger
 
 # These register their operators. A seed's draws depend on the order in which they do.
-from . import cell_faults, join_faults, lot_faults, source_faults  # noqa: F401
+from . import cell_faults, join_faults, lot_faults, source_faults, undo_faults  # noqa: F401
 from .forgery import LIMITS, OPERATORS, Forgery, Operator
 from .resealing import reseal
 

@@ -350,4 +350,4 @@ def add_provisional_envelopes(candidate: "Candidate", draft: Drafts) -> None:
         old, envelope = ledger.panel.by_code.get(city.code), ledger.envelope(city.code)
         moved = old is None or (old.lon, old.lat) != (city.lon, city.lat)
         if moved and (envelope is None or envelope.status == "provisional"):
-            candidate.changes |= envelopes.provisional(ledger.envelopes(city.code), city)
+            candidate.changes |= envelopes.provisional(ledger, city)

@@ -88,11 +88,10 @@ def _map_row(writer: Writer, question: Question, row: int, tier: str, unit: str)
 
 def waiting(ledger: Ledger, *, retry: bool) -> Iterator[tuple[str, Question]]:
     """Yield each arbitration that accepted a figure not yet engraved, with its question."""
-    ruled = {
-        entry.work: entry.lot
-        for entry in ledger.journal
-        if (entry.action, entry.outcome) == ("arbitrate", "accepted")
-    }
+    # A figure that a person has undone is not engraved again.
+    undone = {entry.work for entry in ledger.journal if entry.lot in ledger.undone}
+    lots = {lot for lot in ledger.in_force("arbitrate") if f"cite:{lot}" not in undone}
+    ruled = {entry.work: entry.lot for entry in ledger.journal if entry.lot in lots}
     for matter in _matters(ledger) if ruled else ():
         lot = ruled.get(matter.work)
         chose = lot and "choice" in ledger.order(lot).subject

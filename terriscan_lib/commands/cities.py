@@ -107,7 +107,7 @@ def city_add(
             raise BadInput("The radius of a provisional envelope must be above 0 and at most 90 km")
         city = towns.located(towns.of_study(ledger), city)
         changes = _panel_files(writer, [city])
-        changes |= envelopes.provisional(ledger.envelopes(city.code), city, radius_km)
+        changes |= envelopes.provisional(ledger, city, radius_km)
         summary = f"Add {city.name} to the panel as {city.code}"
         candidate = decisions.begin(
             writer, "add_city", summary, files=changes, subject=city.plain()

@@ -24,6 +24,7 @@ from terriscan_lib.model.cities import City, Credit, Envelope, EnvelopeRegister,
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import sha256
 from terriscan_lib.store import layout
+from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
 
@@ -198,7 +199,7 @@ def freeze_all(
     for code, (shape, origin, credit) in outlines.items():
         earlier = ledger.envelopes(code)
         envelope, files = _new_version(
-            earlier, code, shape, status="frozen", kind="supplied", origin=origin, credit=credit
+            ledger, code, shape, status="frozen", kind="supplied", origin=origin, credit=credit
         )
         # A city that left the panel keeps its envelopes, and may come back to the same outline.
         if panel or not _in_force(earlier, envelope):
@@ -260,7 +261,7 @@ def set_envelope(
     with writer.turn() as ledger:
         earlier = ledger.envelopes(city.code)
         envelope, files = _new_version(
-            earlier, city.code, shape, status="frozen", kind=kind, origin=origin, credit=credit
+            ledger, city.code, shape, status="frozen", kind=kind, origin=origin, credit=credit
         )
         if _in_force(earlier, envelope):
             envelope = earlier[-1]
@@ -281,7 +282,7 @@ def set_envelope(
 
 
 def _new_version(
-    earlier: tuple[Envelope, ...], city: str, shape: Any, **fields: Any
+    ledger: Ledger, city: str, shape: Any, **fields: Any
 ) -> tuple[Envelope, dict[str, bytes]]:
     """The next envelope of a city, and its files. The register keeps every earlier checksum."""
     from terriscan_lib.measure import geometry, outlines
@@ -292,9 +293,11 @@ def _new_version(
         "area_km2": geometry.area_km2(shape),
         "bounds": shape.bounds,
     }
-    envelope = Envelope.model_validate(
-        {"city": city, "version": len(earlier) + 1} | measured | fields
-    )
+    earlier = ledger.envelopes(city)
+    envelope = Envelope.model_validate({"city": city, "version": 1} | measured | fields)
+    # An outline that was undone keeps its file, which a lot of that time may be run again with.
+    while ledger.tree.read(envelope.path) or any(e.version >= envelope.version for e in earlier):
+        envelope = envelope.replace(version=envelope.version + 1)
     register = EnvelopeRegister(versions=(*earlier, envelope))
     return envelope, {envelope.path: data, layout.envelope_register(city): register.to_bytes()}
 
@@ -306,9 +309,7 @@ def _in_force(earlier: tuple[Envelope, ...], envelope: Envelope) -> bool:
     return (earlier[-1].sha256, earlier[-1].status) == (envelope.sha256, "frozen")
 
 
-def provisional(
-    earlier: tuple[Envelope, ...], place: Place, radius_km: float = RADIUS_KM
-) -> dict[str, bytes]:
+def provisional(ledger: Ledger, place: Place, radius_km: float = RADIUS_KM) -> dict[str, bytes]:
     """The files of a disc that stands in until the researcher freezes an outline."""
     from terriscan_lib.measure import geometry
 
@@ -317,7 +318,7 @@ def provisional(
         return {}  # across the 180th meridian or a pole, a disc is no simple outline
     origin = f"a disc of {radius_km:g} km around the reference point, not the city's real outline"
     kind = {"status": "provisional", "kind": "disc", "origin": origin}
-    return _new_version(earlier, place.code, shape, **kind)[1]
+    return _new_version(ledger, place.code, shape, **kind)[1]
 
 
 def functional(matrix: Matrix, root: Path, city: City, rule: str) -> tuple[Any, str]:

@@ -120,10 +120,11 @@ def log(
     if lot is None:
         lines = [
             f"{entry.lot}  {entry.at[:16].replace('T', ' ')}  {entry.outcome:<9} {entry.summary}"
+            + (f" (undone by {ledger.undone[entry.lot]})" if entry.lot in ledger.undone else "")
             for entry in ledger.journal
         ]
         entries = [entry.model_dump(mode="json") for entry in ledger.journal]
-        return Reply({"entries": entries}, lines)
+        return Reply({"entries": entries, "undone": ledger.undone}, lines)
     if not any(entry.lot == lot.zfill(4) for entry in ledger.journal):
         raise BadInput(f"There is no lot {lot}; `terriscan log` lists them")
     record = ledger.record(lot.zfill(4))

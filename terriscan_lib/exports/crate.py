@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import quote
 
 from terriscan_lib.exports import check_bundle, formats, tables
-from terriscan_lib.model.briefs import HuntBrief, HuntResult, MethodResult
+from terriscan_lib.model.briefs import HuntBrief, HuntResult, MethodBrief, MethodResult
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.cities import Envelope
 from terriscan_lib.model.decisions import Decision, Question
@@ -152,14 +152,28 @@ class Selection:
         }
 
     @cached_property
+    def _own_code(self) -> set[str]:
+        """The lots whose notebooks are run again, since no primitive made their measurements."""
+        return {c.lot for c in self._cells if any(not call.primitive for call in c.calls.values())}
+
+    @cached_property
+    def _outline_paths(self) -> set[str]:
+        """The outlines to publish: none that was undone, or whose city was removed."""
+        used: list[Envelope] = []
+        for city in filter(
+            None, map(layout.register_city, self.ledger.tree.list(layout.ENVELOPES))
+        ):
+            used += self.ledger.envelopes(city)
+        for path in (layout.lot(lot, layout.BRIEF) for lot in self._own_code):
+            used += parse(MethodBrief, self.ledger.file(path), path).envelopes.values()
+        return {envelope.path for envelope in used}
+
+    @cached_property
     def _pinned(self) -> set[str]:
         """The pinned files that cells name, and the windows of methods that are run again."""
         paths = {layout.parent(source) for source in self.sources}
         paths |= {path for cell in self._cells for path in check_bundle.pinned_for(cell.plain())}
-        own_code = {
-            c.lot for c in self._cells if any(not call.primitive for call in c.calls.values())
-        }
-        for path in (layout.lot(lot, layout.RESULT) for lot in own_code):
+        for path in (layout.lot(lot, layout.RESULT) for lot in self._own_code):
             cuts = parse(MethodResult, self.ledger.file(path), path).cuts
             paths |= {layout.pinned(cut.window.sha256, cut.window.suffix) for cut in cuts}
         return paths
@@ -228,6 +242,8 @@ class Selection:
         if path.startswith(f"{layout.LOTS}/"):
             lot, _, name = path.removeprefix(f"{layout.LOTS}/").partition("/")
             return self._lot_file(lot, name, data)
+        if path.startswith(f"{layout.ENVELOPES}/") and not layout.register_city(path):
+            return data if path in self._outline_paths else None
         if not path.startswith((f"{layout.QUESTIONS}/", f"{layout.DECISIONS}/")):
             return data
         if _lot_of(name) not in self._lots:

@@ -138,6 +138,8 @@ def _other_years(before: Matrix, after: Matrix, old: Cell | None, new: Cell) -> 
 
 def changes(before: Matrix, after: Matrix) -> Iterator[Change]:
     """Each cell that differs between two versions, followed by its other years that do."""
+    records = map(after.ledger.record, list(after.ledger.undoes)[len(before.ledger.undoes) :])
+    undos = [(N_(f"lot {record.lot}: {record.summary}"), record.moves) for record in records]
     for city, code in sorted({*before.ledger.stored(), *after.ledger.stored()}):
         was_in, is_in = (city in one.cities and code in one.indicators for one in (before, after))
         old = before.cell(city, code) if was_in else None
@@ -150,7 +152,8 @@ def changes(before: Matrix, after: Matrix) -> Iterator[Change]:
                 why = [N_("it was reopened")]
             else:
                 why = [N_("its city or indicator has left the study")]
-            yield Change(city, code, None, old, new, *sides, why)
+            told = [text for text, moves in undos if f"{city}/{code}" in moves]
+            yield Change(city, code, None, old, new, *sides, [*told, *why])
         if new:
             yield from _other_years(before, after, old, new)
 

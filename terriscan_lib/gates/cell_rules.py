@@ -10,7 +10,7 @@ from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Cell, CellValue, Measurement, Raw, State
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.indicators import Definition, RawSpec, within
-from terriscan_lib.model.journal import Sentinel
+from terriscan_lib.model.journal import UNDO, Sentinel
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
@@ -176,6 +176,8 @@ def cells_succeed_their_past(scope: Scope, step: Step) -> Iterator[str]:
         move = step.record.moves.get(name)
         if move is None or (move.before, move.after) != states:
             yield f"it does not record that {name} goes from {states[0]} to {states[1]}"
+        if step.order.action == UNDO:
+            continue  # it puts back an earlier cell whole, which `gates.reversal` checks
         if new:
             yield from (f"{name} {fault}" for fault in _history_faults(step, old, new))
         elif step.order.action != "thaw":

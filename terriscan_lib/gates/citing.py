@@ -382,7 +382,7 @@ def documents_are_registered(scope: Scope, step: Step) -> Iterator[str]:
 
 
 def _leads_asked(scope: Scope) -> set[tuple[str, _Key]]:
-    fiches = (fiche for question, _ in scope.ledger.questions for fiche in question.fiches)
+    fiches = (fiche for question, _ in scope.ledger.every_question for fiche in question.fiches)
     return {(f.url or f.text, key) for f in fiches if f.kind == "LEAD" for key in pairs(f.cells)}
 
 

@@ -103,8 +103,8 @@ def named_hashes_resolve(scope: Scope, path: str) -> Iterator[str]:
     ledger, name = scope.ledger, PurePosixPath(path).name
     if path.startswith(f"{layout.PINNED}/"):
         ledger.checked(path, name.partition(".")[0])
-    elif path.startswith(f"{layout.ENVELOPES}/") and name == "register.json":
-        for envelope in ledger.envelopes(path.split("/")[1]):
+    elif city := layout.register_city(path):
+        for envelope in ledger.envelopes(city):
             yield from _hash_faults(scope, envelope.path, envelope.sha256)
     elif path == layout.adopted("methods"):
         for method in ledger.methods.notebooks.values():
@@ -196,5 +196,6 @@ def counts_agree(scope: Scope, city: str) -> Iterator[str]:
 @rule("V8", cities)
 def table_regenerates(scope: Scope, city: str) -> Iterator[str]:
     """A city's stored table is, byte for byte, the one that its cells give."""
-    if scope.ledger.tree.read(layout.table(city)) != tables.city_table(scope.ledger.cells(city)):
+    stored = scope.ledger.tree.read(layout.table(city)) or tables.city_table(())
+    if stored != tables.city_table(scope.ledger.cells(city)):
         yield f"it is not the table that the cells of {city} give"

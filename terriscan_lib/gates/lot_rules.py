@@ -10,7 +10,17 @@ from typing import Any
 
 from terriscan_lib.exports import tables
 from terriscan_lib.gates import engraving
-from terriscan_lib.gates.scope import Diff, Scope, Step, accepted_steps, cells, lots, rule, steps
+from terriscan_lib.gates.scope import (
+    Diff,
+    Scope,
+    Step,
+    accepted_steps,
+    cells,
+    lots,
+    new_work,
+    rule,
+    steps,
+)
 from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import MethodBrief, MethodResult, Miss, Proposal
 from terriscan_lib.model.cells import Cell, Raw, Try, own_years
@@ -351,7 +361,7 @@ def _drafted(tree: Tree, name: str, keys: list[str]) -> Mapping[str, object]:
     return {name: _draft(kind, tree.read(path))}
 
 
-@rule("V15", accepted_steps)
+@rule("V15", new_work)
 def adopts_what_was_written(scope: Scope, step: Step) -> Iterator[str]:
     """Whatever a lot puts in force is what the researcher's files or command said."""
     for name in (one for one in _ADOPTED if layout.adopted(one) in step.diff.paths):
@@ -372,7 +382,7 @@ def adopts_what_was_written(scope: Scope, step: Step) -> Iterator[str]:
             yield f"it puts {key} in force in {layout.adopted(name)}, and no draft says so"
 
 
-@rule("V6", accepted_steps)
+@rule("V6", new_work)
 def sources_change_as_ordered(scope: Scope, step: Step) -> Iterator[str]:
     """A lot adds or withdraws only the source that its order names, and removes none."""
     action, named = step.order.action, step.order.subject.get("source")
@@ -412,12 +422,12 @@ def _outline_faults(step: Step, envelope: Envelope) -> Iterator[str]:
         yield f"it calls {envelope.path} frozen, and nobody froze it"
 
 
-@rule("V6", accepted_steps)
+@rule("V6", new_work)
 def envelopes_are_their_outlines(scope: Scope, step: Step) -> Iterator[str]:
     """A new envelope has its outline's area and bounds, and earlier versions stay as they were."""
     for path in step.diff.paths:
-        if path.startswith(f"{layout.ENVELOPES}/") and path.endswith("/register.json"):
-            old, new = (one.envelopes(path.split("/")[1]) for one in (step.before, step.after))
+        if city := layout.register_city(path):
+            old, new = (one.envelopes(city) for one in (step.before, step.after))
             if new[: len(old)] != old:
                 yield f"it rewrites an earlier version in {path}"
             for envelope in new[len(old) :]:
@@ -577,7 +587,7 @@ def a_value_out_of_band_is_asked_about(scope: Scope, step: Step) -> Iterator[str
         for attempt in (one for one in (cell.tries if cell else ()) if one.lot == step.order.id):
             if attempt.outcome == "out_of_band" and attempt.value is not None and not attempt.year:
                 asked = scope.once(
-                    "asked", lambda: {s for q, _ in scope.ledger.questions for s in q.scopes}
+                    "asked", lambda: {s for q, _ in scope.ledger.every_question for s in q.scopes}
                 )
                 if Permission.band(*key, attempt.value) not in asked:
                     yield f"{'/'.join(key)} is out of band, and nobody was asked about it"

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.decisions import Decision, Question
-from terriscan_lib.model.journal import LotRecord
+from terriscan_lib.model.journal import UNDO, LotRecord
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import Record
 from terriscan_lib.store import layout
@@ -255,6 +255,11 @@ def accepted_steps(scope: Scope) -> Iterator[tuple[str, Step]]:
             continue  # V5 names it
         if accepted:
             yield path, step
+
+
+def new_work(scope: Scope) -> Iterator[tuple[str, Step]]:
+    """Each accepted lot but the undos, which `gates.reversal` holds to what was accepted before."""
+    return (one for one in accepted_steps(scope) if one[1].order.action != UNDO)
 
 
 def lots(scope: Scope) -> Iterator[tuple[str, str]]:

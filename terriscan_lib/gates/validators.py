@@ -14,6 +14,7 @@ from terriscan_lib.gates import (  # noqa: F401
     lot_rules,
     model_rules,
     recalculation,
+    reversal,
 )
 from terriscan_lib.gates.scope import RULES, Diff, Drift, Scope, Unchecked
 from terriscan_lib.model.briefs import MethodResult

@@ -189,7 +189,8 @@ class Candidate:
         """Bring the tables and sentinels in step, and drop whatever changes nothing."""
         after = self.view()
         for city in {city for city, _ in self.cells}:
-            self.changes[layout.table(city)] = tables.city_table(after.cells(city))
+            cells = list(after.cells(city))
+            self.changes[layout.table(city)] = tables.city_table(cells) if cells else None
         if self.cells:
             self.changes[layout.SENTINELS] = self._sentinels(after).to_bytes()
         read = self.before.tree.read

@@ -149,7 +149,7 @@ def usable_gos(
     """
     setup = go_setup(ledger, drafts.read(Settings, root, drafts.SETTINGS))
     used = {entry.work for entry in ledger.journal}
-    given = (ledger.decision(e.lot) for e in reversed(ledger.journal) if e.action == "go")
+    given = map(ledger.decision, reversed(ledger.in_force("go")))
     usable = []
     for decision in filter(None, given):
         go = decision.question.go

@@ -131,6 +131,13 @@ class Question(Record):
     go: Go | None = None
     withheld: Sha256 | None = None
     """The hash of its QuestionDetails, where they quote a document that is outside git."""
+    repeats: str | None = None
+    """The id of the question that it asks again, since the answer to that was undone."""
+
+    @property
+    def lots(self) -> set[str]:
+        """The lots that asked it, or that wait on it."""
+        return {self.id.partition("-")[0], *self.waiting}
 
     @property
     def claim(self) -> str:
@@ -139,7 +146,7 @@ class Question(Record):
 
     @property
     def cell(self) -> tuple[str, str]:
-        """The city and indicator that an `unsupported` question is about."""
+        """The city and indicator that an `unsupported` or a `band` question is about."""
         city, _, code = self.scopes[0].subject.partition(":")[0].partition("/")
         return city, code
 

@@ -22,6 +22,18 @@ its order does. `failed`: the machine did, as in a time-out. `frozen`: the ledge
 """
 
 
+UNDO = "undo"
+ROUTINE = frozenset({"measure", "complete", "fetch"})
+"""The actions of lots that only follow from a study's inputs, and that can be done again."""
+UNDOABLE = ROUTINE | {
+    *("add_city", "import_cities", "add_envelope", "add_source", "withdraw_source"),
+    *("adopt", "import_design", "import_leads", "rename", "remove"),
+    *("cite", "settle", "confirm", "retract", "withdraw", "requalify"),
+    *("hunt", "consult", "dismiss", "attest", "decide", "arbitrate", "go", UNDO),
+}
+"""Lots of any other action, such as an audit or a bundle, only record what happened."""
+
+
 class Finding(Record):
     """One problem that a validator found. `subject` is usually the path of a file."""
 

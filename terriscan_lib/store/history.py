@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from terriscan_lib.model.errors import BadInput, Stopped
+from terriscan_lib.model.journal import UNDOABLE
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.store import layout
 from terriscan_lib.store.git import CommitTree, Git, blob_id
@@ -132,6 +133,16 @@ def is_as_recorded(git: Git, commit: Commit) -> bool:
     return entry is not None and (entry.digest(), entry.base, entry.changes) == facts
 
 
+def reverted(git: Git, head: str = "HEAD") -> list[str]:
+    """The last lots, newest first, if `git revert` or the like took them out of the journal."""
+    tip = accepted(git, head)
+    whole, left = (git.blob(f"{one}:{layout.JOURNAL}") or b"" for one in (tip.id, head))
+    if whole == left or not (left.endswith(b"\n") and whole.startswith(left)):
+        return []
+    gone = open_ledger(git, tip.id).journal[left.count(b"\n") :]
+    return [e.lot for e in reversed(gone) if e.outcome == "accepted" and e.action in UNDOABLE]
+
+
 def interference(git: Git, tip: Commit, head: str) -> str | None:
     """A message saying why the history cannot be built on and how to repair it, or None."""
     if is_shallow(git):
@@ -146,9 +157,15 @@ def interference(git: Git, tip: Commit, head: str) -> str | None:
         return (
             f"A git {operation} is in progress. Commit it, or leave it with "
             f"`git {operation} --quit`, which changes no file."
+            + (" To reverse a lot, use `terriscan undo`." if operation == "revert" else "")
         )
     if seen := dropped(git, tip):
         problem = f"History was rewritten: the accepted commit {seen[:12]} is no longer part of it"
+    elif tip.id != head and (lots := reverted(git, head)):
+        return (
+            f"Git has reverted lot {lots[0]}, and a study's record only grows. "
+            f"`terriscan undo {lots[0]} --reason TEXT` mends that, and reverses the lot."
+        )
     elif paths := foreign_changes(git, tip.id, head):
         return f"A commit that TerriScan did not make changes {', '.join(paths[:5])}. {_WAY_BACK}"
     elif not is_as_recorded(git, tip):

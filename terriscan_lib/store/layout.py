@@ -107,6 +107,12 @@ def envelope_register(city: str) -> str:
     return f"{ENVELOPES}/{city}/register.json"
 
 
+def register_city(path: str) -> str | None:
+    """The city whose list of envelopes is at this path, or None for any other path."""
+    match = re.fullmatch(rf"{ENVELOPES}/([A-Z0-9_]+)/register\.json", path)
+    return match[1] if match else None
+
+
 def adopted(name: str) -> str:
     """The path of the adopted "registry", "panel", "charter", "methods" or "producers"."""
     return f"{ADOPTED}/{name}.json"

@@ -18,8 +18,8 @@ from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
 from terriscan_lib.model.fiches import Consultation, Dismissal, Fiche, item
 from terriscan_lib.model.indicators import Definition, Registry
-from terriscan_lib.model.journal import Entry, LotRecord, Report, Sentinels
-from terriscan_lib.model.orders import Charter, Methods, Order
+from terriscan_lib.model.journal import UNDO, Entry, LotRecord, Report, Sentinels
+from terriscan_lib.model.orders import Charter, Methods, Order, pairs
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.model.sources import Producers, SourceRegister
 from terriscan_lib.store import layout
@@ -223,13 +223,29 @@ class Ledger:
             raise Unreadable(path, str(error).removeprefix(f"{path}: ")) from None
 
     @cached_property
+    def undoes(self) -> dict[str, str]:
+        """The lot that each undo reversed, oldest first."""
+        lots = (e.lot for e in self.journal if (e.action, e.outcome) == (UNDO, "accepted"))
+        return {lot: str(self.order(lot).subject.get("lot")) for lot in lots}
+
+    @cached_property
+    def undone(self) -> dict[str, str]:
+        """Each lot that is undone, with its undo. An undo that is undone counts for nothing."""
+        found: dict[str, str] = {}
+        for undo, lot in reversed(self.undoes.items()):
+            if undo not in found:
+                found[lot] = undo
+        return found
+
+    def in_force(self, *actions: str) -> list[str]:
+        """The lots of these actions that were accepted and are not undone, oldest first."""
+        lots = (e.lot for e in self.journal if e.outcome == "accepted" and e.action in actions)
+        return [lot for lot in lots if lot not in self.undone]
+
+    @cached_property
     def hunt_results(self) -> dict[str, HuntResult]:
-        """What each accepted hunt, consultation and dismissal recorded, by lot."""
-        lots = (
-            e.lot
-            for e in self.journal
-            if e.outcome == "accepted" and e.action in _WITH_A_HUNT_RESULT
-        )
+        """What each hunt, consultation and dismissal in force recorded, by lot."""
+        lots = self.in_force(*_WITH_A_HUNT_RESULT)
         by_lot = {
             lot: self.optional(HuntResult, layout.lot(lot, layout.HUNT_RESULT)) for lot in lots
         }
@@ -240,7 +256,7 @@ class Ledger:
         return self.optional(Decision, layout.decision(name))
 
     @cached_property
-    def questions(self) -> list[tuple[Question, Decision | None]]:
+    def every_question(self) -> list[tuple[Question, Decision | None]]:
         """Every question that a lot has asked, with its answer if it has one."""
         paths = sorted(
             self.tree.list(layout.QUESTIONS), key=lambda p: [*map(int, re.findall(r"\d+", p))]
@@ -249,6 +265,13 @@ class Ledger:
             (parse(Question, self.file(path), path), self.decision(PurePosixPath(path).stem))
             for path in paths
         ]
+
+    @cached_property
+    def questions(self) -> list[tuple[Question, Decision | None]]:
+        """The questions and answers in force: an undo drops a question, or asks it again."""
+        asked = [one for one in self.every_question if not one[0].lots & self.undone.keys()]
+        repeated = {question.repeats for question, _ in asked}
+        return [one for one in asked if one[0].id not in repeated]
 
     @property
     def open_questions(self) -> list[Question]:
@@ -259,7 +282,11 @@ class Ledger:
     def open_question(self, name: str) -> Question:
         """An open question, by its id or by that of a lot which asked only one. Else BadInput."""
         queue = self.open_questions
-        named = [question for question in queue if name in (question.id, *question.waiting)]
+        named = [
+            question
+            for question in queue
+            if name in (question.id, question.repeats, *question.waiting)
+        ]
         if len(named) != 1:
             listed = ", ".join(one.id for one in (named or queue)[:20]) or "there are none"
             raise BadInput(
@@ -267,12 +294,25 @@ class Ledger:
             )
         return named[0]
 
+    def has(self, city: str, code: str) -> bool:
+        """Whether the study has this city and this indicator, switched off or not."""
+        return city in self.panel.by_code and code in self.registry.indicators
+
+    def _about(self, question: Question) -> list[tuple[str, str]]:
+        """The cells that a question concerns."""
+        if question.kind == "band":
+            return [question.cell]
+        named = [fiche.cells for fiche in question.fiches]
+        named = named or [self.order(lot).cells for lot in question.waiting]
+        return [key for cells in named for key in pairs(cells)]
+
     def _is_overtaken(self, question: Question) -> bool:
         """Whether later work has left a question with nothing to decide."""
         if question.kind == "candidates":
             return not self.pending(question)
         if question.kind != "unsupported":
-            return False
+            keys = self._about(question)
+            return bool(keys) and not any(self.has(*key) for key in keys)
         cell = self.cell(*question.cell)
         return cell is None or not any(question.claim in one.claims for one in cell.every_year)
 
@@ -298,7 +338,7 @@ class Ledger:
             return partly or bool(since and held.state.has_value)
 
         def waits(fiche: Fiche) -> bool:
-            if fiche.cell[1] not in self.registry.listed:
+            if fiche.cell[1] not in self.registry.listed or not self.has(*fiche.cell):
                 return False
             if (cell := self.cell(*fiche.cell)) is None:
                 return True
@@ -313,10 +353,11 @@ class Ledger:
         lots = (e.lot for e in self.journal if (e.action, e.outcome) == (SETTLE, "accepted"))
         return [(key, str(area)) for lot in lots for key, area in self.order(lot).subject.items()]
 
-    @property
+    @cached_property
     def settled(self) -> dict[str, str]:
         """The choices of rows that are in force, which hold for every later table."""
-        return dict(self.settlements)
+        chosen = (self.order(lot).subject for lot in self.in_force(SETTLE))
+        return {key: str(area) for subject in chosen for key, area in subject.items()}
 
     @cached_property
     def unsupported(self) -> set[str]:

@@ -209,7 +209,7 @@ class Matrix:
         return code in self.ledger.registry.indicators and code not in self.indicators
 
     def _changed(self, cell: Cell) -> str | None:
-        if cell.city not in self.cities or cell.indicator not in self.ledger.registry.indicators:
+        if not self.ledger.has(cell.city, cell.indicator):
             return "its city or indicator has left the study"
         if cell.absence and cell.absence.expires < now():
             return "its consultations have outlived the charter's freshness window"

@@ -27,7 +27,7 @@ def test_a_file_in_the_study_does_not_stand_in_for_the_releases(study):
 def test_a_companion_is_kept_with_all_that_it_imports(measured, tmp_path):
     audit = Audit.open("mutation", study=str(measured), run_folder=str(tmp_path))
     companions.pin(audit, mutations)
-    faults = {"cell_faults.py", "join_faults.py", "lot_faults.py", "source_faults.py"}
+    faults = {f"{kind}_faults.py" for kind in ("cell", "join", "lot", "source", "undo")}
     kept = audit.finish(True, "Kept.", examined=1)["files"]
     assert set(kept) == {"mutations.py", "forgery.py", "resealing.py", *faults}
 

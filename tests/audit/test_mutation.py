@@ -46,6 +46,20 @@ def test_a_resealed_forgery_is_caught_for_its_meaning(copies, name, objectors, c
     assert cause in check.said
 
 
+def test_an_undo_can_bring_in_only_what_was_accepted(study):
+    study.undo(study.undo("4", reason="A slip.")["lot"], reason="It was right.")
+    repository, fault = study._git, "undo_puts_back_what_was_accepted"
+    rules = [one for one in scope.RULES if one[2].__name__ == fault]
+    others = [name for name in validators.TITLES if name != "V15"]
+    names = [one.name for one in mutations.operators() if one.family == "undos"]
+    with mutations.open_copy(repository, history.accepted(repository).id, off=others) as copies:
+        assert copies.resealed().outcome == "silent"
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(validators, "RULES", rules)
+            outcomes = {name: corrupt(copies, name).outcome for name in names}
+    assert list(outcomes.values()) == ["caught"] * 6, outcomes
+
+
 def test_no_two_operators_share_a_name():
     names = [one.name for one in mutations.operators()]
     assert len(names) == len(set(names))
@@ -101,7 +115,8 @@ def test_every_operator_is_caught_on_a_study_with_every_kind_of_cell(
     result = run_cells("mutation", mixed, tmp_path, count=1)
     cases = kept(tmp_path, "cases.csv")
     assert [case for case in cases if case["outcome"] != "caught"] == []
-    assert {case["operator"] for case in cases} == {one.name for one in mutations.operators()}
+    untried = {one.name for one in mutations.operators()} - {case["operator"] for case in cases}
+    assert untried == {one.name for one in mutations.operators() if one.name.startswith("undo_")}
     assert result.passed
     assert result.figures["resealed"] > len(cases) / 2
     # That these verify shows that resealing leaves no hash behind to give a forgery away.
