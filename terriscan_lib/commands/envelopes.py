@@ -18,8 +18,8 @@ from terriscan_lib.commands.options import (
     many,
 )
 from terriscan_lib.commands.study_folder import StudyFolder
-from terriscan_lib.exports.receipts import number
 from terriscan_lib.exports.replies import Reply, listed
+from terriscan_lib.exports.rounding import of_raw
 from terriscan_lib.model.cities import City, Credit, Envelope, EnvelopeRegister, Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import sha256
@@ -242,11 +242,11 @@ def set_envelope(
 
     changes = previews.changes(study._matrix, study.path, city.code, shape) if compare else []
     effects = [
-        f"{change['indicator']}: {number(change['now'])} becomes "
+        f"{change['indicator']}: {of_raw(change['now'])} becomes "
         + (
             f"none ({change['reason']})"
             if change["then"] is None
-            else f"{number(change['then'])} {change['unit']}"
+            else f"{of_raw(change['then'])} {change['unit']}"
         )
         for change in changes
     ]

@@ -19,7 +19,7 @@ from terriscan_lib.commands.options import (
     many,
 )
 from terriscan_lib.commands.study_folder import StudyFolder
-from terriscan_lib.exports import offers, receipts
+from terriscan_lib.exports import offers, receipts, rounding
 from terriscan_lib.exports.replies import Reply, aligned, listed
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.errors import BadInput
@@ -133,7 +133,7 @@ def cell_row(cell: Cell, entry: Indicator) -> dict[str, Any]:
 
 def outcome(cell: Cell, entry: Indicator, *others: Cell) -> str:
     """What became of a cell, in words, with the values of its `others` years."""
-    also = (f"{one.year}: {receipts.number(one.value)}" for one in others if one.value is not None)
+    also = (f"{one.year}: {rounding.of_value(entry, one)}" for one in others if one.state.has_value)
     return _outcome(cell, entry) + (f" (and {said})" if (said := "; ".join(also)) else "")
 
 
@@ -145,7 +145,8 @@ def _outcome(cell: Cell, entry: Indicator) -> str:
             f"{name} = {receipts.number(raw.value)}" for name, raw in cell.raw.items()
         )
         return f"{given}, waiting for {cell_row(cell, entry)['waiting_for']}"
-    value = f"{receipts.number(cell.value)} {entry.unit}, {cell.period or 'undated'}, {cell.state}"
+    quantity = rounding.with_unit(str(rounding.of_value(entry, cell)), entry.unit)
+    value = f"{quantity}, {cell.period or 'undated'}, {cell.state}"
     return " ".join(
         [value + ("." if cell.limitations else ""), *(x.text for x in cell.limitations)]
     )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from terriscan_lib.exports import rounding, tables
 from terriscan_lib.exports.comparability import ComparableSet, Rules, Standing
+from terriscan_lib.exports.rounding import with_unit as with_unit
 from terriscan_lib.languages.words import Words
 from terriscan_lib.model.cells import Cell, Limitation, State
 from terriscan_lib.model.cities import City
@@ -247,16 +248,6 @@ class Comparison:
 
 def _caveat(limit: Limitation) -> str:
     return _FOR_READERS.get(limit.code) or _RULE_OF_A_CHECK.sub("", limit.text)
-
-
-def with_unit(text: str, unit: str, words: Words) -> str:
-    """A number with its unit, as a sentence would have it: "rank 12", "45.3%" or "12 km"."""
-    if unit == RANK:
-        return words("rank {number}", number=text)
-    if unit in ("index", "ratio"):
-        return text
-    gap = "" if unit.startswith("%") and words.language == "en" else " "
-    return f"{text}{gap}{words.stored(unit)}"
 
 
 def sources_of(values: Iterable[Value]) -> list[Source]:

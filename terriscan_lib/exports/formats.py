@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from terriscan_lib.exports import tables
+from terriscan_lib.exports.comparability import Rules
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.exports.tables import Row, Table, to_csv
 from terriscan_lib.model.cells import State
@@ -34,12 +35,25 @@ _TYPES = {
     "value": "float64",
     "score_value": "float64",
     "year": "Int64",
+    "rank": "Int64",
     "stale": "bool",
     "comparable": "bool",
     "scores": "bool",
     "headline": "bool",
 }
-_BY_CELL = ("state", "unit", "period", "product", "tier", "perimeter", "role", "lot", "outline")
+_BY_CELL = (
+    "state",
+    "unit",
+    "period",
+    "product",
+    "tier",
+    "perimeter",
+    "role",
+    "lot",
+    "outline",
+    "doubt",
+    "comparable_set",
+)
 
 
 def _dataframe(columns: Sequence[str], rows: Iterable[Row]) -> "pd.DataFrame":
@@ -119,7 +133,9 @@ def dataset_by_year(matrix: Matrix, codes: Sequence[str] = ()) -> "xr.Dataset":
     frame = frame.assign_coords(year=np.unique([row["year"] for row in rows]).astype("int32"))
     dims = ("city", "indicator", "year")
     places = tuple([frame.get_index(dim).get_loc(row[dim]) for row in rows] for dim in dims)
-    texts = dict.fromkeys((name for name in (*_BY_CELL, "break") if name != "role"), "")
+    texts = dict.fromkeys(
+        (name for name in (*_BY_CELL, "break") if name not in ("role", "comparable_set")), ""
+    )
     for name, blank in {"value": np.nan, "stale": False, "headline": False, **texts}.items():
         kind = object if name in texts else type(blank)
         grid: Any = np.full([frame.sizes[dim] for dim in dims], blank, dtype=kind)
@@ -189,10 +205,13 @@ def _city_layer(matrix: Matrix, codes: Sequence[str]) -> Any:
 
     cities = matrix.cities.values()
     rows: dict[str, dict[str, Any]] = {city.code: {} for city in cities}
+    doubts: dict[str, dict[str, None]] = {city.code: {} for city in cities}
+    rules = Rules(matrix)
     for city, entry, cell in matrix.walk():
         if cell and (not codes or entry.code in codes) and cell.state.has_value:
             column = f"{entry.code.replace('-', '_')}_{entry.name}"
             rows[city.code][column] = None if matrix.stale(cell) else cell.value
+            doubts[city.code][rules.doubt(cell)] = None
     envelopes = [matrix.ledger.envelope(city.code) for city in cities]
     about = {
         "city": list(rows),
@@ -200,6 +219,7 @@ def _city_layer(matrix: Matrix, codes: Sequence[str]) -> Any:
         "country": [city.country for city in cities],
         "envelope": [envelope and f"{envelope.status} {envelope.kind}" for envelope in envelopes],
         "outline": [one and one.credit and str(one.credit) for one in envelopes],
+        "doubt": [" ".join(filter(None, own)) or None for own in doubts.values()],
     }
     values = pd.DataFrame(list(rows.values()), dtype=float)
     frame = pd.concat([pd.DataFrame(about, dtype="string"), values], axis="columns")

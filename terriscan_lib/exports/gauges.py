@@ -9,6 +9,8 @@ from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.store.matrix import Matrix
 
 CLOSED = (State.GRAVE, State.QUALIFIE, State.PUBLIC_NOT_FOUND)
+SETTLED = (*CLOSED, State.NOT_APPLICABLE)
+"""The states that leave no work to do."""
 PARTS = ("city", "country", "axis", "group", "indicator")
 
 
@@ -22,14 +24,19 @@ class Gauge:
 
     @property
     def cells(self) -> int:
-        """How many cells were counted, which is the denominator of both rates."""
+        """How many cells were counted."""
         return self.states.total()
+
+    @property
+    def applicable(self) -> int:
+        """The denominator of both rates: all cells but those that are not applicable."""
+        return self.cells - self._fresh(State.NOT_APPLICABLE)
 
     def _fresh(self, *states: State) -> int:
         return sum(self.states[state] - self.stale[state] for state in states)
 
     def _rate(self, *states: State) -> float | None:
-        return self._fresh(*states) / self.cells if self.cells else None
+        return self._fresh(*states) / self.applicable if self.applicable else None
 
     @property
     def provenance_complete(self) -> float | None:
@@ -45,17 +52,19 @@ class Gauge:
         """The cells by state, the best first, with the stale ones counted apart."""
         order = (*CLOSED, State.EN_ATTENTE_G2, State.NFE)
         fresh = {state.value: self._fresh(state) for state in order}
-        return fresh | {"stale": self.stale.total(), "A_FAIRE": self.states[State.A_FAIRE]}
+        rest = {state.value: self._fresh(state) for state in (State.A_FAIRE, State.NOT_APPLICABLE)}
+        return fresh | {"stale": self.stale.total()} | rest
 
     def counts(self) -> dict[str, int]:
         """The denominator of the two rates, and their numerators."""
         complete, closed = self._fresh(State.GRAVE), self._fresh(*CLOSED)
-        return {"cells": self.cells, "complete": complete, "closed": closed}
+        return {"cells": self.applicable, "complete": complete, "closed": closed}
 
     def plain(self) -> dict[str, Any]:
         """The counts and rates as JSON values."""
         return {
             "cells": self.cells,
+            "applicable": self.applicable,
             "states": {state.value: self.states[state] for state in State},
             "stale": self.stale.total(),
             "provenance_complete": self.provenance_complete,

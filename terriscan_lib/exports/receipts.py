@@ -3,20 +3,22 @@
 import textwrap
 from typing import Any
 
-from terriscan_lib.exports import gaps, outside
-from terriscan_lib.exports.tables import outline_of, perimeter, series
-from terriscan_lib.model.cells import Cell, CellValue, Citation, Raw, State
+from terriscan_lib.exports import gaps, outside, rounding
+from terriscan_lib.exports.comparability import Rules
+from terriscan_lib.exports.rounding import with_unit
+from terriscan_lib.exports.tables import outline_of, perimeter, years_with_breaks
+from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State
+from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import HUNT, Definition
+from terriscan_lib.model.messages import N_
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.store import drafts, layout, ledger
 from terriscan_lib.store.matrix import Matrix
 
-_OF_A_YEAR = ("year", "value", "unit", "state", "headline", "break", "stale")
-
 
 def number(value: float) -> str:
-    """A value as text: one decimal from 1,000 upwards, and four significant figures below."""
+    """A cited figure as text: one decimal from 1,000 upwards, and four figures below."""
     if abs(value) >= 1000 or value == int(value):
         return f"{value:,.1f}".removesuffix(".0")
     return f"{value:.4g}"
@@ -70,9 +72,28 @@ def _trail(matrix: Matrix, cell: Cell) -> list[dict[str, Any]]:
     return [visit.model_dump(mode="json", include=shown) for visit in trail.counted]
 
 
+def _town(matrix: Matrix, cell: Cell, raw: Measurement) -> dict[str, str]:
+    """The town that a measurement of the gazetteer refers to, with a phrase that names it."""
+    call = cell.calls[raw.row]
+    if call.primitive != "gazetteer.position" or not raw.column.startswith(("capital", "large")):
+        return {}
+    from terriscan_lib.measure import gazetteer
+
+    window, place = call.all_windows[0], matrix.ledger.pinned(Place, cell.basis.place)
+    table = matrix.ledger.checked(layout.pinned(window.sha256, window.suffix), window.sha256)
+    name = gazetteer.town_behind(table, place, raw.column, raw.value)
+    phrases = {
+        "capital_km": N_(f"to the capital, {name!s}"),
+        "larger_km": N_(f"to the nearest larger city, {name!s}"),
+        "largest": N_(f"in the largest city, {name!s}"),
+    }
+    return {"names": name, "about": phrases[raw.column]} if name else {}
+
+
 def _raw(matrix: Matrix, name: str, raw: Raw, cell: Cell, entry: Definition) -> dict[str, Any]:
     spec = entry.specs[name]
     shown: dict[str, Any] = {"value": raw.value, "unit": spec.unit, "about": spec.about}
+    shown["text"] = number(raw.value) if isinstance(raw, Citation) else rounding.of_raw(raw.value)
     if isinstance(raw, CellValue):
         return shown | {"origin": f"cell {raw.indicator}", "cell": raw.cell}
     if isinstance(raw, Citation):
@@ -88,7 +109,27 @@ def _raw(matrix: Matrix, name: str, raw: Raw, cell: Cell, entry: Definition) -> 
     call = cell.calls[raw.row]
     origin = f"{call.primitive or 'the notebook'}, row {raw.row}, column {raw.column}"
     windows = [window.plain() for window in call.all_windows]
+    shown |= _town(matrix, cell, raw)
     return shown | {"origin": origin, "parameters": call.parameters, "windows": windows}
+
+
+def shown_value(rules: Rules, entry: Definition, cell: Cell | None) -> dict[str, Any]:
+    """A value in full, rounded, and with its unit; and any grave doubt on it."""
+    if cell is None or cell.value is None:
+        return dict.fromkeys(("value", "text", "quantity", "doubt"))
+    doubt = rules.doubt(cell)
+    text = str(rounding.of_value(entry, cell, doubted=bool(doubt)))
+    quantity = with_unit(text, cell.unit)
+    return {"value": cell.value, "text": text, "quantity": quantity, "doubt": doubt or None}
+
+
+def _years(matrix: Matrix, rules: Rules, entry: Definition, cell: Cell) -> list[dict[str, Any]]:
+    return [
+        {"year": one.year, "unit": one.unit, "state": one.state.value, "headline": one is cell}
+        | {"break": break_ or None, "stale": bool(matrix.stale(one))}
+        | shown_value(rules, entry, one)
+        for one, break_ in years_with_breaks(matrix, cell)
+    ]
 
 
 def _of_year(cell: Cell | None, year: int, name: str) -> Cell:
@@ -108,6 +149,7 @@ def receipt(matrix: Matrix, city: str, code: str, year: int | None = None) -> di
     entry, whole = matrix.indicators[code], matrix.cell(city, code)
     cell = whole if year is None else _of_year(whole, year, f"{entry.name} of {city}")
     state, stale = cell.state if cell else State.A_FAIRE, matrix.stale(cell)
+    rules = Rules(matrix)
     fields: dict[str, Any] = {
         "city": city,
         "city_name": matrix.cities[city].name,
@@ -116,7 +158,8 @@ def receipt(matrix: Matrix, city: str, code: str, year: int | None = None) -> di
         "label": entry.label,
         "state": state.value,
         "stale": stale,
-        "value": None,
+        **shown_value(rules, entry, None),
+        "not_applicable": cell.notes[0] if cell and state is State.NOT_APPLICABLE else None,
         "unit": entry.unit,
         "formula": entry.formula,
         "definition": entry.definition,
@@ -139,13 +182,13 @@ def receipt(matrix: Matrix, city: str, code: str, year: int | None = None) -> di
         fields |= {"absence": cell.absence.plain() | trail, "waiting_for": None}
     credit = outline_of(matrix.ledger, cell)
     return fields | {
-        "value": cell.value,
+        **shown_value(rules, pinned, cell),
         "unit": pinned.unit,
         "formula": pinned.formula,
         "definition": pinned.definition,
         "period": cell.period,
         "year": cell.year,
-        "series": [{name: row[name] for name in _OF_A_YEAR} for row in series(matrix, whole)],
+        "series": _years(matrix, rules, pinned, whole),
         "tier": cell.tier,
         "raw": {name: _raw(matrix, name, raw, cell, pinned) for name, raw in cell.raw.items()},
         "context": {
@@ -169,7 +212,11 @@ def receipt(matrix: Matrix, city: str, code: str, year: int | None = None) -> di
             attempt.model_dump(mode="json") | {"reason": gaps.reason(matrix, cell, attempt)}
             for attempt in cell.tries
         ],
-        "earlier": [value.plain() for value in cell.earlier],
+        "earlier": [
+            old.plain()
+            | ({} if old.value is None else {"text": str(rounding.of_number(pinned, old.value))})
+            for old in cell.earlier
+        ],
     }
 
 
@@ -187,8 +234,9 @@ def _year_line(row: dict[str, Any]) -> str:
         "headline" if row["headline"] else "",
         "stale" if row["stale"] else "",
         f"break: another {row['break']}" if row["break"] else "",
+        "in doubt" if row["doubt"] else "",
     ]
-    value = f"{row['year']}: {number(row['value'])} {row['unit']}, {row['state']}"
+    value = f"{row['year']}: {row['quantity']}, {row['state']}"
     return value + (f" ({said})" if (said := "; ".join(filter(None, marks))) else "")
 
 
@@ -201,16 +249,16 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
 
     def values(kind: str) -> list[str]:
         return [
-            " = ".join(filter(None, [name, raw.get("expression"), number(raw["value"])]))
-            + f" {raw['unit']}  "
-            f"({'; '.join(filter(None, [raw['about'], raw['origin']]))})"
+            " = ".join(filter(None, [name, raw.get("expression"), raw["text"]]))
+            + ("" if raw["unit"] in rounding.UNITLESS else f" {raw['unit']}")
+            + f"  ({'; '.join(filter(None, [raw['about'], raw['origin']]))})"
             for name, raw in receipt.get(kind, {}).items()
         ]
 
     def if_any(value: Any, text: str = "{}") -> list[str]:
         return [text.format(value)] if value else []
 
-    valued, envelope = receipt["value"] is not None, receipt.get("envelope")
+    envelope = receipt.get("envelope")
     absence, years = receipt.get("absence"), receipt.get("series", [])
     tries = [
         f"lot {try_['lot']}{_for_year(try_)}: "
@@ -218,7 +266,8 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
         for try_ in receipt.get("tries", [])
     ]
     parts = {
-        "Value": [f"{number(receipt['value'])} {receipt['unit']}"] if valued else [],
+        "Value": if_any(receipt["quantity"]),
+        "Doubt": if_any(receipt["doubt"], "{} The value enters no rank and no score."),
         "Period": if_any(receipt.get("period")),
         "State": [f"{receipt['state']} ({State(receipt['state']).shown})"],
         "Stale": if_any(receipt["stale"]),
@@ -252,7 +301,8 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
             for source in receipt["sources"]
         ],
         "Perimeter": [
-            f"{receipt['perimeter']}, {number(envelope['area_km2'])} km²: {envelope['origin']}",
+            f"{receipt['perimeter']}, {rounding.of_raw(envelope['area_km2'])} km²: "
+            + envelope["origin"],
             f"{envelope['path']}, sha256 {envelope['sha256']}",
         ]
         if envelope
@@ -262,7 +312,7 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
         "Notebook": if_any(receipt.get("notebook"), "{0[path]}, sha256 {0[sha256]}"),
         "Tried": tries,
         "Earlier": [
-            f"{number(old['value']) if 'value' in old else old['state']}{_for_year(old)} "
+            f"{old.get('text', old['state'])}{_for_year(old)} "
             f"in lot {old['lot']}, until {old['reason']}"
             for old in receipt.get("earlier", [])
         ],

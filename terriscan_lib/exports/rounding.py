@@ -1,15 +1,16 @@
 """Values rounded to what their sources can bear, for whatever a person reads."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
+from terriscan_lib.languages.words import Words
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.indicators import RANK, Definition
-from terriscan_lib.model.sources import Source
 
 FIGURES = 3
 """The significant figures of a value that is not a count."""
 DOUBTED_FIGURES = 2
+UNITLESS = (RANK, "index", "ratio")
+"""The units that are not written after a number."""
 
 
 class Rounded(NamedTuple):
@@ -46,26 +47,49 @@ def significant(value: float, figures: int = FIGURES) -> Rounded:
     return Rounded(value, min(figures - 1 - power, 9) if value else 0)
 
 
-def _is_count(value: float, sources: Iterable[Source]) -> bool:
-    """Whether a number was counted. A grid only estimates, even where its sum is whole."""
-    return value == int(value) and not any(source.kind.is_grid for source in sources)
+def of_raw(value: float) -> str:
+    """A measurement as text: in full if it is whole, and else with one figure more than a value.
+
+    >>> of_raw(258697), of_raw(1320080.3), of_raw(2.5)
+    ('258,697', '1,320,000', '2.5')
+    """
+    return f"{value if value == int(value) else significant(value, FIGURES + 1).number:,.15g}"
 
 
-def of_raw(value: float, sources: Iterable[Source]) -> Rounded:
-    """A measured raw value, with one figure more than the value that is worked out from it."""
-    if _is_count(value, sources) or (value == int(value) and abs(value) < 1000):
+def of_number(
+    entry: Definition, value: float, *, estimated: bool = False, doubted: bool = False
+) -> Rounded:
+    """An indicator's value: a count in full, a share to one decimal, any other to three figures.
+
+    A count that is only `estimated` is rounded too, and a `doubted` value loses a figure.
+    """
+    if (entry.kind == "count" or entry.unit == RANK) and value == int(value) and not estimated:
         return Rounded(value, 0)
-    return significant(value, FIGURES + 1)
+    if entry.kind == "share" and entry.unit == "%":
+        return Rounded(value, 0 if doubted else 1, is_share=True)
+    return significant(value, DOUBTED_FIGURES if doubted else FIGURES)
 
 
 def of_value(entry: Definition, cell: Cell, *, doubted: bool = False) -> Rounded:
-    """A cell's value: a count in full, a share to one decimal, and any other to three figures.
-
-    A value under a grave doubt loses a figure.
-    """
+    """A cell's value, as `of_number` rounds it. A grid only estimates, even if its sum is whole."""
     assert cell.value is not None
-    if (entry.kind == "count" or cell.unit == RANK) and _is_count(cell.value, cell.sources):
-        return Rounded(cell.value, 0)
-    if entry.kind == "share" and cell.unit == "%":
-        return Rounded(cell.value, 0 if doubted else 1, is_share=True)
-    return significant(cell.value, DOUBTED_FIGURES if doubted else FIGURES)
+    if cell.unit != entry.unit:  # it is stale, and was made under another definition
+        return significant(cell.value)
+    estimated = any(source.per for source in cell.sources)
+    return of_number(entry, cell.value, estimated=estimated, doubted=doubted)
+
+
+def with_unit(text: str, unit: str, words: Words | None = None) -> str:
+    """A number with its unit, as a sentence would have it.
+
+    >>> with_unit("12", "rank"), with_unit("45.3", "%"), with_unit("0.45", "index")
+    ('rank 12', '45.3%', '0.45')
+    """
+    words = words or Words("en")
+    if unit == RANK:
+        return words("rank {number}", number=text)
+    if unit in UNITLESS:
+        return text
+    if unit.startswith("%"):
+        return text + words.digits("%") + words.stored(unit).removeprefix("%")
+    return f"{text} {words.stored(unit)}"

@@ -6,11 +6,13 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from terriscan_lib.exports.comparability import Rules, Standing
+from terriscan_lib.exports.gauges import SETTLED
 from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State, period_of
 from terriscan_lib.model.cities import City, Credit
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Definition, Indicator, Registry
+from terriscan_lib.model.indicators import Definition, Indicator
 from terriscan_lib.model.quotes import by_operand
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store.ledger import Ledger
@@ -22,8 +24,10 @@ OUTLINE = "outline"
 ROLES = {
     LOCAL: "It may enter a local score.",
     "missing": "It has no value, and none is imputed.",
+    "not_applicable": "The indicator has no meaning for this place.",
     "absence": "It is proven unpublished, which describes publication and never scores.",
     "stale": "An input has changed since it was made.",
+    "doubted": "It fails a cross-check, or rests on a value that does.",
     "national_context": "It describes the country, not the city.",
     "not_comparable": "The indicator does not mean the same thing in every city.",
     "below_floor": "It misses a completeness floor.",
@@ -52,6 +56,10 @@ COLUMNS = (
     "role",
     "mixed",
     "outline",
+    "doubt",
+    "comparable_set",
+    "rank",
+    "left_out",
 )
 _UNIT = "statistical unit"
 Row = dict[str, Any]
@@ -64,24 +72,20 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def floors_of(registry: Registry) -> frozenset[str]:
-    """The codes of the registry's floors, which are the checks that have only one limit."""
-    checks = (check for entry in registry.indicators.values() for check in entry.checks)
-    return frozenset(check.code for check in checks if None in check.range)
-
-
-def role(entry: Definition, cell: Cell | None, floors: frozenset[str], *, stale: bool) -> str:
+def role(entry: Definition, cell: Cell | None, rules: Rules, *, stale: bool) -> str:
     """The first reason that keeps a cell out of local scores, or else "local"."""
-    if cell is None or not (cell.state.has_value or cell.state is State.PUBLIC_NOT_FOUND):
+    if cell is None or cell.state not in SETTLED:
         return "missing"
     # A cell inherits the limitations of the cells it uses, and so their missed floors.
     limits = {limit.code for limit in cell.limitations}
     reasons = {
         "stale": stale,
+        "not_applicable": cell.state is State.NOT_APPLICABLE,
         "absence": cell.state is State.PUBLIC_NOT_FOUND,
+        "doubted": rules.doubt(cell),
         "national_context": any(raw.tier == "national" for raw in cell.raw.values()),
         "not_comparable": not entry.comparable,
-        "below_floor": bool(limits & floors),
+        "below_floor": bool(limits & rules.floors),
         "floor_unchecked": "unchecked" in limits,
     }
     return next((name for name, holds in reasons.items() if holds), LOCAL)
@@ -169,11 +173,22 @@ def mixtures(matrix: Matrix) -> dict[str, str]:
     }
 
 
+def _standing(standing: Standing) -> Row:
+    return {
+        "doubt": standing.doubt or None,
+        "comparable_set": standing.set and standing.set.name,
+        "rank": standing.rank,
+        "left_out": standing.left_out or None,
+    }
+
+
 def rows(matrix: Matrix) -> Iterator[Row]:
     """The long table: a row of COLUMNS for every cell. An open cell's value is None, never 0."""
-    mixed, floors = mixtures(matrix), floors_of(matrix.ledger.registry)
+    mixed, rules = mixtures(matrix), Rules(matrix)
+    rankings = {code: rules.ranking(one, matrix.cities) for code, one in matrix.indicators.items()}
     for city, entry, cell in matrix.walk():
-        stale = bool(matrix.stale(cell))
+        standing = rankings[entry.code].standings.get(city.code, Standing())
+        stale = bool(standing.stale)
         row = dict.fromkeys(COLUMNS) | {
             "city": city.code,
             "indicator": entry.code,
@@ -186,13 +201,13 @@ def rows(matrix: Matrix) -> Iterator[Row]:
             "stale": stale,
             "comparable": entry.comparable,
             "charter": matrix.ledger.charter.version,
-            "role": role(entry, cell, floors, stale=stale),
+            "role": role(entry, cell, rules, stale=stale),
             "mixed": mixed[entry.code] or None,
         }
         if cell:
             row |= {"state": cell.state.value, "lot": cell.lot}
         if cell and cell.state.has_value:
-            row |= facts(cell) | _outline(matrix.ledger, cell)
+            row |= facts(cell) | _outline(matrix.ledger, cell) | _standing(standing)
         elif cell and cell.state is State.PUBLIC_NOT_FOUND:
             row |= {"period": cell.period, "tier": cell.tier}
         yield row
@@ -230,7 +245,8 @@ def _scoring(matrix: Matrix) -> Table:
     for row in rows(matrix):
         scores = row["role"] == LOCAL
         scored.append(row | {"scores": scores, "score_value": row["value"] if scores else None})
-    return Table((*columns, "mixed", "state", "limitations", "lot", "charter", "outline"), scored)
+    last = ("mixed", "state", "limitations", "lot", "charter", "outline", "doubt", "comparable_set")
+    return Table((*columns, *last), scored)
 
 
 def _footing(cell: Cell) -> dict[str, object]:
@@ -263,9 +279,11 @@ def years_with_breaks(matrix: Matrix, cell: Cell) -> Iterator[tuple[Cell, str]]:
 
 def series(matrix: Matrix, cell: Cell) -> list[Row]:
     """A row for each of a cell's `years_with_breaks`."""
+    rules = Rules(matrix)
     return [
         {"year": one.year, "state": one.state.value, "headline": one is cell}
         | {"break": break_ or None, "stale": bool(matrix.stale(one)), "lot": one.lot}
+        | {"doubt": rules.doubt(one) or None}
         | facts(one)
         | _outline(matrix.ledger, one)
         for one, break_ in years_with_breaks(matrix, cell)
@@ -291,7 +309,8 @@ def _series(matrix: Matrix) -> Table:
         "headline",
         "break",
     )
-    return Table((*first, *_CARRIED, "stale", "limitations", "sources", "lot", "outline"), rows)
+    last = ("stale", "limitations", "sources", "lot", "outline", "doubt")
+    return Table((*first, *_CARRIED, *last), rows)
 
 
 def _origin(cell: Cell, raw: Raw) -> tuple[list[Source], list[int]]:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from terriscan_lib.exports import gaps, gauges, tables
-from terriscan_lib.exports.receipts import number
+from terriscan_lib.exports.comparability import Rules
+from terriscan_lib.exports.receipts import shown_value
 from terriscan_lib.exports.replies import Reply, listed, percent
+from terriscan_lib.exports.rounding import of_raw
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Entry
@@ -68,7 +70,8 @@ def _side(matrix: Matrix, cell: Cell | None) -> dict[str, Any]:
     """What a diff compares of a cell, or of one of its years."""
     if cell is None:
         return {"state": State.A_FAIRE.value, "value": None, "stale": False}
-    facts = tables.facts(cell) if cell.state.has_value else {"value": None}
+    facts = tables.facts(cell) if cell.state.has_value else {}
+    facts |= shown_value(Rules(matrix), matrix.ledger.definition(cell), cell)
     return {"state": cell.state.value, "stale": bool(matrix.stale(cell)), "lot": cell.lot} | facts
 
 
@@ -84,7 +87,7 @@ def _changed_inputs(old: Cell, new: Cell) -> Iterator[str]:
         yield N_(f"the formula was {old.formula}, and is {new.formula}")
     for name, raw in new.raw.items():
         if name in old.raw and old.raw[name].value != raw.value:
-            yield f"{name} went from {number(old.raw[name].value)} to {number(raw.value)}"
+            yield f"{name} went from {of_raw(old.raw[name].value)} to {of_raw(raw.value)}"
 
 
 def _causes(before: Matrix, after: Matrix, old: Cell | None, new: Cell) -> Iterator[str]:
@@ -170,7 +173,8 @@ def _in_words(side: dict[str, Any] | None) -> str:
     if side is None:
         return "not in the matrix"
     state = State(side["state"]).shown + (", stale" if side["stale"] else "")
-    return state if side["value"] is None else f"{number(side['value'])} {side['unit']} ({state})"
+    state += ", in doubt" if side.get("doubt") else ""
+    return state if side["value"] is None else f"{side['quantity']} ({state})"
 
 
 def _lot(matrix: Matrix, entry: Entry) -> dict[str, str]:

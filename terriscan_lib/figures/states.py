@@ -23,6 +23,7 @@ COLOURS = {
     State.EN_ATTENTE_G2: "#F0E442",
     State.NFE: "#E69F00",
     State.A_FAIRE: "#ECECEC",
+    State.NOT_APPLICABLE: "#B8C4B0",
     "stale": "#555555",
 }
 RULE = "#dde2e8"

@@ -205,6 +205,16 @@ def earlier_values_are_the_pinned_ones(scope: Scope, cell: Cell) -> Iterator[str
             yield f"its earlier value of lot {old.lot} is not of {old.year}"
 
 
+@rule("V15", cells)
+def only_a_method_rules_a_cell_out(scope: Scope, cell: Cell) -> Iterator[str]:
+    """A cell is not applicable only for the reason that its method's notebook gave."""
+    if cell.state is State.NOT_APPLICABLE:
+        tries = (one for one in cell.tries if one.lot == cell.lot and one.year is None)
+        reasons = tuple(one.reason for one in tries if one.outcome == "not_applicable")
+        if reasons != cell.notes or scope.ledger.order(cell.lot).action != "measure":
+            yield "no method found it not applicable for that reason"
+
+
 @rule("V13", cells)
 def series_has_each_year_once(scope: Scope, cell: Cell) -> Iterator[str]:
     """A cell's other years are its own, are dated, and differ from each other and the headline."""

@@ -514,7 +514,7 @@ def _due_outcome(matrix: Matrix, proposal: Proposal, *, other_year: bool) -> str
 
 def _try_faults(matrix: Matrix, attempt: Try, answer: Proposal | Miss) -> Iterator[str]:
     if isinstance(answer, Miss):
-        due = "barrier" if answer.barriers else "not_found"
+        due = answer.outcome
         told = [(one.reason, one.leads, one.barriers) for one in (attempt, answer)]
         if told[0] != told[1]:
             yield "has another reason, lead or barrier than the notebook gave"

@@ -9,6 +9,7 @@ STATES = {
     "EN_ATTENTE_G2": N_("awaiting denominator"),
     "NFE": N_("not found in this run"),
     "A_FAIRE": N_("open"),
+    "NOT_APPLICABLE": N_("not applicable"),
     "stale": N_("stale"),
 }
 MEANINGS = {
@@ -21,6 +22,7 @@ MEANINGS = {
     "EN_ATTENTE_G2": N_("The numerator is pinned, and the official denominator is not yet."),
     "NFE": N_("A try gave no value. That does not show that none is published."),
     "A_FAIRE": N_("Nothing has been tried yet."),
+    "NOT_APPLICABLE": N_("The indicator has no meaning for this place. It counts in neither rate."),
     "stale": N_(
         "An input has changed since the cell was made, or its absence has lapsed. It counts in "
         "no rate and no rank."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from terriscan_lib.exports import tables
+from terriscan_lib.exports import rounding, tables
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.gates import engraving
 from terriscan_lib.model import formulas, revisions
@@ -172,10 +172,15 @@ class Candidate:
         gone = self.not_found(city, code, outcome="withdrawn", reason=reason)
         self.put(gone, f"it was withdrawn: {reason}")
 
+    def rule_out(self, city: str, code: str, **fields: Any) -> None:
+        """Record a try that found the indicator to have no meaning for the city."""
+        tried = self.not_found(city, code, **fields)
+        self.put(tried.replace(state=State.NOT_APPLICABLE, notes=[tried.tries[0].reason]))
+
     def fail(self, city: str, code: str, **fields: Any) -> None:
         """Record a failed try. It never replaces a value."""
         old, failed = self.matrix.cell(city, code), self.not_found(city, code, **fields)
-        if old:
+        if old and not (old.state is State.NOT_APPLICABLE and self.matrix.stale(old)):
             self._write(old.replace(tries=(*old.tries, *failed.tries)))
         else:
             self.put(failed)
@@ -392,7 +397,7 @@ def _judge(
     except ArithmeticError as error:
         fail(outcome="not_found", reason=str(error))
         return None
-    shown = f"{number(value)} {entry.unit}"
+    shown = f"{rounding.of_raw(value)} {entry.unit}"
     if not within(value, entry.bounds):
         reason = f"{shown} is outside the physical bounds {entry.bounds}"
         fail(outcome="out_of_bounds", reason=reason, value=value)

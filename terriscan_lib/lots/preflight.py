@@ -28,9 +28,13 @@ def _nothing_to_do(candidate: Candidate) -> list[str]:
     order, matrix = candidate.order, candidate.matrix
     if order.action == "requalify":
         cells = ((key, matrix.cell(*key)) for key in pairs(order.cells))
-        empty = [key for key, cell in cells if cell is None or cell.state is State.NFE]
+        bare = (State.NFE, State.NOT_APPLICABLE)
+        empty = [key for key, cell in cells if cell is None or cell.state in bare]
         return [f"{city}/{code} holds nothing to requalify." for city, code in empty]
-    done = {"withdraw": {State.A_FAIRE, State.NFE}, "measure": {State.GRAVE, State.QUALIFIE}}
+    done = {
+        "withdraw": {State.A_FAIRE, State.NFE},
+        "measure": {State.GRAVE, State.QUALIFIE, State.NOT_APPLICABLE},
+    }
     standings = {matrix.standing(*key) for key in pairs(order.cells)}
     if order.action in done and standings <= done[order.action]:
         return ["There is nothing to do: the cells are already as the order asks."]

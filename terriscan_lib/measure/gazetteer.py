@@ -28,7 +28,7 @@ from numpy.typing import NDArray
 
 from terriscan_lib.measure.geometry import ELLIPSOID
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter, primitive
-from terriscan_lib.model.cities import City
+from terriscan_lib.model.cities import City, Place
 from terriscan_lib.model.errors import NotMeasurable
 from terriscan_lib.model.sources import Source
 
@@ -291,24 +291,42 @@ def position(site: Site, *, towns: Sequence[Layer], reach_km: float) -> Reading:
         "towns_within": (km <= reach_km).sum(),
         "people_within": around[km <= reach_km].sum(),
     }
+    if place.tier != "city":
+        reason = f"it is of the {place.tier} tier, and this applies only to a town"
+        reading.rule_out(reason, *counted)
+        return reading
     if not size:
         # With no entry of its own, the city could be counted among its own neighbours.
         reason = "the city is bound to no gazetteer entry; give its geonames ids in data/panel.yaml"
         if place.geonames:
             reason = "its geonames ids are not in the gazetteer, which lists only the larger towns"
-        if place.tier != "city":
-            reason = f"it is of the {place.tier} tier, and this applies only to a town"
         missing.update(dict.fromkeys(counted, reason))
         return reading
     values.update(counted)
     if not ranked:
-        del values["rank"]
-        missing["rank"] = f"it is a district of {parts[0].city.name}, and only cities are ranked"
+        reason = f"it is a district of {parts[0].city.name}, and only cities are ranked"
+        reading.rule_out(reason, "rank")
     if not (people > size).any():
-        missing["larger_km"] = "no town in the country is larger"
+        reading.rule_out("no town in the country is larger", "larger_km")
     text = "It rests on the gazetteer's populations, which are undated and of mixed perimeters."
     reading.qualify("gazetteer_population", text, *counted)
     return reading
+
+
+def town_behind(table: bytes, place: Place, column: str, value: float) -> str:
+    """The name of the town that gave `position` its `capital_km`, `larger_km` or `largest`.
+
+    It is found by the number, so it is right for a value of any revision. "" if none has it.
+    """
+    towns = towns_of(table)
+    if column == "capital_km":
+        found = [town for town in towns if town.capital][:1]
+    elif column == "largest":
+        found = [town for town in towns if town.population == value]
+    else:
+        km = distances_km(place.lon, place.lat, towns)
+        found = [town for town, far in zip(towns, km, strict=True) if abs(far - value) < 1e-6]
+    return max(found, key=lambda town: town.population).name if found else ""
 
 
 # Beyond this from every place of its country, a point needs an explanation.

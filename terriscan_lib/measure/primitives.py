@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from terriscan_lib.model.cells import Call, Limitation, Measurement
 from terriscan_lib.model.cities import Place
-from terriscan_lib.model.errors import BadInput, NotMeasurable
+from terriscan_lib.model.errors import BadInput, NotApplicable, NotMeasurable
 from terriscan_lib.model.records import Tier
 from terriscan_lib.model.sources import Source, Window, suffix_of
 
@@ -64,6 +64,15 @@ class Reading:
     """Only where the data date themselves; otherwise the years of the sources are used."""
     tier: Tier = "city"
     """The default means the place that was measured, even if that is a district."""
+    inapplicable: set[str] = field(default_factory=set)
+    """The missing columns that have no meaning for this place."""
+
+    def rule_out(self, reason: str, *columns: str) -> None:
+        """Say why these columns have no meaning for this place."""
+        for column in columns:
+            self.values.pop(column, None)
+            self.missing[column] = reason
+            self.inapplicable.add(column)
 
     def qualify(self, code: str, text: str, *columns: str) -> None:
         """Declare a limitation on these columns, or on all of them."""
@@ -196,8 +205,11 @@ class Row:
     call: Call
     measurements: dict[str, Measurement]
     missing: dict[str, str] = field(default_factory=dict)
+    inapplicable: frozenset[str] = frozenset()
 
     def __getitem__(self, column: str) -> Measurement:
+        if column in self.inapplicable:
+            raise NotApplicable(self.missing[column])
         if column in self.missing:
             raise NotMeasurable(self.missing[column])
         return self.measurements[column]
@@ -228,7 +240,7 @@ def tabulate(call: Call, reading: Reading, sources: Sequence[Source], place: Pla
             tier=place.tier if reading.tier == "city" else reading.tier,
             limitations=tuple(dict.fromkeys([*shared, *reading.limitations.get(column, [])])),
         )
-    return Row(call, measurements, missing)
+    return Row(call, measurements, missing, frozenset(reading.inapplicable))
 
 
 def perform(call: Call, site: Site, layers: Mapping[str, Sequence[Layer]]) -> Row:

@@ -63,6 +63,14 @@ class Miss(Record):
     leads: tuple[str, ...] = ()
     barriers: tuple[str, ...] = ()
     year: int | None = None
+    applicable: bool = True
+
+    @property
+    def outcome(self) -> str:
+        """How the try that records it ends."""
+        if not self.applicable:
+            return "not_applicable"
+        return "barrier" if self.barriers else "not_found"
 
 
 class Cut(Record):

@@ -17,7 +17,7 @@ MAX_YEARS_APART = 5
 
 
 class State(StrEnum):
-    """The six states of a cell. The values are the charter's French codes; `shown` is English."""
+    """The states of a cell. The values are the charter's codes; `shown` is plain English."""
 
     A_FAIRE = "A_FAIRE"
     NFE = "NFE"
@@ -25,6 +25,7 @@ class State(StrEnum):
     QUALIFIE = "QUALIFIE"
     GRAVE = "GRAVE"
     PUBLIC_NOT_FOUND = "PUBLIC_NOT_FOUND"
+    NOT_APPLICABLE = "NOT_APPLICABLE"
 
     @property
     def shown(self) -> str:
@@ -44,6 +45,7 @@ _SHOWN = {
     State.QUALIFIE: "qualified",
     State.GRAVE: "provenance-complete",
     State.PUBLIC_NOT_FOUND: "proven unpublished",
+    State.NOT_APPLICABLE: "not applicable",
 }
 
 
@@ -171,6 +173,7 @@ class Try(Record):
     lot: Serial
     outcome: Literal[
         "not_found",
+        "not_applicable",
         "barrier",
         "unfetched",
         "lead",
@@ -280,6 +283,8 @@ class Cell(Record):
             raise ValueError("a cell that awaits its denominator needs its cited figure")
         if self.state is State.NFE and not self.tries:
             raise ValueError("NFE needs the try that failed")
+        if self.state is State.NOT_APPLICABLE and len(self.notes) != 1:
+            raise ValueError("a cell that is not applicable needs the reason, as its one note")
         if any(raw.row not in self.calls for raw in self.measurements.values()):
             raise ValueError("a measurement names a row whose call is not recorded")
         return self

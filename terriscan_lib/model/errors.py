@@ -35,6 +35,13 @@ class NotMeasurable(TerriScanError):
     """
 
 
+class NotApplicable(NotMeasurable):
+    """The indicator has no meaning for this city, whatever the inputs that are added.
+
+    The cell is recorded as not applicable, with the message, and counts in neither rate.
+    """
+
+
 def explain(
     error: ValidationError, where: Callable[[Sequence[str | int]], str] | None = None
 ) -> str:

@@ -42,7 +42,14 @@ class Charter(Record):
 Class = Literal["A", "B", "C"]
 """Who must decide: A applies a recorded decision, B needs an arbitration, and C a person."""
 Standing = Literal[
-    "A_FAIRE", "NFE", "EN_ATTENTE_G2", "QUALIFIE", "GRAVE", "PUBLIC_NOT_FOUND", "stale"
+    "A_FAIRE",
+    "NFE",
+    "EN_ATTENTE_G2",
+    "QUALIFIE",
+    "GRAVE",
+    "PUBLIC_NOT_FOUND",
+    "NOT_APPLICABLE",
+    "stale",
 ]
 PremiseResult = Literal["confirmed", "contradicted", "unresolved", "not applicable"]
 

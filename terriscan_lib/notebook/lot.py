@@ -15,14 +15,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from pydantic import JsonValue
 
-from terriscan_lib.exports.receipts import number
+from terriscan_lib.exports import rounding
 from terriscan_lib.measure import epochs, primitives
 from terriscan_lib.measure.primitives import EVERY_COLUMN, Layer, Reading, Row, Site
 from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import CRASHED, Cut, MethodBrief, MethodResult, Miss, Proposal
 from terriscan_lib.model.cells import Call, Limitation, Measurement
 from terriscan_lib.model.cities import City
-from terriscan_lib.model.errors import BadInput, NotMeasurable, TerriScanError
+from terriscan_lib.model.errors import BadInput, NotApplicable, NotMeasurable, TerriScanError
 from terriscan_lib.model.indicators import Definition, RawSpec
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import sha256
@@ -503,7 +503,9 @@ class Lot(Context[MethodBrief]):
                         if key in entry.raw:
                             raise
             except NotMeasurable as reason:
-                self.not_found(city, name, str(reason))
+                self.not_found(
+                    city, name, str(reason), applicable=not isinstance(reason, NotApplicable)
+                )
                 continue
             read = [year for key in entry.raw if key in values for year in values[key].years]
             # A value is never filed under a year that was not read.
@@ -532,10 +534,12 @@ class Lot(Context[MethodBrief]):
         *,
         leads: Iterable[str] = (),
         barriers: Iterable[str] = (),
+        applicable: bool = True,
     ) -> None:
         """Say why these indicators have no value for this city.
 
-        `leads` are where to look next, and `barriers` what stood in the way.
+        `leads` are where to look next, and `barriers` what stood in the way. With
+        `applicable=False` they have no meaning for the city, and count in neither rate.
         """
         for code in (self.definition(name).code for name in self.wanted(city, names)):
             self._answer(
@@ -546,6 +550,7 @@ class Lot(Context[MethodBrief]):
                     leads=tuple(leads),
                     barriers=tuple(barriers),
                     year=self._year,
+                    applicable=applicable,
                 )
             )
 
@@ -557,18 +562,18 @@ class Lot(Context[MethodBrief]):
             yield
             return
         except NotMeasurable as error:
-            reason, barriers = str(error), []
+            reason, barriers, applicable = str(error), [], not isinstance(error, NotApplicable)
         except (TerriScanError, MemoryError):
             raise
         except Exception as error:
             if getattr(error, "errno", None):
                 raise  # the machine's trouble, such as a full disk
             traceback.print_exc()
-            reason, barriers = f"{type(error).__name__}: {error}", [CRASHED]
+            reason, barriers, applicable = f"{type(error).__name__}: {error}", [CRASHED], True
         for name in self.wanted(city, names):
             last = self._answers.get((city.code, self.definition(name).code))
             if last is None or (self._year and last.year != self._year):
-                self.not_found(city, name, reason, barriers=barriers)
+                self.not_found(city, name, reason, barriers=barriers, applicable=applicable)
 
     def warn(self, text: str) -> None:
         """Hold the lot back from acceptance until a person has read this text."""
@@ -664,7 +669,7 @@ def _summary(answer: Proposal | Miss, entry: Definition) -> tuple[object, ...]:
     else:
         try:
             numbers = {name: raw.value for name, raw in answer.values.items()}
-            value = number(formulas.evaluate(entry.formula, numbers))
+            value = str(rounding.of_number(entry, formulas.evaluate(entry.formula, numbers)))
         except ArithmeticError as error:
             remark = str(error)
     return answer.city, entry.name, value, entry.unit, remark

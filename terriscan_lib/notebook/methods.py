@@ -236,10 +236,10 @@ def _add_cell(
 ) -> None:
     city, code = answer.city, answer.indicator
     if isinstance(answer, Miss):
-        outcome = "barrier" if answer.barriers else "not_found"
         details = {"reason": answer.reason, "leads": answer.leads, "barriers": answer.barriers}
-        candidate.fail(
-            city, code, outcome=outcome, year=answer.year if other_year else None, **details
+        record = candidate.fail if answer.applicable or other_year else candidate.rule_out
+        record(
+            city, code, outcome=answer.outcome, year=answer.year if other_year else None, **details
         )
         return
     calls = {value.row: result.calls[value.row] for value in answer.values.values()}

@@ -34,7 +34,13 @@ MAX_CITIES = 40
 MAX_NAMED = 12
 MAX_STEPS = 6
 Slot = tuple[City, Indicator, Cell | None]
-_SIGNS = {"NFE": "×", "EN_ATTENTE_G2": "…", "PUBLIC_NOT_FOUND": "∅", "A_FAIRE": "·"}
+_SIGNS = {
+    "NFE": "×",
+    "EN_ATTENTE_G2": "…",
+    "PUBLIC_NOT_FOUND": "∅",
+    "A_FAIRE": "·",
+    "NOT_APPLICABLE": "n/a",
+}
 
 
 def _step(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> str:
@@ -60,7 +66,7 @@ def _step(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> str
 def _next_steps(matrix: Matrix, slots: list[Slot]) -> Markup:
     steps = defaultdict(list)
     for city, entry, cell in slots:
-        if matrix.standing(city.code, entry.code) not in gauges.CLOSED:
+        if matrix.standing(city.code, entry.code) not in gauges.SETTLED:
             steps[_step(matrix, city.code, entry, cell)].append(city.code)
     if not steps:
         return notice("All these cells are closed.", "done")

@@ -69,7 +69,7 @@ def test_its_own_figure_is_admitted_and_its_towns_is_only_context(district, tmp_
     own = cite(3, 3300, "district")
     assert (own["value"], own["state"], own["tier"]) == (3300, "GRAVE", "district")
     rank = district.show("ALPH", "national_rank")
-    assert rank["value"] is None and "applies only to a town" in rank["tries"][0]["reason"]
+    assert rank["state"] == "NOT_APPLICABLE" and "only to a town" in rank["not_applicable"]
     assert district.verify().ok
 
 

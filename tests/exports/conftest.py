@@ -1,4 +1,8 @@
 import pytest
+from support import unlike
+from support.studies import QUIET
+
+from terriscan_lib import Study
 
 
 @pytest.fixture
@@ -14,3 +18,9 @@ def cite(study, tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def panel(built_once):
+    """A study whose values differ in every way that bears on comparing them. Do not change it."""
+    return Study(built_once("unlike", unlike.build), **QUIET)

@@ -16,6 +16,7 @@ from support import studies
 
 from terriscan_lib import Study
 from terriscan_lib.exports import formats, tables, versions
+from terriscan_lib.exports.comparability import Rules
 from terriscan_lib.model.cells import Absence, Limitation, State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.sources import Source
@@ -141,17 +142,18 @@ def absent(cell, expires):
 
 def test_each_reason_keeps_a_cell_out_of_local_scores(study):
     registry = study._ledger.registry
-    entry, floors = registry.find("population"), tables.floors_of(registry)
+    entry, rules = registry.find("population"), Rules(study._matrix)
     cell = study._ledger.cell("ALPHA", entry.code)
 
     def role(cell, entry=entry):
-        return tables.role(entry, cell, floors, stale=False)
+        return tables.role(entry, cell, rules, stale=False)
 
     def limited(code):
         return cell.replace(state=State.QUALIFIE, limitations=[Limitation(code=code, text="So.")])
 
     national = {name: raw.replace(tier="national") for name, raw in cell.raw.items()}
-    assert role(limited("provisional_envelope")) == role(limited("population_mismatch")) == "local"
+    assert role(limited("provisional_envelope")) == role(limited("other_population")) == "local"
+    assert role(limited("population_mismatch")) == role(limited("ages_mismatch")) == "doubted"
     assert role(limited("sparse_streets")) == "below_floor"
     assert role(limited("unchecked")) == "floor_unchecked"
     assert role(cell.replace(raw=national)) == "national_context"
