@@ -42,7 +42,7 @@ SECTIONS = {
     ),
     "Fill the cells": ("run", "decide", "cite", "tables", "hunts", "absences"),
     "Mend a mistake": ("undo",),
-    "Publish": ("publishing",),
+    "Publish": ("figure", "publishing"),
     "Check and maintain": ("verify", "doctor", "upgrade", "audits"),
 }
 """The headings of `terriscan --help`, each with its modules of `commands`."""
@@ -216,6 +216,7 @@ def _parameter(parameter: inspect.Parameter, declared: Argument | Option) -> ins
     repeats, pairs = get_origin(kind) is list, parameter.kind is parameter.VAR_KEYWORD
     default = None if pairs or parameter.default == () else parameter.default
     if isinstance(declared, Argument):
+        default = parameter.empty if declared.required else default
         info = typer.Argument(
             help=declared.help,
             metavar=declared.metavar or parameter.name.upper(),
@@ -394,6 +395,11 @@ def _audit(request: _Request) -> Reply:
     return study.audit(name, **values, **parameters)
 
 
+def _figure(request: _Request) -> Reply:
+    """`figure` prints what it drew, where Python is given the figure itself."""
+    return request.open().figure(**request.values).reply
+
+
 _AT_THE_TERMINAL: dict[str, Callable[[_Request], Reply]] = {
     "start": _create,
     "init": _create,
@@ -402,5 +408,6 @@ _AT_THE_TERMINAL: dict[str, Callable[[_Request], Reply]] = {
     "trust": _trust,
     "undo": _undo,
     "bundle": _bundle,
+    "figure": _figure,
     "audit": _audit,
 }

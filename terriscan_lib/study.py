@@ -12,6 +12,7 @@ from terriscan_lib.commands import (
     decide,
     doctor,
     envelopes,
+    figure,
     hunts,
     importing,
     indicators,
@@ -127,6 +128,7 @@ class Study(StudyFolder):
     lab = lab.lab
     report = report.report
 
+    figure = figure.figure
     export = publishing.export
     tag = publishing.tag
     diff = publishing.diff

@@ -43,6 +43,8 @@ class Argument:
     """The type that the command line reads, where it does not follow from the Python type."""
     must_exist: bool = False
     """Whether anything but an existing file is bad usage."""
+    required: bool = False
+    """Whether the command line needs it, although Python has a default."""
     hidden: bool = False
 
 

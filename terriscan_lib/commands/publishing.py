@@ -69,25 +69,30 @@ def export(
 
     Only .xlsx and .gpkg hold several tables.
     """
-    path = _outside_ledger(file)
+    path = outside_ledger(file)
     if path.is_dir():
         raise BadInput(f"{file} is a folder; name a file, such as matrix.csv")
     names = _tables(path, [name.strip().lower() for name in many(table)], epochs)
     commit, matrix = _version(study, at)
     codes = [matrix.ledger.registry.find(name).code for name in many(indicator)]
     data, counts = _content(path.suffix.lower(), matrix, commit, names, codes)
-    try:
-        layout.write_atomically(path, data)
-    except OSError as error:
-        raise BadInput(
-            f"{file} cannot be written ({error.strerror}). Is it open in another program?"
-        ) from None
+    write(path, data)
     rows = ", ".join(f"{name} {count:,}" for name, count in counts.items())
     facts = {"path": str(path), "rows": counts[names[0]], "tables": counts, "commit": commit}
     return Reply(facts, f"Wrote {path} (rows: {rows})")
 
 
-def _outside_ledger(target: str | Path) -> Path:
+def write(path: Path, data: bytes) -> None:
+    """Write a result whole or not at all. Raises BadInput if it cannot be written."""
+    try:
+        layout.write_atomically(path, data)
+    except OSError as error:
+        raise BadInput(
+            f"{path} cannot be written ({error.strerror}). Is it open in another program?"
+        ) from None
+
+
+def outside_ledger(target: str | Path) -> Path:
     """The absolute path of a file to write, unless it lies among any study's own records."""
     path = Path(target).expanduser().resolve()
     for root in path.parents:
@@ -145,16 +150,9 @@ def _content(
         first.rows[:] = [row for row in first.rows if row["indicator"] in valued]
         data = formats.latex(first.rows, commit)
     else:
-        import pandas as pd
+        from terriscan_lib.figures import findings
 
-        from terriscan_lib.figures import comparisons, states
-
-        figure = (
-            comparisons.comparison(first.rows)
-            if codes
-            else states.heatmap(pd.DataFrame(first.rows))
-        )
-        data = comparisons.to_bytes(figure, suffix[1:])
+        data = findings.exported(matrix, codes, first.rows, suffix[1:])
     return data, {name: len(table.rows) for name, table in made.items()}
 
 
@@ -223,7 +221,7 @@ def bundle(
     from terriscan_lib.exports import crate
     from terriscan_lib.exports.check_bundle import MANIFEST
 
-    path = _outside_ledger(target)
+    path = outside_ledger(target)
     if path.exists() and not (path.is_dir() and not any(path.iterdir())):
         raise BadInput(f"{path} already exists, and a bundle is never written over")
     writer = study._writer()

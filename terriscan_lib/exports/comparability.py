@@ -217,10 +217,11 @@ class Rules:
             windows = (window for call in cell.calls.values() for window in call.all_windows)
             if (window := next((one for one in windows if one.source == source.key), None)) is None:
                 return ""
-            self._resolutions[source.key] = self._cell_size(window)
+            self._resolutions[source.key] = self.cell_size(window)
         return self._resolutions[source.key]
 
-    def _cell_size(self, window: Window) -> str:
+    def cell_size(self, window: Window) -> str:
+        """The size of the cells in a grid's window, as in "100 m grid"."""
         from rasterio.io import MemoryFile
 
         data = self._ledger.checked(layout.pinned(window.sha256, window.suffix), window.sha256)
