@@ -84,10 +84,10 @@ def _reply(
     unsealed: list[str],
 ) -> Reply:
     """What a run did and what waits. `audits` are those that plain papermill had left to seal."""
-    from terriscan_lib.lots import planner
+    from terriscan_lib.lots import outlook
 
     lots, root, matrix = campaign.lots, campaign.writer.root, Matrix(campaign.writer.ledger)
-    waiting, edits = planner.waiting(matrix), adopt.unadopted(root, matrix.ledger)
+    waiting, edits = outlook.waiting(matrix), adopt.unadopted(root, matrix.ledger)
     questions = [question.id for question in matrix.ledger.open_questions]
     sealed = [audit.record for audit in audits]
     accepted = [lot for lot in lots if lot.outcome == "accepted"]

@@ -13,8 +13,9 @@ from terriscan_lib.commands.options import (
     documented,
 )
 from terriscan_lib.commands.study_folder import StudyFolder
-from terriscan_lib.exports import costs, gauges, receipts, tables
+from terriscan_lib.exports import costs, receipts, tables
 from terriscan_lib.exports.replies import Reply, listed, percent
+from terriscan_lib.lots import outlook
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import LotRecord
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 def status(study: StudyFolder) -> Reply:
     """Count the cells in each state, and say if anything stops work."""
     commit, matrix = study._current()
-    gauge, ledger = gauges.gauge(matrix), matrix.ledger
+    gauge, ledger = outlook.gauge(matrix), matrix.ledger
     broken, edited = (None, []) if study._at else history.trouble(study._git)
     stopped = frozen_message(ledger) if ledger.frozen else broken
     stopped = stopped or (edited_message(edited) if edited else None)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from terriscan_lib.measure.grids import Grid
 
 MAX_PANELS = 12
+SAMPLE_PANELS = 4
 MAX_PIXELS = 1000
 OUTLINE = "#D55E00"
 """The colour in which maps draw an envelope."""
@@ -54,8 +55,11 @@ def literal(text: str) -> str:
 
 
 def panels(cities: Sequence[City], title: str) -> Iterator[tuple[City, Axes]]:
-    """One figure with a titled panel for each city, a dozen at most, shown when the loop ends."""
-    shown = cities[:MAX_PANELS]
+    """One figure with a titled panel for each city, shown when the loop ends.
+
+    Of more than a dozen cities, only the first four are drawn. The report maps every cell.
+    """
+    shown = cities if len(cities) <= MAX_PANELS else cities[:SAMPLE_PANELS]
     if not shown:
         return
     columns = min(len(shown), 4)

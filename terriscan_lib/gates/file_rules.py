@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from terriscan_lib.exports import gauges, tables
+from terriscan_lib.exports import tables
 from terriscan_lib.gates.scope import Scope, Unchecked, cells, cities, files, lots, rule
 from terriscan_lib.model.briefs import HuntResult, MethodBrief, MethodResult
 from terriscan_lib.model.calls import ModelCall
@@ -186,8 +186,10 @@ def counted_in_table(matrix: Matrix, city: str) -> Counter[str]:
 def counts_agree(scope: Scope, city: str) -> Iterator[str]:
     """A city's cells and its stored table count the same number in each state."""
     if city in scope.matrix.cities:
-        gauge = gauges.gauge(scope.matrix, (cell for _, _, cell in scope.matrix.walk(city)))
-        ledger = {str(state): count for state, count in sorted(gauge.states.items())}
+        states = Counter(
+            cell.state if cell else State.A_FAIRE for *_, cell in scope.matrix.walk(city)
+        )
+        ledger = {str(state): count for state, count in sorted(states.items())}
         table = {str(state): n for state, n in sorted(counted_in_table(scope.matrix, city).items())}
         if ledger != table:
             yield f"the cells count {ledger}, and the table {table}"

@@ -4,10 +4,11 @@ import csv
 import inspect
 import platform
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
@@ -16,6 +17,7 @@ from terriscan_lib.gates.scope import Drift, Scope, evidenced, rule, values
 from terriscan_lib.measure import primitives
 from terriscan_lib.measure.primitives import Layer, Row, Site
 from terriscan_lib.model import formulas
+from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.cells import Call, Cell, CellValue, Measurement, RawValue
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import NotMeasurable, TerriScanError
@@ -41,6 +43,8 @@ _NUMERICAL = (
     "shapely",
     "xlrd",
 )
+_Reader = Callable[[Window], bytes]
+_Cut = tuple[Site, Window]
 
 
 @cache
@@ -92,20 +96,49 @@ def _reading_windows() -> Iterator[None]:
         raise NotMeasurable(f"a window cannot be read ({type(error).__name__}: {error})") from None
 
 
-def _perform(scope: Scope, cell: Cell, call: Call) -> Row:
-    """Call a recorded primitive again, on its pinned windows."""
-    ledger, sources = scope.ledger, {source.key: source for source in cell.sources}
-    if unlisted := {window.source for window in call.all_windows} - sources.keys():
-        raise NotMeasurable(f"the source {min(unlisted)} is not described in the cell")
+def row_key(site: Site, call: Call) -> tuple[object, ...]:
+    """The key in `Scope.derived` of the row that a call gives."""
+    return call.digest(), site.key
+
+
+def replay_key(source: str, brief: str, result: str) -> tuple[object, ...]:
+    """The key in `Scope.derived` of a notebook's second result, from the hashes of its first."""
+    return source, brief, result
+
+
+def perform(site: Site, call: Call, sources: Mapping[str, Source], read: _Reader) -> Row:
+    """Call a recorded primitive again, on the windows that `read` gives."""
     layers = {
-        name: [Layer(window_bytes(ledger, one), sources[one.source], one) for one in windows]
+        name: [Layer(read(one), sources[one.source], one) for one in windows]
         for name, windows in call.windows.items()
     }
-    site = site_of(ledger, cell)
-    key = (call.digest(), cell.basis.place, cell.envelope and cell.envelope.sha256)
     _must_take(primitives.find_primitive(call.primitive or ""), 1, layers | call.parameters)
     with _reading_windows():
-        return scope.pure(key, lambda: primitives.perform(call, site, layers))
+        return primitives.perform(call, site, layers)
+
+
+def _site(scope: Scope, cell: Cell) -> Site:
+    key = ("site", cell.basis.place, cell.envelope and (cell.envelope.path, cell.envelope.sha256))
+    return scope.once(key, lambda: site_of(scope.ledger, cell))
+
+
+def _perform(scope: Scope, cell: Cell, call: Call) -> Row:
+    """A call's row, from its pinned windows."""
+    sources, read = {one.key: one for one in cell.sources}, partial(window_bytes, scope.ledger)
+    if unlisted := {window.source for window in call.all_windows} - sources.keys():
+        raise NotMeasurable(f"the source {min(unlisted)} is not described in the cell")
+    for window in call.all_windows:
+        read(window)  # it must be pinned, even if a worker has already measured it
+    site = _site(scope, cell)
+    return scope.pure(row_key(site, call), lambda: perform(site, call, sources, read))
+
+
+def _replay(scope: Scope, lot: str) -> MethodResult:
+    """What a lot's notebook gives when it is run again, which its worker may have done."""
+    record = scope.ledger.record(lot)
+    hashes = (record.files.get(name, "") for name in (layout.BRIEF, layout.RESULT))
+    key = replay_key(record.execution.source if record.execution else "", *hashes)
+    return scope.derived.get(key) or scope.replay(scope.ledger, lot)
 
 
 def _measure_again(scope: Scope, cell: Cell, name: str, raw: Measurement) -> Measurement:
@@ -117,7 +150,7 @@ def _measure_again(scope: Scope, cell: Cell, name: str, raw: Measurement) -> Mea
         if raw.column not in {*row.measurements, *row.missing}:
             raise NotMeasurable(f"{call.primitive} gives no {raw.column}")
         return row[raw.column]
-    result = scope.once(cell.lot, lambda: scope.replay(scope.ledger, cell.lot))
+    result = scope.once(cell.lot, lambda: _replay(scope, cell.lot))
     for proposal in result.every_proposal:
         if (proposal.city, proposal.indicator) == (cell.city, cell.indicator):
             again = proposal.values.get(name)
@@ -183,9 +216,6 @@ def raw_values_recompute(scope: Scope, cell: Cell) -> Iterator[str]:
             yield difference(scope, cell, f"{name} has other years, tier or limitations")
 
 
-_Batch = tuple[Source, Window, list[tuple[Cell, Window]]]
-
-
 def _batch_key(window: Window) -> str:
     """A key that windows share if they were cut from one source in the same way."""
     return repr((window.source, window.cutter, sorted(window.parameters.items())))
@@ -198,46 +228,54 @@ def _windows(scope: Scope, cell: Cell) -> Iterator[tuple[Source, Window]]:
         yield from ((sources[one.source], one) for one in call.all_windows if one.source in sources)
 
 
-def _batches(scope: Scope) -> dict[str, _Batch]:
+def in_batches(cuts: Iterable[_Cut]) -> dict[str, list[_Cut]]:
     """The windows of each source that are cut alike, so that the source is read once."""
-    found: dict[str, _Batch] = {}
+    found: dict[str, dict[object, _Cut]] = {}
+    for site, window in cuts:
+        found.setdefault(_batch_key(window), {})[_cut_key(site, window)] = site, window
+    return {key: list(batch.values()) for key, batch in found.items()}
+
+
+def _cuts(scope: Scope) -> Iterator[_Cut]:
     for _, cell in evidenced(scope):
         with suppress(Unreadable):  # it is met again in that cell's own check
-            for source, window in _windows(scope, cell):
-                found.setdefault(_batch_key(window), (source, window, []))[2].append((cell, window))
-    return found
+            yield from ((_site(scope, cell), window) for _, window in _windows(scope, cell))
 
 
-def _cut_key(cell: Cell, window: Window) -> tuple[object, ...]:
-    return cell.basis.place, cell.envelope and cell.envelope.sha256, window.digest()
+def _cut_key(site: Site, window: Window) -> tuple[object, ...]:
+    return site.key, window.sha256, window.suffix, _batch_key(window)
 
 
-def _cut_again(scope: Scope, batch: _Batch) -> bool:
-    """Note in `scope.derived` whether each window is as pinned. False if the source is not here."""
-    source, how, members = batch
-    path = scope.root / layout.parent(source)
-    if not path.is_file() or scope.once(path, lambda: layout.file_hash(path)) != source.sha256:
-        return False  # V11 says whether it is absent or changed
-    cutter = primitives.find_cutter(how.cutter)
+def cut_again(root: Path, source: Source, batch: list[_Cut], read: _Reader) -> dict[Any, bool]:
+    """Whether each window is as `read` gives it, by its key. Empty if the source is not here."""
+    how, path = batch[0][1], root / layout.parent(source)
+    if not path.is_file() or layout.file_hash(path) != source.sha256:
+        return {}  # V11 says whether it is absent or changed
+    cutter, same = primitives.find_cutter(how.cutter), {}
     _must_take(cutter.function, 3, how.parameters)
-    cuts = {_cut_key(cell, window): (cell, window) for cell, window in members}
-    if due := [key for key in cuts if key not in scope.derived]:
-        sites = [site_of(scope.ledger, cuts[key][0]) for key in due]
-        again = cutter.function(path, source, sites, **how.parameters)
-        for key, data in zip(due, again, strict=True):
-            stored = window_bytes(scope.ledger, cuts[key][1])
-            with _reading_windows():
-                same = isinstance(data, bytes) and (data == stored or cutter.same(data, stored))
-            scope.derived[key] = same
-    return True
+    again = cutter.function(path, source, [site for site, _ in batch], **how.parameters)
+    for (site, window), data in zip(batch, again, strict=True):
+        stored = read(window)
+        with _reading_windows():
+            alike = isinstance(data, bytes) and (data == stored or cutter.same(data, stored))
+        same[_cut_key(site, window)] = alike
+    return same
+
+
+def _cut_batch(scope: Scope, source: Source, key: str) -> None:
+    batch = scope.once("batches", lambda: in_batches(_cuts(scope)))[key]
+    if due := [cut for cut in batch if _cut_key(*cut) not in scope.derived]:
+        scope.derived.update(
+            cut_again(scope.root, source, due, partial(window_bytes, scope.ledger))
+        )
 
 
 @rule("V7", evidenced)
 def windows_come_from_their_source(scope: Scope, cell: Cell) -> Iterator[str]:
     """Each window is what cutting its source again gives, where this copy has the source."""
     for source, window in _windows(scope, cell):
-        batch = scope.once("batches", lambda: _batches(scope))[_batch_key(window)]
-        at_hand = scope.once(("cut", _batch_key(window)), partial(_cut_again, scope, batch))
-        if at_hand and not scope.derived[_cut_key(cell, window)]:
+        site, key = _site(scope, cell), _batch_key(window)
+        scope.once(("cut", key), partial(_cut_batch, scope, source, key))
+        if scope.derived.get(_cut_key(site, window)) is False:
             problem = f"the window {window.sha256} is not what {source.file} holds"
             yield difference(scope, cell, problem)

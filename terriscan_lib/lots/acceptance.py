@@ -217,6 +217,7 @@ def settle(writer: Writer, candidate: Candidate, second: Reviewer | None = None)
         paths=list(filter(layout.in_ledger, files)),
         replay=partial(writer.replay, writer.root),
         diffs={order.id: diff},
+        derived=dict(candidate.recomputed),
     )
     try:
         verdicts = validators.validate(scope, controls=controls)

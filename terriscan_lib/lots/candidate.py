@@ -69,6 +69,8 @@ class Candidate:
     """The revisions that it is made under: today's, unless an audit replays an earlier lot."""
     controls: Controls = ALL_CONTROLS
     """The controls that act on it before it is settled. They are its writer's."""
+    recomputed: Mapping[Any, Any] = field(default_factory=dict)
+    """What a worker has already done for V7."""
 
     def __post_init__(self) -> None:
         self.work = self.work or str(Permission.order(self.order))

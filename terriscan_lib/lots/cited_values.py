@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from terriscan_lib.gates import candidates, citing, covered_area
-from terriscan_lib.lots import acceptance, decisions, planner
+from terriscan_lib.lots import acceptance, decisions, outlook, planner
 from terriscan_lib.lots.candidate import Candidate, engrave
 from terriscan_lib.model.cells import MAX_YEARS_APART, Cell, Citation, State
 from terriscan_lib.model.cities import City
@@ -409,7 +409,7 @@ def _to_complete(matrix: Matrix, city: str | None) -> Iterator[tuple[Cell, str]]
         cell = matrix.cell(*key) if key[0] in matrix.cities and key[1] in followers else None
         if not (cell and cell.citations) or cell.state is State.NFE:
             continue
-        if _outdated_years(matrix, cell) and planner.is_due(matrix, *key):
+        if _outdated_years(matrix, cell) and outlook.is_due(matrix, *key):
             yield cell, f"complete:{cell.key}:{matrix.inputs(*key)}"
 
 

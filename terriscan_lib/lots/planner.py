@@ -1,6 +1,6 @@
 """Planning: the routine orders for cells that can be measured now, and hand-written ones."""
 
-from collections import Counter
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,9 +11,8 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from terriscan_lib.exports.receipts import obstacle
+from terriscan_lib.lots import outlook
 from terriscan_lib.lots.candidate import Candidate
-from terriscan_lib.model.cells import State
-from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Indicator
 from terriscan_lib.model.journal import Entry
@@ -71,39 +70,11 @@ def measuring(matrix: Matrix, method: str, cells: Targets) -> Work:
     return Work(fields, f"measure:{sha256(canonical(inputs))}")
 
 
-def is_due(matrix: Matrix, city: str, code: str, retry: bool = False) -> bool:
-    """Whether a cell is open, stale or worth a new try.
-
-    A failed try is repeated only if its inputs have changed since, or with `retry`.
-    """
-    cell = matrix.cell(city, code)
-    if cell is None:
-        return True
-    if cell.state is not State.NFE and not any(map(matrix.stale, cell.every_year)):
-        return False
-    # A lead, or a download that failed, was no try at measuring.
-    tries = (tried for tried in reversed(cell.tries) if tried.outcome not in ("lead", "unfetched"))
-    last = next((tried for tried in tries if tried.year is None), None)
-    if last is None or last.basis != matrix.inputs(city, code):
-        return True
-    if last.outcome == "out_of_band" and last.value is not None:
-        return matrix.ledger.grant(Permission.band(city, code, last.value)) is not None
-    return retry and last.outcome != "withdrawn"
-
-
-def _ready(matrix: Matrix, city: str) -> list[Indicator]:
-    """Return the indicators for which the city has the inputs."""
-    return [entry for entry in matrix.indicators.values() if not obstacle(matrix, city, entry)]
-
-
-def due(matrix: Matrix, city: str, *, retry: bool = False) -> list[Indicator]:
-    """Return the city's indicators that have their inputs, and are open, stale or worth a try."""
-    return [entry for entry in _ready(matrix, city) if is_due(matrix, city, entry.code, retry)]
-
-
 def affected(matrix: Matrix, city: str, method: str) -> list[str]:
     """Return the codes of the city's due indicators that this method measures."""
-    return [entry.code for entry in due(matrix, city) if entry.method == method]
+    own = (entry for entry in matrix.indicators.values() if entry.method == method)
+    ready = (entry.code for entry in own if not obstacle(matrix, city, entry))
+    return [code for code in ready if outlook.is_due(matrix, city, code)]
 
 
 def _upstream(matrix: Matrix, entry: Indicator) -> Iterator[Indicator]:
@@ -131,7 +102,7 @@ def _next_for(matrix: Matrix, city: str, wanted: list[Indicator]) -> list[Indica
     chosen = {entry.code for entry in [e for e in free if e.method not in delayed] or free}
     return [
         entry
-        for entry in (_ready(matrix, city) if chosen else ())
+        for entry in (outlook.ready(matrix, city) if chosen else ())
         if entry.code in chosen
         or (
             not waits(entry)
@@ -151,8 +122,11 @@ def _batches(matrix: Matrix, wanted: Mapping[str, list[Indicator]]) -> Iterator[
             cells[city] = (*cells.get(city, ()), entry.code)
     for method, cells in by_method.items():
         # By country, so that a national file is read for as few lots as can be.
-        rest = iter(sorted(cells.items(), key=lambda item: matrix.cities[item[0]].country))
-        while batch := dict(islice(rest, matrix.ledger.charter.cities_per_lot)):
+        ordered = sorted(cells.items(), key=lambda item: matrix.cities[item[0]].country)
+        # Lots of one size, so that no worker is left alone with a full one at the end.
+        lots = math.ceil(len(cells) / matrix.ledger.charter.cities_per_lot)
+        rest, size = iter(ordered), math.ceil(len(cells) / lots)
+        while batch := dict(islice(rest, size)):
             work = measuring(matrix, method, batch)
             states = sorted({matrix.standing(city, code) for city, code in pairs(batch)})
             premise = Premise.model_validate({"text": "These cells are due.", "states": states})
@@ -177,7 +151,7 @@ def next_wave(
 
     `done` holds the cells that this run has already dealt with, and gains those found blocked.
     """
-    wanted = {city: due(matrix, city, retry=retry) for city in matrix.cities}
+    wanted = outlook.all_due(matrix, retry=retry)
     blocking: list[Entry] = []
     while True:
         wanted = {
@@ -190,16 +164,6 @@ def next_wave(
                 done.update(pairs(work.fields["cells"]))
         if len(blocking) == before:
             return works, blocking
-
-
-def waiting(matrix: Matrix) -> Counter[str]:
-    """Count the cells without a value, by the kind of input that they wait on."""
-    unmet = (
-        obstacle(matrix, city.code, entry)
-        for city, entry, cell in matrix.walk()
-        if cell is None or cell.state is State.NFE
-    )
-    return Counter(filter(None, unmet))
 
 
 class Request(Record):

@@ -14,7 +14,6 @@ import numpy as np
 import rasterio
 import shapely
 from numpy.typing import NDArray
-from rasterio.windows import Window as Block
 from scipy.spatial import KDTree
 
 from terriscan_lib.measure import gazetteer, geometry, zones
@@ -48,6 +47,13 @@ def _positions(table: bytes) -> NDArray[np.float64]:
 
 
 @lru_cache(maxsize=1)
+def _by_latitude(table: bytes) -> tuple[geometry.Indices, geometry.Array]:
+    """The towns' indices from south to north, and their latitudes."""
+    order = np.argsort(_positions(table)[:, 1])
+    return order, _positions(table)[order, 1]
+
+
+@lru_cache(maxsize=1)
 def _tree(table: bytes) -> KDTree:
     return KDTree(_positions(table))
 
@@ -76,8 +82,10 @@ def towns_near(site: Site, zone: Any, km: float) -> list[Nearby]:
     west, south, east, north = zone.bounds
     rise = km / 110
     run = rise / np.cos(np.radians(min(max(-south, north) + rise, 89)))
-    across = np.abs((points[:, 0] - (west + east) / 2 + 180) % 360 - 180) <= (east - west) / 2 + run
-    boxed = np.flatnonzero(across & (points[:, 1] >= south - rise) & (points[:, 1] <= north + rise))
+    order, latitudes = _by_latitude(site.towns)
+    level = order[slice(*np.searchsorted(latitudes, (south - rise, north + rise)))]
+    aside = np.abs((points[level, 0] - (west + east) / 2 + 180) % 360 - 180)
+    boxed = level[aside <= (east - west) / 2 + run]
     if not len(boxed):
         return []
     metres = shapely.distance(
@@ -154,13 +162,12 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
     if source.per == "class" or (source.kind.zero_in_towns and not source.country):
         return ids  # a class is never blank, and a town may be dark
     crs, doubtful = raster.crs.to_wkt(), []
-    for near in towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]:
-        position = geometry.reproject(
-            shapely.Point(near.town.lon, near.town.lat), geometry.LONLAT, crs
-        )
-        col, row = np.floor(~raster.transform @ (position.x, position.y))
+    nearest = towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]
+    points = shapely.points(np.reshape([(town.lon, town.lat) for town, _ in nearest], (-1, 2)))
+    positions = shapely.get_coordinates(geometry.reproject(points, geometry.LONLAT, crs)).T
+    for near, col, row in zip(nearest, *np.floor(~raster.transform @ positions), strict=True):
         within = 0 <= col < raster.width and 0 <= row < raster.height
-        if within and filled(raster.values(Block(int(col), int(row), 1, 1))).all():
+        if within and raster.is_filled(int(col), int(row)):
             ids["holds"].append(near.town.id)
         else:
             doubtful.append((near, within))

@@ -62,7 +62,7 @@ def _to_csv(towns: Iterable[Town]) -> bytes:
     return text.getvalue().encode()
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def towns_of(table: bytes) -> Sequence[Town]:
     """The towns in a gazetteer's CSV table, such as the `data` of a layer that `country` cut."""
     rows = list(csv.reader(io.StringIO(table.decode())))[1:]

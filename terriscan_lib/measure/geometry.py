@@ -1,7 +1,8 @@
 """Areas, buffers and projections of shapes and grid cells, on the WGS 84 ellipsoid."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,9 @@ Mask = NDArray[np.bool_]
 
 ELLIPSOID = Geod(ellps="WGS84")
 LONLAT = "EPSG:4326"
+_LOCAL = "+proj=aeqd +datum=WGS84 +units=m "
+system_of = lru_cache(maxsize=32)(CRS)
+"""The pyproj CRS of a text, which is slow to parse."""
 
 
 def area_km2(shape: Any) -> float:
@@ -30,7 +34,7 @@ def cell_areas_km2(transform: Any, crs: str, rows: int, columns: int = 0) -> Arr
     A projection's scale is taken in the middle of the row. In a rotated grid in degrees, the
     latitude changes along a row, so each cell has its own area.
     """
-    system = CRS(crs)
+    system = system_of(crs)
     unit = system.axis_info[0].unit_conversion_factor
     if system.is_geographic:
         along = transform.d * (np.arange(columns) + 0.5) if transform.d else 0
@@ -60,23 +64,33 @@ def disc(lon: float, lat: float, radius_km: float) -> Any:
 
 
 @lru_cache(maxsize=64)
-def _transformer(source: str, target: str) -> Transformer | None:
-    if CRS(source).equals(target, ignore_axis_order=True):
-        return None
-    return Transformer.from_crs(source, target, always_xy=True)
+def _moves(source: str, target: str) -> tuple[Callable[..., Any], ...]:
+    """The functions that take coordinates from one CRS to another, one after the other."""
+    # Each city has its own local CRS, for which a search of PROJ's database would take 30 ms.
+    if source.startswith(_LOCAL):
+        return partial(_projection(source).transform, direction="INVERSE"), *_moves(LONLAT, target)
+    if target.startswith(_LOCAL):
+        return *_moves(source, LONLAT), _projection(target).transform
+    if system_of(source).equals(target, ignore_axis_order=True):
+        return ()
+    return (Transformer.from_crs(source, target, always_xy=True).transform,)
+
+
+def _projection(local: str) -> Transformer:
+    radians = "+proj=pipeline +step +proj=unitconvert +xy_in=deg +xy_out=rad"
+    return Transformer.from_pipeline(f"{radians} +step {local.replace('+datum', '+ellps')}")
 
 
 def reproject(shape: Any, source: str, target: str) -> Any:
     """A shape, or an array of shapes, moved from the CRS `source` to the CRS `target`."""
-    transformer = _transformer(source, target)
-    if transformer is None:
-        return shape
-    return shapely.transform(shape, transformer.transform, interleaved=False)
+    for move in _moves(source, target):
+        shape = shapely.transform(shape, move, interleaved=False)
+    return shape
 
 
 def local_crs(lon: float, lat: float) -> str:
     """A CRS in metres east and north of a point, true to scale across a city."""
-    return f"+proj=aeqd +lon_0={lon} +lat_0={lat} +datum=WGS84 +units=m"
+    return f"{_LOCAL}+lon_0={lon} +lat_0={lat}"
 
 
 def buffered(shape: Any, metres: float) -> Any:

@@ -11,7 +11,7 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,7 @@ MIN_SEA_KM2 = 1.0
 QUEEN = np.ones((3, 3), dtype=bool)
 """A cell's neighbours, by sides and corners."""
 _MAX_BASIN_CELLS = 30_000_000
+_SMALL_BYTES = 50_000
 _ADDITIVE = ("cell", "km2", "percent", "fraction")
 _SURVEY_TAG = "TERRISCAN_SURROUNDINGS"
 """The tag in which a window keeps what its file shows beyond it: towns, and a basin's rim."""
@@ -339,6 +340,10 @@ def _tile(data: bytes, source: Source) -> Tile:
     return Tile(values, unsettled, raster.transform, raster.crs.to_wkt(), source, survey)
 
 
+# Several primitives read a city's window in turn, and opening it takes longer than measuring it.
+_small_tile = lru_cache(maxsize=4)(_tile)
+
+
 def join(
     outline: Any, layers: Sequence[tuple[bytes, Source]], *, buffer_m: float = 0
 ) -> tuple[Mosaic, list[Any]]:
@@ -349,7 +354,7 @@ def join(
         raise NotMeasurable("each age group is a grid of its own; cut the sources of one `age`")
     mosaic, surveys = None, []
     for data, source in layers:
-        tile = _tile(data, source)
+        tile = (_small_tile if len(data) < _SMALL_BYTES else _tile)(data, source)
         surveys.append(tile.survey)
         if mosaic is None:
             around = in_crs(geometry.buffered(outline, buffer_m), tile.crs)

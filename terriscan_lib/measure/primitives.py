@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 from terriscan_lib.model.cells import Call, Limitation, Measurement
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput, NotApplicable, NotMeasurable
-from terriscan_lib.model.records import Tier
+from terriscan_lib.model.records import Tier, sha256
 from terriscan_lib.model.sources import Source, Window, suffix_of
 
 EVERY_COLUMN = "*"
@@ -32,6 +32,11 @@ class Site:
     geojson: bytes | None = None
     towns: bytes = field(default=b"", repr=False)
     """The gazetteer that the study was founded with, from which `borders` finds foreign towns."""
+
+    @cached_property
+    def key(self) -> tuple[str, str]:
+        """The hashes of the place and of the envelope."""
+        return self.place.digest(), sha256(self.geojson or b"")
 
     @cached_property
     def outline(self) -> Any:

@@ -13,7 +13,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
@@ -179,6 +179,11 @@ class Raster:
         if self.blank_up_to is not None:
             np.putmask(values, values <= self.blank_up_to, np.nan)
         return values
+
+    @cached_property
+    def is_filled(self) -> Callable[[int, int], bool]:
+        """Whether the cell at a column and row is filled. Nearby cities ask of the same ones."""
+        return cache(lambda col, row: bool(filled(self.values(Block(col, row, 1, 1))).all()))
 
     def blocks(self, within: Any = None) -> Iterator[Any]:
         """The grid, or the block `within`, in pieces of bounded size that follow its tiling."""

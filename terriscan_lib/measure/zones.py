@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import shapely
-from pyproj import CRS
 from rasterio.windows import Window as Block
 
 from terriscan_lib.measure import geometry, rasters
@@ -24,7 +23,7 @@ _Zone = tuple[int, int, Array]
 def in_crs(outline: Any, crs: str) -> Any:
     """Move an outline, or an array of them, from longitude and latitude to a grid's CRS."""
     # Edges that are straight in degrees bend in a projection.
-    dense = outline if CRS(crs).is_geographic else shapely.segmentize(outline, 0.01)
+    dense = outline if geometry.system_of(crs).is_geographic else shapely.segmentize(outline, 0.01)
     return geometry.reproject(dense, geometry.LONLAT, crs)
 
 

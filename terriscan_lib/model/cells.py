@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
@@ -68,7 +69,7 @@ class Call(Record):
     windows: dict[str, tuple[Window, ...]] = Field(default_factory=dict)
     envelope: Sha256 | None = None
 
-    @property
+    @cached_property
     def row(self) -> str:
         """The id of the row, which is the start of this call's hash."""
         return self.digest()[:12]

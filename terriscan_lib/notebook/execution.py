@@ -12,12 +12,12 @@ import sys
 import tempfile
 import time
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pydantic import JsonValue
 
@@ -68,6 +68,8 @@ class Job:
     """The models whose keys the kernel may see. It sees no other secret."""
     may_fail: Collection[int] = ()
     """The positions of the cells whose failure does not end the run."""
+    then: "Callable[[Run], dict[Any, Any]] | None" = None
+    """What its worker does with a finished run. The answer is kept as `Run.recomputed`."""
 
     def write_inputs(self, folder: Path) -> None:
         """Put the brief, the other inputs and the notebook's source into a run folder."""
@@ -93,6 +95,7 @@ class Run:
     """The class name of the exception that ended it, if one did."""
     text: str = ""
     """The whole message of that exception, or else what went wrong."""
+    recomputed: Mapping[Any, Any] = field(default_factory=dict)
 
     @property
     def finished(self) -> bool:
@@ -222,7 +225,8 @@ def execute(job: Job, folder: Path) -> Run:
         status = "ran out of room"
     elif status == "raised" and _ran_to_its_end(folder / layout.NOTEBOOK):
         status = "finished"
-    return Run(job, folder, status, round(time.monotonic() - began, 2), ending.error, ending.text)
+    run = Run(job, folder, status, round(time.monotonic() - began, 2), ending.error, ending.text)
+    return replace(run, recomputed=job.then(run)) if job.then and run.finished else run
 
 
 @contextmanager

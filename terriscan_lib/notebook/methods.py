@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from pydantic import JsonValue, ValidationError
 from terriscan_lib.exports.receipts import obstacle
 from terriscan_lib.exports.tables import zonal_table
 from terriscan_lib.gates.lot_rules import authority_fault
+from terriscan_lib.gates.recalculation import window_bytes
 from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate, engrave
 from terriscan_lib.model.briefs import MethodBrief, MethodResult, Miss, Proposal
@@ -23,7 +24,7 @@ from terriscan_lib.model.journal import LotRecord
 from terriscan_lib.model.orders import Method, Methods, Order, Targets, pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
-from terriscan_lib.notebook import execution, sealing
+from terriscan_lib.notebook import execution, recomputing, sealing
 from terriscan_lib.notebook.execution import Defect, Executor, Job, Run
 from terriscan_lib.store import drafts, history, layout, starter
 from terriscan_lib.store.git import Git, Overlay
@@ -169,6 +170,7 @@ def job(root: Path, ledger: Ledger, order: Order, given: MethodBrief) -> Job:
         order.timeout_s,
         given,
         may_fail=picture_cells(source),
+        then=recomputing.after,
     )
 
 
@@ -277,6 +279,7 @@ def _take_cells(candidate: Candidate, run: Run) -> None:
     candidate.evidence[layout.RESULT] = result.to_bytes()
     candidate.evidence[layout.ZONAL_TABLE] = zonal_table(result)
     candidate.warnings += result.warnings
+    candidate.recomputed = run.recomputed
     _pin_windows(candidate, run, result)
     registry = candidate.before.registry
     reads = {
@@ -317,7 +320,8 @@ def cities_that_run(executor: Executor, failed: Job) -> list[str]:
             targets={code: whole.targets[code] for code in some},
             cities=[city for city in whole.cities if city.code in some],
         )
-        trial = replace(failed, brief=part, parameters={**failed.parameters, "cities": [*some]})
+        parameters: dict[str, JsonValue] = {**failed.parameters, "cities": [*some]}
+        trial = replace(failed, brief=part, parameters=parameters, then=None)
         with tempfile.TemporaryDirectory(prefix="terriscan-") as folder:
             return executor.submit(trial, Path(folder)).result().finished
 
@@ -359,13 +363,11 @@ def replay(root: Path, ledger: Ledger, lot: str, *, consented: bool = False) -> 
     order = trusted_order(ledger, lot, consented=consented)
     brief_path, result_path = layout.lot(lot, layout.BRIEF), layout.lot(lot, layout.RESULT)
     given = parse(MethodBrief, ledger.file(brief_path), brief_path)
-    # It is told which windows were cut, and nothing of the answers.
-    cuts = parse(MethodResult, ledger.file(result_path), result_path).cuts
-    files = {layout.REPLAY: MethodResult(parameters={}, cuts=cuts).to_bytes()}
-    for digest, suffix in ((cut.window.sha256, cut.window.suffix) for cut in cuts):
-        window = ledger.checked(layout.pinned(digest, suffix), digest)
-        files[f"{layout.WINDOWS}/{digest}{suffix}"] = window
-    with execution.executed(replace(job(root, ledger, order, given), files=files)) as run:
+    result = parse(MethodResult, ledger.file(result_path), result_path)
+    again = recomputing.replaying(
+        job(root, ledger, order, given), result, partial(window_bytes, ledger)
+    )
+    with execution.executed(again) as run:
         if not run.finished:
             failure = TerriScanError if run.status == "raised" else Interrupted
             raise failure(f"the notebook of lot {lot} did not finish again: {run.message}")

@@ -32,6 +32,7 @@ _SETTINGS = (
 )
 NO_BLOB = "0" * 40
 FOLDERS_KEPT = 2000
+FILES_KEPT, SMALL_BYTES = 10_000, 20_000
 _ID = re.compile(r"[0-9a-f]{40}:?")
 _ENTRY = re.compile(rb"(\d+) ([^\0]+)\0(.{20})", re.DOTALL)
 Entries = dict[str, str]
@@ -266,6 +267,7 @@ class CommitTree:
     git: Git
     commit: str
     _folders: dict[str, Entries] = field(default_factory=dict)
+    _files: dict[str, bytes] = field(default_factory=dict)
 
     def _entries(self, folder: str) -> Entries:
         """A folder's entries, read once, so that looking for an open cell costs no call to git."""
@@ -275,13 +277,21 @@ class CommitTree:
             self._folders[folder] = self.git.entries(tree) if tree else {}
         return self._folders[folder]
 
-    def _blob(self, path: str) -> str | None:
-        folder, _, name = path.rpartition("/")
-        return self._entries(folder).get(name)
+    def id_of(self, path: str) -> str | None:
+        """Git's id of a file, or of a folder whose path ends in a slash."""
+        folder = path.rstrip("/").rpartition("/")[0]
+        return self._entries(folder).get(path.removeprefix(f"{folder}/"))
 
     def read(self, path: str) -> bytes | None:
-        blob = self._blob(path)
-        return self.git.blob(blob) if blob else None
+        if (blob := self.id_of(path)) is None:
+            return None
+        if (data := self._files.get(blob)) is None:
+            data = self.git.blob(blob)
+            if len(self._files) > FILES_KEPT:
+                self._files = {}
+            if data and len(data) < SMALL_BYTES:
+                self._files[blob] = data
+        return data
 
     def _walk(self, folder: str) -> Iterator[str]:
         for name in self._entries(folder):
@@ -289,7 +299,7 @@ class CommitTree:
             yield from self._walk(path[:-1]) if name.endswith("/") else [path]
 
     def list(self, prefix: str) -> list[str]:
-        return [prefix] if self._blob(prefix) else sorted(self._walk(prefix))
+        return [prefix] if self.id_of(prefix) else sorted(self._walk(prefix))
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
@@ -49,6 +49,8 @@ def parse(kind: type[R], data: bytes, path: str) -> R:
 
 # The registry, panel and source register are read for every lot and seldom change.
 _parse_shared: Any = lru_cache(maxsize=12)(parse)
+# Each step of a lot reads its cities' cells through a ledger of its own.
+_parse_cell: Any = lru_cache(maxsize=10_000)(parse)
 
 
 def check_format(marker: bytes | None) -> None:
@@ -76,16 +78,10 @@ class Ledger:
     def __init__(self, tree: Tree, withheld: Mapping[str, str] | None = None) -> None:
         """`withheld` gives, for a bundle, the hash of each file that it does not hold whole."""
         self.tree, self.withheld = tree, withheld or {}
-        self._cells: dict[str, Cell | None] = {}
+        self._cells: dict[str, Cell] = {}
         self._pinned: dict[tuple[type, str], Any] = {}
         self._envelopes: dict[str, tuple[Envelope, ...]] = {}
         self._records: dict[str, LotRecord] = {}
-
-    def inherit(self, earlier: "Ledger", changed: Iterable[str]) -> None:
-        """Take over an earlier version's parsed cells, except at these paths, to save time."""
-        self._cells = earlier._cells.copy()
-        for path in changed:
-            self._cells.pop(path, None)
 
     def file(self, path: str) -> bytes:
         """The bytes of a file that must exist."""
@@ -152,7 +148,9 @@ class Ledger:
         """The cell of a city and an indicator's code, or None if it is open."""
         path = layout.cell(city, indicator)
         if path not in self._cells:
-            self._cells[path] = self.optional(Cell, path)
+            if (data := self.tree.read(path)) is None:
+                return None
+            self._cells[path] = _parse_cell(Cell, data, path)
         return self._cells[path]
 
     def stored(self, city: str | None = None) -> list[tuple[str, str]]:

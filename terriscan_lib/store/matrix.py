@@ -225,6 +225,25 @@ class Matrix:
             return "its document was withdrawn"
         return f"{' and '.join(_INPUTS[name] for name in changed)} changed" if changed else None
 
+    def shared_inputs(self) -> list[object]:
+        """What can make any city's cells stale or due, apart from what is adopted.
+
+        `city_memo` relies on this list being whole. Absences, which it never keeps, are left out.
+        """
+        ledger = self.ledger
+        roles = {r for e in ledger.registry.indicators.values() for r in (*e.needs, *e.uses)}
+        return [
+            self.revisions,
+            [source.key for source in ledger.sources.active if source.role in roles],
+            sorted(self._withdrawn),
+            sorted(ledger.unsupported),
+            [
+                answer.digest()
+                for asked, answer in ledger.questions
+                if answer and asked.kind == "band"
+            ],
+        ]
+
     def standing(self, city: str, code: str) -> str:
         """The cell's state, or "stale"."""
         cell = self.cell(city, code)

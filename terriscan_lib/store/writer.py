@@ -197,8 +197,7 @@ class Writer:
         layout.write_atomically(self.root / history.PENDING, canonical(step), durably=True)
         self.git.run("update-ref", "-m", subject, "HEAD", commit, self._head or "")
         self._finish(step)
-        before, self.ledger = self.ledger, history.open_ledger(self.git, commit)
-        self.ledger.inherit(before, changed=changes)
+        self.ledger = history.open_ledger(self.git, commit)
         self._head = self._accepted = commit
         if int(entry.lot) % LOTS_PER_PACK == 0:
             # Each lot stores the whole journal. Unlike gc, repack leaves no lock if it is killed.

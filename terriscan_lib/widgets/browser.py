@@ -9,7 +9,7 @@ from terriscan_lib.exports import gauges, receipts, tables
 from terriscan_lib.exports.replies import percent
 from terriscan_lib.figures.states import COLOURS
 from terriscan_lib.languages.words import Words
-from terriscan_lib.lots import planner
+from terriscan_lib.lots import outlook
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.indicators import HUNT, Indicator
@@ -58,7 +58,7 @@ def _step(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> str
         return f"Add {' and '.join(kinds)} data (`terriscan fetch` or `terriscan source add`)"
     if obstacle := receipts.obstacle(matrix, city, entry):
         return f"Supply {obstacle}"
-    if planner.is_due(matrix, city, entry.code, retry=False):
+    if outlook.is_due(matrix, city, entry.code, retry=False):
         return "Measure what is ready (`terriscan run`)"
     return "Read why the last try failed, in the city explorer"
 

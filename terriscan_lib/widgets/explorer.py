@@ -9,7 +9,7 @@ from terriscan_lib.exports import receipts, tables
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.exports.site.sections import compare
 from terriscan_lib.figures.states import COLOURS
-from terriscan_lib.lots import planner
+from terriscan_lib.lots import outlook
 from terriscan_lib.measure import geometry
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
@@ -41,7 +41,7 @@ def _renewal(matrix: Matrix, receipt: dict[str, Any]) -> str:
     # A proven absence waits for nothing, and yet no run renews it.
     if lacking := receipts.obstacle(matrix, city, matrix.indicators[code]):
         return f"It waits for {lacking}."
-    if planner.is_due(matrix, city, code, retry=False):
+    if outlook.is_due(matrix, city, code, retry=False):
         return "`terriscan run` renews it."
     return "The last try to renew it failed: see “Tried”, below."
 

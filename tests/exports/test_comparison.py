@@ -11,7 +11,7 @@ from terriscan_lib.exports.comparison import Comparison, credit_line
 from terriscan_lib.gates import validators
 from terriscan_lib.gates.scope import Scope
 from terriscan_lib.languages.words import Words
-from terriscan_lib.lots import planner
+from terriscan_lib.lots import outlook
 from terriscan_lib.model.cells import State
 from terriscan_lib.store import layout
 from terriscan_lib.store.git import Overlay
@@ -137,7 +137,7 @@ def test_what_does_not_apply_is_outside_both_rates(panel):
 @pytest.mark.long
 def test_it_is_tried_again_only_when_its_inputs_change(panel, tmp_path):
     study, code = studies.copy(panel.path, tmp_path / "study"), ENTRIES["national_rank"].code
-    assert not planner.is_due(study._matrix, "AREA", code, retry=True)
+    assert not outlook.is_due(study._matrix, "AREA", code, retry=True)
     path = study.path / "data/panel.yaml"
     drafted = yaml.safe_load(path.read_text("utf-8"))
     next(city for city in drafted["cities"] if city["code"] == "AREA")["tier"] = "city"

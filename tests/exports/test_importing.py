@@ -3,7 +3,7 @@ import pytest
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.lots import planner
+from terriscan_lib.lots import outlook
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import drafts
 
@@ -174,7 +174,7 @@ def test_a_lead_replaces_no_value_and_does_not_stop_the_planner(study, bring, tm
     assert "not one clear number:\n  mine.csv, row 2, column B (ALPHA): 9,999" in str(found)
     assert study.show("ALPHA", "population")["value"] == pytest.approx(3200)
     for city in ("ALPHA", "GAMMA"):
-        assert "population" in [entry.name for entry in planner.due(study._matrix, city)]
+        assert "population" in [entry.name for entry in outlook.due(study._matrix, city)]
 
 
 def test_a_study_s_own_export_holds_nothing_new(study, tmp_path):

@@ -110,8 +110,8 @@ def test_v10_catches_a_stray_file(sound):
 
 
 def test_v7_catches_a_window_that_its_source_does_not_hold(sound):
-    early = sound.ledger.cell("ALPHA", "RA-DE3").calls.popitem()[1].windows["first"][0]
-    sound.ledger._cells.clear()
+    [call] = sound.ledger.cell("ALPHA", "RA-DE3").calls.values()
+    early = call.windows["first"][0]
     swapped = altered(sound, PEOPLE, ("calls.*.windows.grid.0.sha256", early.sha256))
     assert "is not what people-2020-200.tif holds" in findings("V7", swapped)
 
