@@ -94,7 +94,8 @@ def test_a_name_stays_text(study, tmp_path, name):
 def test_a_figure_names_its_gaps_and_what_it_cannot_compare(study, tmp_path):
     study.export(tmp_path / "figure.pdf", indicator=["population", "census_population"])
     text = pypdfium2.PdfDocument(tmp_path / "figure.pdf")[0].get_textpage().get_text_range()
-    assert "3,200" in text and "in a supplied outline" in text and "No value: Alpha and Beta" in text
+    assert "3,200" in text and "in a supplied outline" in text
+    assert "No value: Alpha and Beta" in text
 
 
 def test_latex_holds_the_value_and_no_command_from_a_text(study, tmp_path):
