@@ -1,6 +1,7 @@
 # The open datasets that `terriscan fetch` downloads, and the file names that `source add` knows.
 #
 # fetch           downloaded by default. Keep it to one population product.
+# serves          its indicators, if not all that read its role. With them all off, it is left out.
 # epochs          the years that are downloaded
 # variants        spelling in the file name: wording in the product. The first is downloaded.
 # layout          how the dataset is split: ghsl, worldcover or dem tiles, the tiles of an index,
@@ -332,6 +333,7 @@ datasets:
 
   - key: world_bank_urban_share
     fetch: true
+    serves: [national_urban_share]
     service: world_bank
     role: national
     product: World Development Indicators
@@ -341,6 +343,7 @@ datasets:
 
   - key: world_bank_population
     fetch: true
+    serves: [national_population]
     service: world_bank
     role: national
     product: World Development Indicators
@@ -350,6 +353,7 @@ datasets:
 
   - key: world_bank_gdp_per_person
     fetch: true
+    serves: [national_gdp_per_person]
     service: world_bank
     role: national
     product: World Development Indicators
@@ -359,6 +363,7 @@ datasets:
 
   - key: un_habitat_open_space
     fetch: true
+    serves: [open_space_access]
     service: un_habitat
     role: un_habitat_table
     product: Urban Indicators Database, open public space
@@ -368,6 +373,7 @@ datasets:
   # The second item is the edition that runs to 2025.
   - key: un_habitat_green_area
     fetch: true
+    serves: [green_cover, green_area_per_person]
     service: un_habitat
     role: un_habitat_table
     product: Urban Indicators Database, green area
@@ -385,6 +391,7 @@ datasets:
   # The number and the year in this path change with each release.
   - key: nd_gain
     fetch: true
+    serves: [nd_gain_index, nd_gain_vulnerability]
     service: nd_gain
     role: national
     product: ND-GAIN Country Index, {release} release

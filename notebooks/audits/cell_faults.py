@@ -195,6 +195,31 @@ def another_citys_value(forgery: Forgery, pair: tuple[Cell, Cell], rng: Random) 
     forgery.write(path_of(cell), other.replace(**own).to_bytes())
 
 
+_with_years = cells(lambda cell: any(one.state.has_value for one in cell.series))
+
+
+def _another_year(fields: Fields, rng: Random) -> Fields:
+    years: list[Fields] = [one for one in fields["series"] if "value" in one]
+    return rng.choice(years)
+
+
+@operator("cells", _with_years)
+def other_year_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
+    """Another year than the headline is given other raw values, and the value that follows."""
+    with forgery.editing(path_of(cell)) as fields:
+        year = _another_year(fields, rng)
+        raw = rng.choice([*year["raw"].values()])
+        raw["value"] = nudged(raw["value"], rng)
+        recompute(year)
+
+
+@operator("cells", _with_years)
+def other_year_refiled(forgery: Forgery, cell: Cell, rng: Random) -> None:
+    """Another year than the headline is filed under a year that it does not describe."""
+    with forgery.editing(path_of(cell)) as fields:
+        _another_year(fields, rng)["epoch"] = rng.randrange(1950, 1970)
+
+
 @operator("cells", values)
 def unit_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The unit is changed."""

@@ -69,10 +69,13 @@ def hunt(
     cities, codes = hunt_lots.selection(matrix, many(city), many(indicator))
     if daily and cities:
         cities, codes = rotation(matrix, daily, datetime.now(UTC).date())
-    if not (cells := hunt_lots.targets(matrix, cities, codes)):
+    cells = hunt_lots.targets(matrix, cities, codes)
+    # Documents cost nothing to search again, for the years that filled cells lack.
+    filled = {} if web else hunt_lots.filled(matrix, cities, codes)
+    if not (cells or filled):
         return Reply({"lot": None, "questions": []}, "None of these cells is left to hunt.")
 
-    fields: dict[str, Any] = {"year": year, "model": model}
+    fields: dict[str, Any] = {"year": year, "model": model and bool(cells), "filled": filled}
     documents: dict[Source, bytes] = {}
     skipped: list[str] = []
     if folder is not None:
@@ -81,7 +84,7 @@ def hunt(
     elif second_pass or not web:
         lacking = hunt_lots.documents(matrix.ledger, study.path)[1]
         skipped = [f"{one.file}: it is kept outside git, and this copy lacks it" for one in lacking]
-    go_key, fields["go"] = _covering_go(study, cells, web=web, model=model, daily=daily)
+    go_key, fields["go"] = _covering_go(study, cells, web=web, model=fields["model"], daily=daily)
     brief = hunt_lots.brief(matrix, study.path, cells, **fields)
     if daily == "office":
         offices = [one for one in brief.producers.producers if one.kind == "statistics"]

@@ -207,6 +207,8 @@ def fetch(
         catalogue = drafts.read(Catalogue, study.path, drafts.CATALOGUE)
         if not dataset and (keys := datasets.on_request(catalogue)):
             lines.append(f"Only with --dataset: {', '.join(keys)}.")
+        if not dataset and (keys := datasets.unneeded(catalogue, study._ledger.registry)):
+            lines.append(f"Left out, since their indicators are off: {', '.join(keys)}.")
         if dry_run or not items:
             return Reply({"downloads": plan, "pinned": [], "barriers": []}, lines)
         with writer.turn():  # a study that takes no work refuses before anything is downloaded
@@ -517,6 +519,8 @@ def _to_download(
         places.append((city.place(), envelope.bounds if envelope else (city.lon, city.lat) * 2))
         neighbours[city.code] = _neighbours(ledger, city)
     catalogue = drafts.read(Catalogue, root, drafts.CATALOGUE)
+    off = [] if keys else datasets.unneeded(catalogue, ledger.registry)
+    catalogue = catalogue.replace(datasets=[d for d in catalogue.datasets if d.key not in off])
     wanted = datasets.plan(catalogue, places, datasets=keys, neighbours=neighbours)
     # A clone has the register without the large files.
     held = [source for source in ledger.sources.active if (root / layout.parent(source)).exists()]

@@ -71,7 +71,7 @@ def start(
     study = StudyFolder(root, progress=progress)
     for name, town in named:
         _add_once(study, name, town)
-    outlines, datasets = (envelope_fetch(study), sources.fetch(study)) if fetch else (None, None)
+    outlines, datasets = (_outlines(study), sources.fetch(study)) if fetch else (None, None)
     ran, written = run(study), report(study)
     if not ran.ok:
         raise BadInput(str(ran))
@@ -126,6 +126,13 @@ def _add_once(study: StudyFolder, name: str, town: "Town") -> None:
     code = cities.new_code(town.name, town.country, panel.by_code)
     added = cities.city_add(study, code, name=name, country=town.country, geonames=[town.id])
     study._progress(str(added).partition("\n")[0])
+
+
+def _outlines(study: StudyFolder) -> Reply:
+    """Download the cities' outlines, unless every indicator that needs one is off."""
+    if any(entry.perimeter == "envelope" for entry in study._matrix.indicators.values()):
+        return envelope_fetch(study)
+    return Reply({"barriers": []}, "None of the study's indicators needs an outline.")
 
 
 def _download_size(fetched: Reply) -> str:

@@ -251,9 +251,12 @@ def _scoring(matrix: Matrix) -> Table:
 
 def _footing(cell: Cell) -> dict[str, object]:
     """What two years of a cell must share for their values to be compared."""
-    # Each census is a publication of its own, so only another producer breaks a cited series.
+    # Each census, and each feed's timetable, has a title of its own. Only their producer counts.
     products = {
-        (source.producer.casefold(), "" if source.kind.is_cited else source.product)
+        (
+            source.producer.casefold(),
+            "" if source.kind.is_cited or "stops" in source.holds else source.product,
+        )
         for source in cell.sources
     }
     outline = cell.envelope and cell.envelope.sha256

@@ -28,6 +28,7 @@ from terriscan_lib.measure.primitives import find_cutter
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Barrier
+from terriscan_lib.model.indicators import Registry
 from terriscan_lib.model.records import Bounds, now
 from terriscan_lib.model.source_kinds import AGES, kind_of
 from terriscan_lib.model.sources import Catalogue, Dataset, Landmark, Layout, Source
@@ -357,6 +358,19 @@ def on_request(catalogue: Catalogue) -> list[str]:
     """The keys of the datasets that must be asked for, since no default one is of their role."""
     roles = {dataset.role for dataset in catalogue.datasets if dataset.fetch}
     return [one.key for one in catalogue.datasets if one.path and one.role not in roles]
+
+
+def unneeded(catalogue: Catalogue, registry: Registry) -> list[str]:
+    """The keys of the default datasets that serve only indicators which are switched off."""
+
+    def served(dataset: Dataset) -> set[str]:
+        entries = registry.indicators.values()
+        if dataset.serves:
+            return {entry.code for entry in entries if entry.name in dataset.serves}
+        return {entry.code for entry in entries if dataset.role in (*entry.needs, *entry.uses)}
+
+    codes = {dataset.key: served(dataset) for dataset in _chosen(catalogue, ())}
+    return [key for key, own in codes.items() if own and own.isdisjoint(registry.listed)]
 
 
 def plan(

@@ -127,7 +127,7 @@ def _origin_faults(scope: Scope, cell: Cell, raw: Raw, spec: RawSpec) -> Iterato
     else:
         call = cell.calls[raw.row]
         made = f"{call.primitive}.{raw.column}"
-        if spec.measure and (made, call.parameters) != (spec.measure, spec.parameters):
+        if spec.measure and not (made == spec.measure and spec.allows(call.parameters, cell.epoch)):
             yield f"is {made} with {call.parameters}, not {spec.measure} with {spec.parameters}"
         if call.row != raw.row or call.city != cell.city:
             yield f"was measured for {call.city}, in row {call.row}"
@@ -221,6 +221,9 @@ def series_has_each_year_once(scope: Scope, cell: Cell) -> Iterator[str]:
     years = [one.year for one in cell.every_year]
     if cell.series and (None in years or len({*years}) < len(years)):
         yield f"its years are {years}, and each must be there once"
+    read = {year for raw in cell.raw.values() if isinstance(raw, Measurement) for year in raw.years}
+    if cell.epoch and read and cell.epoch not in read:
+        yield f"it is filed under {cell.epoch}, and reads nothing of that year"
     for one in cell.series:
         if one.key != cell.key or not (one.raw and cell.raw) or one != one.core():
             yield f"what it holds for {one.year} is no year of this cell"

@@ -354,6 +354,18 @@ def sweep(
     return [offer for own in offers.values() for offer in own]
 
 
+def for_other_years(offers: Sequence[Offer], years: Iterable[int]) -> Iterator[Offer]:
+    """What one document's offers for a filled cell give beyond these years, each year once.
+
+    Those that fit notably less well than its best are left out, even if the best adds nothing.
+    """
+    known, best = {None, *years}, max((offer.score for offer in offers), default=0)
+    for offer in (one for one in offers if one.score >= best - _ABOUT_AS_GOOD):
+        if new := [one for one in offer.every_year if one.year not in known]:
+            known |= {one.year for one in new}
+            yield new[-1].replace(other_years=new[:-1])
+
+
 _RECIPES: dict[str, Recipe] = {}
 
 

@@ -1,7 +1,8 @@
 """Choosing which product of a grid to use, and which of its epochs (the years that it maps)."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from terriscan_lib.model.errors import NotMeasurable
 from terriscan_lib.model.sources import Source
@@ -63,6 +64,38 @@ def latest(
     return best[years[0] if years else None]
 
 
+def in_turn(
+    sources: Iterable[Source], *, product: str | None = None, year: int | None = None
+) -> list[int | None]:
+    """Every year of these sources, ending with the one that `latest` takes: the headline.
+
+    Undated sources give `[None]`, and so do none at all.
+    """
+    if not (chosen := [source for source in sources if product in (None, source.product)]):
+        return [None]
+    return ending_with(latest(chosen, year=year)[0].year, (source.year for source in chosen))
+
+
+def ending_with(headline: int | None, years: Iterable[int | None]) -> list[int | None]:
+    """The years of a series in the order to measure them. An undated headline stands alone."""
+    return [*sorted({year for year in years if year and headline} - {headline or 0}), headline]
+
+
+def beside(
+    sources: Sequence[Source],
+    year: int | None,
+    *,
+    product: str | None = None,
+    otherwise: int | None = None,
+) -> list[Source]:
+    """The files that go with another source of `year`: those observed then, or else `latest`'s.
+
+    `otherwise` is the reference year, if any. Raises NotMeasurable if there is no such grid.
+    """
+    same = any(s.year == year and not s.projected and product in (None, s.product) for s in sources)
+    return latest(sources, product=product, year=year if year and same else otherwise)
+
+
 def span(
     sources: Iterable[Source], *, product: str | None = None, year: int | None = None
 ) -> tuple[list[Source], list[Source]]:
@@ -83,6 +116,19 @@ def span(
         f"a change needs two dated epochs of one product, and the study has only: {held}. "
         "Add another epoch with `terriscan source add`"
     )
+
+
+def spans(
+    sources: Sequence[Source], *, product: str | None = None, year: int | None = None
+) -> dict[int | None, tuple[list[Source], list[Source]]]:
+    """By each later year of `span`'s product, the files of its first epoch and of that year.
+
+    The last entry is `span` itself. Raises NotMeasurable without two dated epochs.
+    """
+    first, last = span(sources, product=product, year=year)
+    series = next(one for one in products(sources, product) if first in one.values())
+    later = [end for end in _dated(series) if end > (first[0].year or 0)]
+    return {end: (first, series[end]) for end in ending_with(last[0].year, later)}
 
 
 def shared(
@@ -114,3 +160,22 @@ def shared(
         f"the two kinds of grid must share {least} dated {epochs}, and the study "
         f"has only: {'; '.join(sorted(titles))}. Add another with `terriscan source add`"
     )
+
+
+def paired(
+    sources: Sequence[Source],
+    others: Sequence[Source],
+    *,
+    least: int = 1,
+    product: str | None = None,
+    year: int | None = None,
+) -> dict[int | None, list[tuple[list[Source], list[Source]]]]:
+    """What `shared` gives up to each year that it can end at. The last entry is `shared` itself."""
+    headline = shared(sources, others, least=least, product=product, year=year)
+    last, found = headline[-1][0][0].year, {}
+    for end in ending_with(last, (source.year for source in others))[:-1]:
+        with suppress(NotMeasurable):
+            pairs = shared(sources, others, least=least, product=product, year=end)
+            if pairs[-1][0][0].year == end:
+                found[end] = pairs
+    return found | {last: headline}

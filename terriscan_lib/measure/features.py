@@ -337,15 +337,15 @@ def latest(layers: Sequence[Layer], *, year: int | None = None) -> list[Layer]:
     """From a city's windows of one role, those to measure on: of `year`, or else the latest.
 
     Features come from one product, in which a file replaces an earlier one of the same name. Feeds
-    add up, with one year's edition of each network.
+    add up, with one edition of each network: the latest by `year`, or else its first.
     """
     about = {layer.source: unpack(layer.data)[1] for layer in layers}
     kept: list[Source] = []
     if networks := {one["network"] for one in about.values()} - {""}:
         for network in networks:
             editions = [source for source, one in about.items() if one["network"] == network]
-            years = {source.year for source in editions}
-            last = year if year and year in years else max(years, key=lambda one: one or 0)
+            years = sorted({source.year for source in editions}, key=lambda one: one or 0)
+            last = [years[0], *(one for one in years if not year or (one or 0) <= year)][-1]
             kept += [source for source in editions if source.year == last]
     else:
         here = {

@@ -252,8 +252,8 @@ def figures_of(window: bytes) -> list[Figure]:
 
 
 @primitive("national.latest")
-def latest(site: Site, *, table: Sequence[Layer], series: str) -> Reading:
-    r"""The latest figure of a series for the city's country.
+def latest(site: Site, *, table: Sequence[Layer], series: str, year: int | None = None) -> Reading:
+    r"""The latest figure of a series for the city's country, or that of `year`.
 
     `figure` is the table's own number, in the unit of the series, with no arithmetic. It carries
     the table's year and the national tier, since it describes the country and not the city.
@@ -273,7 +273,7 @@ def latest(site: Site, *, table: Sequence[Layer], series: str) -> Reading:
     """
     wanted = (series, iso3_codes().get(site.place.country))
     own = [figure for figure in figures_of(table[0].data) if (figure.series, figure.iso3) == wanted]
-    if not own:
+    if not (own := [figure for figure in own if year in (None, figure.year)]):
         raise NotMeasurable(f"{table[0].source.file} has no {series} for {site.place.country}")
     last = max(own, key=lambda figure: figure.year)
     return Reading({"figure": last.value}, years=(last.year,), tier="national")

@@ -20,7 +20,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from terriscan_lib.measure import borders, geometry, opl, osm_files
+from terriscan_lib.measure import borders, epochs, geometry, opl, osm_files
 from terriscan_lib.measure.geometry import Array, Indices, Mask
 from terriscan_lib.measure.primitives import Layer, Reading, Site, cutter
 from terriscan_lib.model.errors import BadInput, NotMeasurable
@@ -183,6 +183,15 @@ def latest(site: Site, layers: Sequence[Layer], *, year: int | None = None) -> l
         return year is not None and chosen == year, covered, not trial.limitations, chosen or 0
 
     return of_year(max({layer.source.year for layer in layers}, key=merit))
+
+
+def by_year(
+    site: Site, layers: Sequence[Layer], *, year: int | None = None
+) -> dict[int | None, list[Layer]]:
+    """A city's windows of several extracts by their year, ending with those that `latest` takes."""
+    headline = latest(site, layers, year=year)[0].source.year
+    years = epochs.ending_with(headline, (layer.source.year for layer in layers))
+    return {one: [layer for layer in layers if layer.source.year == one] for one in years}
 
 
 def split_values(text: str) -> list[str]:

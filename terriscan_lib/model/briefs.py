@@ -117,6 +117,16 @@ class HuntBrief(Brief):
     """Roughly how many people each city has, which tells it from a larger area of its name."""
     settled: dict[str, str] = Field(default_factory=dict)
     """People's earlier choices among namesakes."""
+    filled: dict[CityCode, dict[Code, tuple[int, ...]]] = Field(default_factory=dict)
+    """Cells that have figures, with the years that are not wanted. Other years are offered."""
+
+    @property
+    def cells(self) -> Targets:
+        """The `targets` and the `filled` cells together."""
+        return {
+            city: tuple(dict.fromkeys([*self.targets.get(city, ()), *self.filled.get(city, ())]))
+            for city in {**self.targets, **self.filled}
+        }
 
     def title(self, notebook: str) -> str:
         """A title for the lot that runs this hunt notebook.

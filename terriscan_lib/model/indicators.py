@@ -70,6 +70,10 @@ class RawSpec(Record):
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
     cell: tuple[Name, ...] = ()
 
+    def allows(self, parameters: dict[str, JsonValue], year: int | None) -> bool:
+        """Whether a call has these `parameters`, and beside them at most the `year` measured."""
+        return parameters in (self.parameters, {"year": year} | self.parameters)
+
 
 class Check(Record):
     """A floor or a cross-check. A value that misses it is qualified, with `text` as the reason."""

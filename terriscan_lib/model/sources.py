@@ -284,6 +284,7 @@ class Dataset(Record):
     names: tuple[Text, ...] = ()
     epochs: tuple[Annotated[int, Field(ge=1900, le=2099)], ...] = ()
     fetch: bool = False
+    serves: tuple[Name, ...] = ()
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:

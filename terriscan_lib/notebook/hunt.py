@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Self
 from urllib.parse import unquote, urlsplit
@@ -13,6 +14,7 @@ from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Attempt, Consultation, Fiche, Query, Search, place_names
 from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.offers import Offer
 from terriscan_lib.model.orders import Targets, pairs
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import sha256
@@ -68,7 +70,8 @@ class Hunt(Context[HuntBrief]):
 
     def cells(self, cities: Sequence[City]) -> Targets:
         """Return the hunted cells of these cities, as a fiche names them."""
-        return {city.code: self.brief.targets[city.code] for city in cities}
+        targets = self.brief.targets
+        return {city.code: targets[city.code] for city in cities if city.code in targets}
 
     def read(self, source: Source) -> Document:
         """Open a document of the brief, or a snapshot that `keep` returned."""
@@ -102,7 +105,8 @@ class Hunt(Context[HuntBrief]):
     def offers(self, source: Source, document: Document, cities: Sequence[City]) -> list[Fiche]:
         """Return what a document's tables and sentences offer for the cities' hunted cells.
 
-        Every figure has been checked, and each cell's best offer comes first.
+        Every figure has been checked, and each cell's best offer comes first. A cell that is
+        filled is offered only the years that it lacks.
         """
         brief, wanted = self.brief, set(pairs(self.cells(cities)))
         found = sweep.sweep(
@@ -114,13 +118,18 @@ class Hunt(Context[HuntBrief]):
             year=brief.year,
             settled=brief.settled,
         )
+        kept: list[Offer] = []
+        for (city, code), own in groupby(found, lambda offer: offer.cell):
+            if years := brief.filled.get(city, {}).get(code):
+                kept += sweep.for_other_years([*own], years)
+            elif (city, code) in wanted:
+                kept += own
         return [
             Fiche.offering(
                 offer.replace(doubts=(*offer.doubts, *citing.scan_doubts(document, offer.quotes))),
                 "search",
             )
-            for offer in found
-            if offer.cell in wanted
+            for offer in kept
         ]
 
     def checked(
@@ -184,6 +193,7 @@ class Hunt(Context[HuntBrief]):
         """
         if not self.brief.model:
             return []
+        cities = [city for city in cities if city.code in self.brief.targets]
         fiches = list(self._joins(source, document, cities))
         offered = {one.cell for one in (*self._fiches, *fiches) if one.source == source.key}
         for city in self.named(source, document, cities):

@@ -4,13 +4,15 @@ A hunt gives no cell a value. It records its tries, and puts candidate figures a
 inbox.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from terriscan_lib.exports import offers
 from terriscan_lib.exports.receipts import quote_line
 from terriscan_lib.gates import citing
+from terriscan_lib.gates.candidates import cited_raws
 from terriscan_lib.lots import cited_values, decisions, model_roles, offered_values, withholding
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.briefs import HuntBrief, HuntResult
@@ -57,6 +59,24 @@ def targets(matrix: Matrix, cities: Iterable[str], codes: Iterable[str]) -> Targ
     return {city: codes for city, codes in cells.items() if codes}
 
 
+def filled(
+    matrix: Matrix, cities: Iterable[str], codes: Sequence[str]
+) -> dict[str, dict[str, tuple[int, ...]]]:
+    """Return those of these cells that have all their figures, with the years not to offer.
+
+    Those are the years that a cell has, and any that a person took out of it.
+    """
+    found: dict[str, dict[str, tuple[int, ...]]] = {}
+    for city, code in product(cities, codes):
+        cell = matrix.cell(city, code)
+        if not (cell and cell.year and cell.citations) or matrix.stale(cell):
+            continue
+        if cell.state.has_value or {*cited_raws(matrix.indicators[code])} <= cell.raw.keys():
+            years = {one.year for one in cell.every_year} | {one.year for one in cell.earlier}
+            found.setdefault(city, {})[code] = tuple(sorted(filter(None, years)))
+    return found
+
+
 def documents(ledger: Ledger, root: Path) -> tuple[list[Source], list[Source]]:
     """Return the study's documents that this copy holds, and those outside git that it lacks."""
     every = [source for source in ledger.sources.active if source.kind.is_cited]
@@ -66,8 +86,9 @@ def documents(ledger: Ledger, root: Path) -> tuple[list[Source], list[Source]]:
 
 def brief(matrix: Matrix, root: Path, cells: Targets, **fields: Any) -> HuntBrief:
     """Return the brief of a hunt for these cells. `fields` replace its defaults."""
-    ledger, codes = matrix.ledger, {code for _, code in pairs(cells)}
-    cities = [matrix.cities[city] for city in cells]
+    ledger, held = matrix.ledger, fields.get("filled", {})
+    codes = {code for own in (*cells.values(), *held.values()) for code in own}
+    cities = [matrix.cities[city] for city in {**cells, **held}]
     serving = dict.fromkeys(one for city in cities for one in ledger.producers.serving(city))
     defaults = {
         "targets": cells,
@@ -76,7 +97,9 @@ def brief(matrix: Matrix, root: Path, cells: Targets, **fields: Any) -> HuntBrie
         "documents": documents(ledger, root)[0],
         "producers": ledger.producers.replace(producers=tuple(serving)),
         "charter": ledger.charter,
-        "sizes": {c: n for c, n in offered_values.known_sizes(matrix).items() if c in cells},
+        "sizes": {
+            c: n for c, n in offered_values.known_sizes(matrix).items() if c in {*cells, *held}
+        },
         "settled": ledger.settled,
         "settings": drafts.read(Settings, root, drafts.SETTINGS),
     }
@@ -125,12 +148,28 @@ def _asked_before(candidate: Candidate, root: Path) -> set[tuple[str, str, str, 
     return {(*one.cell, one.raw, one.item) for q in asked for one in q.fiches if one.item}
 
 
-def _grids(candidate: Candidate, root: Path, fiches: list[Fiche]) -> list[list[Fiche]]:
+def _waiting_or_rejected(candidate: Candidate, root: Path) -> set[tuple[str, str, str]]:
+    """Return the cell and short name of each figure, of any year, that waits or was turned down."""
+    ledger, found = candidate.before, set()
+    for question, answer in ledger.questions:
+        if question.kind == "candidates":
+            waiting = () if answer or private.lacks(root, question) else ledger.pending(question)
+            for number, fiche in enumerate(question.fiches, 1):
+                cell = ledger.cell(*fiche.cell)
+                if number in waiting or (cell and any(fiche.item in t.items for t in cell.tries)):
+                    found |= {(*fiche.cell, part) for part in (*fiche.parts, *fiche.other_parts)}
+    return found
+
+
+def _grids(
+    candidate: Candidate, root: Path, fiches: list[Fiche], given: HuntBrief
+) -> list[list[Fiche]]:
     """Return the new offers, grouped into questions. In each, every cell's best comes first.
 
     All of a cell's offers go with its best one, so a table that only repeats cells asks nothing.
     """
     seen, sources = _asked_before(candidate, root), candidate.view().sources.by_key
+    settled = _waiting_or_rejected(candidate, root) if given.filled else set()
     rankings: dict[tuple[str, str], dict[object, list[tuple[Offer, Fiche]]]] = {}
     for fiche in fiches:
         assert fiche.offer
@@ -140,9 +179,14 @@ def _grids(candidate: Candidate, root: Path, fiches: list[Fiche]) -> list[list[F
             raise Defect(f"an offer quotes {fiche.source}, and is not of one pinned document")
         held = candidate.matrix.cell(*fiche.cell)
         has_them = held and fiche.offer.raw.keys() <= held.raw.keys()
-        if (key := (*fiche.cell, fiche.raw, fiche.item)) in seen or (
-            has_them and not candidate.matrix.stale(held)
-        ):
+        key, (city, code) = (*fiche.cell, fiche.raw, fiche.item), fiche.cell
+        if held and code in given.filled.get(city, ()):
+            # An offer that was passed over for another year's is put again.
+            parts = {(city, code, part) for part in fiche.parts}
+            if parts <= settled or not fiche.year or held.of_year(fiche.year):
+                continue
+            settled |= parts
+        elif key in seen or (has_them and not candidate.matrix.stale(held)):
             continue
         seen.add(key)
         own = rankings.setdefault(fiche.cell, {}).setdefault((fiche.source, fiche.by), [])
@@ -369,7 +413,7 @@ def _file_result(candidate: Candidate, run: Run, given: HuntBrief) -> HuntResult
     _keep_documents(candidate, run, [*given.documents, *result.sources], result)
     values = [fiche for fiche in result.fiches if fiche.kind == "VALUE"]
     tables = _candidate_tables(candidate, root, [one for one in values if not one.offer])
-    grids = _grids(candidate, root, [one for one in values if one.offer])
+    grids = _grids(candidate, root, [one for one in values if one.offer], given)
     public = _as_committed(candidate, root, result, given)
     _record_tries(candidate, [fiche for fiche in public.fiches if fiche.kind != "VALUE"])
     for fiches in grids:
@@ -394,7 +438,7 @@ def run(
     `files` are documents new to the study, by hash, and `go_key` is the work key of a live hunt's
     GO. The study is not locked while the notebook runs.
     """
-    root, cells = writer.root, given.targets
+    root, cells = writer.root, given.cells
     if name == "web_hunt":
         # It reads only the web, so its evidence can be committed whole.
         given = given.replace(documents=[source for source in given.documents if source.in_git])

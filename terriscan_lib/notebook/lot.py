@@ -165,17 +165,15 @@ class Lot(Context[MethodBrief]):
         year where they can. The headline comes last. It is the reference year of the indicator
         `name`, or else the latest that is not a projection. Undated sources give one turn.
         """
-        entry, sources = self.definition(name), self.sources(city, role)
-        sources = [source for source in sources if entry.product in (None, source.product)]
-        years: list[int | None] = [entry.year]
-        # Feeds of several years add up to one network, so they make no series.
-        dated = {one.year for one in sources if one.year and "stops" not in one.holds}
-        if dated:
-            headline = epochs.latest(sources, year=entry.year)[0].year
-            years = [*sorted(dated - {headline}), headline]
+        entry, self._dated_by = self.definition(name), role
+        sources = self.sources(city, role)
+        yield from self.each_year(epochs.in_turn(sources, product=entry.product, year=entry.year))
+
+    def each_year(self, years: Iterable[int | None]) -> Iterator[int | None]:
+        """As `years`, for years that the notebook has chosen. The last is the headline."""
         try:
             for year in years:
-                self._year, self._dated_by = year if dated else None, role
+                self._year = year
                 yield year
         finally:
             self._year, self._dated_by = None, ""
@@ -498,7 +496,9 @@ class Lot(Context[MethodBrief]):
                 for key, spec in entry.specs.items():
                     try:
                         if not spec.cell:
-                            values[key] = raw[key] if key in raw else _pick(key, spec, rows)
+                            values[key] = (
+                                raw[key] if key in raw else _pick(key, spec, rows, self._year)
+                            )
                     except NotMeasurable:
                         if key in entry.raw:
                             raise
@@ -649,11 +649,11 @@ def _request(city: str, cutter: str, source: str, parameters: Mapping[str, JsonV
     return repr((city, cutter, source, sorted(parameters.items())))
 
 
-def _pick(name: str, spec: RawSpec, rows: Sequence[Row]) -> Measurement:
+def _pick(name: str, spec: RawSpec, rows: Sequence[Row], year: int | None) -> Measurement:
     """The measurement that the registry names for a raw value, from the first row that has it."""
     primitive, _, column = (spec.measure or name).rpartition(".")
     for row in rows:
-        called = (row.call.primitive, row.call.parameters) == (primitive, spec.parameters)
+        called = row.call.primitive == primitive and spec.allows(row.call.parameters, year)
         if (called or not primitive) and (column in row.measurements or column in row.missing):
             return row[column]
     raise NotMeasurable(f"the notebook measured nothing for the raw value {name!r}")

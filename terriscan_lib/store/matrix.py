@@ -190,7 +190,11 @@ class Matrix:
             return None
         if self.is_off(cell.indicator):
             return "it is switched off"
-        judged = [cell] if cell.citations else cell.every_year
+        others = () if cell.citations else cell.series
+        entry = self.ledger.registry.indicators.get(cell.indicator)
+        # Years differ in their inputs only by the cells that they read.
+        reads = bool(others and entry and entry.reads_cells)
+        judged = [cell, *(one for one in others if reads or one.basis != cell.basis)]
         return next(filter(None, map(self._changed, judged)), None)
 
     @cached_property

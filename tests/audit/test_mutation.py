@@ -36,6 +36,8 @@ def corrupt(copies, name):
         ("charter_smuggled", ["V15"], "no draft says so"),
         ("validator_skipped", ["V15"], "was accepted without V"),
         ("executed_code_changed", ["V15"], "has other code"),
+        ("other_year_changed", ["V7"], "in 2010, "),
+        ("other_year_refiled", ["V13", "V15"], "reads nothing of that year"),
         ("area_misstated", ["V6"], "another area"),
         ("lot_counted_twice", ["V9"], "has 2 entries"),
     ],

@@ -12,6 +12,7 @@ from support import servers
 from support.grids import write_grid
 from support.studies import CELL, NORTH, WEST, edit, head, square, write_outline
 
+from terriscan_lib.commands.start import start
 from terriscan_lib.model.errors import NotMeasurable
 
 
@@ -42,6 +43,22 @@ def test_fetch_shows_sizes_then_pins_with_address_date_and_licence(study, tmp_pa
             "DZ",
         )
         assert pinned["retrieved"] and pinned["constrained"]
+
+
+@pytest.mark.long
+def test_nothing_is_downloaded_for_indicators_that_are_off(study):
+    def planned(**asked):
+        return {one["dataset"] for one in study.fetch(dry_run=True, **asked)["downloads"]}
+
+    with servers.serve({}) as server:
+        point_catalogue_at(study, server.url)
+        study.indicator_on(["pm25_exposure", "national_population"], only=True)
+        assert planned() == {"pm25", "worldpop", "world_bank_population"}
+        assert planned(dataset="nd_gain") == {"nd_gain"}
+        study.indicator_on("census_population", only=True)
+        server.requests.clear()
+        assert start(study.path, fetch=True, progress=lambda line: None).ok
+        assert server.requests == []
 
 
 def test_an_unreachable_host_leaves_its_barrier_and_never_a_value(study, tmp_path):

@@ -166,6 +166,23 @@ def test_a_requalification_outlasts_a_new_denominator(study, tmp_path, no_mornin
     assert shown["limitations"][-1]["text"] == "Public beds only." and study.verify().ok
 
 
+@pytest.mark.long
+def test_a_requalification_reaches_every_year_and_outlasts_a_renewal(study, tmp_path, no_morning):
+    def declared():
+        years = (study.show("ALPHA", "population", year=year) for year in (2010, 2020))
+        return [[limit["code"] for limit in one["limitations"]][-1:] for one in years]
+
+    approved(study)
+    with ModelServer(then=answering(grave=qualifying(POPULATION))) as server:
+        assert work(study, server, "graver").ok
+    assert declared() == [["requalified"]] * 2
+    old_density = study.show("ALPHA", "population_density", year=2010)
+    assert (old_density["state"], old_density["stale"]) == ("QUALIFIE", None)
+    cite_census(study, tmp_path)
+    assert study.show("ALPHA", "population")["stale"] and study.run().ok
+    assert declared() == [["requalified"]] * 2 and study.verify().ok
+
+
 def test_a_graver_cannot_reach_beyond_its_order(study, no_morning):
     approved(study)
     before = values(study)

@@ -5,10 +5,11 @@ import json
 
 import numpy as np
 import pytest
+import shapely
 import xarray as xr
 from support.grids import write_grid
 from support.publications import write
-from support.studies import CELL, NORTH, QUIET, WEST, add_grid, copy, terriscan
+from support.studies import CELL, NORTH, QUIET, WEST, add_grid, copy, terriscan, write_outline
 from support.tampering import altered, findings
 
 from terriscan_lib import Study
@@ -177,6 +178,51 @@ def test_one_answer_fills_every_year_of_a_table(measured, tmp_path):
     one = study.table_cite("households", wide, value="B", dry_run=True, reason="Again.", **TOLD)
     assert [(c["year"], c["value"]) for c in one["cells"]] == [(2013, 500)]
     assert study.verify().ok
+
+
+def test_a_hunt_offers_a_filled_cell_only_the_years_that_it_lacks(measured, tmp_path):
+    study = copy(measured, tmp_path / "study")
+    cite(study, tmp_path, 2023, 4800)
+    (folder := tmp_path / "more").mkdir()
+    write(folder, "two.csv", "City,Year,Total population\nAlpha,2023,4801\nAlpha,2013,4000\n")
+    write(folder, "old.csv", "City,Year,Total population\nAlpha,2003,3600\nAlpha,1993,3300\n")
+
+    def hunt():
+        told = {"producer": "Test office", "city": "ALPHA", "indicator": "census_population"}
+        asked = study.hunt(folder, **told)["questions"]
+        offers = [one for one in study.inbox()["offers"] if one["question"] in asked]
+        return asked, [[one["year"] for one in (top, *top["other_years"])] for top in offers]
+
+    [question], years = hunt()
+    assert years == [[2013], [2003, 1993]]
+    study.decide(question, "accept", reason="The census before.")
+    assert series(study, tmp_path, "census_population") == {2013: 4000, 2023: 4800}
+    [question], years = hunt()
+    assert years == [[2003, 1993]]
+    study.decide(question, "reject", reason="Another town.")
+    study.retract("ALPHA", "census_population", year=2013, reason="A draft.")
+    assert hunt() == ([], [])
+    assert "not_found" not in str(study.show("ALPHA", "census_population")["tries"])
+    assert study.verify().ok
+
+
+def test_another_area_breaks_a_series(study, tmp_path):
+    rates = "City,Year,Literacy rate (%)\nAlpha,2003,60\nAlpha,2013,70\nAlpha,2023,80\n"
+    file = write(tmp_path, "literacy.csv", rates)
+    for tier, years in (("district", [2003]), ("city", [2013, 2023])):
+        study.table_cite("literacy_rate", file, value="C", year=years, **TOLD | {"tier": tier})
+    breaks = series(study, tmp_path, "literacy_rate", "break")
+    assert breaks == {2003: "", 2013: "perimeter", 2023: ""}
+
+
+@pytest.mark.long
+def test_each_year_credits_the_outline(study, tmp_path):
+    box = shapely.from_geojson((study.path / study._ledger.envelope("ALPHA").path).read_bytes())
+    outline = write_outline(tmp_path / "wider.geojson", box.buffer(0.001))
+    study.envelope_add("ALPHA", outline, producer="Town hall", year=2019, licence="CC0")
+    assert study.run().ok
+    credits = series(study, tmp_path, "population", "outline")
+    assert [*credits] == [2010, 2020] and all("Town hall" in one for one in credits.values())
 
 
 @pytest.mark.long
