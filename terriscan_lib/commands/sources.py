@@ -3,6 +3,7 @@
 To pin a file is to record it by its hash, with what it holds and who published it.
 """
 
+import csv
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -28,8 +29,10 @@ from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import Barrier
 from terriscan_lib.model.indicators import Indicator
+from terriscan_lib.model.numbers import shown
 from terriscan_lib.model.source_kinds import KINDS, ROLES, kind_of, mistaken_for, short_name
 from terriscan_lib.model.sources import Catalogue, Source, SourceRegister, suffix_of
+from terriscan_lib.model.text import name_key
 from terriscan_lib.store import drafts, layout, private
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
@@ -120,10 +123,12 @@ def source_add(
     if is_own and not readers:
         _check_new_role(study._ledger, role)
     stated["per"] = stated["per"] or (_own_per(path) if is_own else None)
-    with unpacked(path, stated) as single_file:
+    # A notebook of the researcher's own can read any other small file, whole.
+    may_be_whole = any(not entry.layer for entry in readers)
+    is_sheet = is_own and not may_be_whole and suffix_of(path.name) in (".xlsx", ".xls", ".ods")
+    with _sheet_as_csv(path, variable) if is_sheet else unpacked(path, stated) as single_file:
         if is_own and not stated["per"]:
-            # A notebook of the researcher's own can read any other small file, whole.
-            stated = _own_layer(single_file, stated, any(not entry.layer for entry in readers))
+            stated = _own_layer(single_file, stated, may_be_whole)
         source = describe(study.path, single_file, stated)
         with writer.turn():
             source = add(writer, single_file, source)
@@ -257,6 +262,24 @@ def _own_per(path: Path) -> str | None:
     return "value" if own_layers.is_grid(path) else None
 
 
+@contextmanager
+def _sheet_as_csv(path: Path, name: str) -> Iterator[Path]:
+    """A workbook's only sheet, or the one of this name, as a CSV file of its stored values."""
+    from terriscan_lib.read import workbooks
+
+    sheets = [sheet for sheet in workbooks.read(path.read_bytes(), path.name) if sheet.rows]
+    chosen = [s for s in sheets if (name_key(s.name) == name_key(name) if name else not s.hidden)]
+    if len(chosen) != 1:
+        names = ", ".join(sheet.name for sheet in sheets) or "all are empty"
+        raise BadInput(f"{path.name}: choose one of its sheets with --layer NAME: {names}")
+    with TemporaryDirectory(prefix="terriscan-") as scratch:
+        with (table := Path(scratch) / f"{path.name}.csv").open(
+            "w", encoding="utf-8", newline=""
+        ) as file:
+            csv.writer(file).writerows(map(shown, row) for row in chosen[0].rows)
+        yield table
+
+
 def _own_layer(path: Path, stated: dict[str, Any], may_be_whole: bool) -> dict[str, Any]:
     """What is stated of a feed or of features, completed by what the file says of itself."""
     from terriscan_lib.measure import own_layers
@@ -382,14 +405,12 @@ def unpacked(path: Path, stated: Mapping[str, Any]) -> Iterator[Path]:
         yield path
         return
     from terriscan_lib.fetch.downloads import gunzip, unzip_raster
-    from terriscan_lib.measure import rasters
+    from terriscan_lib.measure import rasters, shapefiles
 
     with TemporaryDirectory(prefix="terriscan-") as scratch:
         folder = Path(scratch)
         if not is_grid:
-            from terriscan_lib.measure.own_layers import shapefile_parts
-
-            rasters.pack([path, *shapefile_parts(path)], zipped := folder / f"{path.name}.zip")
+            rasters.pack([path, *shapefiles.parts(path)], zipped := folder / f"{path.name}.zip")
             yield zipped
             return
         if rasters.is_zip(path):

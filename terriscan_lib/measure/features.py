@@ -150,7 +150,7 @@ def _table(path: Path, system: CRS) -> gpd.GeoDataFrame:
 def _vector_layer(path: Path, name: str) -> gpd.GeoDataFrame:
     if path.stat().st_size > outlines.MAX_BYTES:
         raise BadInput(f"it is larger than {outlines.MAX_BYTES // 10**6} MB")
-    layers = outlines.read_layers(path)
+    layers = {key: frame for key, frame in outlines.read_layers(path).items() if len(frame)}
     chosen = [frame for key, frame in layers.items() if not name or _key(key) == _key(name)]
     if not layers:
         raise BadInput("it holds no features")
@@ -186,9 +186,7 @@ def matching(frame: pd.DataFrame, where: Where) -> Any:
     kept = np.ones(len(frame), dtype=bool)
     for name, values in where.items():
         if _key(name) not in columns:
-            raise BadInput(
-                f"it has no field {name!r}; its fields are {', '.join(columns.values())}"
-            )
+            raise BadInput(outlines.no_field(name, columns.values()))
         column = frame[columns[_key(name)]]
         texts = column.map({value: _key(value) for value in column.dropna().unique()}).fillna("")
         if not (found := texts.isin([_key(value) for value in values]).to_numpy()).any():

@@ -4,7 +4,7 @@ import json
 import warnings
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -17,7 +17,7 @@ import shapely
 from pyproj import CRS
 from pyproj.exceptions import CRSError
 
-from terriscan_lib.measure import geometry
+from terriscan_lib.measure import geometry, shapefiles
 from terriscan_lib.model.cities import City, Place
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
 from terriscan_lib.model.text import name_key
@@ -64,22 +64,32 @@ def _check_geojson(file: Path) -> None:
         raise BadInput(f"it cannot be read as an outline (not JSON in UTF-8: {error})") from None
 
 
-def _datasets(path: Path, scratch: Path) -> list[str]:
-    """What GDAL is to open: the file, or those in its zip, unpacked in `scratch`."""
-    files = [path]
+def _datasets(path: Path, scratch: Path) -> dict[str, str]:
+    """What GDAL is to open, by its name in the zip if it has one. `scratch` holds any copies."""
+    files = {path.name: path}
     if path.suffix.lower() in (".zip", ".kmz"):
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise BadInput(f"it unpacks to more than {MAX_BYTES // 10**6} MB")
             if len(archive.infolist()) > MAX_MEMBERS:
                 raise BadInput(f"it holds more than {MAX_MEMBERS:,} files")
-            archive.extractall(scratch)
+            archive.extractall(root := scratch / "zip")
         inner = (".shp", ".kml", ".gpkg", ".geojson")
-        files = [file for file in sorted(scratch.rglob("[!.]*")) if file.suffix.lower() in inner]
-    for file in (file for file in files if "json" in file.suffix.lower()):
-        _check_geojson(file)
-    # Naming the driver keeps GDAL from following a file that only points elsewhere.
-    return [f"GeoJSON:{file}" if "json" in file.suffix.lower() else str(file) for file in files]
+        found = (file for file in sorted(root.rglob("[!.]*")) if file.suffix.lower() in inner)
+        files = {file.relative_to(root).as_posix(): file for file in found if file.is_file()}
+        if not files:
+            raise BadInput(f"it has no file ending in {', '.join(inner)}; unzip any zip inside it")
+    datasets = {}
+    for number, (name, file) in enumerate(files.items()):
+        if "json" in file.suffix.lower():
+            _check_geojson(file)
+            # Naming the driver keeps GDAL from following a file that only points elsewhere.
+            datasets[name] = f"GeoJSON:{file}"
+        elif file.suffix.lower() == ".shp":
+            datasets[name] = str(shapefiles.gathered(file, scratch / str(number)))
+        else:
+            datasets[name] = str(file)
+    return datasets
 
 
 def _as_written(text: Any) -> Any:
@@ -93,15 +103,18 @@ def _read_layer(dataset: str, layer: str) -> Any:
     import pyogrio
 
     frame = pyogrio.read_dataframe(dataset, layer=layer, force_2d=True, on_invalid="fix")
-    # A shapefile with no .cpg is taken for Latin-1, though most programs now write UTF-8.
-    if dataset.lower().endswith(".shp") and pyogrio.read_info(dataset)["encoding"] == "ISO-8859-1":
+    # With no .cpg or an old one it is taken for Latin-1, though most programs now write UTF-8.
+    if dataset.endswith(".shp"):
         for column in frame.select_dtypes(["object", "string"]):
             frame[column] = frame[column].map(_as_written)
     return frame
 
 
 def read_layers(path: Path) -> dict[str, Any]:
-    """Each layer of a vector file, or of a zip of them, as a GeoDataFrame, by its name."""
+    """Each layer of a vector file, or of a zip of them, as a GeoDataFrame, by its name.
+
+    Layers of one name are told apart by their files' names in the zip.
+    """
     import pyogrio
     from pyogrio.errors import DataLayerError, DataSourceError
 
@@ -109,13 +122,21 @@ def read_layers(path: Path) -> dict[str, Any]:
         # On Windows a reader that failed may still hold its file.
         folder = TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True)
         with warnings.catch_warnings(action="ignore"), folder as scratch:
-            return {
-                layer: _read_layer(dataset, layer)
-                for dataset in _datasets(path, Path(scratch))
+            found = [
+                (file, layer, _read_layer(dataset, layer))
+                for file, dataset in _datasets(path, Path(scratch)).items()
                 for layer, kind in pyogrio.list_layers(dataset)
                 if kind
-            }
-    except (DataLayerError, DataSourceError, UnicodeDecodeError, *DAMAGED_ZIP) as error:
+            ]
+        times = Counter(layer for _, layer, _ in found)
+        return {
+            layer if times[layer] == 1 else f"{file}/{layer}": frame for file, layer, frame in found
+        }
+    except UnicodeDecodeError:
+        raise BadInput(
+            "its text is not in the encoding that it declares; correct or delete any .cpg file"
+        ) from None
+    except (DataLayerError, DataSourceError, *DAMAGED_ZIP) as error:
         raise BadInput(f"it cannot be read as an outline ({error})") from None
 
 
@@ -152,11 +173,17 @@ def _spelt_as(wanted: str, texts: Sequence[str]) -> list[str]:
     return same or [text for text in texts if key and name_key(text) == key]
 
 
+def no_field(field: str, fields: Iterable[str]) -> str:
+    """The sentence that refuses a field which is not among a layer's."""
+    names = ", ".join(fields) or "missing, as in a shapefile without its .dbf"
+    return f"it has no field {field!r}; its fields are {names}"
+
+
 def _column(frame: Any, field: str) -> str:
     columns: list[str] = [name for name in frame.columns if name != frame.geometry.name]
     if found := _spelt_as(field, columns):
         return found[0]
-    raise BadInput(f"it has no field {field!r}; its fields are {', '.join(columns)}")
+    raise BadInput(no_field(field, columns))
 
 
 def _select(frame: Any, where: Mapping[str, Sequence[str]]) -> tuple[Any, list[str]]:

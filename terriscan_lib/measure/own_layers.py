@@ -11,13 +11,13 @@ from terriscan_lib.measure.features import Where
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
 from terriscan_lib.model.sources import Source
 
-_SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
-
 
 def is_grid(path: Path) -> bool:
-    """Whether a file is a raster, by its name or by those in its zip."""
+    """Whether a file is a raster, by its name or by those in its zip. Refuses a zip of both."""
     import pyogrio
+    import rasterio
     from pyogrio.errors import DataSourceError
+    from rasterio.errors import RasterioIOError
 
     names = [path.name.removesuffix(".gz")]
     if rasters.is_zip(path):
@@ -27,13 +27,16 @@ def is_grid(path: Path) -> bool:
         # A GeoPackage can hold either.
         with suppress(DataSourceError):
             return not any(kind for _, kind in pyogrio.list_layers(path.resolve()))
-    return any(map(rasters.GRID_FILE.search, names))
-
-
-def shapefile_parts(path: Path) -> list[Path]:
-    """The files beside a .shp that hold its index, fields, CRS and encoding."""
-    beside = (file for file in sorted(path.parent.iterdir()) if file.stem == path.stem)
-    return [file for file in beside if file.suffix.lower() in _SHAPEFILE_PARTS]
+        with suppress(RasterioIOError), rasterio.open(path, driver="GPKG"):
+            return True
+        return False  # it is damaged, as reading its features will say
+    grid = next(filter(rasters.GRID_FILE.search, names), None)
+    if grid and any(name.lower().endswith(".shp") for name in names):
+        raise BadInput(
+            f"{path.name} holds both a shapefile and {grid}, which may be a grid. Unzip it and add "
+            "one, or give --per to take the grid"
+        )
+    return bool(grid)
 
 
 def describe(path: Path, year: int | None, **chosen: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """`source add` under a new name, `indicator add`, and switching indicators off and on."""
 
 import numpy as np
+import openpyxl
 import pytest
 import shapely
 from pytest import approx
@@ -57,6 +58,21 @@ def test_a_layer_that_is_said_to_cover_the_city_is_not_qualified(study, tmp_path
     count = study.show("ALPHA", "clinics")
     assert (count["value"], count["state"]) == (2, "GRAVE")
     assert "outside the area covered by sites.csv" in str(study.show("BETA", "clinics"))
+
+
+def test_a_sheet_of_points_is_pinned_with_its_stored_coordinates(study, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Clinics"], [], ["name", "lon", "lat"], ["A, B", 2.03456789, 24.97]):
+        book.active.append(row)
+    book.active["B4"].number_format = "0.0"
+    book.create_sheet("Notes").append(["From a survey"])
+    book.save(path := tmp_path / "sites.xlsx")
+    with pytest.raises(BadInput, match="--layer NAME: Sheet, Notes"):
+        study.source_add(path, role="posts", **SURVEY)
+    added = study.source_add(path, role="posts", variable="sheet", **SURVEY)
+    [pinned] = study.path.rglob(f"{added['sha256']}.csv")
+    [point] = features.read(pinned, {"name": ["A, B"]}).chosen.geometry
+    assert (point.x, point.y, added["holds"]) == (2.03456789, 24.97, ["points"])
 
 
 def test_the_layers_other_fields_stay_out_of_git(study):

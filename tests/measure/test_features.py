@@ -1,5 +1,7 @@
 """Reading a researcher's own features, and deciding which cities they reach."""
 
+import zipfile
+
 import geopandas as gpd
 import pytest
 import shapely
@@ -84,6 +86,48 @@ def test_a_shapefile_that_lost_its_cpg_keeps_its_accents(tmp_path, encoding):
     frame.to_file(path := tmp_path / "a.shp", encoding=encoding)
     path.with_suffix(".cpg").unlink()
     assert [*features.read(path, {"type": ["santé"]}).chosen["type"]] == ["Santé"]
+
+
+def shapefile(folder, *names):
+    """The files of a shapefile of points, by their extension."""
+    points = [shapely.Point(x, 1) for x in range(len(names))]
+    write_features(folder / "a.shp", points, 4326, name=names)
+    return {file.suffix[1:]: file.read_bytes() for file in folder.glob("a.*")}
+
+
+def zipped(folder, files):
+    with zipfile.ZipFile(path := folder / "layer.zip", "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return path
+
+
+def test_a_zipped_shapefile_is_read_however_its_parts_are_named(tmp_path):
+    parts = shapefile(tmp_path, "Thiès", "Kédougou") | {"cpg": b"1252"}
+    files = {f"My data/a.{ending.title()}": data for ending, data in parts.items()}
+    files["My data/A.DBF"] = files.pop("My data/a.Dbf")
+    files["__MACOSX/My data/._a.shp"] = b"junk"
+    assert [*features.read(zipped(tmp_path, files), {}).chosen["name"]] == ["Thiès", "Kédougou"]
+
+
+def test_no_layer_or_feature_of_a_zip_is_lost_in_silence(tmp_path):
+    one, two = shapefile(tmp_path, "A"), shapefile(tmp_path, "A", "B")
+    both = {f"{at}/a.{e}": data for at, own in (("x", one), ("y", two)) for e, data in own.items()}
+    with pytest.raises(BadInput, match=r"--layer NAME: x/a\.shp/a, y/a\.shp/a"):
+        features.read(zipped(tmp_path, both), {})
+    assert len(features.read(zipped(tmp_path, both), {}, variable="y/a.shp/a").chosen) == 2
+    with pytest.raises(BadInput, match=r"both a shapefile and map\.tif"):
+        own_layers.is_grid(zipped(tmp_path, both | {"map.tif": b""}))
+    faults = {
+        "has 2 shapes, and its .dbf has 1 rows": {"dbf": one["dbf"]},
+        "is cut short": {"shp": two["shp"][:-20]},
+        "lacks its .shx": {"shx": None},
+        "without its .dbf": {"dbf": None},
+    }
+    for cause, changed in faults.items():
+        files = {f"a.{ending}": data for ending, data in (two | changed).items() if data}
+        with pytest.raises(BadInput, match=cause):
+            features.read(zipped(tmp_path, files), {"name": ["A"]})
 
 
 def test_a_geopackage_of_several_layers_needs_one_named(tmp_path):
