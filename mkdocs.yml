@@ -88,6 +88,7 @@ nav:
       - series.md
       - exports.md
   - Look after a study:
+      - Mistakes: mistakes.md
       - maintenance.md
       - scale.md
       - limits.md

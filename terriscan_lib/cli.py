@@ -41,17 +41,17 @@ SECTIONS = {
         "adopt",
     ),
     "Fill the cells": ("run", "decide", "cite", "tables", "hunts", "absences"),
-    "Mend a mistake": ("undo",),
     "Publish": ("figure", "publishing"),
+    "Mend a mistake": ("undo", "redesign"),
     "Check and maintain": ("verify", "doctor", "upgrade", "audits"),
 }
 """The headings of `terriscan --help`, each with its modules of `commands`."""
 GROUPS = {
-    "city": "Add cities to the study, by name or from a file of boundaries.",
+    "city": "Add cities by name or from a file of boundaries, and rename or remove them.",
     "envelope": "Set a city's envelope: the outline within which it is measured.",
     "source": "Add, list or withdraw the files that values are measured from.",
     "table": "List a publication's tables, or fill an indicator for every city from one.",
-    "indicator": "Define indicators of your own, and switch others off or on.",
+    "indicator": "Define indicators of your own, and rename, remove or switch off any.",
     "absence": "Prove that a figure is not published.",
 }
 """The help of each word that several commands begin with."""

@@ -19,6 +19,7 @@ from terriscan_lib.commands import (
     lab,
     open_outlines,
     publishing,
+    redesign,
     report,
     run,
     sources,
@@ -82,6 +83,8 @@ class Study(StudyFolder):
 
     city_add = cities.city_add
     city_import = cities.city_import
+    city_rename = redesign.city_rename
+    city_remove = redesign.city_remove
     envelope_add = envelopes.envelope_add
     envelope_import = envelopes.envelope_import
     envelope_propose = envelopes.envelope_propose
@@ -96,6 +99,8 @@ class Study(StudyFolder):
     indicator_list = indicators.indicator_list
     indicator_off = indicators.indicator_off
     indicator_on = indicators.indicator_on
+    indicator_rename = redesign.indicator_rename
+    indicator_remove = redesign.indicator_remove
 
     import_ = importing.import_
     trust = adopt.trust

@@ -7,19 +7,20 @@ which copies it into the ledger. `import`, `indicator` and `upgrade` adopt throu
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from terriscan_lib.commands import envelopes, towns
 from terriscan_lib.commands.options import Argument, DryRun, Names, Option, Reason, command, many
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply, listed
-from terriscan_lib.model.cities import Panel
+from terriscan_lib.model.cities import City, Panel
 from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.model.indicators import Group, Registry
+from terriscan_lib.model.indicators import Group, Indicator, Registry
+from terriscan_lib.model.journal import REMOVE
 from terriscan_lib.model.orders import Method, Methods
 from terriscan_lib.model.records import Record, sha256
-from terriscan_lib.store import drafts, history, layout, starter
+from terriscan_lib.store import drafts, history, layout, renaming, starter
 from terriscan_lib.store.drafts import Drafts
 from terriscan_lib.store.git import Overlay
 from terriscan_lib.store.ledger import Ledger
@@ -38,12 +39,17 @@ def adopt(study: StudyFolder, *, reason: Reason = "", dry_run: DryRun = False) -
     else:
         writer = study._writer()
         with writer.turn() as ledger:
-            draft = _drafted(study.path, ledger)
+            draft = renaming.followed(ledger, _drafted(study.path, ledger))
             if (change := effect(ledger, draft)).edits:
                 _check(writer, draft)
                 _record(writer, draft, change, reason)
     lines = listed("Would adopt:" if dry_run else "Adopted:", change.edits)
-    lines += listed(f"Stale cells that `terriscan run` renews: {len(change.stale)}", change.stale)
+    lines += listed(f"Cells that become stale: {len(change.stale)}", change.stale)
+    if change.stale:
+        lines.append(
+            "`terriscan run` measures again. `terriscan inbox` asks whether citations still fit "
+            "a new wording; any others must be cited again."
+        )
     return Reply(asdict(change), lines or "Nothing has been edited.")
 
 
@@ -114,13 +120,40 @@ def _drafted(root: Path, ledger: Ledger) -> Drafts:
 
 def effect(ledger: Ledger, draft: Drafts) -> Effect:
     """What adopting these drafts would do. Nothing is written."""
+    draft = renaming.followed(ledger, draft)
     if not (changed := edits(ledger, draft)):
         return Effect([], [])
-    files = ledger_files(draft, ledger.methods, "0")
-    before, after = Matrix(ledger), Matrix(Ledger(Overlay(ledger.tree, files)))
-    cells = (cell for cell in ledger.cells() if not after.is_off(cell.indicator))
-    stale = [cell.key for cell in cells if after.stale(cell) and not before.stale(cell)]
-    return Effect(changed, stale)
+    design = _design(ledger, draft)
+    files = renaming.carried(ledger, design, "0000", erase=False)
+    before, after = Matrix(ledger), Matrix(Ledger(Overlay(design.tree, files)))
+    stale = []
+    for old in ledger.cells():
+        cell = after.cell(*design.today(old.city, old.indicator))
+        if (
+            cell
+            and not after.is_off(cell.indicator)
+            and after.stale(cell)
+            and not before.stale(old)
+        ):
+            stale += [cell.key] if design.has(cell.city, cell.indicator) else []
+    return Effect([*changed, *_losses(ledger, design)], stale)
+
+
+def _design(ledger: Ledger, draft: Drafts) -> Ledger:
+    """The ledger with these drafts in force, and its cells as they are."""
+    return Ledger(Overlay(ledger.tree, ledger_files(draft, ledger.methods, "0")))
+
+
+def _losses(ledger: Ledger, design: Ledger) -> Iterator[str]:
+    """A line on what a person has put into the cities and indicators that leave, if anything."""
+    keys = (k for k in ledger.stored() if ledger.has(*k) and not design.has(*design.today(*k)))
+    cited = [cell.key for key in keys if (cell := ledger.cell(*key)) and cell.claims]
+    left = (code for code in ledger.panel.by_code if code not in design.panel.today)
+    frozen = [code for code in left if (one := ledger.envelope(code)) and one.status == "frozen"]
+    for what, names in (("citations and absences", cited), ("outlines", frozen)):
+        if names:
+            some = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if names[8:] else "")
+            yield f"the {what} of {some} leave the study, until `terriscan undo`"
 
 
 def edits(ledger: Ledger, draft: Drafts) -> list[str]:
@@ -128,13 +161,17 @@ def edits(ledger: Ledger, draft: Drafts) -> list[str]:
     changed = [
         *_compared("the", {"charter": ledger.charter}, {"charter": draft.charter}),
         *_compared("the", {"register": ledger.producers}, {"register": draft.producers}),
-        *_compared("city", ledger.panel.by_code, draft.panel.by_code),
-        *_compared("indicator", ledger.registry.indicators, draft.registry.indicators),
+        *_renamed_or_compared("city", ledger.panel.by_code, draft.panel.by_code),
+        *_renamed_or_compared("indicator", ledger.registry.indicators, draft.registry.indicators),
     ]
-    old, new = ledger.registry.off, draft.registry.off
-    changed += [
-        f"{name} is switched {'off' if name in new else 'on'}" for name in sorted(old ^ new)
-    ]
+    old, new = (
+        {e.codes[0]: e.name for e in one.indicators.values() if e.name in one.off}
+        for one in (ledger.registry, draft.registry)
+    )
+    changed += sorted(
+        f"{(old | new)[code]} is switched {'off' if code in new else 'on'}"
+        for code in old.keys() ^ new.keys()
+    )
     if not changed and (
         ledger.registry.groups != draft.registry.groups or ledger.panel.cities != draft.panel.cities
     ):
@@ -146,6 +183,18 @@ def edits(ledger: Ledger, draft: Drafts) -> list[str]:
             verb = "removed" if name not in present else "edited" if name in adopted else "added"
             changed.append(f"{drafts.method_path(name)} is {verb}")
     return changed
+
+
+def _renamed_or_compared(
+    what: str, old: Mapping[str, City | Indicator], new: Mapping[str, City | Indicator]
+) -> Iterator[str]:
+    today, same = {one.codes[0]: code for code, one in new.items()}, {}
+    for code, one in old.items():
+        now = new.get(today.get(one.codes[0], code), one)
+        if now.code != code:
+            yield f"{what} {code} is renamed {now.code}, with all that it holds"
+        same[now.code] = one.model_copy(update={"code": now.code, "formerly": now.formerly})
+    yield from _compared(what, same, new)
 
 
 def _compared(what: str, old: Mapping[str, Record], new: Mapping[str, Record]) -> Iterator[str]:
@@ -218,8 +267,6 @@ def _check(writer: Writer, draft: Drafts) -> None:
 
 def _record(writer: Writer, draft: Drafts, change: Effect, reason: str) -> None:
     """Commit the drafts as they are written, and their adopted form, as one lot."""
-    from terriscan_lib.lots import decisions
-
     ledger = writer.ledger
     paths = {
         *(drafts.CHARTER, drafts.PANEL, drafts.PRODUCERS),
@@ -228,8 +275,10 @@ def _record(writer: Writer, draft: Drafts, change: Effect, reason: str) -> None:
         *ledger.tree.list(drafts.REGISTRY),
     }
     files = {path: history.read_working(writer.root, path) for path in sorted(paths)}
-    candidate = decisions.begin(
+    files |= _with_formerly(writer.root, draft)
+    candidate = _begin(
         writer,
+        draft,
         "adopt",
         f"Adopt: {change.summary}",
         files=["data/*", "notebooks/*", f"{layout.ADOPTED}/*", f"{layout.ENVELOPES}/*"],
@@ -238,13 +287,51 @@ def _record(writer: Writer, draft: Drafts, change: Effect, reason: str) -> None:
         grants=grants(draft),
         reason=reason,
     )
-    candidate.changes |= files | ledger_files(draft, ledger.methods, candidate.order.id)
-    add_provisional_envelopes(candidate, draft)
-    decisions.apply(writer, candidate)
+    candidate.changes |= files
+    _put_in_force(writer, candidate, draft)
     # Trust only the notebooks that this adoption showed: the others may have come with the study.
     for name, method in writer.ledger.methods.notebooks.items():
         if method != ledger.methods.notebooks.get(name):
             starter.trust(method.sha256, drafts.method_path(name))
+
+
+def _with_formerly(root: Path, draft: Drafts) -> dict[str, bytes]:
+    """The files in which a code or a name was changed by hand, with `formerly` written in."""
+    groups = {group.group: group for group in draft.registry.groups}
+    written = {group.group: group for group in drafts.read_registry(root).groups}
+    versions: list[tuple[str, Group | Panel, Group | Panel]] = [
+        (drafts.PANEL, drafts.read(Panel, root, drafts.PANEL), draft.panel)
+    ]
+    if groups != written:
+        paths = drafts.group_paths(root, groups)
+        versions += [(paths[code], written[code], groups[code]) for code in groups]
+    return {
+        path: drafts.rewritten(history.read_working(root, path), present, wanted)
+        for path, present, wanted in versions
+        if present != wanted
+    }
+
+
+def _begin(writer: Writer, draft: Drafts, action: str, summary: str, **fields: Any) -> "Candidate":
+    """A candidate that moves or deletes the cells and envelopes of what is renamed or removed."""
+    from terriscan_lib.lots import cited_values, decisions
+
+    ledger, lot = writer.ledger, writer.next_serial(reserve=False)
+    files = renaming.carried(ledger, _design(ledger, draft), lot, erase=action == REMOVE)
+    cells = cited_values.targets_of(filter(None, map(layout.cell_key, files)))
+    candidate = decisions.begin(writer, action, summary, cells=cells, **fields)
+    candidate.changes |= files
+    return candidate
+
+
+def _put_in_force(writer: Writer, candidate: "Candidate", draft: Drafts) -> str:
+    """Finish a lot that adopts these drafts, and return its id."""
+    from terriscan_lib.lots import decisions, rewording
+
+    candidate.changes |= ledger_files(draft, writer.ledger.methods, candidate.order.id)
+    add_provisional_envelopes(candidate, draft)
+    rewording.ask_in(candidate)
+    return decisions.apply(writer, candidate).lot
 
 
 class _Rewrite(NamedTuple):
@@ -295,12 +382,12 @@ def write_and_adopt(
 
     `notebooks` are the methods that come with them, by path. Returns the lot's id.
     """
-    from terriscan_lib.lots import decisions
-
     ledger, notebooks = writer.ledger, notebooks or {}
+    draft = renaming.followed(ledger, draft)
     changing = rewrites(writer.root, ledger, draft)
-    candidate = decisions.begin(
+    candidate = _begin(
         writer,
+        draft,
         action,
         summary,
         files=["data/*", *notebooks, f"{layout.ADOPTED}/*", f"{layout.ENVELOPES}/*"],
@@ -314,9 +401,8 @@ def write_and_adopt(
         # Comments that git has never seen are kept with the lot.
         if data is not None and data != ledger.tree.read(path):
             candidate.evidence[f"replaced-{n}{PurePosixPath(path).suffix}"] = data
-    candidate.changes |= {**notebooks, **ledger_files(draft, ledger.methods, candidate.order.id)}
-    add_provisional_envelopes(candidate, draft)
-    return decisions.apply(writer, candidate).lot
+    candidate.changes |= notebooks
+    return _put_in_force(writer, candidate, draft)
 
 
 def ledger_files(draft: Drafts, known: Methods, decision: str) -> dict[str, bytes]:
@@ -345,9 +431,10 @@ def grants(draft: Drafts) -> list[Permission]:
 
 def add_provisional_envelopes(candidate: "Candidate", draft: Drafts) -> None:
     """Give a disc to each city that is new, or has moved and has no outline of its own."""
-    ledger = candidate.before
+    ledger = candidate.view()
+    earlier = {city.codes[0]: city for city in candidate.before.panel.cities}
     for city in draft.panel.cities:
-        old, envelope = ledger.panel.by_code.get(city.code), ledger.envelope(city.code)
+        old, envelope = earlier.get(city.codes[0]), ledger.envelope(city.code)
         moved = old is None or (old.lon, old.lat) != (city.lon, city.lat)
         if moved and (envelope is None or envelope.status == "provisional"):
             candidate.changes |= envelopes.provisional(ledger, city)

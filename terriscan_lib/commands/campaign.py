@@ -18,6 +18,7 @@ from terriscan_lib.lots import (
     decisions,
     model_roles,
     planner,
+    rewording,
     withholding,
 )
 from terriscan_lib.lots.candidate import Candidate
@@ -84,7 +85,7 @@ class Campaign:
             shutil.rmtree(root / OWN_RUNS, ignore_errors=True)
             with self.writer.turn():
                 self.writer.push()
-                self.lots += decisions.reread(self.writer)
+                self.lots += [*decisions.reread(self.writer), *rewording.ask(self.writer)]
             self.problems += sealing.seal_outside_runs(self.writer, MethodResult, self._seal_folder)
             yield
 

@@ -103,6 +103,8 @@ def city_add(
     with writer.turn() as ledger:
         if city.code in ledger.panel.by_code:
             raise BadInput(f"{city.code} is already in the panel; edit {drafts.PANEL} to change it")
+        if now := ledger.panel.today.get(city.code):
+            raise BadInput(f"{city.code} was the code of {now}, which keeps it; choose another")
         if not 0 < radius_km <= 90:
             raise BadInput("The radius of a provisional envelope must be above 0 and at most 90 km")
         city = towns.located(towns.of_study(ledger), city)
@@ -165,7 +167,7 @@ def city_import(
         present = _already_present(held, areas)
         fresh = [area for number, area in enumerate(areas) if number not in present]
         index = towns.of_study(ledger) if tier == "city" else None
-        made = dict(_as_cities(fresh, shared, set(ledger.panel.by_code), index))
+        made = dict(_as_cities(fresh, shared, set(ledger.panel.today), index))
         abroad = _abroad(made)
         if len(abroad) > MAX_SHARE_ABROAD * len(areas):
             first, why = next(iter(abroad.items()))

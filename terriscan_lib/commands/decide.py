@@ -115,20 +115,23 @@ class _Answering:
 
     def answer(self, question: Question, answer: str) -> None:
         """Record the answer to one question, and carry out what follows from it at once."""
-        from terriscan_lib.lots import cited_values, decisions, offered_values
+        from terriscan_lib.lots import cited_values, decisions, offered_values, rewording
 
         writer, reason = self.writer, self.terms.reason
-        if question.kind != "candidates" or answer not in question.options:
+        if (question.kind, answer) == ("wording", "accept"):
+            self.filled += (keys := rewording.confirm(writer, question, reason))
+            self.lines.append(f"Recorded: accept {question.id}. Cells confirmed: {len(keys)}.")
+        elif question.kind != "candidates" or answer not in question.options:
             self.data = decisions.decide(writer, question, answer, reason).plain()
             waits = answer == "accept" and question.kind not in ("lead", "unsupported")
             next_step = " `terriscan run` carries it out." if waits else ""
             self.lines.append(f"Recorded: {answer} {question.id}.{next_step}")
             if (question.kind, answer) == ("unsupported", "accept"):
-                cell = writer.ledger.cell(*question.cell)
+                cell = writer.ledger.cell(*(key := writer.ledger.today(*question.cell)))
                 years = cell.every_year if cell and cell.series else ()
                 year = next((one.year for one in years if question.claim in one.claims), None)
-                cited_values.retract(writer, *question.cell, reason, year)
-                self.filled.append(question.cell)
+                cited_values.retract(writer, *key, reason, year)
+                self.filled.append(key)
         elif not (numbers := self.chosen(question)):
             self.lines.append(f"Nothing of that waits in {question.id}.")
         elif answer == "reject":

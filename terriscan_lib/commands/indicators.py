@@ -167,7 +167,7 @@ def _measured(root: Path, ledger: Ledger, layer: LayerMethod, unit: str) -> dict
             f"The study has no layer called {layer.source}. It has {', '.join(roles) or 'none'}; "
             f"add one with `terriscan source add FILE --as {layer.source}`"
         )
-    names = {entry.name for entry in ledger.registry.indicators.values()}
+    names = {name for entry in ledger.registry.indicators.values() for name in entry.names}
     fields = layer_methods.measured(layer, unit, sources, names)
     if layer.where:
         from terriscan_lib.measure import own_layers
@@ -185,13 +185,13 @@ def _entry(
         raise BadInput(f"{name!r} is no short name: use the letters a to z, digits and _")
     entries = ledger.registry.indicators
     if (old := next((one for one in entries.values() if one.name == name), None)) is None:
-        codes = {*entries, *(code for _, code in ledger.stored())}
+        codes = {*ledger.registry.today, *(code for _, code in (*ledger.stored(), *ledger.removed))}
         taken = [int(found[1]) for c in codes if (found := re.fullmatch(rf"{OWN.group}(\d+)", c))]
         wording = {"code": f"{OWN.group}{max(taken, default=0) + 1}", "labels": {"en": label}}
         return Indicator.checked({"name": name, **wording, **fields}, name)
     if old.group != OWN.group:
         raise BadInput(f"{old.code} is already called {name}; choose another name")
-    wording = old.model_dump(include={"code", "name", "standard", "terms", "tables"})
+    wording = old.model_dump(include={"code", "name", "standard", "terms", "tables", "formerly"})
     new = Indicator.checked({**wording, "labels": old.labels | {"en": label}, **fields}, name)
     if new != old and not replace:
         raise BadInput(f"{name} is already defined otherwise; to redefine it, add --replace")

@@ -121,7 +121,8 @@ def city_checker(ledger: Ledger) -> Callable[[City], City]:
     index = cache(partial(of_study, ledger))
 
     def locate(city: City) -> City:
-        old = ledger.panel.by_code.get(city.code)
-        return city if old and old.place() == city.place() else located(index(), city)
+        old = ledger.panel.by_code.get(ledger.panel.today.get(city.codes[0], ""))
+        same = old and old.pinned_place("point") == city.pinned_place("point")
+        return city if same else located(index(), city)
 
     return locate

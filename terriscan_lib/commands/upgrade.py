@@ -139,7 +139,7 @@ def _add_new_indicators(plan: _Plan, git: Git, ledger: Ledger) -> None:
     }
     registries = ledger.registry, drafts.read_registry(git.root)
     groups = set.intersection(*({group.group for group in one.groups} for one in registries))
-    used = {key for one in registries for e in one.indicators.values() for key in (e.code, e.name)}
+    used = {key for one in registries for key in one.today}
     for new in drafts.starter_registry().indicators.values():
         if new.group in groups and (new.code, new.name) not in had:
             if used & {new.code, new.name} or not _supply_notebook(plan, git.root, ledger, new):
@@ -227,7 +227,7 @@ def _registry_files(root: Path, plan: _Plan) -> Iterator[tuple[str, bytes]]:
 
 def _record(writer: Writer, plan: _Plan, draft: Drafts, reason: str) -> None:
     """Write the plan's files and adopt them, as one lot."""
-    from terriscan_lib.lots import decisions
+    from terriscan_lib.lots import decisions, rewording
 
     ledger = writer.ledger
     files = plan.files | dict(_registry_files(writer.root, plan))
@@ -247,4 +247,5 @@ def _record(writer: Writer, plan: _Plan, draft: Drafts, reason: str) -> None:
         if data is not None and data != ledger.tree.read(path):
             layout.write_atomically(writer.root / layout.AUTOPSY / candidate.order.id / path, data)
     candidate.changes |= files | adopt.ledger_files(draft, ledger.methods, candidate.order.id)
+    rewording.ask_in(candidate)
     decisions.apply(writer, candidate)

@@ -99,7 +99,7 @@ def rests_on(cell: dict[str, Any]) -> list[str]:
     own = ["order.yaml", "record.json", *(MEASURING if cell.get("calls") else ())]
     paths = [*pinned_for(cell), *(f"outputs/lots/{cell['lot']}/{name}" for name in own)]
     if envelope := cell.get("envelope"):
-        paths.append(f"envelopes/{cell['city']}/v{envelope['version']}.geojson")
+        paths.append(f"envelopes/{envelope['city']}/v{envelope['version']}.geojson")
     return paths
 
 

@@ -159,11 +159,8 @@ class Selection:
     @cached_property
     def _outline_paths(self) -> set[str]:
         """The outlines to publish: none that was undone, or whose city was removed."""
-        used: list[Envelope] = []
-        for city in filter(
-            None, map(layout.register_city, self.ledger.tree.list(layout.ENVELOPES))
-        ):
-            used += self.ledger.envelopes(city)
+        cities = map(layout.register_city, self.ledger.tree.list(layout.ENVELOPES))
+        used = [one for city in cities if city for one in self.ledger.envelopes(city)]
         for path in (layout.lot(lot, layout.BRIEF) for lot in self._own_code):
             used += parse(MethodBrief, self.ledger.file(path), path).envelopes.values()
         return {envelope.path for envelope in used}

@@ -55,10 +55,9 @@ def comparisons(matrix: Matrix, city: City, indicator: str | None = None) -> lis
         return []
     from terriscan_lib.read import un_habitat
 
-    codes = {entry.name: code for code, entry in matrix.indicators.items()}
-    wanted = {
-        m for m in un_habitat.MEASURES if m.indicator in codes and indicator in (None, m.indicator)
-    }
+    codes = {name: code for code, entry in matrix.indicators.items() for name in entry.names}
+    asked = [name for name in codes if indicator is None or codes[name] == codes.get(indicator)]
+    wanted = {m for m in un_habitat.MEASURES if m.indicator in asked}
     names, found = set(map(name_key, city.names)) - {""}, []
     for source in tables if wanted else ():
         data = ledger.checked(layout.parent(source), source.sha256)

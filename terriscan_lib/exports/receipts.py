@@ -95,7 +95,8 @@ def _raw(matrix: Matrix, name: str, raw: Raw, cell: Cell, entry: Definition) -> 
     shown: dict[str, Any] = {"value": raw.value, "unit": spec.unit, "about": spec.about}
     shown["text"] = number(raw.value) if isinstance(raw, Citation) else rounding.of_raw(raw.value)
     if isinstance(raw, CellValue):
-        return shown | {"origin": f"cell {raw.indicator}", "cell": raw.cell}
+        code = matrix.ledger.today(cell.city, raw.indicator)[1]
+        return shown | {"origin": f"cell {code}", "cell": raw.cell}
     if isinstance(raw, Citation):
         decision = matrix.ledger.decision(raw.decision)
         whose = f" of the {decision.by}" if decision and decision.role == "arbiter" else ""

@@ -1,7 +1,7 @@
 """Naming versions of a study, and explaining what changed between two."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -139,13 +139,26 @@ def _other_years(before: Matrix, after: Matrix, old: Cell | None, new: Cell) -> 
         yield Change(new.city, new.indicator, year, then, now, *sides, why)
 
 
+def _same_cell(first: Matrix, second: Matrix) -> Callable[[tuple[str, str]], tuple[str, str]]:
+    """A function from a cell's key in one version to its key in another, across any rename."""
+
+    def key_in_second(key: tuple[str, str]) -> tuple[str, str]:
+        there = second.ledger.today(*first.ledger.keys_of(*key)[0])
+        return there if second.ledger.has(*there) else key
+
+    return key_in_second
+
+
 def changes(before: Matrix, after: Matrix) -> Iterator[Change]:
     """Each cell that differs between two versions, followed by its other years that do."""
     records = map(after.ledger.record, list(after.ledger.undoes)[len(before.ledger.undoes) :])
     undos = [(N_(f"lot {record.lot}: {record.summary}"), record.moves) for record in records]
-    for city, code in sorted({*before.ledger.stored(), *after.ledger.stored()}):
-        was_in, is_in = (city in one.cities and code in one.indicators for one in (before, after))
-        old = before.cell(city, code) if was_in else None
+    onwards, back = _same_cell(before, after), _same_cell(after, before)
+    for city, code in sorted({*map(onwards, before.ledger.stored()), *after.ledger.stored()}):
+        was = back((city, code))
+        was_in = was[0] in before.cities and was[1] in before.indicators
+        is_in = city in after.cities and code in after.indicators
+        old = before.cell(*was) if was_in else None
         new = after.cell(city, code) if is_in else None
         sides = _side(before, old) if was_in else None, _side(after, new) if is_in else None
         if sides[0] != sides[1]:

@@ -122,8 +122,7 @@ class Case:
         return [
             (question, decision if decision and decision.at <= self.absence.at else None)
             for question, decision in self.ledger.questions
-            if question.is_about(self.city.code, self.entry.code)
-            and int(question.waiting[0]) < int(self.lot)
+            if question.is_about(*self._key) and int(question.waiting[0]) < int(self.lot)
         ]
 
     def _own(self, question: Question) -> list[Fiche]:
@@ -131,7 +130,7 @@ class Case:
 
     @property
     def _key(self) -> tuple[str, str]:
-        return self.city.code, self.entry.code
+        return self.ledger.today(self.city.code, self.entry.code)
 
     @cached_property
     def _rejected(self) -> set[str]:
@@ -182,7 +181,7 @@ class Case:
     @cached_property
     def leads(self) -> dict[str, str]:
         """Leads that no question carries, such as an imported value or a proxy, by item."""
-        cell = self.ledger.cell(self.city.code, self.entry.code)
+        cell = self.ledger.cell(*self._key)
         tries = [one for one in (cell.tries if cell else ()) if one.outcome in ("lead", "proxy")]
         found = {item(one.digest()): one.reason for one in tries if int(one.lot) < int(self.lot)}
         return {key: text for key, text in found.items() if key not in self.trail.dismissals}
@@ -376,7 +375,7 @@ def absence_is_proven(scope: Scope, cell: Cell) -> Iterator[str]:
     """A stored absence still meets every condition, and expires when it should."""
     case = stored_case(scope.ledger, cell, lambda source: citing.pinned_document(scope, source))
     absence = case.absence
-    if (case.city.code, case.entry.code) != (cell.city, cell.indicator):
+    if scope.ledger.today(case.city.code, case.entry.code) != (cell.city, cell.indicator):
         yield f"its trail is that of {case.city.code}/{case.entry.code}"
     if absence.expires != expiry(case.trail, absence.freshness_days, absence.at):
         yield "it does not expire with its oldest consultation"

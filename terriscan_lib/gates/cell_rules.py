@@ -9,10 +9,11 @@ from terriscan_lib.measure.primitives import source_limitations
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Cell, CellValue, Measurement, Raw, State
 from terriscan_lib.model.cities import Place
+from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.indicators import Definition, RawSpec, within
 from terriscan_lib.model.journal import UNDO, Sentinel
 from terriscan_lib.model.orders import pairs
-from terriscan_lib.store import layout
+from terriscan_lib.store import layout, renaming
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 
@@ -80,7 +81,7 @@ def follows_its_definition(scope: Scope, cell: Cell) -> Iterator[str]:
     """A value has its definition's unit, formula, raw values and tiers, and its limitations."""
     entry = definition_of(scope, cell)
     place = scope.ledger.pinned(Place, cell.basis.place)
-    if (entry.code, place.code) != (cell.indicator, cell.city):
+    if scope.ledger.today(place.code, entry.code) != (cell.city, cell.indicator):
         yield f"it was made for {place.code}/{entry.code}"
     if (cell.unit, cell.formula) != (entry.unit, entry.formula):
         yield f"it gives {cell.formula} in {cell.unit}, not {entry.formula} in {entry.unit}"
@@ -129,7 +130,7 @@ def _origin_faults(scope: Scope, cell: Cell, raw: Raw, spec: RawSpec) -> Iterato
         made = f"{call.primitive}.{raw.column}"
         if spec.measure and not (made == spec.measure and spec.allows(call.parameters, cell.epoch)):
             yield f"is {made} with {call.parameters}, not {spec.measure} with {spec.parameters}"
-        if call.row != raw.row or call.city != cell.city:
+        if call.row != raw.row or call.city != cell.as_made().city:
             yield f"was measured for {call.city}, in row {call.row}"
         if call.envelope != (cell.envelope and cell.envelope.sha256):
             yield "was measured over another perimeter"
@@ -145,7 +146,9 @@ _ENDINGS = {
     "fetch": ("unfetched",),
     "import_leads": ("lead",),
     "cite": ("proxy",),
-    "complete": ("not_found", "out_of_bounds", "out_of_band", "proxy"),
+    **dict.fromkeys(
+        ("complete", "confirm"), ("not_found", "out_of_bounds", "out_of_band", "proxy")
+    ),
 }
 
 
@@ -165,10 +168,36 @@ def _history_faults(step: Step, old: Cell | None, new: Cell) -> Iterator[str]:
             yield f"has a try of lot {attempt.lot}, {attempt.outcome}, that this lot cannot give"
 
 
+def _carried(step: Step) -> dict[str, bytes | None]:
+    """The files of the cells that a lot must move, since it changes a code."""
+    design = {layout.adopted("panel"), layout.adopted("registry")}
+    if step.order.action in ("found", UNDO) or design.isdisjoint(step.diff.paths):
+        return {}
+    return renaming.cell_files(step.before, renaming.moved(step.before, step.after), step.order.id)
+
+
+@rule("V15", accepted_steps)
+def confirms_only_a_wording(scope: Scope, step: Step) -> Iterator[str]:
+    """A confirmation keeps the same figures, under the wording that a person has accepted."""
+    for key, old, new in step.cells() if step.order.action == "confirm" else ():
+        wanted = Permission.wording(step.after.registry.meaning(key[1]))
+        if not any(decision.grants(wanted) for decision in step.decisions):
+            yield f"nobody accepted this wording for {'/'.join(key)}"
+        reworded = [
+            one.citations for one in (old.every_year if old else ()) if step.before.is_reworded(one)
+        ]
+        for year in (one for one in (new.every_year if new else ()) if one.lot == step.order.id):
+            if year.citations not in reworded:
+                yield f"more than the wording has changed in {year.key}"
+
+
 @rule("V15", accepted_steps)
 def cells_succeed_their_past(scope: Scope, step: Step) -> Iterator[str]:
     """A lot changes the cells that it was ordered to, records each move and erases no history."""
-    changed = set()
+    changed, carried = set(), _carried(step)
+    for path, data in carried.items():
+        if step.after.tree.read(path) != data:
+            yield f"it renames a city or an indicator, and does not carry over {path} as it was"
     for key, old, new in step.cells():
         name = "/".join(key)
         changed.add(key)
@@ -176,11 +205,11 @@ def cells_succeed_their_past(scope: Scope, step: Step) -> Iterator[str]:
         move = step.record.moves.get(name)
         if move is None or (move.before, move.after) != states:
             yield f"it does not record that {name} goes from {states[0]} to {states[1]}"
-        if step.order.action == UNDO:
-            continue  # it puts back an earlier cell whole, which `gates.reversal` checks
+        if step.order.action == UNDO or layout.cell(*key) in carried:
+            continue  # it is an earlier cell whole, which `gates.reversal` checks of an undo
         if new:
             yield from (f"{name} {fault}" for fault in _history_faults(step, old, new))
-        elif step.order.action != "thaw":
+        elif step.order.action != "thaw" and step.after.has(*key):
             yield f"it erases {name}"
     for key in pairs(step.order.cells) if step.order.action != "hunt" else ():
         if key not in changed:
@@ -194,12 +223,8 @@ def earlier_values_are_the_pinned_ones(scope: Scope, cell: Cell) -> Iterator[str
         if layout.pinned(old.cell) in scope.ledger.withheld:
             continue
         held = scope.ledger.pinned(Cell, old.cell)
-        if (held.key, held.lot, held.state, held.value) != (
-            cell.key,
-            old.lot,
-            old.state,
-            old.value,
-        ):
+        own = scope.ledger.today(held.city, held.indicator) == (cell.city, cell.indicator)
+        if not own or (held.lot, held.state, held.value) != (old.lot, old.state, old.value):
             yield f"its earlier value of lot {old.lot} is not what the cell then held"
         elif old.year not in (None, held.year):
             yield f"its earlier value of lot {old.lot} is not of {old.year}"
@@ -251,6 +276,6 @@ def inputs_were_in_force(scope: Scope, cell: Cell) -> Iterator[str]:
     if diff and cell.state is not State.NFE and _differences(scope.matrix, cell):
         in_force = scope.ledger.record(cell.lot).revisions
         then = scope.once(("matrix", cell.lot), lambda: Matrix(Ledger(diff.after), in_force))
-        for name in _differences(then, cell):
+        for name in _differences(then, cell.as_made()):
             if name != "sources" or layout.SOURCES not in diff.paths:
                 yield f"its basis differs in its {name} from what was in force in lot {cell.lot}"

@@ -217,7 +217,8 @@ def _versions(scope: Scope, city: str) -> set[City]:
     """The city as every version of the panel has had it."""
     path = layout.adopted("panel")
     panels = (Ledger(diff.after).panel for diff in scope.diffs.values() if path in diff.paths)
-    return {one for panel in panels for one in panel.cities if one.code == city}
+    today = scope.ledger.panel.today
+    return {one for p in panels for one in p.cities if today.get(one.code, one.code) == city}
 
 
 def _is_joined(ledger: Ledger, city: City, quote: Quote) -> bool:
@@ -226,7 +227,7 @@ def _is_joined(ledger: Ledger, city: City, quote: Quote) -> bool:
     from terriscan_lib.read.place_names import without_kind
 
     others = {*quote.names} - {*city.spellings, *map(without_kind, city.spellings)}
-    rows = [row for key, row in ledger.settlements if key.partition("/")[0] == city.code]
+    rows = [row for key, row in ledger.settlements if key.partition("/")[0] in city.codes]
     codes = [city.official_code, *(unit.official_code for unit in city.units)]
     words = re.split(r"[\s|–:-]+", quote.excerpt.text)
     coded = any(same_code(word, code) for code in codes if code for word in words)
@@ -346,8 +347,9 @@ def a_person_mapped_each_citation(scope: Scope, cell: Cell) -> Iterator[str]:
     """A decision accepted these figures for this cell, and an executed notebook shows them."""
     for name, raw in cell.citations.items():
         decision = scope.ledger.decision(raw.decision)
-        if not decision or not decision.grants(
-            Permission.citation(cell.city, cell.indicator, name, raw)
+        keys = scope.ledger.keys_of(cell.city, cell.indicator)
+        if not (
+            decision and any(decision.grants(Permission.citation(*k, name, raw)) for k in keys)
         ):
             yield f"the decision {raw.decision} did not map these figures to {name} at this tier"
         items = scope.once(("shown", raw.found_in), partial(_shown_in, scope.ledger, raw.found_in))

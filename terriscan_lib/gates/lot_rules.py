@@ -121,15 +121,17 @@ def _holder(scope: Scope, cell: Cell) -> Cell:
 @rule("V15", cells)
 def cell_claims_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
     """A cell is the one that its lot accepted, and its justification was really given."""
+    keys = {"/".join(key) for key in scope.ledger.keys_of(cell.city, cell.indicator)}
+    if cell.made_as not in keys:
+        yield f"it was made as {cell.made_as}, which was never its key"
     for lot in (one.lot for one in cell.qualifications):
-        if (
-            scope.ledger.order(lot).action != "requalify"
-            or cell.key not in scope.ledger.record(lot).moves
-        ):
+        moved = keys & scope.ledger.record(lot).moves.keys()
+        if scope.ledger.order(lot).action != "requalify" or not moved:
             yield f"lot {lot} did not requalify it"
     whole = _holder(scope, cell)
     later = [one.lot for year in whole.every_year for one in year.qualifications]
     later += [one.lot for one in whole.tries]
+    later += [year.renamed.lot for year in whole.every_year if year.renamed]
     last = max([*later, *(year.lot for year in whole.every_year)], key=int)
     record = scope.ledger.record(last)
     move = record.moves.get(cell.key)
@@ -142,8 +144,11 @@ def cell_claims_resolve(scope: Scope, cell: Cell) -> Iterator[str]:
         yield f"lot {cell.lot} did not run the method that it names"
     if cell.value is not None and cell.justification and cell.justification.decision:
         decision = scope.ledger.decision(cell.justification.decision)
-        wanted = Permission.band(cell.city, cell.indicator, cell.value)
-        if not (decision and decision.grants(wanted)) or decision.reason != cell.justification.text:
+        wanted = scope.ledger.band_permissions(cell.city, cell.indicator, cell.value)
+        if (
+            not (decision and any(map(decision.grants, wanted)))
+            or decision.reason != cell.justification.text
+        ):
             yield f"the decision {cell.justification.decision} does not justify this value"
 
 
@@ -304,7 +309,7 @@ def _answer_faults(step: Step, decision: Decision) -> Iterator[str]:
         yield f"the decision {decision.id} answers a question that was not asked"
     if order.subject.get("decision") not in (None, decision.digest()):
         yield f"the decision {decision.id} is not the one that its order names"
-    ordered = ["accept"] if order.action == "cite" else order.summary.split()
+    ordered = ["accept"] if order.action in ("cite", "confirm") else order.summary.split()
     if decision.answer not in ordered:
         yield f"the answer to {decision.id} is {decision.answer}, which its order does not say"
 
@@ -427,7 +432,13 @@ def envelopes_are_their_outlines(scope: Scope, step: Step) -> Iterator[str]:
     """A new envelope has its outline's area and bounds, and earlier versions stay as they were."""
     for path in step.diff.paths:
         if city := layout.register_city(path):
-            old, new = (one.envelopes(city) for one in (step.before, step.after))
+            # The list moves with a renamed city, and may leave with one that is removed.
+            place = step.after.panel.by_code.get(step.after.panel.today.get(city, city))
+            codes, new = (
+                place.codes if place else [city],
+                step.after.envelopes(place.code if place else city),
+            )
+            old = next(filter(None, map(step.before.envelopes, codes)), ()) if place or new else ()
             if new[: len(old)] != old:
                 yield f"it rewrites an earlier version in {path}"
             for envelope in new[len(old) :]:
@@ -479,7 +490,8 @@ def brief_is_what_was_in_force(scope: Scope, step: Step) -> Iterator[str]:
     if any(city != before.panel.by_code.get(city.code) for city in brief.cities):
         yield "its brief has a city that was not in the panel"
     if any(
-        one.code not in entries or one != entries[one.code].meaning() for one in brief.definitions
+        one.code not in entries or one != before.registry.briefed(one.code)
+        for one in brief.definitions
     ):
         yield "its brief has a definition that was not in the registry"
     for code in sorted({code for _, code in pairs(order.cells)}):
@@ -589,5 +601,5 @@ def a_value_out_of_band_is_asked_about(scope: Scope, step: Step) -> Iterator[str
                 asked = scope.once(
                     "asked", lambda: {s for q, _ in scope.ledger.every_question for s in q.scopes}
                 )
-                if Permission.band(*key, attempt.value) not in asked:
+                if asked.isdisjoint(step.after.band_permissions(*key, attempt.value)):
                     yield f"{'/'.join(key)} is out of band, and nobody was asked about it"

@@ -152,7 +152,7 @@ def _measure_again(scope: Scope, cell: Cell, name: str, raw: Measurement) -> Mea
         return row[raw.column]
     result = scope.once(cell.lot, lambda: _replay(scope, cell.lot))
     for proposal in result.every_proposal:
-        if (proposal.city, proposal.indicator) == (cell.city, cell.indicator):
+        if scope.ledger.today(proposal.city, proposal.indicator) == (cell.city, cell.indicator):
             again = proposal.values.get(name)
             if again and again.row == raw.row:
                 return again
@@ -195,7 +195,8 @@ def raw_values_recompute(scope: Scope, cell: Cell) -> Iterator[str]:
     for name, raw in {**cell.raw, **cell.context}.items():
         if isinstance(raw, CellValue):
             other = scope.ledger.pinned(Cell, raw.cell)
-            usable = other.city == cell.city and other.state.has_value
+            city = scope.ledger.today(other.city, other.indicator)[0]
+            usable = city == cell.city and other.state.has_value
             if not usable or raw != engraving.cell_value(other, raw.cell):
                 yield f"{name} is not what the cell {other.key} held"
     if scope.ledger.corrected(cell):

@@ -117,8 +117,8 @@ class Candidate:
 
     def pin_inputs(self, city: str, code: str) -> None:
         """Pin the definition and the place on which a cell is built."""
-        self.pin(self.matrix.indicators[code].meaning())
-        self.pin(self.matrix.cities[city].place(self.matrix.indicators[code].perimeter))
+        self.pin(self.before.registry.meaning(code))
+        self.pin(self.matrix.cities[city].pinned_place(self.matrix.indicators[code].perimeter))
 
     def put(self, cell: Cell, reason: str = "") -> None:
         """Write a cell with all its years. Each value that it replaces stays readable, with why."""
@@ -280,7 +280,7 @@ def _justification(
     """Return why a value outside the band is right: the text offered, or a person's decision."""
     if offered.strip():
         return Justification(text=offered)
-    decision = candidate.before.grant(Permission.band(city, entry.code, value))
+    decision = candidate.before.band_grant(city, entry.code, value)
     return Justification(text=decision.reason, decision=decision.id) if decision else None
 
 
@@ -291,7 +291,14 @@ def _still_declared(
     old = candidate.before.cell(fields["city"], fields["indicator"])
     if old and old.series:
         old = old.of_year(next(iter(own_years(own.values(), fields["epoch"])), None))
-    if old is None or {*old.basis.differences(fields["basis"])} - {"cells", "revisions"}:
+    if old is None:
+        return ()
+    harmless = {
+        "cells",
+        "revisions",
+        *(["definition"] if candidate.before.is_reworded(old) else []),
+    }
+    if {*old.basis.differences(fields["basis"])} - harmless:
         return ()
     return old.qualifications if all(own.get(n) == r for n, r in old.citations.items()) else ()
 
@@ -420,7 +427,8 @@ def _ask_about_band(
 ) -> None:
     """Ask once about a value outside the plausible band."""
     permission = Permission.band(city, entry.code, value)
-    if not any(permission in question.scopes for question, _ in candidate.before.questions):
+    same = {*candidate.before.band_permissions(city, entry.code, value)}
+    if not any(same & {*question.scopes} for question, _ in candidate.before.questions):
         candidate.ask(
             kind="band",
             text=f"Is {shown} right for {entry.name} in {candidate.matrix.cities[city].name}?",

@@ -413,17 +413,32 @@ def _to_complete(matrix: Matrix, city: str | None) -> Iterator[tuple[Cell, str]]
             yield cell, f"complete:{cell.key}:{matrix.inputs(*key)}"
 
 
+def work_out_again(candidate: Candidate, cell: Cell, reason: str = "") -> None:
+    """Make one cited year again from the same figures, on today's definition and denominator."""
+    quoted = {quote.source for raw in cell.citations.values() for quote in raw.quotes}
+    sources = [source for source in cell.sources if source.key in quoted]
+    # A justification was given for a number, which another denominator would change.
+    cells = candidate.matrix.basis(cell.city, cell.indicator, cell.own_years).cells
+    said = cell.justification if cells == cell.basis.cells else None
+    why = said.text if said and not said.decision else ""
+    key = cell.city, cell.indicator
+    engrave(candidate, *key, cell.citations, sources, why, reason=reason, replaces=cell)
+
+
 def _completion(writer: Writer, matrix: Matrix, cell: Cell, work: str) -> Candidate:
     """Return the candidate that works a cell out again, on the decision that cited its figure."""
     summary = f"Complete {matrix.indicators[cell.indicator].name} of {cell.city}"
     fields = planner.order_fields(matrix, "complete", summary, {cell.city: (cell.indicator,)})
-    fields["decision"] = next(iter(cell.citations.values())).decision
-    fields["subject"] = {"cell": cell.key}
+    fields["decision"] = name = next(iter(cell.citations.values())).decision
+    # The decision names the cell by the key that it had then.
+    decision, keys = matrix.ledger.decision(name), matrix.ledger.keys_of(cell.city, cell.indicator)
+    named = (
+        "/".join(key) for key in keys if decision and decision.grants(Permission.completion(*key))
+    )
+    fields["subject"] = {"cell": next(named, cell.key)}
     candidate = planner.Work(fields, work).begin(writer)
     for one in _outdated_years(matrix, cell):
-        quoted = {quote.source for raw in one.citations.values() for quote in raw.quotes}
-        sources = [source for source in one.sources if source.key in quoted]
-        engrave(candidate, cell.city, cell.indicator, one.citations, sources, replaces=one)
+        work_out_again(candidate, one)
     return candidate
 
 

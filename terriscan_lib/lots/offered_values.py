@@ -76,7 +76,7 @@ def known_sizes(matrix: Matrix) -> dict[str, float]:
 
     towns = gazetteer.towns_of(recalculation.towns_of(matrix.ledger))
     listed = {town.id: town.population for town in towns}
-    census = [code for code, one in matrix.indicators.items() if one.name == "census_population"]
+    census = [code for code, one in matrix.indicators.items() if "census_population" in one.names]
     sizes = {}
     for code, city in matrix.cities.items():
         cell = matrix.cell(code, census[0]) if census else None

@@ -7,7 +7,6 @@ from typing import TypedDict
 from terriscan_lib.exports import gauges
 from terriscan_lib.exports.receipts import obstacle
 from terriscan_lib.model.cells import State
-from terriscan_lib.model.decisions import Permission
 from terriscan_lib.model.indicators import Indicator
 from terriscan_lib.store import city_memo
 from terriscan_lib.store.matrix import Matrix
@@ -29,7 +28,7 @@ def is_due(matrix: Matrix, city: str, code: str, retry: bool = False) -> bool:
     if last is None or last.basis != matrix.inputs(city, code):
         return True
     if last.outcome == "out_of_band" and last.value is not None:
-        return matrix.ledger.grant(Permission.band(city, code, last.value)) is not None
+        return matrix.ledger.band_grant(city, code, last.value) is not None
     return retry and last.outcome != "withdrawn"
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from terriscan_lib.model.cities import CityCode, Envelope
 from terriscan_lib.model.indicators import Code
@@ -222,6 +222,13 @@ class Earlier(Record):
     """Its year, where the cell had several."""
 
 
+class Renaming(Record):
+    """The lot that last gave a cell another key, and the key under which it was made."""
+
+    lot: Serial
+    key: Annotated[str, StringConstraints(pattern=r"^[A-Z0-9_]+/[A-Z]+-[A-Z]+[0-9]+$")]
+
+
 def period_of(years: Iterable[int]) -> str:
     """The span of these years, as "2020" or "2000–2020"; empty if there are none."""
     ordered = sorted(set(years))
@@ -266,6 +273,7 @@ class Cell(Record):
     """The year that a method measured it for. Its weights may be of another."""
     series: tuple["Cell", ...] = ()
     """Its other years, earliest first, without history."""
+    renamed: Renaming | None = None
 
     @model_validator(mode="after")
     def _state_holds(self) -> Self:
@@ -296,6 +304,18 @@ class Cell(Record):
         return f"{self.city}/{self.indicator}"
 
     @property
+    def made_as(self) -> str:
+        """The `key` that it had when it was made."""
+        return self.renamed.key if self.renamed else self.key
+
+    def as_made(self) -> "Cell":
+        """The cell under that key. Other cells pin this, so that no rename makes them stale."""
+        if self.renamed is None:
+            return self
+        city, code = self.made_as.split("/")
+        return self.replace(city=city, indicator=code, renamed=None)
+
+    @property
     def measurements(self) -> dict[str, Measurement]:
         """The raw and context values that were measured, by name."""
         both = {**self.raw, **self.context}
@@ -309,7 +329,7 @@ class Cell(Record):
 
     def claim(self, what: Citation | Absence) -> str:
         """The id by which a question refers to one of the cell's citations, or to its absence."""
-        return f"unsupported:{self.key}:{what.digest()}"
+        return f"unsupported:{self.made_as}:{what.digest()}"
 
     @property
     def claims(self) -> dict[str, str]:

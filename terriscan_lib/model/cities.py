@@ -86,6 +86,8 @@ class City(Place):
     """The code that official tables give it."""
     parent: str = ""
     """The province or other area that it lies in, which tells it from its namesakes in a table."""
+    formerly: tuple[CityCode, ...] = ()
+    """The codes that it has had, oldest first. A rename writes them."""
 
     @model_validator(mode="after")
     def _can_name_a_folder(self) -> Self:
@@ -99,6 +101,11 @@ class City(Place):
     def name(self) -> str:
         """The name that is shown."""
         return self.names[0]
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        """Every code that it has had, oldest first."""
+        return tuple(dict.fromkeys([*self.formerly, self.code]))
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -115,6 +122,11 @@ class City(Place):
         fields = {field: getattr(self, field) for field in Place.model_fields}
         return Place(**fields | ({} if perimeter == "unit" else {"units": ()}))
 
+    def pinned_place(self, perimeter: str) -> Place:
+        """Its `place` as a cell pins it: under its first code, so a rename changes no input."""
+        place = self.place(perimeter)
+        return place.replace(code=self.formerly[0]) if self.formerly else place
+
 
 class Panel(Record):
     """The cities that a study compares."""
@@ -123,9 +135,10 @@ class Panel(Record):
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
-        codes = Counter(city.code for city in self.cities)
+        codes = Counter(code for city in self.cities for code in city.codes)
         if twice := [code for code, count in codes.items() if count > 1]:
-            raise ValueError(f"{', '.join(twice)} is the code of more than one city")
+            had = ", or was: a renamed city keeps it" * any(city.formerly for city in self.cities)
+            raise ValueError(f"{', '.join(twice)} is the code of more than one city{had}")
         return self
 
     @cached_property
@@ -133,13 +146,18 @@ class Panel(Record):
         """The cities by code, in the panel's order."""
         return {city.code: city for city in self.cities}
 
+    @cached_property
+    def today(self) -> dict[str, str]:
+        """Each city's code, by every code that it has had."""
+        return {code: city.code for city in self.cities for code in city.codes}
+
     def find(self, key: str) -> City:
         """The city with this code or name, whatever its case, accents or spaces.
 
         Raises BadInput unless exactly one has it.
         """
-        if city := self.by_code.get(key.strip().upper()):
-            return city
+        if code := self.today.get(key.strip().upper()):
+            return self.by_code[code]
         wanted = key.strip().casefold()
         named = [city for city in self.cities if wanted in map(str.casefold, city.names)]
         named = named or [c for c in self.cities if name_key(key) in map(name_key, c.names)]

@@ -7,6 +7,7 @@ from pydantic import PlainSerializer, PlainValidator, model_validator
 
 from terriscan_lib.model.cells import Absence, Citation
 from terriscan_lib.model.fiches import Fiche, Go
+from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import Record, Serial, Sha256, Text, canonical, sha256
 
@@ -93,6 +94,11 @@ class Permission:
         return cls("complete", f"{city}/{code}")
 
     @classmethod
+    def wording(cls, meaning: Definition) -> Self:
+        """Permission to keep an indicator's citations under this wording of its definition."""
+        return cls("confirm", f"{meaning.code}:{meaning.digest()}")
+
+    @classmethod
     def absence(cls, city: str, code: str, absence: Absence) -> Self:
         """Permission to record this absence for a cell."""
         return cls("absence", f"{city}/{code}:{absence.replace(decision='').digest()}")
@@ -116,7 +122,15 @@ class Question(Record):
 
     id: str
     kind: Literal[
-        "command", "order", "premise", "warning", "band", "candidates", "lead", "unsupported"
+        "command",
+        "order",
+        "premise",
+        "warning",
+        "band",
+        "candidates",
+        "lead",
+        "unsupported",
+        "wording",
     ]
     text: Text
     context: tuple[str, ...] = ()
@@ -149,6 +163,11 @@ class Question(Record):
         """The city and indicator that an `unsupported` or a `band` question is about."""
         city, _, code = self.scopes[0].subject.partition(":")[0].partition("/")
         return city, code
+
+    @property
+    def reworded(self) -> str:
+        """The first code of the indicator that a `wording` question is about."""
+        return self.scopes[0].subject.partition(":")[0]
 
     @property
     def is_grid(self) -> bool:

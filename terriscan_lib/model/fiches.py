@@ -193,6 +193,12 @@ class Fiche(Record):
         cells = {offer.city: (offer.indicator,)}
         return cls(kind="VALUE", cells=cells, by=by, text=text, raw=min(offer.raw), offer=offer)
 
+    def at(self, cells: Targets) -> Self:
+        """The same fiche, for its cells under other keys."""
+        if cells == self.cells:
+            return self
+        return self.replace(cells=cells, offer=self.offer and self.offer.at(*pairs(cells)[0]))
+
     @property
     def cell(self) -> tuple[str, str]:
         """The city and indicator that a VALUE is for."""

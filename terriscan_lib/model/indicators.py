@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Container
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BeforeValidator,
@@ -177,6 +177,19 @@ class Definition(Record):
         return self.layer.method if self.layer else self.name
 
     @property
+    def wording(self) -> dict[str, str]:
+        """Its texts for a reader, by field. No number depends on them."""
+        texts = {"definition": self.definition, "note": self.note}
+        texts |= {f"raw {name}": spec.about for name, spec in self.specs.items()}
+        return texts | {f"check {number}": one.text for number, one in enumerate(self.checks)}
+
+    def is_rewording_of(self, other: "Definition") -> bool:
+        """Whether the two differ in their `wording`, and in nothing else."""
+        texts: Any = {"definition": True, "note": True, "checks": {"__all__": {"text"}}}
+        texts |= {kind: {"__all__": {"about"}} for kind in ("raw", "context")}
+        return self != other and self.model_dump(exclude=texts) == other.model_dump(exclude=texts)
+
+    @property
     def axis(self) -> str:
         """The part of the code before the hyphen."""
         return self.code.split("-")[0]
@@ -268,6 +281,8 @@ class Indicator(Definition):
     standard: str = ""
     terms: dict[str, tuple[Text, ...]] = Field(default_factory=dict)
     tables: TableWords | None = None
+    formerly: tuple[Code | Name, ...] = ()
+    """The codes and short names that it has had, oldest first. A rename writes them."""
     rank_from: Literal["highest", "lowest"] | None = None
     """Which value has rank 1. By default the highest, unless the values are ranks themselves."""
     by_resolution: bool = False
@@ -300,6 +315,20 @@ class Indicator(Definition):
         return self.rank_from == "lowest" if self.rank_from else self.unit == RANK
 
     @property
+    def codes(self) -> tuple[str, ...]:
+        """Every code that it has had, oldest first."""
+        return tuple(dict.fromkeys([*(key for key in self.formerly if "-" in key), self.code]))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every short name that it has had, oldest first. Its notebook knows it by the first."""
+        return tuple(dict.fromkeys([*(key for key in self.formerly if "-" not in key), self.name]))
+
+    @property
+    def produced_as(self) -> str:
+        return self.layer.method if self.layer else self.names[0]
+
+    @property
     def label(self) -> str:
         """The English label."""
         return self.labels["en"]
@@ -308,7 +337,7 @@ class Indicator(Definition):
         return self.meaning().given(names) if PRINTED in names else self
 
     def meaning(self) -> Definition:
-        """The definition without the wording, which is what a cell pins."""
+        """The definition without the labels and search terms."""
         return Definition(**{field: getattr(self, field) for field in Definition.model_fields})
 
 
@@ -347,10 +376,11 @@ class Registry(Record):
     @model_validator(mode="after")
     def _distinct(self) -> Self:
         entries = [entry for group in self.groups for entry in group.indicators]
-        keys = Counter(key for entry in entries for key in (entry.code, entry.name))
+        keys = Counter(key for entry in entries for key in (*entry.codes, *entry.names))
         if twice := [key for key, count in keys.items() if count > 1]:
-            raise ValueError(f"{', '.join(twice)} is used by more than one indicator")
-        waiting = {entry.name: set(entry.reads_cells) for entry in entries}
+            had = ", or was: a renamed one keeps it" * any(entry.formerly for entry in entries)
+            raise ValueError(f"{', '.join(twice)} is used by more than one indicator{had}")
+        waiting = {name: set(entry.reads_cells) for entry in entries for name in entry.names}
         if unknown := set().union(*waiting.values()) - waiting.keys():
             raise ValueError(f"no indicator is named {', '.join(sorted(unknown))}")
         while ready := [name for name, needs in waiting.items() if not needs & waiting.keys()]:
@@ -390,7 +420,32 @@ class Registry(Record):
     @cached_property
     def _by_key(self) -> dict[str, Indicator]:
         entries = self.indicators.values()
-        return {key.lower(): entry for entry in entries for key in (entry.code, entry.name)}
+        return {key.lower(): entry for entry in entries for key in (*entry.codes, *entry.names)}
+
+    @cached_property
+    def today(self) -> dict[str, str]:
+        """Each indicator's code, by every code and short name that it has had."""
+        entries = self.indicators.values()
+        return {key: entry.code for entry in entries for key in (*entry.codes, *entry.names)}
+
+    def meaning(self, code: str) -> Definition:
+        """The definition that a cell pins: in first codes and names, so no rename changes it."""
+        entry = self.indicators[code]
+
+        def first(specs: dict[str, RawSpec]) -> dict[str, RawSpec]:
+            read = {
+                name: [self._by_key[key].names[0] for key in specs[name].cell] for name in specs
+            }
+            return {
+                n: spec.replace(cell=read[n]) if spec.cell else spec for n, spec in specs.items()
+            }
+
+        named = {"code": entry.codes[0], "name": entry.names[0]}
+        return entry.meaning().replace(**named, raw=first(entry.raw), context=first(entry.context))
+
+    def briefed(self, code: str) -> Definition:
+        """The definition that a method's notebook is given: its `meaning`, under today's code."""
+        return self.meaning(code).replace(code=code)
 
     def find(self, key: str, *, off_too: bool = False) -> Indicator:
         """The listed indicator with this code or short name, in any case, or else BadInput."""

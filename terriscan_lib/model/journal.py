@@ -23,11 +23,12 @@ its order does. `failed`: the machine did, as in a time-out. `frozen`: the ledge
 
 
 UNDO = "undo"
+REMOVE = "remove"
 ROUTINE = frozenset({"measure", "complete", "fetch"})
 """The actions of lots that only follow from a study's inputs, and that can be done again."""
 UNDOABLE = ROUTINE | {
     *("add_city", "import_cities", "add_envelope", "add_source", "withdraw_source"),
-    *("adopt", "import_design", "import_leads", "rename", "remove"),
+    *("adopt", "import_design", "import_leads", "rename", REMOVE),
     *("cite", "settle", "confirm", "retract", "withdraw", "requalify"),
     *("hunt", "consult", "dismiss", "attest", "decide", "arbitrate", "go", UNDO),
 }

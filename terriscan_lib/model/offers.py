@@ -94,6 +94,11 @@ class Offer(Record):
             raise ValueError("an offer's other years are for its own cell, from its own document")
         return self
 
+    def at(self, city: str, indicator: str) -> "Offer":
+        """The same offer, for its cell under another key."""
+        others = [one.at(city, indicator) for one in self.other_years]
+        return self.replace(city=city, indicator=indicator, other_years=others)
+
     @property
     def every_year(self) -> list["Offer"]:
         """One plain offer for each of its years, earliest first."""

@@ -145,7 +145,11 @@ def _asked_before(candidate: Candidate, root: Path) -> set[tuple[str, str, str, 
     """Return the cell, raw value and short name of each candidate that was put to a person."""
     # The rows of an open question that this copy lacks are found again.
     asked = (q for q, answer in candidate.before.questions if answer or not private.lacks(root, q))
-    return {(*one.cell, one.raw, one.item) for q in asked for one in q.fiches if one.item}
+    seen = set()
+    for question in asked:
+        void, rows = candidate.before.void(question), enumerate(question.fiches, 1)
+        seen |= {(*one.cell, one.raw, one.item) for n, one in rows if one.item and n not in void}
+    return seen
 
 
 def _waiting_or_rejected(candidate: Candidate, root: Path) -> set[tuple[str, str, str]]:

@@ -85,7 +85,9 @@ def brief(matrix: Matrix, targets: Targets, method: str) -> MethodBrief:
     return MethodBrief(
         targets=targets,
         cities=tuple(matrix.cities[city] for city in targets),
-        definitions=tuple(entry.meaning() for entry in _served_by(matrix, method)),
+        definitions=tuple(
+            matrix.ledger.registry.briefed(e.code) for e in _served_by(matrix, method)
+        ),
         envelopes={city: found for city, e in wanted if (found := matrix.envelope(city, e))},
         sources=tuple(in_order),
         gazetteer=matrix.ledger.sources.first_gazetteer,

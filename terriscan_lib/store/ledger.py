@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
@@ -12,14 +13,14 @@ from pydantic import ValidationError
 
 from terriscan_lib.model import revisions
 from terriscan_lib.model.briefs import HuntResult
-from terriscan_lib.model.cells import Absence, Cell, Citation
+from terriscan_lib.model.cells import Absence, Cell, Citation, State
 from terriscan_lib.model.cities import Envelope, EnvelopeRegister, Panel
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
 from terriscan_lib.model.fiches import Consultation, Dismissal, Fiche, item
 from terriscan_lib.model.indicators import Definition, Registry
-from terriscan_lib.model.journal import UNDO, Entry, LotRecord, Report, Sentinels
-from terriscan_lib.model.orders import Charter, Methods, Order, pairs
+from terriscan_lib.model.journal import REMOVE, UNDO, Entry, LotRecord, Report, Sentinels
+from terriscan_lib.model.orders import Charter, Methods, Order, Targets, pairs
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.model.sources import Producers, SourceRegister
 from terriscan_lib.store import layout
@@ -82,6 +83,7 @@ class Ledger:
         self._pinned: dict[tuple[type, str], Any] = {}
         self._envelopes: dict[str, tuple[Envelope, ...]] = {}
         self._records: dict[str, LotRecord] = {}
+        self._reworded: dict[tuple[str, str], bool] = {}
 
     def file(self, path: str) -> bytes:
         """The bytes of a file that must exist."""
@@ -132,6 +134,51 @@ class Ledger:
     def sentinels(self) -> Sentinels:
         """Each axis's sentinel: the cell whose value V2 watches."""
         return self.optional(Sentinels, layout.SENTINELS) or Sentinels()
+
+    def today(self, city: str, code: str) -> tuple[str, str]:
+        """The key that a cell has now, given one that it has had."""
+        return self.panel.today.get(city, city), self.registry.today.get(code, code)
+
+    def keys_of(self, city: str, code: str) -> list[tuple[str, str]]:
+        """Every key that a cell may have had, beginning with its first."""
+        city, code = self.today(city, code)
+        place, entry = self.panel.by_code.get(city), self.registry.indicators.get(code)
+        return list(product(place.codes if place else [city], entry.codes if entry else [code]))
+
+    @cached_property
+    def _has_renames(self) -> bool:
+        return any(one.formerly for one in self.panel.cities) or any(
+            one.formerly for one in self.registry.indicators.values()
+        )
+
+    def _cells_today(self, cells: Targets) -> Targets:
+        codes = self.registry.today
+        return {
+            self.panel.today.get(city, city): tuple(codes.get(code, code) for code in own)
+            for city, own in cells.items()
+        }
+
+    def _question_today(self, question: Question) -> Question:
+        if not self._has_renames:
+            return question
+        fiches = [fiche.at(self._cells_today(fiche.cells)) for fiche in question.fiches]
+        return question.replace(fiches=fiches)
+
+    def _hunt_today(self, hunted: HuntResult) -> HuntResult:
+        if not self._has_renames:
+            return hunted
+        visits, dismissals, codes = [], [], self.registry.today
+        for visit in hunted.consultations:
+            queries = [
+                q.replace(indicator=codes.get(q.indicator or "", q.indicator))
+                for q in visit.queries
+            ]
+            visits.append(visit.replace(cells=self._cells_today(visit.cells), queries=queries))
+        for one in hunted.dismissals:
+            city, code = self.today(one.city, one.indicator)
+            dismissals.append(one.replace(city=city, indicator=code))
+        fiches = [fiche.at(self._cells_today(fiche.cells)) for fiche in hunted.fiches]
+        return hunted.replace(fiches=fiches, consultations=visits, dismissals=dismissals)
 
     def envelopes(self, city: str) -> tuple[Envelope, ...]:
         """Every version of a city's envelope, oldest first."""
@@ -242,12 +289,12 @@ class Ledger:
 
     @cached_property
     def hunt_results(self) -> dict[str, HuntResult]:
-        """What each hunt, consultation and dismissal in force recorded, by lot."""
+        """What each hunt, consultation and dismissal in force recorded, under today's keys."""
         lots = self.in_force(*_WITH_A_HUNT_RESULT)
         by_lot = {
             lot: self.optional(HuntResult, layout.lot(lot, layout.HUNT_RESULT)) for lot in lots
         }
-        return {lot: hunted for lot, hunted in by_lot.items() if hunted}
+        return {lot: self._hunt_today(hunted) for lot, hunted in by_lot.items() if hunted}
 
     def decision(self, name: str) -> Decision | None:
         """The decision with this id, which is that of its lot or its question, or None."""
@@ -266,10 +313,33 @@ class Ledger:
 
     @cached_property
     def questions(self) -> list[tuple[Question, Decision | None]]:
-        """The questions and answers in force: an undo drops a question, or asks it again."""
+        """The questions and answers in force, with their cells under today's keys.
+
+        An undo drops a question, or asks it again.
+        """
         asked = [one for one in self.every_question if not one[0].lots & self.undone.keys()]
         repeated = {question.repeats for question, _ in asked}
-        return [one for one in asked if one[0].id not in repeated]
+        return [(self._question_today(q), answer) for q, answer in asked if q.id not in repeated]
+
+    @cached_property
+    def removed(self) -> dict[tuple[str, str], int]:
+        """By the key of each cell that a removal or an undo took away, the number of that lot."""
+        found: dict[tuple[str, str], int] = {}
+        for lot in self.in_force(REMOVE, UNDO):
+            moves = self.record(lot).moves
+            # The undo of a rename deletes cells only to put them elsewhere.
+            if all(move.before is not State.A_FAIRE for move in moves.values()):
+                gone = (key.partition("/") for key, move in moves.items() if move.cell is None)
+                found |= {(city, code): int(lot) for city, _, code in gone}
+        return found
+
+    def void(self, question: Question) -> set[int]:
+        """The numbers, from 1, of offers whose cell was removed, and whose key is free again."""
+        if not (self.removed and question.kind == "candidates"):
+            return set()
+        stored = self.optional(Question, layout.question(question.id)) or question
+        asked, rows = int(question.waiting[0]), enumerate(stored.fiches, 1)
+        return {number for number, fiche in rows if self.removed.get(fiche.cell, 0) > asked}
 
     @property
     def open_questions(self) -> list[Question]:
@@ -296,22 +366,30 @@ class Ledger:
         """Whether the study has this city and this indicator, switched off or not."""
         return city in self.panel.by_code and code in self.registry.indicators
 
-    def _about(self, question: Question) -> list[tuple[str, str]]:
+    def about(self, question: Question) -> list[tuple[str, str]]:
         """The cells that a question concerns."""
-        if question.kind == "band":
-            return [question.cell]
+        if question.kind in ("band", "unsupported"):
+            return [self.today(*question.cell)]
+        if question.kind == "wording":
+            return [(cell.city, cell.indicator) for cell in self.reworded(question.reworded)]
         named = [fiche.cells for fiche in question.fiches]
         named = named or [self.order(lot).cells for lot in question.waiting]
-        return [key for cells in named for key in pairs(cells)]
+        return [self.today(*key) for cells in named for key in pairs(cells)]
 
     def _is_overtaken(self, question: Question) -> bool:
         """Whether later work has left a question with nothing to decide."""
         if question.kind == "candidates":
             return not self.pending(question)
+        if question.kind == "wording":
+            code = self.registry.today.get(question.reworded, "")
+            current = code in self.registry.listed and Permission.wording(
+                self.registry.meaning(code)
+            )
+            return current not in question.scopes or not self.reworded(code)
         if question.kind != "unsupported":
-            keys = self._about(question)
+            keys = self.about(question)
             return bool(keys) and not any(self.has(*key) for key in keys)
-        cell = self.cell(*question.cell)
+        cell = self.cell(*self.today(*question.cell))
         return cell is None or not any(question.claim in one.claims for one in cell.every_year)
 
     def pending(self, question: Question) -> list[int]:
@@ -343,7 +421,8 @@ class Ledger:
             filled = any(overtakes(held, fiche) for held in cell.every_year)
             return not (filled or any(fiche.item in one.items for one in cell.tries))
 
-        return [number for number, fiche in enumerate(question.fiches, 1) if waits(fiche)]
+        void = self.void(question)
+        return [n for n, fiche in enumerate(question.fiches, 1) if n not in void and waits(fiche)]
 
     @cached_property
     def settlements(self) -> list[tuple[str, str]]:
@@ -355,7 +434,9 @@ class Ledger:
     def settled(self) -> dict[str, str]:
         """The choices of rows that are in force, which hold for every later table."""
         chosen = (self.order(lot).subject for lot in self.in_force(SETTLE))
-        return {key: str(area) for subject in chosen for key, area in subject.items()}
+        rows = ((key.partition("/"), area) for one in chosen for key, area in one.items())
+        today = self.panel.today
+        return {today.get(city, city) + "".join(unit): str(area) for (city, *unit), area in rows}
 
     @cached_property
     def unsupported(self) -> set[str]:
@@ -384,6 +465,21 @@ class Ledger:
             return True
         return self.awaits_rereading and self.predates_reader(held.decision)
 
+    def is_reworded(self, cell: Cell) -> bool:
+        """Whether a cited year's definition differs from today's in its wording alone."""
+        if not (cell.raw and cell.citations) or cell.claims.keys() & self.unsupported:
+            return False
+        key = cell.indicator, cell.basis.definition
+        if key not in self._reworded:
+            then = self.pinned(Definition, cell.basis.definition)
+            self._reworded[key] = self.registry.meaning(cell.indicator).is_rewording_of(then)
+        return self._reworded[key]
+
+    def reworded(self, code: str) -> list[Cell]:
+        """Every cited year of an indicator that was made under another wording."""
+        cells = (self.cell(*self.today(city, code)) for city in self.panel.by_code)
+        return [one for cell in cells if cell for one in cell.every_year if self.is_reworded(one)]
+
     def corrected(self, cell: Cell) -> list[str]:
         """The primitives behind a cell's measurements that have been revised since."""
         if not cell.calls:
@@ -403,6 +499,14 @@ class Ledger:
         """The answer from the queue that allows exactly this, if there is one."""
         answers = (decision for _, decision in self.questions if decision)
         return next((decision for decision in answers if decision.grants(permission)), None)
+
+    def band_permissions(self, city: str, code: str, value: float) -> list[Permission]:
+        """The permission for a value outside the plausible band, under each key of its cell."""
+        return [Permission.band(*key, value) for key in self.keys_of(city, code)]
+
+    def band_grant(self, city: str, code: str, value: float) -> Decision | None:
+        """The answer that allows a cell this value outside the plausible band, if there is one."""
+        return next(filter(None, map(self.grant, self.band_permissions(city, code, value))), None)
 
 
 def consultation_item(consultation: Consultation) -> str:
@@ -441,6 +545,7 @@ class Trail:
 
 def trail(ledger: Ledger, city: str, code: str, *, before: str | None = None) -> Trail:
     """The trail of one cell, from all lots or from those before the lot `before`."""
+    city, code = ledger.today(city, code)
     results = [
         hunted
         for lot, hunted in ledger.hunt_results.items()

@@ -8,6 +8,7 @@ from terriscan_lib.model.cells import Basis, Cell, State
 from terriscan_lib.model.cities import City, Envelope
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.indicators import Definition, Indicator
+from terriscan_lib.model.messages import N_
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import canonical, now, sha256
 from terriscan_lib.model.sources import Source, covering
@@ -116,7 +117,7 @@ class Matrix:
         if code not in known:
             cell = self.cell(city, code)
             valued = (one for one in (cell.every_year if cell else ()) if one.state.has_value)
-            cores = [one.core() for one in valued if not self._changed(one)]
+            cores = [one.core().as_made() for one in valued if not self._changed(one)]
             known[code] = [(core, core.digest()) for core in cores]
         return known[code]
 
@@ -152,12 +153,12 @@ class Matrix:
         """The inputs that a cell would have if it were made now, with these `Cell.own_years`."""
         entry = self.ledger.registry.indicators[code]
         if code not in self._meanings:
-            self._meanings[code] = entry.meaning().digest()
+            self._meanings[code] = self.ledger.registry.meaning(code).digest()
             self._relied_on[code] = revisions.relied_on(entry, self.revisions)
         if (city, entry.perimeter) not in self._places:
             envelope = self.ledger.envelope(city)
             outline = envelope.digest() if envelope else None
-            digest = self.cities[city].place(entry.perimeter).digest()
+            digest = self.cities[city].pinned_place(entry.perimeter).digest()
             self._places[city, entry.perimeter] = digest, outline
         place, outline = self._places[city, entry.perimeter]
         method = self.ledger.methods.notebooks.get(entry.method)
@@ -225,6 +226,8 @@ class Matrix:
         changed = cell.basis.differences(basis)
         if "revisions" in changed and (names := self.ledger.corrected(cell)):
             return revisions.explain(names)
+        if "definition" in changed and self.ledger.is_reworded(cell):
+            return N_("its definition changed, in wording only (see `terriscan inbox`)")
         if not changed and cell.citations and self.rests_on_withdrawn(cell):
             return "its document was withdrawn"
         return f"{' and '.join(_INPUTS[name] for name in changed)} changed" if changed else None

@@ -48,7 +48,9 @@ def whole(root: Path, question: Question) -> Question:
     if (data := _read(root, question.withheld)) is None:
         return question
     details = parse(QuestionDetails, data, layout.PRIVATE)
-    return question.replace(context=details.context, fiches=details.fiches, withheld=None)
+    # The stand-ins have the keys that their cells have today.
+    rows = [row.at(shown.cells) for row, shown in zip(details.fiches, question.fiches, strict=True)]
+    return question.replace(context=details.context, fiches=rows, withheld=None)
 
 
 def lacks(root: Path, question: Question) -> bool:
