@@ -84,6 +84,7 @@ nav:
       - registry.md
       - importing.md
   - Share results:
+      - comparing.md
       - report.md
       - series.md
       - exports.md

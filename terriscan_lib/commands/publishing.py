@@ -43,12 +43,14 @@ _FORMATS: dict[str, tuple[int | None, tuple[str, ...]]] = {
     ".parquet": (1, ("matrix",)),
     ".xlsx": (None, _RESULTS),
     ".gpkg": (None, _RESULTS),
+    ".docx": (0, ("comparison",)),
     ".nc": (0, ("matrix",)),
     ".tex": (0, ("matrix",)),
     ".svg": (0, ("matrix",)),
     ".pdf": (0, ("matrix",)),
     ".bib": (0, ("sources",)),
 }
+_FOR_A_THESIS = {"comparison": (".docx", ".tex", ".xlsx"), "methods": (".docx", ".tex")}
 _NEED_GIT = ("V4", "V9")
 
 
@@ -59,9 +61,15 @@ def export(
     *,
     table: Annotated[
         Names,
-        Option("matrix, series, scoring, context, epochs, sources, registry or panel.", "NAME"),
+        Option(
+            "comparison or methods, for a thesis; or matrix, series, scoring, context, epochs, "
+            "sources, registry or panel.",
+            "NAME",
+        ),
     ] = (),
     indicator: OnlyIndicators = (),
+    city: Annotated[Names, Option("For a thesis: only this city. By default, all.", "CODE")] = (),
+    language: Annotated[str, Option("For a thesis: its language.", "en|fr|es|pt")] = "en",
     epochs: Annotated[bool, Option("Include every dated measurement and earlier value.")] = False,
     at: Annotated[str, Option("Export the study as it was at this tag or lot.", "TAG")] = "",
 ) -> Reply:
@@ -75,6 +83,10 @@ def export(
     names = _tables(path, [name.strip().lower() for name in many(table)], epochs)
     commit, matrix = _version(study, at)
     codes = [matrix.ledger.registry.find(name).code for name in many(indicator)]
+    if names[0] in _FOR_A_THESIS:
+        return _for_a_thesis(path, matrix, commit, names[0], many(city), codes, language)
+    if many(city) or language != "en":
+        raise BadInput("Cities and a language are chosen only for the comparison and the methods")
     data, counts = _content(path.suffix.lower(), matrix, commit, names, codes)
     write(path, data)
     rows = ", ".join(f"{name} {count:,}" for name, count in counts.items())
@@ -111,12 +123,46 @@ def _tables(file: Path, asked: list[str], epochs: bool) -> Sequence[str]:
     if epochs:
         asked = [*(asked or (usual if most is None else ())), "epochs"]
     names = tuple(dict.fromkeys(asked))
+    for name in _FOR_A_THESIS.keys() & names:
+        if len(names) > 1 or file.suffix.lower() not in _FOR_A_THESIS[name]:
+            kinds = ", ".join(_FOR_A_THESIS[name])
+            raise BadInput(f"{file.name}: the {name} table takes a file of its own ({kinds})")
+        return names
     if (file.suffix.lower(), names) == (".nc", ("series",)):
         return names
     if most is not None and len(names) > most and names != usual:
         holds = "one table" if most else f"the {usual[0]} only"
         raise BadInput(f"{file.name}: this format holds {holds}; .xlsx holds any")
     return names or usual
+
+
+def _for_a_thesis(
+    path: Path,
+    matrix: Matrix,
+    commit: str,
+    name: str,
+    cities: Sequence[str],
+    codes: Sequence[str],
+    language: str,
+) -> Reply:
+    """Write the comparison or the methods. LaTeX comes with a .bib file of the same name."""
+    from terriscan_lib.exports import thesis
+    from terriscan_lib.exports.thesis import latex, word, workbook
+    from terriscan_lib.languages.words import Words
+
+    document = thesis.document(matrix, name, cities, codes, Words(language))
+    writer = {".docx": word.write, ".tex": latex.write, ".xlsx": workbook.write}
+    files, bib = {path: writer[path.suffix.lower()](document)}, None
+    if path.suffix.lower() == ".tex":
+        bib = path.with_suffix(".bib")
+        if bib.is_file() and not bib.read_bytes().startswith(latex.SIGNATURE.encode()):
+            raise BadInput(f"Its references would replace your own {bib.name}; choose another name")
+        files[bib] = latex.bibliography(document)
+    for target, data in files.items():
+        write(target, data)
+    rows = max(len(grid.rows) for grid in document.grids)
+    facts = {"path": str(path), "rows": rows, "tables": {name: rows}, "commit": commit}
+    return Reply(facts | {"bib": bib and str(bib)}, f"Wrote {' and '.join(map(str, files))}")
 
 
 def _content(
@@ -148,7 +194,7 @@ def _content(
     elif suffix == ".tex":
         valued = {*codes, *(row["indicator"] for row in first.rows if row["value"] is not None)}
         first.rows[:] = [row for row in first.rows if row["indicator"] in valued]
-        data = formats.latex(first.rows, commit)
+        data = formats.latex(matrix, first.rows, commit)
     else:
         from terriscan_lib.figures import findings
 

@@ -156,7 +156,7 @@ class Rules:
         sets = []
         for number, (footing, members) in enumerate(groups):
             basis = tuple(x for x, differs in zip(footing, differing, strict=True) if x and differs)
-            sets.append(held := ComparableSet(_letters(number), basis))
+            sets.append(held := ComparableSet(letters(number), basis))
             for cell, rank in _ranked(members, entry.lowest_first):
                 held.cities.append(cell.city)
                 standings[cell.city] = Standing(set=held, rank=rank)
@@ -175,7 +175,7 @@ class Rules:
         if not entry.comparable:
             return N_("The indicator does not mean the same thing in every city.")
         if any(limit.code in self.floors for limit in cell.limitations):
-            return N_("Its data miss a floor that the indicator sets.")
+            return N_("Its data are too incomplete or unstable to rank.")
         return ""
 
     def _groups(
@@ -314,6 +314,6 @@ def _alone(basis: tuple[str, ...]) -> str:
     return N_(f"No other city's value has the same basis ({shared}).")
 
 
-def _letters(number: int) -> str:
+def letters(number: int) -> str:
     """A, B … Z, AA, AB and so on, from 0."""
-    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
+    return (letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)

@@ -4,7 +4,7 @@ Sentences are in English, and `Words.stored` translates them. `comparability` ha
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -51,6 +51,11 @@ class Value:
     cell: Cell | None
     _standing: Standing = field(repr=False)
     _within: "Comparison" = field(repr=False)
+
+    @property
+    def city_name(self) -> str:
+        """Its city's name, told apart from any namesake in the comparison."""
+        return self._within.names[self.city.code]
 
     @property
     def state(self) -> State:
@@ -184,6 +189,11 @@ class Column:
         """The values that have a number, in the order asked for."""
         return [value for value in self.values.values() if value.number is not None]
 
+    @property
+    def fresh(self) -> list[Value]:
+        """The values that have a number and are not stale, in the order asked for."""
+        return [value for value in self.valued if not value.stale]
+
     def members(self, held: ComparableSet) -> list[Value]:
         """The values of one set, from rank 1 down."""
         return [self.values[city] for city in held.cities]
@@ -221,6 +231,15 @@ class Comparison:
         self.cities = {city.code: city for city in places}
         self.indicators = {entry.code: entry for entry in entries}
         self._columns: dict[str, Column] = {}
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """What to call each city, by code. Namesakes have their codes added."""
+        uses = Counter(city.name for city in self.cities.values())
+        return {
+            code: city.name if uses[city.name] == 1 else f"{city.name} ({code})"
+            for code, city in self.cities.items()
+        }
 
     def column(self, code: str) -> Column:
         """The values of the indicator with this code, worked out when first asked for."""

@@ -5,7 +5,6 @@ No clock is read, so one version of a study always gives the same bytes.
 
 import codecs
 import io
-import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -13,12 +12,11 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
-from terriscan_lib.exports import tables
+from terriscan_lib.exports import references, rounding, tables
 from terriscan_lib.exports.comparability import Rules
-from terriscan_lib.exports.receipts import number
 from terriscan_lib.exports.tables import Row, Table, to_csv
+from terriscan_lib.exports.tex import escape, letters
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.sources import Source
@@ -153,19 +151,38 @@ def csv(table: Table, *, marked: bool = False) -> bytes:
     return (codecs.BOM_UTF8 if marked else b"") + to_csv(table.columns, lines)
 
 
-def _fill(sheet: Any, table: Table, text: Any) -> None:
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    """Put text in a worksheet's cell, as text. Raises BadInput if it cannot fit."""
+    if len(text) >= MAX_CELL_TEXT:
+        raise BadInput(f"Row {row + 1} of {sheet.name}: a text is too long for XLSX; use .csv")
+    if text:
+        # XlsxWriter would copy <r>…</r> into the file as markup.
+        sheet.write_string(row, column, f"{text} " if text.startswith("<r>") else text, style)
+    else:
+        sheet.write_blank(row, column, None, style)
+
+
+def add_sheet(book: Any, title: str, table: Table) -> None:
+    """Add a table to an XlsxWriter workbook. Raises BadInput if it cannot fit."""
+    if len(table.rows) > MAX_SHEET_ROWS:
+        raise BadInput(f"The {title} table has too many rows for XLSX; use .csv or .parquet")
+    sheet, heading = book.add_worksheet(title), book.add_format({"bold": True, "bottom": 1})
+    # The prefix keeps a text from becoming a formula when someone edits its cell.
+    text = book.add_format({"quote_prefix": True})
+    for c, name in enumerate(table.columns):
+        widths = (len(str(row.get(name) or "")) for row in table.rows[:2000])
+        sheet.set_column(c, c, min(max(len(name) + 2, *widths, 0), 40) + 2)
+        sheet.write_string(0, c, name, heading)
     for r, row in enumerate(table.rows, 1):
-        for c, name in enumerate(table.columns):
-            value = row.get(name)
+        for c, value in enumerate(map(row.get, table.columns)):
             if isinstance(value, bool):
                 sheet.write_boolean(r, c, value)
             elif isinstance(value, int | float):
                 sheet.write_number(r, c, value)
-            elif value and len(value) >= MAX_CELL_TEXT:
-                raise BadInput(f"Row {r + 1}, {name}: the text is too long for XLSX; use .csv")
             elif value:
-                # XlsxWriter would copy <r>…</r> into the file as markup.
-                sheet.write_string(r, c, f"{value} " if value.startswith("<r>") else value, text)
+                write_text(sheet, r, c, value, text)
+    sheet.freeze_panes(1, 2)
+    sheet.autofilter(0, 0, len(table.rows), len(table.columns) - 1)
 
 
 def xlsx(sheets: Mapping[str, Table], when: datetime) -> bytes:
@@ -175,20 +192,8 @@ def xlsx(sheets: Mapping[str, Table], when: datetime) -> bytes:
     stream = io.BytesIO()
     book = Workbook(stream, {"in_memory": True})
     book.set_properties({"created": when})
-    heading = book.add_format({"bold": True, "bottom": 1})
-    # The prefix keeps a text from becoming a formula when someone edits its cell.
-    text = book.add_format({"quote_prefix": True})
     for title, table in sheets.items():
-        if len(table.rows) > MAX_SHEET_ROWS:
-            raise BadInput(f"The {title} table has too many rows for XLSX; use .csv or .parquet")
-        sheet = book.add_worksheet(title)
-        for c, name in enumerate(table.columns):
-            widths = (len(str(row.get(name) or "")) for row in table.rows[:2000])
-            sheet.set_column(c, c, min(max(len(name) + 2, *widths, 0), 40) + 2)
-            sheet.write_string(0, c, name, heading)
-        _fill(sheet, table, text)
-        sheet.freeze_panes(1, 2)
-        sheet.autofilter(0, 0, len(table.rows), len(table.columns) - 1)
+        add_sheet(book, title, table)
     book.close()
     return stream.getvalue()
 
@@ -257,33 +262,20 @@ def netcdf(matrix: Matrix, codes: Sequence[str], *, years: bool = False) -> byte
 
 # LaTeX and BibTeX
 
-_SPECIAL = str.maketrans(
-    {mark: f"\\{mark}" for mark in "&%$#_"}
-    # Named, because BibTeX counts a brace even after a backslash.
-    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}"}
-    | {"≤": r"$\leq$", "≥": r"$\geq$", "−": "$-$"}
-    | {chr(0x2080 + n): rf"\textsubscript{{{n}}}" for n in range(10)}
-)
 _BASIS = ("product", "tier", "perimeter", "outline")
 _HEAD = r"City & Value & State & Period & Notes \\"
 _SHAPE = r"@{}>{\raggedright\arraybackslash}p{0.3\linewidth}rlll@{}"
 
 
-def escape(text: str) -> str:
-    """Text on one line that LaTeX prints as it is."""
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()).translate(_SPECIAL)
-
-
-def _latex_number(value: float | None) -> str:
-    if value is None:
+def _latex_value(matrix: Matrix, row: Row) -> str:
+    cell = matrix.cell(row["city"], row["indicator"])
+    if cell is None or cell.value is None:
         return "--"
-    digits, _, power = number(value).replace(",", "{,}").partition("e")
-    return f"${digits}" + (rf"\times 10^{{{int(power)}}}$" if power else "$")
+    rounded = rounding.of_value(matrix.ledger.definition(cell), cell, doubted=bool(row["doubt"]))
+    return f"${str(rounded).replace(',', '{,}')}$"
 
 
-def _longtable(rows: list[Row]) -> Iterator[str]:
+def _longtable(matrix: Matrix, rows: list[Row]) -> Iterator[str]:
     first = rows[0]
     unit = next((row["unit"] for row in rows if not row["stale"]), first["unit"])
     caption = [f"{first['label']} [{unit}]."]
@@ -296,12 +288,13 @@ def _longtable(rows: list[Row]) -> Iterator[str]:
     notes: dict[str, int] = {}
     for row in rows:
         state = State(row["state"]).shown + (", stale" if row["stale"] else "")
-        value = _latex_number(row["value"])
+        state += ", in doubt" if row["doubt"] else ""
+        value = _latex_value(matrix, row)
         if row["unit"] != unit:
             value += f" {escape(row['unit'])}"
         period = row["period"] or ("undated" if row["value"] is not None else "")
         basis = (f"{name.title()}: {row[name]}." for name in _BASIS if row[name])
-        texts = filter(None, [" ".join(basis), row["limitations"]])
+        texts = filter(None, [" ".join(basis), row["doubt"], row["limitations"]])
         marks = ", ".join(str(notes.setdefault(text, len(notes) + 1)) for text in texts)
         yield " & ".join([escape(row["city_name"]), value, state, escape(period), marks]) + r" \\"
     yield r"\bottomrule"
@@ -311,7 +304,7 @@ def _longtable(rows: list[Row]) -> Iterator[str]:
     yield r"\end{longtable}"
 
 
-def latex(rows: Iterable[Row], commit: str) -> bytes:
+def latex(matrix: Matrix, rows: Iterable[Row], commit: str) -> bytes:
     """LaTeX source with a table for each indicator in these rows of the long table."""
     listed = list(rows)
     order = {code: n for n, code in enumerate(dict.fromkeys(row["indicator"] for row in listed))}
@@ -321,37 +314,11 @@ def latex(rows: Iterable[Row], commit: str) -> bytes:
         r"% Needs \usepackage{array,booktabs,longtable}.",
         r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}",
     ]
-    for _, group in groupby(listed, key=lambda row: row["indicator"]):
-        lines += ["", *_longtable(list(group))]
-    return "\n".join([*lines, "", r"\endgroup", ""]).encode()
+    groups = groupby(listed, key=lambda row: row["indicator"])
+    body = "\n\n".join("\n".join(_longtable(matrix, list(group))) for _, group in groups)
+    return "\n".join([*lines, *letters(body), "", body, "", r"\endgroup", ""]).encode()
 
 
 def bibliography(sources: Iterable[Source]) -> bytes:
-    """BibTeX with an entry for each source file. A key ends in the file's hash, so it is stable."""
-    entries = {}
-    for source in sources:
-        name = re.sub(r"[^a-z0-9]", "", source.producer.lower())[:20] or "source"
-        key = f"{name}{source.year or ''}-{source.sha256[:8]}"
-        known = source.facts
-        # A grid's year is the one that it describes. When it was published is known, or left out.
-        published = known.published if source.per else source.year
-        facts = [
-            f"Epoch {source.year}" if source.year not in (None, published) else "",
-            f"File {source.file}",
-            source.licence and f"Licence: {source.licence}",
-            known.notice.rstrip("."),
-            source.retrieved and f"Retrieved {source.retrieved[:10]}",
-        ]
-        digest = r"\allowbreak{}".join(re.findall(".{8}", source.sha256))
-        fields = {
-            # Double braces keep an institution's name whole, and a title's capitals.
-            "author": f"{{{escape(source.producer)}}}",
-            "title": f"{{{escape(source.product or source.file)}}}",
-            "year": str(published or ""),
-            "doi": known.doi,
-            "url": quote(source.url, safe=":/?#[]@!$&'()*+,;=%"),
-            "note": f"{escape('. '.join(filter(None, facts)))}. SHA-256 {digest}",
-        }
-        body = "".join(f"  {field} = {{{text}}},\n" for field, text in fields.items() if text)
-        entries[key] = f"@misc{{{key},\n{body}}}\n"
-    return "\n".join(entries.values()).encode()
+    """BibTeX with an entry for each source file."""
+    return references.bibtex(map(references.of_file, sources)).encode()

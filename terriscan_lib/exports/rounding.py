@@ -1,5 +1,6 @@
 """Values rounded to what their sources can bear, for whatever a person reads."""
 
+import re
 from typing import NamedTuple
 
 from terriscan_lib.languages.words import Words
@@ -67,7 +68,10 @@ def of_number(
         return Rounded(value, 0)
     if entry.kind == "share" and entry.unit == "%":
         return Rounded(value, 0 if doubted else 1, is_share=True)
-    return significant(value, DOUBTED_FIGURES if doubted else FIGURES)
+    figures = DOUBTED_FIGURES if doubted else FIGURES
+    if entry.unit == "index" and 0.01 <= abs(value) < 1:
+        return Rounded(value, figures)
+    return significant(value, figures)
 
 
 def of_value(entry: Definition, cell: Cell, *, doubted: bool = False) -> Rounded:
@@ -77,6 +81,15 @@ def of_value(entry: Definition, cell: Cell, *, doubted: bool = False) -> Rounded
         return significant(cell.value)
     estimated = any(source.per for source in cell.sources)
     return of_number(entry, cell.value, estimated=estimated, doubted=doubted)
+
+
+def unit_text(unit: str, words: Words) -> str:
+    """A unit in a language, with the thousands of a rate set apart.
+
+    >>> unit_text("places per 100000 people", Words("en"))
+    'places per 100,000 people'
+    """
+    return re.sub(r"\b10{3,}\b", lambda per: words.number(int(per[0])), words.stored(unit))
 
 
 def with_unit(text: str, unit: str, words: Words | None = None) -> str:
@@ -92,4 +105,4 @@ def with_unit(text: str, unit: str, words: Words | None = None) -> str:
         return text
     if unit.startswith("%"):
         return text + words.digits("%") + words.stored(unit).removeprefix("%")
-    return f"{text} {words.stored(unit)}"
+    return f"{text} {unit_text(unit, words)}"

@@ -521,7 +521,8 @@ NAMES = (*_BUILDERS, "sources")
 def table(matrix: Matrix, name: str, codes: Sequence[str] = ()) -> Table:
     """The table with one of NAMES, for these indicators or for all. Raises BadInput otherwise."""
     if name not in NAMES:
-        raise BadInput(f"There is no table called {name}; --table takes {', '.join(NAMES)}")
+        known = ", ".join(("comparison", "methods", *NAMES))
+        raise BadInput(f"There is no table called {name}; --table takes {known}")
     if name == "sources":
         return _sources(matrix, codes)
     columns, rows = _BUILDERS[name](matrix)

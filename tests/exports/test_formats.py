@@ -15,7 +15,7 @@ import xarray as xr
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.exports import formats, tables, versions
+from terriscan_lib.exports import formats, tables, tex, versions
 from terriscan_lib.exports.comparability import Rules
 from terriscan_lib.model.cells import Absence, Limitation, State
 from terriscan_lib.model.errors import BadInput
@@ -104,7 +104,7 @@ def test_latex_holds_the_value_and_no_command_from_a_text(study, tmp_path):
     assert "Alpha & $3{,}200$ & provenance-complete & 2020 & 1 " in text
     assert "1.~Product: Synthetic. Tier: city. Perimeter: frozen supplied envelope." in text
     assert "The row mixes perimeters." in text
-    assert formats.escape("R&D 5% \\input{x}\n\n#1") == (
+    assert tex.escape("R&D 5% \\input{x}\n\n#1") == (
         r"R\&D 5\% \textbackslash{}input\textbraceleft{}x\textbraceright{} \#1"
     )
 
@@ -231,7 +231,7 @@ def test_a_tag_cannot_take_a_confusing_name(study, name):
         ("outputs/tables/ALPHA.csv", {}, "inside the ledger"),
         ("Envelopes/new.gpkg", {}, "inside the ledger"),
         (".git/new.csv", {}, "inside the ledger"),
-        ("new.docx", {}, "extension must be"),
+        ("new.odt", {}, "extension must be"),
         ("new.csv", {"table": ["matrix", "panel"]}, "holds one table"),
         ("new.nc", {"epochs": True}, "the matrix only"),
         ("new.csv", {"table": "scores"}, "no table called"),
