@@ -58,7 +58,9 @@ def _whole(words: str) -> str:
     count = next((at for at, word in enumerate(given) if word.startswith("-")), len(given))
     arguments, options = [], {}
     for parameter, declared in declarations(COMMANDS[name]):
-        if parameter.default is not parameter.empty or parameter.kind is parameter.VAR_KEYWORD:
+        required = isinstance(declared, Argument) and declared.required
+        required |= parameter.default is parameter.empty
+        if not required or parameter.kind is parameter.VAR_KEYWORD:
             continue
         flag, capitals = f"--{parameter.name.replace('_', '-')}", parameter.name.upper()
         if isinstance(declared, Argument):

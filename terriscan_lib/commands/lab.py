@@ -22,6 +22,8 @@ _OFFLINE = (
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 )
+# A screen's upload is one message, and by default one of over 10 MB would cut the connection.
+_UPLOADS = {"websocket_max_message_size": 500 * 2**20}
 # These settings turn off the pop-up that offers Jupyter's news.
 _SETTINGS = Path(__file__).parents[1] / "widgets" / "jupyter"
 
@@ -70,6 +72,7 @@ def lab(
     words = [
         *(sys.executable, "-m", "jupyterlab", "-y", "--ip=127.0.0.1", *_OFFLINE, *_shell()),
         "--allow-root",  # a container often has no other user
+        f"--ServerApp.tornado_settings={_UPLOADS}",
         f"--ServerApp.root_dir={study.path}",
         f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}",
         *([] if port is None else [f"--port={port}", "--ServerApp.port_retries=0"]),

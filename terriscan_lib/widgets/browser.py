@@ -1,39 +1,35 @@
 """The matrix, filtered, and the steps that would close the most of it."""
 
-from collections import defaultdict
-
 import ipywidgets as w
 from markupsafe import Markup
 
-from terriscan_lib.exports import gauges, receipts, tables
+from terriscan_lib.exports import gauges, tables
+from terriscan_lib.exports.comparison import Comparison, Value
 from terriscan_lib.exports.replies import percent
 from terriscan_lib.figures.states import COLOURS
 from terriscan_lib.languages.words import Words
-from terriscan_lib.lots import outlook
-from terriscan_lib.model.cells import Cell, State
-from terriscan_lib.model.cities import City
-from terriscan_lib.model.indicators import HUNT, Indicator
-from terriscan_lib.model.source_kinds import kind_of
+from terriscan_lib.model.cells import State
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
 from terriscan_lib.widgets.elements import (
+    DOUBT,
     aside,
     badge,
+    doubts,
     field,
-    figure,
     notice,
-    prose,
+    relist,
     row,
     standing_in_words,
     table,
     tag,
 )
 from terriscan_lib.widgets.screen import Screen
+from terriscan_lib.widgets.step_desk import StepDesk
+from terriscan_lib.widgets.steps import Slot, next_steps
 
 MAX_CITIES = 40
 MAX_NAMED = 12
-MAX_STEPS = 6
-Slot = tuple[City, Indicator, Cell | None]
 _SIGNS = {
     "NFE": "×",
     "EN_ATTENTE_G2": "…",
@@ -43,59 +39,30 @@ _SIGNS = {
 }
 
 
-def _step(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> str:
-    """What comes next for a cell that is not closed."""
-    if any(q.kind == "candidates" and q.is_about(city, entry.code) for q in matrix.open_questions):
-        return "Choose among the candidate figures in the inbox"
-    if cell and cell.state is State.EN_ATTENTE_G2 and not matrix.stale(cell):
-        return f"Cite {receipts.receipt(matrix, city, entry.code)['waiting_for']}"
-    if entry.method == HUNT:
-        group = next(g for g in matrix.ledger.registry.groups if g.group == entry.group)
-        return f"Find publications on “{Words('en').label(group.labels)}” (`terriscan hunt`)"
-    held = {source.role for source in matrix.offered(city, entry)}
-    if lacking := sorted(set(entry.needs) - held):
-        kinds = (kind_of(role).label for role in lacking)
-        return f"Add {' and '.join(kinds)} data (`terriscan fetch` or `terriscan source add`)"
-    if obstacle := receipts.obstacle(matrix, city, entry):
-        return f"Supply {obstacle}"
-    if outlook.is_due(matrix, city, entry.code, retry=False):
-        return "Measure what is ready (`terriscan run`)"
-    return "Read why the last try failed, in the city explorer"
-
-
-def _next_steps(matrix: Matrix, slots: list[Slot]) -> Markup:
-    steps = defaultdict(list)
-    for city, entry, cell in slots:
-        if matrix.standing(city.code, entry.code) not in gauges.SETTLED:
-            steps[_step(matrix, city.code, entry, cell)].append(city.code)
-    if not steps:
-        return notice("All these cells are closed.", "done")
-    best = sorted(steps.items(), key=lambda step: -len(step[1]))[:MAX_STEPS]
-    lines = [(prose(s), figure(f"{len(c):,}"), figure(f"{len(set(c)):,}")) for s, c in best]
-    header = ("What would close the most cells next", figure("Cells, at most"), figure("Cities"))
-    return table(header, lines)
-
-
-def _square(matrix: Matrix, slot: Slot | None) -> Markup:
+def _square(matrix: Matrix, value: Value | None) -> Markup:
     """One cell of the grid: its value, or a sign for its state."""
-    if slot is None:
+    if value is None:
         return Markup()
-    city, entry, cell = slot
-    standing = matrix.standing(city.code, entry.code)
-    value = cell.value if cell else None
-    text = _SIGNS.get(standing, standing) if value is None else receipts.number(value)
+    standing, cell = matrix.standing(value.city.code, value.entry.code), value.cell
+    text = (f"{DOUBT} " if value.doubt else "") + (value.text or _SIGNS.get(standing, standing))
     ink = "#fff" if standing in (State.GRAVE, "stale") else "#000"
-    hint = f"{city.name}: {standing_in_words(standing)} {cell.period if cell else ''}"
+    why = cell.notes[0] if cell and value.state is State.NOT_APPLICABLE else value.doubt
+    hint = f"{value.city.name}: {standing_in_words(standing)} {value.period} {why}".strip()
     style = f"background:{COLOURS[standing]};color:{ink}"
     return tag("div", text, css="ts-cell", style=style, title=hint)
 
 
 def _grid(matrix: Matrix, slots: list[Slot]) -> Markup:
-    by_key = {(slot[0].code, slot[1].code): slot for slot in slots}
-    cities = list(dict.fromkeys(city for city, _ in by_key))
+    cities = list(dict.fromkeys(city.code for city, _, _ in slots))
     shown, mixed = cities[:MAX_CITIES], tables.mixtures(matrix)
-    codes = {code for _, code in by_key}
-    valued = {entry.code for _, entry, cell in slots if cell and cell.value is not None}
+    comparison = Comparison(matrix, shown)
+    values = {
+        (city.code, entry.code): comparison.value(city.code, entry.code)
+        for city, entry, _ in slots
+        if city.code in comparison.cities
+    }
+    codes = {code for _, code in values}
+    valued = {code for (_, code), value in values.items() if value.text}
     lines = []
     for code, entry in sorted(matrix.indicators.items(), key=lambda item: item[0] not in valued):
         if code in codes:
@@ -104,23 +71,37 @@ def _grid(matrix: Matrix, slots: list[Slot]) -> Markup:
             remarks += [] if entry.comparable else ["not comparable"]
             name = tag("span", entry.label, " ", title=f"{code} {entry.name}")
             name += tag("span", "; ".join(remarks), css="ts-aside")
-            lines.append([name, *(_square(matrix, by_key.get((city, code))) for city in shown)])
+            lines.append([name, *(_square(matrix, values.get((city, code))) for city in shown)])
     names = {code: matrix.cities[code].name for code in shown}
     named = len(shown) <= MAX_NAMED
     header = ["Indicator", *(tag("span", n if named else c, title=n) for c, n in names.items())]
-    more = f"The first {len(shown)} of {len(cities)} cities are drawn; choose a country for others."
+    more = f"The first {len(shown)} of {len(cities)} cities are drawn; filter to see the others."
     return tag(
         "div",
+        tag("h4", "The matrix"),
         tag("p", *map(badge, COLOURS), css="ts-aside"),
         tag("div", table(header, lines, "ts-matrix"), css="ts-scroll"),
+        doubts(values.values()),
         aside(more) if len(shown) < len(cities) else "",
     )
 
 
-class MatrixBrowser(Screen):
-    """The matrix, filtered by axis, group, state and country, with the best next steps.
+def _choices(matrix: Matrix) -> dict[str, dict[str, str]]:
+    """For each filter, the name of each of its choices, by code."""
+    words = Words("en")
+    return {
+        "City": {code: city.name for code, city in matrix.cities.items()},
+        "Country": {c.country: words.country(c.country) for c in matrix.cities.values()},
+        "Axis": {e.axis: words.axis(e.axis) for e in matrix.indicators.values()},
+        "Group": {g.group: words.label(g.labels) for g in matrix.ledger.registry.listed_groups},
+        "State": {str(state): standing_in_words(state) for state in COLOURS},
+    }
 
-    It changes nothing in the study.
+
+class MatrixBrowser(Screen):
+    """The matrix, filtered by city, country, axis, group and state, with its next steps.
+
+    Each step lists its cells, and can be taken here. Only a step's buttons change the study.
 
     Args:
         study: The study to show.
@@ -128,45 +109,36 @@ class MatrixBrowser(Screen):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        matrix, words = self._matrix, Words("en")
-        choices = {
-            "Axis": {e.axis: words.axis(e.axis) for e in matrix.indicators.values()},
-            "Group": {g.group: words.label(g.labels) for g in matrix.ledger.registry.listed_groups},
-            "State": {str(state): standing_in_words(state) for state in COLOURS},
-            "Country": {c.country: words.country(c.country) for c in matrix.cities.values()},
-        }
-        self._filters = []
-        for label, names in choices.items():
-            options = [("all", ""), *((name, code) for code, name in names.items())]
-            self._filters.append(field(w.Dropdown, label, "215px", options=options))
-        self._result = w.HTML()
+        self._filters = [field(w.Dropdown, label, "175px") for label in _choices(self._matrix)]
+        self._rates, self._grid = w.HTML(), w.HTML()
+        self._steps = StepDesk(self._study, self._status, self._draw)
         refresh = self._status.button("Refresh", "Reading", self._draw)
-        self._lay_out(row(*self._filters, refresh), self._status.view, self._result)
+        self._lay_out(row(*self._filters, refresh), self._rates, self._steps.view, self._grid)
         self._watch(self._filters, "Reading the matrix", self._draw)
 
     def _draw(self) -> None:
-        self._result.value = ""
-        matrix, (axis, group, state, country) = self._matrix, (f.value for f in self._filters)
+        self._rates.value = self._grid.value = ""
+        matrix = self._matrix
+        for control, names in zip(self._filters, _choices(matrix).values(), strict=True):
+            relist(control, {"": "all"} | names)
+        place, country, axis, group, state = (control.value for control in self._filters)
         slots = [
             (city, entry, cell)
-            for city, entry, cell in matrix.walk()
+            for city, entry, cell in (matrix.walk(place) if place else matrix.walk())
             if axis in ("", entry.axis)
             and group in ("", entry.group)
             and country in ("", city.country)
             and (not state or state == matrix.standing(city.code, entry.code))
         ]
+        self._steps.show(next_steps(matrix, slots), any_cell=bool(slots))
         if not slots:
-            self._result.value = notice("No cell matches these filters.")
+            self._rates.value = notice("No cell matches these filters.")
             return
         gauge = gauges.gauge(matrix, (cell for _, _, cell in slots))
         rates = (
             f"{percent(gauge.provenance_complete)} provenance-complete, "
             f"{percent(gauge.terminal_closure)} terminal closure (charter {gauge.charter})"
         )
-        self._result.value = tag(
-            "div",
-            tag("p", tag("span", f"{gauge.cells:,}", css="ts-value"), f"cells: {rates}"),
-            _next_steps(matrix, slots),
-            tag("h4", "The matrix"),
-            _grid(matrix, slots),
-        )
+        count = tag("span", f"{gauge.cells:,}", css="ts-value")
+        self._rates.value = tag("p", count, f"cells: {rates}")
+        self._grid.value = _grid(matrix, slots)

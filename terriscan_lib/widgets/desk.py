@@ -15,6 +15,7 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import Tier
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.widgets.elements import (
+    DOUBT,
     Tone,
     badge,
     field,
@@ -56,8 +57,12 @@ def _standing(receipt: Mapping[str, Any]) -> Markup:
     """A cell's value and state, or what it lacks."""
     state = badge("stale" if receipt["stale"] else receipt["state"])
     if receipt["value"] is not None:
-        value = f"{receipts.number(receipt['value'])} {receipt['unit']}"
-        return tag("b", value) + f", {receipt['period'] or 'undated'} " + state
+        doubt = notice(f"{DOUBT} {receipt['doubt']}", "warning") if receipt["doubt"] else ""
+        return (
+            tag("b", receipt["quantity"]) + f", {receipt['period'] or 'undated'} " + state + doubt
+        )
+    if receipt["not_applicable"]:
+        return state + str(receipt["not_applicable"])
     if receipt["state"] == State.EN_ATTENTE_G2:
         return state + f"It waits for {receipt['waiting_for']}."
     tries = receipt.get("tries")
@@ -72,13 +77,15 @@ def outcome(
     for cell in sorted(cells, key=lambda cell: cell not in unfilled):
         receipt, old = receipts.receipt(after, *cell), before.cell(*cell)
         now, held = _standing(receipt), after.cell(*cell)
-        if held and (others := [one for one in held.series if one.value is not None]):
-            said = "; ".join(f"{one.year}: {receipts.number(one.value or 0)}" for one in others)
+        if others := [one for one in receipt.get("series", []) if not one["headline"]]:
+            said = "; ".join(f"{one['year']}: {one['text']}" for one in others)
             now += tag("div", f"Other years: {said}", css="ts-aside")
         if cell in unfilled:
             now = notice(f"Not filled. {without_flags(unfilled[cell])}", "warning")
         elif old and held and old.year == held.year and old.value not in (None, held.value):
-            now += tag("span", f" It was {receipts.number(old.value or 0)}.", css="ts-aside")
+            now += tag(
+                "span", f" It was {receipts.receipt(before, *cell)['text']}.", css="ts-aside"
+            )
         limitations[cell] = [limit["text"] for limit in receipt.get("limitations", [])]
         lines[receipt["label"]].append((receipt["city_name"], now))
     tables = (tag("h4", label) + table((), own, "ts-outcome") for label, own in lines.items())

@@ -2,16 +2,20 @@
 
 import base64
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import ipywidgets as w
 from markupsafe import Markup, escape
 
+from terriscan_lib.commands import hints
+from terriscan_lib.exports.comparison import Value
 from terriscan_lib.figures.states import COLOURS
 from terriscan_lib.model.cells import State
 
 Tone = Literal["note", "done", "warning", "error"]
+DOUBT = "⚠"
+"""Marks a value that is under a grave doubt."""
 
 
 def tag(name: str, *content: object, **attributes: object) -> Markup:
@@ -25,7 +29,7 @@ def tag(name: str, *content: object, **attributes: object) -> Markup:
 
 def prose(text: str) -> Markup:
     """A message, with its `commands` set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(hints.completed(text)))))
 
 
 def notice(text: str, tone: Tone = "note") -> Markup:
@@ -37,6 +41,12 @@ def notice(text: str, tone: Tone = "note") -> Markup:
 def aside(text: str) -> Markup:
     """A remark in small print."""
     return tag("p", prose(text), css="ts-aside")
+
+
+def doubts(values: Iterable[Value]) -> Markup:
+    """What the marks on these values mean: each city's grave doubts, once."""
+    said = dict.fromkeys(f"{DOUBT} {one.city.name}: {one.doubt}" for one in values if one.doubt)
+    return tag("div", *(notice(text, "warning") for text in said), css="ts-notes")
 
 
 def table(header: Sequence[object], rows: Iterable[Iterable[object]], css: str = "") -> Markup:
@@ -93,6 +103,13 @@ def text_field(label: str, width: str, placeholder: str = "", kind: Any = w.Text
     Sent key by key, its end could reach a busy kernel after the click that uses it.
     """
     return field(kind, label, width, placeholder=placeholder, continuous_update=False)
+
+
+def relist(control: Any, names: Mapping[str, str]) -> None:
+    """Give a list these names, by code. What was chosen stays so if it is among them."""
+    if (options := tuple((name, code) for code, name in names.items())) != control.options:
+        chosen, control.options = control.value, options
+        control.value = chosen if chosen in names else next(iter(names), None)
 
 
 def row(*children: Any, css: str = "ts-row") -> Any:

@@ -1,8 +1,10 @@
 """Comparing outlines for a city, drawing one, and freezing the one that is chosen."""
 
+import dataclasses
 import json
 import tempfile
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,30 +12,28 @@ from typing import Any
 import ipyleaflet as leaflet
 import ipywidgets as w
 import shapely
-from markupsafe import Markup
 
 from terriscan_lib.commands import envelopes
 from terriscan_lib.commands.options import existing_file
-from terriscan_lib.exports.receipts import number
 from terriscan_lib.figures.streets import COLOURS
 from terriscan_lib.measure import geometry, outlines
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.notebook import previews
 from terriscan_lib.study import Study
-from terriscan_lib.widgets import city_map
+from terriscan_lib.widgets import city_map, outline_table
 from terriscan_lib.widgets.city_map import CityMap
 from terriscan_lib.widgets.elements import (
     aside,
     columns,
     field,
-    figure,
+    relist,
     reveal,
     row,
-    swatch,
-    table,
-    tag,
+    text_field,
 )
+from terriscan_lib.widgets.file_choice import FileChoice
+from terriscan_lib.widgets.outline_table import Candidate
 from terriscan_lib.widgets.screen import Screen
 
 _PEN = {"color": "#000000", "weight": 2, "fillOpacity": 0.08}
@@ -43,29 +43,16 @@ _HOW = (
 )
 
 
-@dataclass
-class _Candidate:
-    """An outline that was tried, with the value that each indicator would take on it."""
+@dataclasses.dataclass
+class _Work:
+    """What has been tried for one city. It is kept until the notebook's cell is run again."""
 
-    shape: Any
-    kind: str
-    origin: str
-    values: dict[str, float | None]
-    reasons: list[str]
-    """Why some of the values are None."""
-    colour: str
-
-
-def _change(now: float, then: float | None) -> Markup:
-    """The value on a candidate outline, with its change from the present one."""
-    if then is None:
-        return figure("no value")
-    shift = f" {then / now - 1:+.0%}" if now > 0 and then >= 0 else ""
-    return figure(number(then) + tag("span", shift, css="ts-aside ts-shift"))
-
-
-def _row_label(label: str, unit: str) -> Markup:
-    return tag("span", label, " ", tag("span", unit, css="ts-aside"))
+    candidates: dict[str, Candidate] = dataclasses.field(default_factory=dict)
+    count: int = 0
+    """How many were tried, with those that have been frozen."""
+    drawing: Sequence[Any] = ()
+    before: outline_table.Column = dataclasses.field(default_factory=dict)
+    """The values on the envelope that was replaced, to set the renewed ones against."""
 
 
 def _labelled_row(name: str, *controls: Any) -> Any:
@@ -101,9 +88,12 @@ class EnvelopeEditor(Screen):
             cut=False,
         )
         self._map.map.add(self._pen)
-        self._file = field(w.Text, "File", "300px", placeholder="GeoJSON, GeoPackage, SHP or KML")
-        self._where = field(w.Text, "Where", "260px", placeholder="FIELD=VALUE; FIELD=VALUE")
-        self._crs = field(w.Text, "CRS", "150px", placeholder="the file's own")
+        self._works: dict[str, _Work] = defaultdict(_Work)
+        self._work = self._works[self._city.value]
+        formats = "GeoJSON, GeoPackage, SHP or KML"
+        self._file = FileChoice(study.path, self._status, "File", formats)
+        self._where = text_field("Where", "200px", "FIELD=VALUE; …")
+        self._crs = text_field("CRS", "140px", "the file's own")
         self._repair = field(w.Checkbox, "Repair crossed outlines", indent=False)
         self._chosen = field(w.Dropdown, "Candidate")
         trying = "Measuring on the outline"
@@ -127,7 +117,7 @@ class EnvelopeEditor(Screen):
             ),
             _labelled_row(
                 "From a file",
-                *(self._file, self._where, self._crs),
+                *(self._file.view, self._where, self._crs),
                 self._status.button("Try the file", trying, self._read),
             ),
             _labelled_row(
@@ -147,80 +137,82 @@ class EnvelopeEditor(Screen):
         return self._matrix.ledger.panel.find(self._city.value)
 
     def _open(self) -> None:
-        ledger, place = self._matrix.ledger, self._place
-        self._candidates: dict[str, _Candidate] = {}
-        self._background: list[city_map.Overlay] = []
-        self._now: list[dict[str, Any]] = []
-        self._pen.clear()
-        self._pen.data = []
-        self._draw()
-        self._background = city_map.overlays(
-            city_map.windows(ledger, ledger.cells(place.code)), place
-        )
-        self._draw()
+        """Turn to the chosen city, as it was left."""
+        self._work.drawing = self._pen.data
+        self._work = self._works[self._city.value]
+        # Not `clear`, to which the browser would answer later with an empty drawing.
+        self._pen.data = list(self._work.drawing)
+        self._read_city()
 
-    def _draw(self) -> None:
-        ledger, place, tried = self._matrix.ledger, self._place, self._candidates
-        self._chosen.options = list(tried)
-        self._chosen.value = next(reversed(tried), None)
+    def _read_city(self, *, frame: bool = True) -> None:
+        ledger, place = self._matrix.ledger, self._place
+        # A failure must not leave the last city's figures under this one's name.
+        self._table.value, self._background = "", list[city_map.Overlay]()
+        try:
+            windows = city_map.windows(ledger, ledger.cells(place.code))
+            windows.sort(key=lambda layer: layer.source.role != "population")  # shown first
+            self._background = city_map.overlays(windows, place)
+            for name, candidate in self._work.candidates.items():
+                self._measure(name, candidate)
+        finally:
+            self._draw(frame=frame)
+
+    def _draw(self, *, frame: bool = True) -> None:
+        matrix, place, work = self._matrix, self._place, self._work
+        tried = work.candidates
+        relist(self._chosen, {name: name for name in tried})
         reveal(self._decision, bool(tried))
         drawn = [city_map.outline(c.shape, name, c.colour) for name, c in tried.items()]
         shapes = [c.shape for c in tried.values()]
-        if now := ledger.envelope(place.code):
-            shapes.append(city_map.shape_of(ledger, now))
+        if now := matrix.ledger.envelope(place.code):
+            shapes.append(city_map.shape_of(matrix.ledger, now))
             label = f"Now: version {now.version}, {now.status} {now.kind}"
             drawn.insert(0, city_map.outline(shapes[-1], label, dashed=now.status != "frozen"))
         self._map.show([*self._background, *drawn])
-        around = shapes or [geometry.disc(place.lon, place.lat, envelopes.RADIUS_KM)]
-        self._map.frame(tuple(shapely.total_bounds(around)))
+        if frame:
+            around = shapes or [geometry.disc(place.lon, place.lat, envelopes.RADIUS_KM)]
+            self._map.frame(tuple(shapely.total_bounds(around)))
+        waiting = outline_table.superseded(matrix, place.code)
+        # A run may renew only some, and the others were measured on the same envelope as they.
+        if not waiting.items() <= work.before.items():
+            work.before = waiting
+        self._table.value = outline_table.render(matrix, place.code, work.before, tried)
 
-        area = now.area_km2 if now else 0
-        areas = (_change(area, geometry.area_km2(c.shape)) for c in tried.values())
-        lines = [[_row_label("Area", "km²"), figure(number(area) if now else "none"), *areas]]
-        for line in self._now:
-            label = _row_label(ledger.registry.find(line["indicator"]).label, line["unit"])
-            then = (_change(line["now"], c.values.get(line["indicator"])) for c in tried.values())
-            lines.append([label, figure(number(line["now"])), *then])
-        names = (figure(swatch(c.colour) + name) for name, c in tried.items())
-        self._table.value = tag(
-            "div",
-            tag("h4", "What would change"),
-            tag("div", table(["", figure("Now"), *names], lines), css="ts-scroll"),
-            aside("No value rests on this envelope yet.") if tried and not self._now else "",
-            "" if tried else aside("Propose, read or draw an outline to compare it."),
-            aside(f"Now: {now.origin}.") if now else "",
-            *(aside(f"{name}: {c.origin}.") for name, c in tried.items()),
-            *(
-                aside(f"No value on {name}: {why}")
-                for name, c in tried.items()
-                for why in c.reasons
-            ),
-        )
+    def _measure(self, name: str, candidate: Candidate) -> None:
+        """Measure on a candidate, unless the city's cells are as when that was last done."""
+        matrix, city = self._matrix, self._city.value
+        if (cells := outline_table.on_envelope(matrix, city)) != candidate.measured_as:
+            self._status.tell(f"Measuring on {name}…")
+            candidate.values = {}
+            lines = previews.changes(matrix, self._study.path, city, candidate.shape)
+            candidate.values = {line["indicator"]: line["then"] for line in lines}
+            candidate.reasons = list(dict.fromkeys(filter(None, (x["reason"] for x in lines))))
+            candidate.measured_as = cells
 
-    def _try(self, name: str, shape: Any, kind: str, origin: str) -> None:
-        self._now = previews.changes(self._matrix, self._study.path, self._city.value, shape)
-        values = {line["indicator"]: line["then"] for line in self._now}
-        reasons = list(dict.fromkeys(line["reason"] for line in self._now if line["reason"]))
-        colours = [COLOURS[0], *COLOURS[2:]]  # the second is too near the envelope's own
-        count = len(self._candidates)
-        made = _Candidate(shape, kind, origin, values, reasons, colours[count % len(colours)])
-        self._candidates[f"{count + 1}. {name}"] = made
+    def _try(self, label: str, shape: Any, kind: str, origin: str) -> None:
+        colours, work = [COLOURS[0], *COLOURS[2:]], self._work  # the second is like the envelope's
+        name = f"{work.count + 1}. {label}"
+        made = Candidate(shape, kind, origin, colours[work.count % len(colours)])
+        self._measure(name, made)
+        work.candidates[name], work.count = made, work.count + 1
         self._draw()
+        self._chosen.value = name
 
     def _propose(self, rule: str) -> None:
         shape, origin = envelopes.functional(self._matrix, self._study.path, self._place, rule)
         self._try(rule.capitalize(), shape, "functional", origin)
 
     def _read(self) -> None:
-        if not (typed := self._file.value.strip().strip('"')):
-            raise BadInput("Type the outline's file, from the study's folder or in full.")
+        file, *others = self._file.files()
+        if others:
+            raise BadInput("Upload one outline's file at a time, with its side files.")
         where: dict[str, list[str]] = {}
         for clause in filter(str.strip, self._where.value.split(";")):
             name, equals, value = clause.partition("=")
             if not equals:
                 raise BadInput(f"Write {clause.strip()!r} as FIELD=VALUE.")
             where.setdefault(name.strip(), []).append(value.strip())
-        path = existing_file(self._study.path / Path(typed).expanduser())
+        path = existing_file(file)
         crs, repair = self._crs.value.strip() or None, self._repair.value
         outline = outlines.read(path, self._place, where=where, crs=crs, repair=repair)
         self._try("File", outline.shape, "supplied", envelopes.origin_of(path.name, outline))
@@ -228,14 +220,13 @@ class EnvelopeEditor(Screen):
     def _copy(self) -> None:
         """The chosen candidate, or else the envelope, with few enough corners to move by hand."""
         ledger = self._matrix.ledger
-        if chosen := self._candidates.get(self._chosen.value):
+        if chosen := self._work.candidates.get(self._chosen.value):
             shape = chosen.shape
         elif now := ledger.envelope(self._city.value):
             shape = city_map.shape_of(ledger, now)
         else:
             raise BadInput("There is no outline to copy yet; draw one with the map's tools.")
         parts = shapely.get_parts(shape.simplify(shape.area**0.5 / 150))
-        self._pen.clear()
         self._pen.data = [
             {
                 "type": "Feature",
@@ -262,7 +253,7 @@ class EnvelopeEditor(Screen):
         self._try("Drawing", outline.shape, "supplied", origin)
 
     def _freeze(self) -> None:
-        if (chosen := self._candidates.get(self._chosen.value)) is None:
+        if (chosen := self._work.candidates.get(self._chosen.value)) is None:
             raise BadInput("There is no candidate left to freeze.")
         reply = envelopes.set_envelope(
             self._study,
@@ -273,10 +264,12 @@ class EnvelopeEditor(Screen):
             freeze=True,
             compare=True,
         )
-        self._open()
+        del self._work.candidates[self._chosen.value]
+        self._draw(frame=False)
         text = f"Frozen as version {reply['version']}, {reply['area_km2']:,.1f} km². "
-        self._status.say(text + "Cells on the old one are stale until you run.")
+        self._status.say(text + "Press “Run what is authorised” to measure on it.")
 
     def _run(self) -> None:
-        self._status.report(self._study.run())
-        self._open()
+        reply = self._study.run()
+        self._read_city(frame=False)
+        self._status.report(reply)

@@ -1,14 +1,13 @@
 """What waits for a person: each question beside its evidence."""
 
 from functools import partial
-from pathlib import Path
 
 import ipywidgets as w
 from markupsafe import Markup
 
 from terriscan_lib.commands import adopt
+from terriscan_lib.exports.replies import Reply
 from terriscan_lib.model.decisions import Question
-from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store import layout, private
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.study import Study
@@ -21,12 +20,12 @@ from terriscan_lib.widgets.elements import (
     reveal,
     row,
     tag,
-    text_field,
 )
 from terriscan_lib.widgets.figure_choice import FigureChoice
 from terriscan_lib.widgets.offer_review import OfferReview
 from terriscan_lib.widgets.proposals import Proposals
 from terriscan_lib.widgets.screen import Screen
+from terriscan_lib.widgets.source_forms import SearchForm
 
 _ANSWERS = {"accept": "Accept", "reject": "Reject", "request-changes": "Request changes"}
 
@@ -76,17 +75,13 @@ class Inbox(Screen):
         onward = status.button("Next question", "Opening the source", self._refresh)
         self._desk = Desk(status, [*self._answers.values()], onward)
         self._review = OfferReview(self._study, self._desk)
-        self._folder = text_field("Documents", "330px", "a folder or a file")
-        self._producer = text_field("Producer", "290px", "who published them")
         self._lay_out(
             row(self._count, self._question, status.button("Refresh", "Reading", self._refresh)),
             self._notices,
             self._heading,
             self._desk.view,
             row(
-                self._folder,
-                self._producer,
-                status.writing_button("Search", "Searching the documents", self._search),
+                SearchForm(self._study, status, self._searched).view,
                 status.writing_button("Run what is authorised", "Running", self._run),
             ).add_class("ts-foot"),
         )
@@ -171,11 +166,7 @@ class Inbox(Screen):
         self._list()
         self._desk.conclude(f"{_ANSWERS[answer]}ed", before, self._matrix, cells, unfilled)
 
-    def _search(self) -> None:
-        if not (typed := self._folder.value.strip().strip('"')):
-            raise BadInput("Type the folder or the file to search, in “Documents”.")
-        path = self._study.path / Path(typed).expanduser()
-        reply = self._study.hunt(path, producer=self._producer.value.strip())
+    def _searched(self, reply: Reply) -> None:
         self._last = next(iter(reply["questions"]), self._last)
         self._refresh()
         self._status.report(reply)

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import resources
@@ -15,9 +16,10 @@ from terriscan_lib.exports.replies import Reply
 from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
-from terriscan_lib.widgets.elements import Tone, field, notice, tag
+from terriscan_lib.widgets.elements import Tone, field, notice, relist, tag
 
 DOUBLE_CLICK_S = 0.5
+PROGRESS_LINES = 4
 _STYLE = (resources.files(__package__) / "style.css").read_text(encoding="utf-8")
 _CONTROLS = {
     "add --repair": "tick “Repair crossed outlines”",
@@ -25,6 +27,18 @@ _CONTROLS = {
     "--attest needs": "Vouching for a figure needs",
     "with --add": "by ticking them too",
     "--settle CITY=ROW": "“Row”",
+    "--per": "“Per”",
+    "--as": "“Kind”",
+    "--covers": "“Covers”",
+    "--band": "“Band”",
+    "--layer NAME": "“Layer”",
+    "--variable": "“Layer”",
+    "--product": "“Product”",
+    "--constrained": "“No data means unsettled or dry land”",
+    "--web": "“Search the web”",
+    "--model": "“Call a model”",
+    "--night": "“A night's work by the agents”",
+    "--indicator": "“Indicator”",
     "--city": "“City”",
     "--country": "“Country”",
     "--crs": "“CRS”",
@@ -58,23 +72,28 @@ class Status:
         self._message, self._progress = w.HTML(), w.HTML()
         self.view = w.VBox([self._progress, self._message]).add_class("ts-status")
         self._busy = False
+        self._told: deque[str] = deque(maxlen=PROGRESS_LINES)
 
     def tell(self, text: str) -> None:
-        """Show a line of progress."""
-        self._progress.value = tag("p", tag("progress"), " ", text)
+        """Show a line of progress, under the last few."""
+        self._told.extend(text.splitlines())
+        lines = (tag("div", line) for line in tuple(self._told))
+        self._progress.value = tag("div", tag("progress"), tag("div", *lines), css="ts-progress")
 
     def say(self, text: str, tone: Tone = "done") -> None:
         """Show how an action ended."""
         self._message.value = notice(without_flags(text), tone)
 
     def report(self, reply: Reply) -> None:
-        """Show a command's reply."""
-        self.say(str(reply), "done" if reply.ok else "warning")
+        """Show a command's reply. What cells wait for is left to the matrix browser."""
+        text = re.sub(r"\nCells that wait:(\n  .*)*", "", str(reply))
+        self.say(text, "done" if reply.ok else "warning")
 
     @contextmanager
     def working(self, text: str) -> Iterator[None]:
         """Show progress while a block runs, and show any error on the screen."""
         self._message.value, self._busy = "", True
+        self._told.clear()
         self.tell(f"{text}…")
         try:
             yield
@@ -166,12 +185,15 @@ class Screen:
         with self._status.working(text):
             action()
 
+    def _list_cities(self, control: Any) -> None:
+        relist(control, {code: city.name for code, city in self._matrix.cities.items()})
+
     def _cities(self, chosen: str) -> Any:
         """A list of the panel's cities. With none, the screen says how to add one."""
-        options = [(city.name, code) for code, city in self._matrix.cities.items()]
-        cities = field(w.Dropdown, "City", options=options)
+        cities = field(w.Dropdown, "City")
+        self._list_cities(cities)
         if chosen:
             cities.value = self._matrix.ledger.panel.find(chosen).code
-        if not options:
+        if not cities.options:
             self._lay_out(w.HTML(notice("The study has no city yet; use `terriscan city add`.")))
         return cities

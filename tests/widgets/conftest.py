@@ -54,9 +54,14 @@ def asked(built_once, tmp_path):
     return studies.copy(built_once("asked", build_asked), tmp_path / "asked")
 
 
+@pytest.fixture(scope="session")
+def town_to_copy(built_once):
+    return built_once("town", build_town)
+
+
 @pytest.fixture
-def town(built_once, tmp_path):
-    return studies.copy(built_once("town", build_town), tmp_path / "town")
+def town(town_to_copy, tmp_path):
+    return studies.copy(town_to_copy, tmp_path / "town")
 
 
 class Hand:

@@ -27,10 +27,14 @@ def layers(screen, kind):
     return [layer for layer in drawn.layers if isinstance(layer, kind)]
 
 
-def draw(screen, *shapes):
+def pen(screen):
     [drawn] = screen.visible(leaflet.Map)
-    [pen] = (one for one in drawn.controls if isinstance(one, leaflet.GeomanDrawControl))
-    pen.data = [{"type": "Feature", "geometry": one.__geo_interface__} for one in shapes]
+    [found] = (one for one in drawn.controls if isinstance(one, leaflet.GeomanDrawControl))
+    return found
+
+
+def draw(screen, *shapes):
+    pen(screen).data = [{"type": "Feature", "geometry": one.__geo_interface__} for one in shapes]
 
 
 def test_every_screen_opens_on_a_study_with_no_city(hand, tmp_path):
@@ -51,21 +55,32 @@ def test_a_name_stays_text_on_every_screen(hand, study, tmp_path):
     assert "R&amp;D" in studies.copy(study.path, tmp_path / "R&D")._repr_html_()
 
 
-def test_the_explorer_ranks_cities_and_says_what_the_row_mixes(hand, study):
+def test_the_explorer_ranks_only_values_that_can_be_compared(hand, study):
     explorer = hand(CityExplorer(study, "ALPHA", "population"))
-    # Beta's disc of 28 km² holds about 25 cells of 200 people, against Alpha's 16.
+    # Beta's disc is no outline of the city.
+    assert [line[0] for line in explorer.rows("ts-left-out")] == ["Alpha", "Beta"]
+    assert study.show("ALPHA", "population")["sources"][0]["sha256"] in explorer.text()
+    explorer["Indicator"] = study.show("ALPHA", "distance_to_capital")["indicator"]
     assert [line[:2] for line in explorer.rows("ts-ranks")] == [["1", "Beta"], ["2", "Alpha"]]
     assert explorer.all("//table[contains(@class, 'ts-ranks')]//b/text()") == ["Alpha"]
-    assert explorer.rows("ts-ranks")[1][3:] == ["3,200", "2020"]
-    assert "This row mixes perimeters" in explorer.text()
-    assert study.show("ALPHA", "population")["sources"][0]["sha256"] in explorer.text()
+
+
+def test_the_explorer_opens_on_a_value_and_its_list_follows_the_study(hand, study):
+    study.city_add("FAR", name="Far", country="DZ", lon=9, lat=25)
+    assert "3,200 people" in hand(CityExplorer(study)).text()
+    explorer = hand(CityExplorer(study, "FAR"))
+    assert all(text.endswith("no value yet") for text, _ in explorer["Indicator"].options)
+    study.run()
+    explorer.press("Refresh")
+    assert study.show("FAR", explorer["Indicator"].value)["value"] is not None
+    assert "no value yet" not in explorer["Indicator"].label
 
 
 def test_a_stale_value_is_shown_on_its_own_envelope_and_not_ranked(hand, study, tmp_path):
     study.envelope_add("ALPHA", studies.write_outline(tmp_path / "a.geojson", studies.square(5)))
     explorer = hand(CityExplorer(study, "ALPHA", "population"))
     assert explorer.rows("ts-ranks") == []
-    assert "Left out as stale: Alpha" in explorer.text()
+    assert explorer.rows("ts-left-out")[0][:2] == ["Alpha", "3,200"]
     assert "terriscan run renews it" in explorer.text()
     [outline] = layers(explorer, leaflet.GeoJSON)
     assert shapely.geometry.shape(outline.data["geometry"]).area == pytest.approx(0.04**2)
@@ -112,20 +127,6 @@ def test_every_indicator_with_a_value_draws_and_changes_nothing(hand, town):
     assert studies.git(town.path, "status", "--porcelain").stdout == ""
 
 
-def test_the_matrix_is_filtered_and_names_the_next_step(hand, starter):
-    browser = hand(MatrixBrowser(Study(starter)))
-    assert f"{10 * len(studies.INDICATORS):,} cells" in browser.text()
-    browser["Group"], browser["Country"] = "ULV-AC", "MA"
-    # Nine walking indicators in two Moroccan cities.
-    [step] = browser.all("(//table)[1]/tbody/tr")
-    assert [cell.text_content() for cell in step][1:] == ["18", "2"]
-    assert "Add OpenStreetMap and population data" in step.text_content()
-    browser["State"] = "GRAVE"
-    assert "No cell matches" in browser.text()
-    browser["State"], browser["Axis"] = "", "CUE"
-    assert "No cell matches" in browser.text()
-
-
 def test_a_held_lot_shows_its_warning_and_can_be_sent_back(hand, study):
     body = [
         "lot.propose(city, 'mine', lot.record(city, {'amount': 1}, grid=grid))",
@@ -168,12 +169,21 @@ def test_outlines_are_compared_and_the_chosen_one_is_frozen(hand, study, tmp_pat
     # 16, 25 and 36 cells of 200 people.
     assert ["Population (grid) people", "3,200", "5,000 +56%", "7,200 +125%"] in editor.rows("ts")
     assert studies.head(study) == before
+    drawing, rows = pen(editor).data, editor.rows("ts")
+    editor["City"] = "BETA"
+    assert pen(editor).data == [] and editor.labelled("Candidate") == []
+    editor["City"] = "ALPHA"
+    assert (pen(editor).data, editor.rows("ts")) == (drawing, rows)
     editor["Candidate"] = "1. Drawing"
     version = study._ledger.envelope("ALPHA").version + 1
     assert f"Frozen as version {version}" in editor.double_click("Freeze as the envelope")
     assert not editor.errors() and study._ledger.envelope("ALPHA").version == version
+    area, people, *_ = editor.rows("ts")
+    # 16 and 25 cells of 1.12 km².
+    assert area[1:3] == ["17.9", "28.0 +56%"] and people[1:] == ["3,200", "not yet run", "7,200"]
     editor.press("Run what is authorised")
-    assert study.show("ALPHA", "population")["value"] == pytest.approx(5000)
+    assert editor.rows("ts")[1][1:] == ["3,200", "5,000 +56%", "7,200 +44%"]
+    assert pen(editor).data == drawing and editor["Candidate"].value == "2. File"
 
 
 def test_bad_outlines_are_refused_in_words(hand, study):
