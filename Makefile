@@ -6,7 +6,7 @@ BIN := .venv/bin
 # Each kernel and command would otherwise compile the library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: start test test-long lint docs
+.PHONY: start test test-long lint docs messages
 
 start: .venv/installed
 	$(BIN)/terriscan start $(STUDY)
@@ -27,6 +27,10 @@ lint: .venv/installed-dev
 # The manual, as a site that opens from site/index.html. A broken link or reference fails it.
 docs: .venv/installed-dev
 	$(BIN)/mkdocs build --strict
+
+# Extract the product's text into the three catalogues, and list what is left to translate.
+messages: .venv/installed-dev
+	PYTHONPATH=tests $(BIN)/python -m support.catalogues
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

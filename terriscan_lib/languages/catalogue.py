@@ -29,7 +29,8 @@ def catalogue(language: str) -> Catalogue:
     with (FOLDER / f"{language}.po").open("rb") as file:
         read = read_po(file, abort_invalid=True)
     found = Catalogue(form=gettext.c2py(read.plural_expr))
-    for message in read:
+    # Obsolete messages are earlier wordings, which studies still hold.
+    for message in (*read.obsolete.values(), *read):
         if not message.id or not message.string or message.fuzzy:
             continue
         if isinstance(message.id, str):

@@ -1,7 +1,9 @@
 """`Words`: messages, numbers, dates and lists in one language."""
 
 import datetime
+import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any, Literal
 
 from babel import Locale
@@ -12,6 +14,7 @@ from markupsafe import Markup, escape
 
 from terriscan_lib.languages import names
 from terriscan_lib.languages.catalogue import catalogue
+from terriscan_lib.languages.recognition import Recogniser
 from terriscan_lib.model.errors import BadInput
 
 # Portuguese-speaking Africa follows Portugal's spelling and separators.
@@ -54,7 +57,17 @@ class Words:
 
     def stored(self, text: str) -> str:
         """The translation of English that the product stored. Any other text is unchanged."""
-        return self._catalogue.messages.get(text, text)
+        return text if self.language == "en" or not text else self._recogniser(text)
+
+    def source(self, title: str) -> str:
+        """A source's title, product or licence, with the catalogue's parts translated."""
+        parts = re.split(r"([,;] | \(|\))", title)
+        return "".join(self._catalogue.messages.get(part, part) for part in parts)
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        semicolon = "\u00a0; " if self.language == "fr" else "; "
+        return Recogniser(self._catalogue.messages, self.digits, self.series, semicolon)
 
     @property
     def notice(self) -> str:

@@ -167,6 +167,7 @@ class Templates:
             "digits": words.digits,
             "date": words.date,
             "series": words.series,
+            "source": words.source,
             "stored": words.stored,
             "commands": _commands,
             "label": lambda labelled: words.label(labelled.labels),
