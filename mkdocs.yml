@@ -86,6 +86,7 @@ nav:
   - Share results:
       - comparing.md
       - report.md
+      - figures.md
       - series.md
       - exports.md
   - Look after a study:

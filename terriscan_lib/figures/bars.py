@@ -83,7 +83,8 @@ class Panel:
                 page.lines([[(box.left, edge), (box.right, edge)]] if n else [], RULE)
                 continue
             colour = INK if drawn and len(values) == 1 else FAINT
-            page.text(box.left, y, lettering.shorten(label, widths[0]), colour=colour)
+            size = NORMAL if lettering.width(label) <= widths[0] else SMALL
+            page.text(box.left, y, lettering.shorten(label, widths[0], size), size, colour=colour)
             end = box.left + widths[0] + widths[1]
             if len(values) == 1:
                 page.text(end, y, notes.number(values[0]), anchor="end", colour=colour)

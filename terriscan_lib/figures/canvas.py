@@ -156,7 +156,7 @@ class Svg:
             wide, tall = lettering.width(text, size, bold=bold), 1.1 * size * POINT
             left = x - wide * {"start": 0, "middle": 0.5, "end": 1}[anchor]
             paper = _placed(Box(left, y - tall / 2, left + wide, y + tall / 2))
-            self._parts.append(f'<rect {paper} fill="#fff" fill-opacity="0.8"/>')
+            self._parts.append(f'<rect {paper} fill="#fff" fill-opacity="0.9"/>')
         at = f'x="{x * _UNITS:.0f}" y="{(y + 0.35 * size * POINT) * _UNITS:.0f}"'
         self._parts.append(f"<text {at} {style}>{escape(lettering.in_order(text))}</text>")
 

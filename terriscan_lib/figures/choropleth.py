@@ -49,7 +49,7 @@ def classes(values: Sequence[Value]) -> list[list[Value]]:
 
 
 def _radius(count: int, box: Box) -> float:
-    return float(np.clip(0.06 * math.sqrt(box.width * box.height / count), 0.025, 0.16))
+    return float(np.clip(0.06 * math.sqrt(box.width * box.height / count), 0.025, 0.13))
 
 
 def _places(ground: Ground, box: Box) -> tuple[Any, Any]:

@@ -63,6 +63,8 @@ def _members(groups: Indices) -> Array:
 
 def silhouette(apart: Array, groups: Indices) -> float:
     """The mean silhouette, from the matrix of distances. A row alone in its group counts as 0."""
+    if not groups.any():
+        return 0
     members, rows = _members(groups), np.arange(len(groups))
     totals, sizes = apart @ members, members.sum(axis=0)
     own = totals[rows, groups] / np.maximum(sizes[groups] - 1, 1)

@@ -16,7 +16,7 @@ import shapely
 from terriscan_lib.figures.ground import shape_of
 from terriscan_lib.measure import features, geometry, grids, networks, osm, places
 from terriscan_lib.measure.primitives import Layer
-from terriscan_lib.model.cells import Call, Cell, CellValue, Measurement
+from terriscan_lib.model.cells import Call, Cell, CellValue, Measurement, Raw
 from terriscan_lib.model.cities import Envelope
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.sources import Source, Window
@@ -42,18 +42,27 @@ class Subject(NamedTuple):
 
 
 def _chosen(call: Call, column: str) -> str:
-    """The rules of a call that choose the places behind one of its columns."""
-    given: dict[str, Any] = call.parameters
+    """The rules of a call that choose the mapped places behind one of its columns, if any."""
+    if not any(window.cutter == "osm.window" for window in call.all_windows):
+        return ""
+    given: dict[str, Any] = call.parameters if call.primitive else {}
     kinds = given.get("kinds") or given.get("services") or {}
     rules = kinds.get(column.rpartition("_")[0], [given] if "tags" in given else [])
     wanted = [(rule["tags"], rule.get("unless", given.get("ignored", []))) for rule in rules]
     return json.dumps(wanted) if wanted else ""
 
 
+def _precedence(cell: Cell, raw: Raw) -> int:
+    """A count of places says most of a cell, then its other measurements, then other cells."""
+    if not isinstance(raw, Measurement):
+        return 2
+    return 0 if _chosen(cell.calls[raw.row], raw.column) else 1
+
+
 def _subjects(ledger: Ledger, cell: Cell, role: str) -> Iterator[Subject]:
     """The windows of a role behind each raw value in turn, of the latest year among them."""
     sources = {source.key: source for source in cell.sources if source.role == role}
-    for raw in cell.raw.values():
+    for raw in sorted(cell.raw.values(), key=lambda raw: _precedence(cell, raw)):
         if isinstance(raw, CellValue):
             yield from _subjects(ledger, ledger.pinned(Cell, raw.cell), role)
         elif isinstance(raw, Measurement) and cell.envelope:

@@ -1,5 +1,6 @@
 """A figure for a thesis: laid out in cm from the top down, and never larger than A4's text area."""
 
+import base64
 import io
 import math
 from collections.abc import Iterable, Sequence
@@ -11,6 +12,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
@@ -44,7 +46,6 @@ _STYLE = {
     "hatch.linewidth": 0.5,
     "pdf.fonttype": 42,
     "svg.hashsalt": "terriscan",
-    "text.hinting": "no_hinting",
 }
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 _STEPS = (1, 2, 2.5, 5, 10)
@@ -71,12 +72,23 @@ class Chart(Figure):
     reply: Reply
     """What it shows, as data and in words."""
 
+    def draw(self, renderer: RendererBase) -> None:
+        # Hinting would widen the lines beyond the room that was measured for them.
+        with matplotlib.rc_context({"text.hinting": "no_hinting"}):
+            super().draw(renderer)
+
     def to_bytes(self, kind: str, dpi: int = 300) -> bytes:
         """The figure as "pdf", "svg" or "png"."""
         return to_bytes(self, kind, dpi)
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.to_bytes("png", 220), {"width": round(110 * self.get_figwidth())}
+    def _ipython_display_(self) -> None:
+        # Once pyplot has drawn, IPython's own printer takes over, and skips a figure with no axes.
+        from IPython.display import publish_display_data
+
+        picture = base64.b64encode(self.to_bytes("png", 220)).decode()
+        shown = {"image/png": picture, "text/plain": repr(self)}
+        size = {"image/png": {"width": round(110 * self.get_figwidth())}}
+        publish_display_data(shown, size)  # type: ignore[no-untyped-call]
 
 
 class Page:
@@ -128,7 +140,7 @@ class Page:
         drawn.set(size=size, color=colour, ha=_ALIGNMENTS[anchor], weight=700 if bold else 400)
         if halo:
             # An outline round the letters would make them paths, which cannot be searched.
-            drawn.set_bbox({"fc": "white", "ec": "none", "alpha": 0.8, "pad": 0.3})
+            drawn.set_bbox({"fc": "white", "ec": "none", "alpha": 0.9, "pad": 0.3})
         self._add(drawn)
 
     def areas(

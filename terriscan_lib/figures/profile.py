@@ -110,7 +110,9 @@ def draw(page: Page, comparison: Comparison, city: str, *, asked: bool) -> Chart
     Those on which the city is ranked come first.
     """
     words, name = page.words, comparison.cities[city].name
-    columns = [one for one in comparison.columns if asked or one.values[city].number is not None]
+    cells = {code: comparison.matrix.cell(city, code) for code in comparison.indicators}
+    codes = [code for code, cell in cells.items() if asked or (cell and cell.state.has_value)]
+    columns = map(comparison.column, codes)
     lines = [Line(page, column, column.values[city]) for column in columns]
     if all(line.value.number is None for line in lines):
         raise BadInput(f"{name} has no value to show yet")

@@ -1,12 +1,15 @@
 """`trend`: values through the years. No line crosses a break in a series."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import cycle, pairwise
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from terriscan_lib.exports.comparison import Column, Comparison, Value, Year
@@ -45,22 +48,24 @@ def runs(years: Sequence[Year]) -> list[Any]:
     return np.split(points, [n for n, year in enumerate(years) if year.break_ and n])
 
 
-def _breaks(years: Sequence[Year]) -> list[Any]:
-    """The last point before each break, and the first after it."""
-    parts = runs(years)
-    return [np.array([one[-1], other[0]]) for one, other in pairwise(parts)]
+def _mark_breaks(canvas: Canvas, placed: Sequence[Any], colour: str) -> None:
+    """Draw two strokes halfway across each gap between these runs."""
+    strokes = np.array([[(x, -0.12), (x, 0.12)] for x in (-0.03, 0.03)])
+    for before, after in pairwise(placed):
+        canvas.lines(strokes + (before[-1] + after[0]) / 2, colour, 0.7)
 
 
 def _tell_breaks(series: Sequence[Value], said: Notes, words: Words) -> None:
-    told = [
-        f"{said.name(value.city)}, {year.year} ({words.terms(year.break_.split(', '))})"
-        for value in series
-        for year in dated(value)[1:]
-        if year.break_
-    ]
-    if told:
+    broken = defaultdict(list)
+    for value in series:
+        for year in (year for year in dated(value)[1:] if year.break_):
+            broken[year.year, year.break_].append(value.city)
+    for (when, changed), cities in sorted(broken.items()):
         text = words(
-            "A break in a series, and what changed: {breaks}.", breaks=notes.some(told, words)
+            "A break before {year} (change of {changed}): {cities}.",
+            year=when,
+            changed=words.terms(changed.split(", ")),
+            cities=said.names(cities, 2),
         )
         said.say(f"{BREAK}\u00a0{text}")
 
@@ -87,7 +92,9 @@ class Panel:
             doubt = next((words.stored(year.doubt) for year in years if year.doubt), "")
             alone = value.set and len(self.series) == 1
             reason = doubt or ("" if alone else notes.why_apart(column, value, words))
-            said.mark(value)
+            for one in value.cell.every_year if value.cell else ():
+                if any(year.year == one.year for year in years):
+                    said.mark(replace(value, cell=one))  # each year has its own sources
             self._marks[value] = said.star(any(one.qualified for one in years)) + said.letter(
                 reason
             )
@@ -107,15 +114,15 @@ class Panel:
     def _doubted(value: Value) -> bool:
         return bool(value.stale or any(year.doubt for year in value.years))
 
-    def _line(self, axes: Axes, value: Value, colour: str, marker: str, size: float) -> None:
+    def _line(self, axes: Axes, value: Value, colour: str, marker: str) -> None:
         years = dated(value)
-        style: dict[str, Any] = {"color": colour, "zorder": 2 + size}
+        style: dict[str, Any] = {"color": colour, "zorder": 3, "clip_on": False}
         for run in runs(years):
-            axes.plot(*run.T, "--" if self._doubted(value) else "-", lw=size / 4, **style)
-        for hollow in {year.qualified for year in years}:
+            axes.plot(*run.T, "--" if self._doubted(value) else "-", lw=1, **style)
+        for hollow in sorted({year.qualified for year in years}):
             points = np.array([one[:2] for one in years if one.qualified == hollow])
             fill = "white" if hollow else colour
-            axes.plot(*points.T, marker, ms=size, mfc=fill, mew=size / 5, **style)
+            axes.plot(*points.T, marker, ms=4, mfc=fill, mew=0.8, **style)
 
     def _axes(self, page: Page, box: Box) -> Axes:
         axes, numbers = page.axes(box), self._numbers
@@ -134,8 +141,11 @@ class Panel:
         axes.grid(axis="y")
         return axes
 
-    def draw(self, page: Page, frame: Box) -> None:
-        """Draw the panel, with each name to the right of its line."""
+    def draw(self, page: Page, frame: Box, styles: dict[str, tuple[str, str]]) -> None:
+        """Draw the panel, with each name to the right of its line.
+
+        `styles` keeps each city's colour and marker from one panel to the next.
+        """
         top = page.heading(self.title, frame.left, frame.right, frame.top) - 0.1
         top = page.paragraph(self.unit, frame.left, frame.right, top, SMALL, colour=FAINT) + 0.15
         step, bottom = lettering.leading(SMALL), frame.bottom - 0.7
@@ -150,12 +160,18 @@ class Panel:
         right = max(lettering.width(text, SMALL) for text in texts) + 0.45
         box = Box(frame.left + left, top, frame.right - right, bottom)
         axes = self._axes(page, box)
-        looks = dict(zip(named, zip(cycle(COLOURS), cycle(MARKERS)), strict=False))
-        for value in self.series:
-            self._line(axes, value, *looks.get(value, (RULE, "o")), 4 if value in looks else 1.6)
-            for ends in _breaks(dated(value)):
-                x, y = page.position(axes, ends).mean(axis=0)
-                page.text(x, y, BREAK, anchor="middle", colour=looks.get(value, (FAINT,))[0])
+        for value in named:
+            n = len(styles)
+            styles.setdefault(
+                value.city.code, (COLOURS[n % len(COLOURS)], MARKERS[n % len(MARKERS)])
+            )
+        looks = {value: styles[value.city.code] for value in named}
+        others = [run for one in self.series if one not in looks for run in runs(dated(one))]
+        axes.add_collection(LineCollection(others, colors=RULE, linewidths=0.5), autolim=False)
+        axes.plot(*np.vstack([np.empty((0, 2)), *others]).T, ".", ms=2, color=RULE)
+        for value, (colour, marker) in looks.items():
+            self._line(axes, value, colour, marker)
+            _mark_breaks(page, [page.position(axes, run) for run in runs(dated(value))], colour)
         if len(self.series) == 1 and len(years := dated(self.series[0])) <= box.width / 2:
             for year, (x, y) in zip(
                 years, page.position(axes, [one[:2] for one in years]), strict=True
@@ -183,9 +199,10 @@ def draw(page: Page, comparison: Comparison, *, asked: bool) -> Chart:
     height = min(page.left_above(said.lines) / rows, 0.3 * wide + (4.5 if rows == 1 else 2))
     if height - max(heading_height(panel.title, wide) for panel in panels) < MIN_HEIGHT:
         raise too_long()
+    styles: dict[str, tuple[str, str]] = {}
     for n, panel in enumerate(panels):
         (left, right), top = edges[n % across], page.top + n // across * height
-        panel.draw(page, Box(left, top, right, top + height))
+        panel.draw(page, Box(left, top, right, top + height), styles)
     page.top += rows * height - 0.25
     return page.finish(said.lines)
 
@@ -203,9 +220,7 @@ def draw_small(canvas: Canvas, years: Sequence[Year], height: float) -> None:
 
     canvas.lines([placed(everything[[0, -1]] * (1, 0))], RULE)
     canvas.lines(map(placed, runs(years)), BLUE, 1.1)
-    for ends in _breaks(years):
-        x, y = placed(ends).mean(axis=0)
-        canvas.text(x, y, BREAK, anchor="middle")
+    _mark_breaks(canvas, [placed(run) for run in runs(years)], INK)
     points = placed(everything)
     for year, point in zip(years, points, strict=True):
         canvas.dots(point, 0.06, "#ffffff" if year.qualified else BLUE, BLUE)
