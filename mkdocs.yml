@@ -87,6 +87,7 @@ nav:
       - comparing.md
       - report.md
       - figures.md
+      - languages.md
       - series.md
       - exports.md
   - Look after a study:

@@ -2,7 +2,7 @@
 
 A template's fields are named by what they hold, and numbered:
 
-- `{n1}`: a number, which gets the language's separators;
+- `{n1}`: a number or a range, which gets the language's separators;
 - `{text1}`: a number or another phrase, which is translated in turn if it is recognised;
 - `{list1}`, `{and1}`, `{or1}`: such phrases, joined by commas, by "and" or by "or";
 - `{own1}`: a name, a quotation or a person's words, which is never changed.
@@ -18,7 +18,8 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 FIELD = re.compile(r"\{((?:n|text|list|and|or|own)\d+)\}")
-_NUMBER = re.compile(r"[-+<>]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?%?")
+_DIGITS = r"[-+−<>]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?%?"
+_NUMBER = re.compile(f"{_DIGITS}(?:–{_DIGITS})?")
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?!)]) |; ")
 _PROSE = re.compile(r"(?i)(?:^| )(?:the|of|and|is|are|in|to|for|with|that|by|on) |\.$")

@@ -123,10 +123,8 @@ WITHOUT_SUBJECTS = {"gates/cell_rules", "gates/lot_rules", "notebook/geodata"}
 # Strings of those places that no page shows, or shows only as COMPOSED has them.
 NOT_SHOWN = {
     *("km², ha or %", "people or %", "'clinics' or 'clinics per km²'", "%, km² or 'm² per person'"),
-    *(
-        "'per 100,000 people' or 'clinics per 1000 people'",
-        "km, 'km per km²' or 'm per 1000 people'",
-    ),
+    "'per 100,000 people' or 'clinics per 1000 people'",
+    "km, 'km per km²' or 'm per 1000 people'",
     *("everyone / population", "far / everyone", "roads / built", "characters of running text"),
     *("{and1} of", "the {text1} {text2}", "where {and1}", "{text1} {text2} envelope", "and others"),
     *("A stop counts if it is served on the feed's busiest weekday", "Switched off: ."),
@@ -159,10 +157,7 @@ COMPOSED = (
         for change in ("is added", "is removed", "changes its {own2}")
     ),
     *("the charter changes its {own1}", "the register changes its {own1}"),
-    *(
-        "the grid {own1}",
-        "{text1} where {and2}",
-    ),
+    *("the grid {own1}", "{text1} where {and2}"),
     *(f"the {shapes} of {{own1}}" for shapes in get_args(Holds)),
     "A stop counts if it is served on the feed's busiest weekday.",
     "A stop counts if it is served on the feed's busiest weekday, on average every {n1} minutes or "
