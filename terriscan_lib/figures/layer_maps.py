@@ -79,7 +79,8 @@ class Legend:
 
     def __init__(self, shown: Sequence[CityLayer], words: Words) -> None:
         self._words, self.entries = words, [Entry(words("Envelope"), ORANGE, "line")]
-        self._source = source = shown[0].source
+        self._source = source = next((layer.source for layer in shown if layer.source), None)
+        self.unreadable = words("Unreadable")
         self._classes: Any = None
         self._ends: tuple[float, float] | None = None
         self._colours: tuple[str, ...] = ()
@@ -89,7 +90,7 @@ class Legend:
             self.entries.append(Entry(words("Mapped places of the kind measured"), BLUE, "dot"))
         if source is None or not source.kind.is_grid:
             return
-        values = np.concatenate([layer.values.ravel() for layer in shown])
+        values = np.concatenate([layer.values.ravel() for layer in shown if layer.source])
         known = values[np.isfinite(values)]
         if source.per == "class":
             self._by_class(source, np.unique(known)[:BLANK])
@@ -201,6 +202,8 @@ def draw_layer(canvas: Canvas, layer: CityLayer, legend: Legend, box: Box, scale
         canvas.areas(frame.difference(shapely.make_valid(outline)), WHITE, opacity=0.55)
     canvas.areas(outline, edge=ORANGE, weight=1)
     canvas.areas(frame, edge=RULE)
+    if layer.refused:
+        canvas.text(*box.middle, legend.unreadable, SMALL, anchor="middle", halo=True)
 
 
 def _described(subject: Subject, comparison: Comparison) -> str:

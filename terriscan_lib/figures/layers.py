@@ -18,6 +18,7 @@ from terriscan_lib.measure import features, geometry, grids, networks, osm, plac
 from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.cells import Call, Cell, CellValue, Measurement, Raw
 from terriscan_lib.model.cities import Envelope
+from terriscan_lib.model.errors import NotMeasurable
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.sources import Source, Window
 from terriscan_lib.store import layout
@@ -97,6 +98,7 @@ class CityLayer:
     """The matrix that takes a column, a row and 1 to a position."""
     streets: list[Any] = field(default_factory=list)
     shapes: Any = field(default_factory=lambda: np.empty(0, dtype=object))
+    refused: bool = False
 
 
 def is_cover(source: Source) -> bool:
@@ -150,6 +152,20 @@ def projection(envelope: Envelope) -> Callable[[Any], Any]:
     return lambda lonlat: ((lonlat - middle + 180) % 360 - 180) * scale
 
 
+def _contents(outline: Any, layers: list[Layer], chosen: str, to_km: Any) -> dict[str, Any]:
+    kind = layers[0].source.kind
+    if kind.is_grid:
+        values, matrix = _grid(outline, layers, to_km)
+        return {"values": values, "cells_to_km": matrix}
+    if kind.is_extract:
+        extract, ways = _extract(_Hashed(tuple(one.window.sha256 for one in layers), layers))
+        ends = np.cumsum([len(way) for way in ways])[:-1]
+        streets = np.split(to_km(np.vstack(ways)), ends) if ways else []
+        return {"streets": streets, "shapes": shapely.transform(_places(extract, chosen), to_km)}
+    shapes = [features.unpack(layer.data)[0].geometry.to_numpy() for layer in layers]
+    return {"shapes": shapely.transform(np.concatenate(shapes), to_km)}
+
+
 def read(ledger: Ledger, shown: Subject) -> CityLayer:
     """Read a subject's windows, checked by their hashes."""
     outline, to_km = shape_of(ledger, shown.envelope), projection(shown.envelope)
@@ -157,17 +173,11 @@ def read(ledger: Ledger, shown: Subject) -> CityLayer:
         Layer(ledger.checked(layout.pinned(one.sha256, one.suffix), one.sha256), source, one)
         for one, source in shown.windows
     ]
-    found = CityLayer(shapely.transform(outline, to_km), layers[0].source if layers else None)
-    if found.source is None:
-        return found
-    if found.source.kind.is_grid:
-        found.values, found.cells_to_km = _grid(outline, layers, to_km)
-    elif found.source.kind.is_extract:
-        extract, ways = _extract(_Hashed(tuple(one.window.sha256 for one in layers), layers))
-        ends = np.cumsum([len(way) for way in ways])[:-1]
-        found.streets = np.split(to_km(np.vstack(ways)), ends) if ways else []
-        found.shapes = shapely.transform(_places(extract, shown.chosen), to_km)
-    else:
-        kept = [features.unpack(layer.data)[0].geometry.to_numpy() for layer in layers]
-        found.shapes = shapely.transform(np.concatenate(kept), to_km)
-    return found
+    flat = shapely.transform(outline, to_km)
+    if not layers:
+        return CityLayer(flat)
+    try:
+        return CityLayer(flat, layers[0].source, **_contents(outline, layers, shown.chosen, to_km))
+    except NotMeasurable:
+        # An earlier release may have measured a window that this one refuses.
+        return CityLayer(flat, refused=True)

@@ -21,10 +21,11 @@ from rasterio.warp import transform_bounds
 
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.figures import maps, streets
+from terriscan_lib.figures.ground import shape_of as shape_of
 from terriscan_lib.measure import gazetteer, networks, osm, places, rasters
 from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.cells import Cell, CellValue
-from terriscan_lib.model.cities import City, Envelope
+from terriscan_lib.model.cities import City
 from terriscan_lib.model.records import Bounds
 from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger
@@ -61,11 +62,6 @@ def windows(ledger: Ledger, cells: Iterable[Cell]) -> list[Layer]:
         for layer in windows(ledger, (ledger.pinned(Cell, digest) for digest in below)):
             layers.setdefault(layer.window.sha256, layer)
     return list(layers.values())
-
-
-def shape_of(ledger: Ledger, envelope: Envelope) -> Any:
-    """An envelope's outline as a shapely geometry, in longitude and latitude."""
-    return shapely.from_geojson(ledger.checked(envelope.path, envelope.sha256))
 
 
 def _vector(shape: Any, **options: Any) -> Any:
