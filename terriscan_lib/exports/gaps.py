@@ -4,6 +4,7 @@ A try is stored in the words of its day. Its question may have been answered sin
 that could not be read leaves no try at all, only a flag in its hunt's result.
 """
 
+import re
 from collections.abc import Iterator
 
 from terriscan_lib.model.briefs import HuntBrief
@@ -15,6 +16,9 @@ from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, trail
 from terriscan_lib.store.matrix import Matrix
 
+_LIMITS = re.compile(
+    r"(.+) is outside the (plausible band|physical bounds) \((None|[-+.e\d]+), (None|[-+.e\d]+)\)"
+)
 Key = tuple[str, str]
 Notes = dict[Key, dict[str, str | None]]
 """For each city and indicator, what was noted, and the lot that last noted it."""
@@ -28,10 +32,22 @@ def waiting_question(matrix: Matrix, cell: Cell, attempt: Try) -> Question | Non
     return next((one for one in asked if attempt.reason.endswith(f" {one.id}")), None)
 
 
+def _limits_in_words(stored: str) -> str:
+    """A reason that ends in a pair of limits, such as (0.0, None), with those as words."""
+    if not (found := _LIMITS.fullmatch(stored)):
+        return stored
+    low, high = (None if one == "None" else f"{float(one):,.15g}" for one in found.group(3, 4))
+    one_limit = f"≥ {low}" if low else f"≤ {high}"
+    limits = N_(f"{low} to {high}") if low and high else one_limit
+    if found[2] == "plausible band":
+        return N_(f"{found[1]} is outside the plausible band ({limits})")
+    return N_(f"{found[1]} is outside the physical bounds ({limits})")
+
+
 def reason(matrix: Matrix, cell: Cell, attempt: Try) -> str:
     """Why a try gave no value, in words that are still true."""
     if attempt.outcome != "candidates" or waiting_question(matrix, cell, attempt):
-        return attempt.reason
+        return _limits_in_words(attempt.reason)
     question = attempt.reason.split()[-1]
     return N_(f"candidate figures were offered in question {question}, now settled")
 

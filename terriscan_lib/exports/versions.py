@@ -14,8 +14,9 @@ from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import Entry
 from terriscan_lib.model.messages import N_
-from terriscan_lib.store import history
+from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
+from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 
 _NAME = re.compile(r"[^\W\d_][\w.-]{0,99}")
@@ -66,6 +67,15 @@ def tag(git: Git, name: str, commit: str) -> None:
     git.run("update-ref", f"refs/tags/{name}", commit, "")
 
 
+def lot_title(ledger: Ledger, lot: str) -> str:
+    """What a lot did. Hunts were once titled with every cell that they might have filled."""
+    record = ledger.record(lot)
+    was_hunt = record.summary.startswith("Hunt ") and layout.HUNT_BRIEF in record.files
+    if was_hunt and record.execution and (brief := gaps.hunt_brief(ledger, lot)):
+        return brief.title(record.execution.method)
+    return record.summary
+
+
 def _side(matrix: Matrix, cell: Cell | None) -> dict[str, Any]:
     """What a diff compares of a cell, or of one of its years."""
     if cell is None:
@@ -87,13 +97,13 @@ def _changed_inputs(old: Cell, new: Cell) -> Iterator[str]:
         yield N_(f"the formula was {old.formula}, and is {new.formula}")
     for name, raw in new.raw.items():
         if name in old.raw and old.raw[name].value != raw.value:
-            yield f"{name} went from {of_raw(old.raw[name].value)} to {of_raw(raw.value)}"
+            yield N_(f"{name!s} went from {of_raw(old.raw[name].value)} to {of_raw(raw.value)}")
 
 
 def _causes(before: Matrix, after: Matrix, old: Cell | None, new: Cell) -> Iterator[str]:
     """Why a value, with the history of its cell, is not the old one."""
     if old is None or old.lot != new.lot:
-        yield N_(f"lot {new.lot}: {after.ledger.record(new.lot).summary}")
+        yield N_(f"lot {new.lot}: {lot_title(after.ledger, new.lot)}")
         years, lot = (None, new.year, old and old.year), int(old.lot) if old else 0
         yield from (one.reason for one in new.earlier if one.year in years and int(one.lot) >= lot)
         if old and old.state.has_value and new.state.has_value:
@@ -174,12 +184,10 @@ def changes(before: Matrix, after: Matrix) -> Iterator[Change]:
             yield from _other_years(before, after, old, new)
 
 
-def lots_between(before: Matrix, after: Matrix, names: tuple[str, str]) -> list[Entry]:
-    """The accepted lots that lead from one version to a later one, which `names` names."""
+def check_order(before: Matrix, after: Matrix, names: tuple[str, str]) -> None:
+    """Raise BadInput if the first of two versions, which `names` names, is the later."""
     if len(before.ledger.journal) > len(after.ledger.journal):
         raise BadInput(f"{names[0]} is later than {names[1]}; give the earlier version first")
-    later = after.ledger.journal[len(before.ledger.journal) :]
-    return [entry for entry in later if entry.outcome == "accepted"]
 
 
 def _in_words(side: dict[str, Any] | None) -> str:
@@ -193,7 +201,8 @@ def _in_words(side: dict[str, Any] | None) -> str:
 def _lot(matrix: Matrix, entry: Entry) -> dict[str, str]:
     decision = matrix.ledger.decision(entry.lot)
     reason = decision.reason if decision else ""
-    return {"lot": entry.lot, "by": entry.by, "summary": entry.summary, "reason": reason}
+    title = lot_title(matrix.ledger, entry.lot)
+    return {"lot": entry.lot, "by": entry.by, "summary": title, "reason": reason}
 
 
 def difference(before: Matrix, after: Matrix, names: tuple[str, str], edits: list[str]) -> Reply:
@@ -201,7 +210,9 @@ def difference(before: Matrix, after: Matrix, names: tuple[str, str], edits: lis
 
     `names` are the two versions as the user named them, and `edits` the changes to the design.
     """
-    lots = [_lot(after, entry) for entry in lots_between(before, after, names)]
+    check_order(before, after, names)
+    later = after.ledger.journal[len(before.ledger.journal) :]
+    lots = [_lot(after, entry) for entry in later if entry.outcome == "accepted"]
     cells: list[dict[str, Any]] = []
     years: list[dict[str, Any]] = []
     shown = []

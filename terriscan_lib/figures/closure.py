@@ -1,7 +1,7 @@
 """Plots of the provenance-complete and closure rates: by axis, by group and over time."""
 
 from collections.abc import Mapping
-from itertools import groupby
+from itertools import groupby, repeat
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -72,7 +72,7 @@ def timeline(movements: pd.DataFrame, words: Words) -> Figure:
     return figure
 
 
-def _shaded(rate: float, words: Words) -> Markup:
+def _shaded(rate: float, group: str, words: Words) -> Markup:
     """A table cell that shows a rate in percent, on a darker ground the higher it is."""
     if not rate:
         return Markup("<td>0</td>")
@@ -80,7 +80,9 @@ def _shaded(rate: float, words: Words) -> Markup:
     depth = 0.15 + 0.4 * rate if rate < 0.75 else 0.35 + 0.55 * rate
     paint = to_hex(plt.get_cmap("Blues")(depth)), "#000" if rate < 0.75 else "#fff"
     shown = words.percent(rate, 0).rstrip("%\u202f")
-    return Markup('<td style="background-color:{};color:{}">{}</td>').format(*paint, shown)
+    return Markup('<td title="{}" style="background-color:{};color:{}">{}</td>').format(
+        group, *paint, shown
+    )
 
 
 def grid(
@@ -105,7 +107,7 @@ def grid(
     rows = (
         Markup('<tr><th scope="row">{}</th>{}</tr>\n').format(
             name.format(code, label),
-            Markup().join(_shaded(rate, words) for rate in shares[code]),
+            Markup().join(map(_shaded, shares[code], groups.values(), repeat(words))),
         )
         for code, label in names.items()
     )

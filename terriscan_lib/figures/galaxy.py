@@ -1,6 +1,6 @@
 """The galaxy: a star for each indicator, a cluster for each group and an arm for each axis.
 
-It is plain SVG, in which every star and every mark is a link.
+It is plain SVG, in which every star is a link.
 """
 
 import cmath
@@ -56,19 +56,18 @@ def _star(star: Any, at: complex, colour: str, name: str, words: Words) -> Marku
         body = _disc(at, 3.5 + 2.5 * light, fill="#fff", opacity=0.45 + 0.55 * light)
     else:
         body = _disc(at, 4, fill=SKY, stroke=colour, stroke_width=1.3)
+    # A finger is wider than a star, so the sky around one is part of its link.
+    reach = _disc(at, 0.85 * STAR_GAP, fill=SKY, opacity=0)
     link = f"indicators/{star.indicator}.html"
-    return _tag("a", _tag("title", f"{star.indicator} {about}"), glow, body, href=link)
+    return _tag("a", _tag("title", f"{star.indicator} {about}"), reach, glow, body, href=link)
 
 
-def _mark(event: Any, at: complex, words: Words) -> Markup:
+def _mark(event: Any, at: complex) -> Markup:
     """A diamond for a lot that was accepted, and a cross for one that was not."""
     start = f"M{at.real + 9:.0f} {at.imag - 9:.0f}"
     if event.outcome == "accepted":
-        shape = _tag("path", d=f"{start}m0-4 4 4-4 4-4-4z", fill="#4fe0b0", stroke=SKY)
-    else:
-        shape = _tag("path", d=f"{start}m-3-3 6 6m0-6-6 6", stroke=REFUSED, stroke_width=2)
-    about = f"{words('Lot')} {event.lot} · {words.stored(event.outcome)}"
-    return _tag("a", _tag("title", about), shape, href=f"lots/{event.lot}.html")
+        return _tag("path", d=f"{start}m0-4 4 4-4 4-4-4z", fill="#4fe0b0", stroke=SKY)
+    return _tag("path", d=f"{start}m-3-3 6 6m0-6-6 6", stroke=REFUSED, stroke_width=2)
 
 
 def draw(stars: pd.DataFrame, events: pd.DataFrame, names: Mapping[str, str], words: Words) -> str:
@@ -102,7 +101,7 @@ def draw(stars: pd.DataFrame, events: pd.DataFrame, names: Mapping[str, str], wo
                 at = centre + cmath.rect(STAR_GAP * math.sqrt(rank + 0.5), rank * _GOLDEN_ANGLE)
                 lights.append(_star(star, at, colour, names[str(star.indicator)], words))
                 if star.indicator in marks:
-                    flags.append(_mark(marks[star.indicator], at, words))
+                    flags.append(_mark(marks[star.indicator], at))
     xs, ys = [300, -300, *(at.real for at in centres)], [0, *(at.imag for at in centres)]
     corner = complex(round(min(xs) - 0.9 * step), round(min(ys) - 0.7 * step))
     wide, tall = round(max(xs) + 0.9 * step - corner.real), round(max(ys) + step - corner.imag)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from terriscan_lib.exports import gauges
 from terriscan_lib.exports.site import sections
-from terriscan_lib.exports.site.pages import MARK
+from terriscan_lib.exports.site.notebooks import MARK
 from terriscan_lib.gates import rereading
 from terriscan_lib.languages.words import Words
 from terriscan_lib.store import history, layout

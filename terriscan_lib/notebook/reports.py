@@ -1,15 +1,18 @@
 """Writing the report: check the counts, run the overview notebook, and write the changed pages."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from importlib import metadata
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from terriscan_lib import languages
-from terriscan_lib.exports import gauges, site
-from terriscan_lib.exports.site import pages, sections
+from terriscan_lib import exports, figures, languages
+from terriscan_lib.exports import gauges
+from terriscan_lib.exports.comparison import Comparison
+from terriscan_lib.exports.site import changes, notebooks, pages, rendering, sections
+from terriscan_lib.exports.site.pages import Edition
 from terriscan_lib.gates.file_rules import counted_in_table
 from terriscan_lib.gates.recalculation import packages
 from terriscan_lib.languages.words import LANGUAGES, Words
@@ -42,17 +45,20 @@ class _ReportFolder:
         data = history.read_working(self.path, name)
         return data if data is not None and sha256(data) == self.files.get(name) else None
 
-    def fill(self, made: Iterable[pages.Page], inputs: dict[str, Any]) -> int:
+    def fill(self, made: Iterable[rendering.Page], inputs: dict[str, Any]) -> int:
         """Write the files that differ and return their number. Remove the pages no longer made."""
         files, written = {}, 0
-        for name, data in made:
+        same_renderer = inputs.get("renderer") == self.inputs.get("renderer")
+        for name, page in made:
+            data = (same_renderer and self.intact(name)) or page() if callable(page) else page
             files[name] = sha256(data)
             if history.read_working(self.path, name) != data:
                 layout.write_atomically(self.path / name, data)
                 written += 1
         # Whatever else the reader has saved here, such as a PDF, is theirs.
-        own = [self.path / EXECUTED, *(self.path / f"{name}.html" for name in pages.CHAPTERS)]
-        own += [file for name in pages.FOLDERS for file in (self.path / name).rglob("*.html")]
+        own = [file for file in self.path.iterdir() if file.name in self.files]
+        for name, suffix in pages.FOLDERS.items():
+            own += (self.path / name).rglob(f"*.{suffix}")
         for file in own:
             if file.relative_to(self.path).as_posix() not in files:
                 file.unlink(missing_ok=True)
@@ -62,8 +68,9 @@ class _ReportFolder:
 
 
 def _renderer() -> list[str]:
-    """The release and a hash of its templates and wording, so an upgrade rebuilds the pages."""
-    files = sorted(file for part in (site, languages) for file in Path(*part.__path__).rglob("*"))
+    """The release and a hash of what makes pages, so that an upgrade rebuilds the pages."""
+    parts = (exports, figures, languages)
+    files = sorted(file for part in parts for file in Path(*part.__path__).rglob("*"))
     own = (file for file in files if file.suffix in (".py", ".html", ".css", ".po"))
     return [metadata.version("terriscan"), sha256(b"".join(file.read_bytes() for file in own))]
 
@@ -81,7 +88,7 @@ def _divergences(matrix: Matrix) -> Iterator[str]:
 def _misdrawn(matrix: Matrix, executed: bytes) -> Iterator[str]:
     """The notebook's figures whose counts of cells are not the ledger's."""
     held = gauges.gauge(matrix).counts()
-    for name, figure in pages.notebook_figures(executed).items():
+    for name, figure in notebooks.figures(executed).items():
         if figure.counts and figure.counts != held:
             yield f"{OVERVIEW}: the figure {name} counts {figure.counts}, and the ledger {held}"
 
@@ -98,41 +105,49 @@ def _execute(root: Path, source: bytes, parameters: dict[str, str], timeout_s: i
 
 
 def write(
-    root: Path, ledger: Ledger, status: Mapping[str, Any], language: str | None
+    root: Path,
+    ledger: Ledger,
+    edition: Edition,
+    language: str | None,
+    since: tuple[str, Matrix] | None = None,
 ) -> dict[str, Any]:
-    """Bring the report up to the commit that `status` describes.
+    """Bring the report up to the version that `edition` names, whose ledger this is.
 
     Returns its path, its language, and how many files it has and were written. With no language,
-    it keeps the one that it has.
+    it keeps the one that it has. `since` is the name and matrix of a version to compare it with.
     """
-    commit, stopped = status["commit"], status["stopped"]
+    from terriscan_lib.figures.sketches import Sketches
+
     folder = _ReportFolder(root / layout.REPORT)
     last = folder.inputs.get("language")
     words = Words(language or (last if last in LANGUAGES else "en"))
-    parameters = {"commit": commit, "language": words.language}
+    parameters = {"commit": edition.commit, "language": words.language}
     source = starter.notebook(root, OVERVIEW, ("study", *parameters))
-    # An absence goes stale by the clock alone, with no new commit.
-    drawn = sha256(
-        canonical([parameters, status["stale"], sha256(source), packages(), _renderer()])
-    )
-    inputs = {**parameters, "figures": drawn, "stopped": stopped}
-    done = {"path": str(folder.path / pages.INDEX), "language": words.language}
-    if inputs == folder.inputs and all(map(folder.intact, folder.files)):
-        return done | {"files": len(folder.files), "written": 0}
-
-    matrix = sections.CachedMatrix(ledger)
+    matrix, renderer = sections.CachedMatrix(ledger), _renderer()
+    done = {"path": str(folder.path / rendering.INDEX), "language": words.language}
     try:
+        # An absence goes stale by the clock alone, with no new commit.
+        stale = gauges.gauge(matrix).stale.total()
+        drawn = sha256(canonical([parameters, stale, sha256(source), packages(), renderer]))
+        compared = since and [since[0], len(since[1].ledger.journal)]
+        heading = sha256(canonical([asdict(edition), compared]))
+        inputs = {**parameters, "figures": drawn, "edition": heading, "renderer": renderer}
+        if inputs == folder.inputs and all(map(folder.intact, folder.files)):
+            return done | {"files": len(folder.files), "written": 0}
         if not (problems := list(_divergences(matrix))):
+            comparison = Comparison(matrix, words=words)
+            changed = since and changes.since(*since, comparison)
             kept = folder.intact(EXECUTED) if folder.inputs.get("figures") == drawn else None
             executed = kept or _execute(root, source, parameters, ledger.charter.lot_timeout_s)
             problems = list(_misdrawn(matrix, executed))
         if not problems:
-            made = pages.Site(matrix, words, stopped).pages(commit, executed)
+            site = pages.Site(comparison, edition, Sketches(matrix, words, comparison))
+            made = site.pages(executed, changed)
             written = folder.fill(chain([(EXECUTED, executed)], made), inputs)
             return done | {"files": len(folder.files), "written": written}
     except Unreadable as error:
         problems = [str(error)]
-    folder.fill(pages.refusal(words, problems), {"language": words.language})
+    folder.fill(rendering.refusal(words, problems), {"language": words.language})
     raise TerriScanError(
         f"The gauges do not agree with the ledger, so the report shows no figures. {problems[0]}. "
         "Run `terriscan verify`."

@@ -15,7 +15,7 @@ from support.mixed import write_streets
 from support.studies import CELL, NORTH, QUIET, WEST, git, square, write_outline
 
 from terriscan_lib import Study
-from terriscan_lib.exports.site import pages
+from terriscan_lib.exports.site import notebooks
 from terriscan_lib.notebook.previews import Trial
 
 WET_SHARE = """
@@ -106,7 +106,7 @@ def own(measured, tmp_path_factory):
 def executed(study, indicator):
     """The outputs of the notebook behind a cell, as the report shows them."""
     notebook = (study.path / study.show("ALPHA", indicator)["notebook"]["path"]).read_bytes()
-    shown = "".join(block for kind, block in pages.notebook_blocks(notebook) if kind == "output")
+    shown = "".join(block for kind, block in notebooks.blocks(notebook) if kind == "output")
     return html.unescape(re.sub("<[^>]+>", "", shown))
 
 

@@ -1,9 +1,10 @@
-"""Make outputs/example: some pages of the starter study's report.
+"""Make outputs/example, some pages of the starter study's report, and the manual's pictures of it.
 
-Run `python tests/report/example.py`. The whole report is too large to keep in the repository, so
-links to the other pages become plain text.
+Run `PYTHONPATH=tests python tests/report/example.py`, with chromium on the path.
+The whole report is too large to keep in the repository, so links to its other pages become text.
 """
 
+import io
 import os
 import shutil
 import tempfile
@@ -11,12 +12,18 @@ from pathlib import Path
 from urllib.parse import urldefrag
 
 import lxml.html
+from PIL import Image
+from playwright.sync_api import sync_playwright
+from support.browsers import FLAGS
 
 from terriscan_lib import Study
 
-EXAMPLE = Path(__file__).resolve().parents[2] / "outputs" / "example"
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLE = ROOT / "outputs" / "example"
 KEPT = (
     "index.html",
+    "values.html",
+    "decisions.html",
     "galaxy.html",
     "cities.html",
     "indicators.html",
@@ -27,8 +34,15 @@ KEPT = (
     "cities/BOUA.html",
     "indicators/RA-US2.html",
     "cells/BOUA/*.html",
-    "lots/*.html",
+    "lots/0001.html",
+    "lots/0002.html",
 )
+PICTURES = {
+    "overview": ("index.html", "#completeness"),
+    "city": ("cities/TEMA.html", "#completeness"),
+    "galaxy": ("galaxy.html", "figcaption"),
+}
+"""For each picture, its page and the element above which it is cut."""
 NOTE = "This is an excerpt of the starter study’s report. “terriscan start” writes all its pages."
 
 
@@ -36,6 +50,9 @@ def excerpt(report, target):
     kept = {file for pattern in KEPT for file in report.glob(pattern)}
     for file in kept:
         tree = lxml.html.fromstring(file.read_bytes())
+        for source in tree.xpath("//img[not(starts-with(@src, 'data:'))]/@src"):
+            (target / "maps").mkdir(parents=True, exist_ok=True)
+            shutil.copy(file.parent / source, target / "maps")
         for link in tree.xpath("//a[@href]"):
             path = urldefrag(link.get("href")).url
             if path and (file.parent / path).resolve() not in kept:
@@ -46,7 +63,21 @@ def excerpt(report, target):
         copy = target / file.relative_to(report)
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(html.encode())
-    shutil.copy(report / "style.css", target)
+    for sheet in report.glob("*.css"):
+        shutil.copy(sheet, target)
+
+
+def photograph(report):
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        tab = browser.new_page(viewport={"width": 1200, "height": 900}, offline=True)
+        for name, (page, end) in PICTURES.items():
+            tab.goto((report / page).as_uri())
+            clip = {"x": 0, "y": 0, "width": 1200, "height": tab.locator(end).bounding_box()["y"]}
+            picture = Image.open(io.BytesIO(tab.screenshot(clip=clip, full_page=True)))
+            fewer = picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+            fewer.save(ROOT / "docs" / "images" / f"report-{name}.png", optimize=True)
+        browser.close()
 
 
 if __name__ == "__main__":
@@ -55,5 +86,7 @@ if __name__ == "__main__":
         settings.write_text("[user]\nname = researcher\n", encoding="utf-8")
         os.environ["GIT_CONFIG_GLOBAL"] = str(settings)
         study = Study.start(Path(scratch) / "study")
+        study.report(title="Ten cities of the Global South", author="The starter study")
         shutil.rmtree(EXAMPLE, ignore_errors=True)
         excerpt(study.path / "outputs" / "report", EXAMPLE)
+        photograph(study.path / "outputs" / "report")

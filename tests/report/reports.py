@@ -1,13 +1,27 @@
 """A synthetic study with a cell of every kind, and ways to read its report."""
 
+import json
 import re
+import shutil
 from urllib.parse import urldefrag
 
 import lxml.html
+import pytest
 from support import studies
+from support.publications import BEDS, CENSUS, write
+
+from terriscan_lib.exports.comparison import Comparison
+from terriscan_lib.exports.site.pages import Edition, Site
+from terriscan_lib.figures.sketches import Sketches
+from terriscan_lib.languages.words import Words
+from terriscan_lib.lots import acceptance, decisions
+from terriscan_lib.model.briefs import AuditResult, HuntBrief
+from terriscan_lib.store import layout
 
 HOSTILE = '<script>alert("$x$")</script><img src=//127.0.0.1/x>'
 ARABIC, VIETNAMESE = "المدينة الوهمية", "Thị xã Giả Định"
+TITLE = 'Villes "moyennes" </style> du Sud'
+MATHS = r"Entropy is $-\sum p_i \ln p_i$."
 SITES = ("hcp.ma", "finances.gov.ma", "collectivites-territoriales.gov.ma", "data.gov.ma")
 
 
@@ -50,6 +64,63 @@ def build_varied(measured, folder):
     study.absence_consult("DELTA", "municipal_staff", **refused)
 
     study.report()
+
+
+def add_lot(study, action, outcome="accepted", evidence=None, agents=(), **subject):
+    writer = study._writer()
+    with writer.turn():
+        candidate = decisions.begin(writer, action, f"A lot of {action}", subject=subject)
+        candidate.evidence |= evidence or {}
+        candidate.agents = list(agents)
+        return acceptance.close(writer, candidate, outcome, ["A reason."]).lot
+
+
+def add_run(study, name, **result):
+    found = AuditResult(name=name, commit="0" * 40, summary=HOSTILE, **result)
+    notebook = json.dumps({"cells": [{"cell_type": "markdown", "source": MATHS}]}).encode()
+    files = {layout.AUDIT_RESULT: found.to_bytes(), layout.NOTEBOOK: notebook}
+    return add_lot(study, "audit", evidence=files, name=name)
+
+
+def build_revised(varied, folder):
+    """The varied study, tagged `draft`, then revised and reported on since that tag.
+
+    ALPHA shrinks from 16 cells to 9, and a census puts BETA's grid in doubt. A hunt, titled as the
+    first release did, cannot read a table for BETA, and asks two questions. One is answered.
+    """
+    study = studies.copy(varied, folder / "study")
+    study.tag("draft")
+    add_run(study, "operations", passed=True, examined=12)
+    study.envelope_add("ALPHA", studies.write_outline(folder / "small.geojson", studies.square(3)))
+    table = write(folder, "beta.csv", "Commune,Population 2020\nBeta,50000\n")
+    spot = {"locator": {"row": 2, "column": 2}, "value": 50000, "tier": "city", "year": 2020}
+    study.cite("BETA", "census_population", table, producer="Synthetic", **spot)
+    study.run()
+
+    (documents := folder / "documents").mkdir()
+    write(documents, "census.csv", CENSUS)
+    write(documents, "beds.csv", BEDS)
+    write(documents, "unknown.csv", "Xyl,Qwv,Zzt\nBeta,12,13\nOmega,14,15\n")
+    wanted = ["census_population", "hospital_beds", "literacy_rate"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(HuntBrief, "title", lambda *_: "Hunt 9 cells by document_sweep for 4 cities")
+        study.hunt(documents, producer="Synthetic", country="DZ", indicator=wanted)
+    [census] = (one for one in study.inbox()["offers"] if one["indicator"] == "RA-DE2")
+    study.decide(census["question"], "reject", reason="It is another Alpha.")
+    add_run(study, "incidents", passed=True, examined=3)
+    study.report(since="draft", title=TITLE, author="Awa Koné")
+
+
+def render(study, language="en"):
+    """Write the pages with no kernel, and so without the notebook's figures."""
+    comparison = Comparison(study._matrix, words=Words(language))
+    sketches = Sketches(study._matrix, comparison.words, comparison)
+    site, empty = Site(comparison, Edition("A study", "A", "0" * 40), sketches), b'{"cells": []}'
+    shutil.rmtree(study.path / layout.REPORT, ignore_errors=True)
+    for name, data in [("overview.ipynb", empty), *site.pages(empty)]:
+        layout.write_atomically(
+            study.path / layout.REPORT / name, data() if callable(data) else data
+        )
 
 
 def page(root, name):

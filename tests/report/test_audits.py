@@ -1,40 +1,14 @@
 """The Audits page, and the pages of lots that change no cell."""
 
 from report import reports
-from report.reports import HOSTILE, page, rows, text
+from report.reports import HOSTILE, add_lot, add_run, page, render, rows, text
 
 from terriscan_lib.audit import evaluation
-from terriscan_lib.exports.site import pages
 from terriscan_lib.languages.words import Words
-from terriscan_lib.lots import acceptance, decisions
-from terriscan_lib.model.briefs import AuditResult
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.store import layout
 
 ACTIONS = ("incident", "arbitrate", "draft", "brief", "requalify", "night")
-
-
-def add_lot(study, action, outcome="accepted", evidence=None, agents=(), **subject):
-    writer = study._writer()
-    with writer.turn():
-        candidate = decisions.begin(writer, action, f"A lot of {action}", subject=subject)
-        candidate.evidence |= evidence or {}
-        candidate.agents = list(agents)
-        return acceptance.close(writer, candidate, outcome, ["A reason."]).lot
-
-
-def add_run(study, name, **result):
-    found = AuditResult(name=name, commit="0" * 40, summary=HOSTILE, **result)
-    notebook = b'{"cells": [{"cell_type": "markdown", "source": "The method."}]}'
-    files = {layout.AUDIT_RESULT: found.to_bytes(), layout.NOTEBOOK: notebook}
-    return add_lot(study, "audit", evidence=files, name=name)
-
-
-def render(study, language):
-    site = pages.Site(study._matrix, Words(language), None)
-    empty = b'{"cells": []}'
-    for name, data in [("overview.ipynb", empty), *site.pages("0" * 40, empty)]:
-        layout.write_atomically(study.path / layout.REPORT / name, data)
 
 
 def test_a_study_with_no_audit_says_so(starter):

@@ -8,6 +8,8 @@ from support import studies
 from support.audits import stand_in_for
 
 from terriscan_lib import Study, TerriScanError
+from terriscan_lib.exports.site import rendering
+from terriscan_lib.exports.site.pages import Edition
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.notebook.reports import OVERVIEW, write
 from terriscan_lib.store import history, layout
@@ -48,7 +50,7 @@ def test_french_is_asked_for_once_and_then_kept(copied):
     city = page(copied.path, "cities/ALPHA.html")
     assert city.get("lang") == "fr"
     assert all(word in text(city) for word in ("Algérie", "Démographie", "3\u202f200 habitants"))
-    assert "Maroc" in text(page(copied.path, "index.html").get_element_by_id("figure-country"))
+    assert "Maroc" in text(page(copied.path, "progress.html").get_element_by_id("figure-country"))
     assert "Démographie" in text(page(copied.path, "galaxy.html"))
     assert list(reports.faults(copied.path / layout.REPORT)) == []
     assert copied.report()["written"] == 0
@@ -87,9 +89,8 @@ def without(tree, path, part):
 def test_on_divergence_only_the_error_is_shown(copied, damage, cause, no_kernel):
     (copied.path / layout.REPORT / "thesis.pdf").write_bytes(b"the reader's own")
     tree = history.open_ledger(Git(copied.path)).tree
-    status = copied.status() | {"commit": "another"}
     with pytest.raises(TerriScanError, match="terriscan verify"):
-        write(copied.path, Ledger(Overlay(tree, damage(tree))), status, None)
+        write(copied.path, Ledger(Overlay(tree, damage(tree))), Edition("", "", "0"), None)
     assert cause in shows_only_the_error(copied.path)
 
 
@@ -125,3 +126,56 @@ def test_a_study_with_no_city_has_a_report(tmp_path):
     study.report()
     assert "no city yet" in text(page(study.path, "index.html"))
     assert list(reports.faults(study.path / layout.REPORT)) == []
+
+
+def test_an_earlier_version_says_so_on_every_page(revised, tmp_path):
+    study = studies.copy(revised, tmp_path / "study")
+    assert "earlier version" in str(study.report(at="draft"))
+    folder = study.path / layout.REPORT
+    for file in folder.rglob("*.html"):
+        assert "This is an earlier version" in file.read_text("utf-8"), file
+    assert "It is tagged draft." in text(page(study.path, "index.html"))
+    assert "3,200" in text(page(study.path, "cities/ALPHA.html"))
+    assert "An earlier version · Version draft" in (folder / "version.css").read_text("utf-8")
+    assert reports.TITLE in text(page(study.path, "index.html")), "the title is kept"
+    assert not (folder / "changes.html").exists() and list(reports.faults(folder)) == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "front_page", "cause"),
+    [
+        ({"since": "chapter-9"}, "", "no version called chapter-9"),
+        ({"since": "HEAD", "at": "1", "title": "New"}, "", "give the earlier version first"),
+        ({}, "indicators: [populaton]", "data/report.yaml: .*populaton"),
+        ({}, "titel: A study", "data/report.yaml.*titel"),
+    ],
+)
+def test_a_bad_request_changes_nothing(copied, asked, front_page, cause, no_kernel):
+    if front_page:
+        (copied.path / "data/report.yaml").write_text(front_page, "utf-8")
+    before = files(copied.path)
+    with pytest.raises(BadInput, match=cause):
+        copied.report(**asked)
+    assert files(copied.path) == before
+    assert (copied.path / "data/report.yaml").exists() == bool(front_page)
+
+
+def test_the_researcher_chooses_the_first_pages_indicators(copied, no_kernel):
+    chosen = "indicators: [population_density, census_population]"
+    (copied.path / "data/report.yaml").write_text(chosen, "utf-8")
+    copied.report()
+    heads = page(copied.path, "index.html").xpath("//thead//a/@href")
+    assert heads == [f"indicators/{code}.html" for code in ("RA-DE4", "RA-DE2")]
+
+
+def test_long_lists_are_paged_and_lose_no_row(revised, tmp_path, monkeypatch):
+    study = studies.copy(revised, tmp_path / "study")
+    monkeypatch.setattr(rendering, "ROWS", 2)
+    reports.render(study)
+    folder = study.path / layout.REPORT
+    assert set(reports.faults(folder)) <= {"nothing leads to notebook.html"}
+    for stem, total in {"cities": 4, "journal": len(study.log()["entries"])}.items():
+        counts = [
+            len(reports.rows(page(study.path, f.name))) - 1 for f in folder.glob(f"{stem}*.html")
+        ]
+        assert max(counts) == 2 and sum(counts) == total

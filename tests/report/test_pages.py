@@ -8,7 +8,7 @@ from support import studies
 from terriscan_lib import Study
 
 
-@pytest.mark.parametrize("name", ["starter", "varied"])
+@pytest.mark.parametrize("name", ["starter", "varied", "revised"])
 def test_the_report_stands_alone_with_no_broken_link(name, request):
     assert list(reports.faults(request.getfixturevalue(name) / "outputs/report")) == []
 
@@ -21,9 +21,9 @@ def test_the_search_for_faults_finds_them(tmp_path):
     assert len(list(reports.faults(tmp_path))) == 7
 
 
-def test_the_overview_gives_both_rates_in_all_and_by_axis(starter):
+def test_the_progress_page_gives_both_rates_in_all_and_by_axis(starter):
     # Eight indicators are measured for ten cities, and one of them with no limitation.
-    overview = page(starter, "index.html")
+    overview = page(starter, "progress.html")
     cells = 10 * len(studies.INDICATORS)
     assert f"{10 / cells:.1%} Provenance-complete 10 of {cells:,} cells" in text(overview)
     assert f"{80 / cells:.1%} Terminal closure 80 of {cells:,} cells" in text(overview)
@@ -45,7 +45,7 @@ def test_the_starters_overview_says_what_one_command_would_add(starter):
 def test_closure_by_group_pools_the_cities_of_a_country(varied):
     # Demography has 16 indicators. Of Morocco's two cities, one has its census: 1 in 32.
     for figure, name, share in (("city", ARABIC, "6"), ("country", "Morocco", "3")):
-        _, heads, *body = rows(page(varied, "index.html").get_element_by_id(f"figure-{figure}"))
+        _, heads, *body = rows(page(varied, "progress.html").get_element_by_id(f"figure-{figure}"))
         assert next(row for row in body if row[0] == name)[heads.index("Demography")] == share
 
 
@@ -60,7 +60,7 @@ def test_the_galaxy_has_a_star_for_each_indicator_and_marks_from_the_journal(sta
     lit = {star.get("href") for star in stars if star.xpath("circle[@fill='#fff']")}
     assert len({star.get("href") for star in stars}) == len(stars) == len(studies.INDICATORS)
     assert lit == {f"indicators/RA-US{number}.html" for number in range(1, 9)}
-    assert galaxy.xpath("//svg//a[starts-with(@href, 'lots/')]/@href") == ["lots/0002.html"] * 8
+    assert len(galaxy.xpath("//svg/path[@fill='#4fe0b0']")) == 8
 
 
 def test_a_star_is_dimmer_where_fewer_cities_are_closed(varied):
@@ -71,7 +71,7 @@ def test_a_star_is_dimmer_where_fewer_cities_are_closed(varied):
 
 
 def test_a_number_is_two_clicks_from_its_formula_and_notebook(varied):
-    [link] = page(varied, "cities/ALPHA.html").xpath("//a[b='3,200']/@href")
+    [link] = page(varied, "cities/ALPHA.html").xpath("//table//a[b='3,200']/@href")
     cell = page(varied, f"cities/{link}")
     assert cell.xpath("//code[@class='formula']/text()") == ["people"]
     [notebook] = cell.xpath("//a[contains(@href, '#notebook')]/@href")
@@ -93,7 +93,7 @@ def test_names_stay_text_in_their_own_direction(varied):
     city = page(varied, "cities/DELTA.html")
     assert city.xpath("//h1/bdi/text()") == [HOSTILE]
     assert VIETNAMESE in city.xpath("//bdi/text()")
-    assert {HOSTILE, ARABIC} <= set(page(varied, "index.html").xpath("//a[@dir='auto']/text()"))
+    assert {HOSTILE, ARABIC} <= set(page(varied, "progress.html").xpath("//a[@dir='auto']/text()"))
 
 
 def test_the_frontier_keeps_its_kinds_apart(varied):
@@ -117,22 +117,32 @@ def test_the_appendix_names_licences_and_checksums(varied):
     assert receipt["sources"][0]["sha256"] in appendix
 
 
-def test_a_mixed_row_says_so_wherever_it_is_shown(varied):
+def test_values_on_different_perimeters_are_not_ranked_together(varied):
     indicator = page(varied, "indicators/RA-DE1.html")
-    assert "This row mixes perimeters." in text(indicator)
-    for name in ("cities/ALPHA.html", "indicators.html"):
-        assert "Population (grid) mixes perimeters" in text(page(varied, name))
-    # The disc of 3 km holds about 25 cells of the grid, and the square 16.
-    assert [row[:2] for row in rows(indicator)[1:]] == [["1", "Beta"], ["2", "Alpha"]]
+    assert "These values mix perimeters." in text(indicator)
+    assert [row[0] for row in rows(indicator)[1:]] == ["Not ranked", "", ""]
+    for name in (
+        "indicators/RA-DE1.html",
+        "cities/BETA.html",
+        "cells/BETA/RA-DE1.html",
+        "values.html",
+    ):
+        assert "the same basis (measured in a disc)" in text(page(varied, name))
 
 
 def test_a_stale_cell_loses_its_rank_and_other_pages_are_left_alone(copied, tmp_path):
     before = reports.files(copied.path)
     copied.envelope_add("ALPHA", studies.write_outline(tmp_path / "new.geojson", studies.square(5)))
     copied.report()
-    by_city = {row[1]: row for row in rows(page(copied.path, "indicators/RA-DE1.html"))}
-    assert by_city["Alpha"][:4] == ["–", "Alpha", "3,200", "stale"]
+    [alpha] = (row for row in rows(page(copied.path, "indicators/RA-DE1.html")) if "Alpha" in row)
+    assert alpha[:5] == [
+        "",
+        "Alpha",
+        "3,200 people",
+        "An input has changed since it was made.",
+        "stale",
+    ]
     assert "This cell is stale" in text(page(copied.path, "cells/ALPHA/RA-DE1.html"))
     after = reports.files(copied.path)
-    kept = ("cells/BETA/RA-DE1", "cities/GAMMA", "indicators/RA-GT1", "lots/0001")
+    kept = ("cells/GAMMA/RA-DE2", "cities/GAMMA", "indicators/RA-GT1", "lots/0001")
     assert all(after[f"{name}.html"] == before[f"{name}.html"] for name in kept)

@@ -7,11 +7,12 @@ import pytest
 from report import reports
 from report.example import EXAMPLE
 
-from terriscan_lib.exports.site import pages
-from terriscan_lib.exports.site.sections import compare
+from terriscan_lib.exports import gaps
+from terriscan_lib.exports.site import notebooks
+from terriscan_lib.exports.site.rendering import spelled
 from terriscan_lib.figures.states import COLOURS
 from terriscan_lib.languages.words import Words
-from terriscan_lib.model.cells import State
+from terriscan_lib.model.cells import State, Try
 
 SITE = resources.files("terriscan_lib.exports.site")
 
@@ -37,24 +38,12 @@ def test_a_rate_is_never_rounded_to_none_or_all(rate, english, french):
     assert (Words("en").percent(rate), Words("fr").percent(rate)) == (english, french)
 
 
-def row(city, value, **facts):
-    return {"city": city, "value": value, "stale": False, "comparable": True, "mixed": None} | facts
-
-
-def test_ties_share_a_rank_and_only_fresh_comparable_values_have_one():
-    rows = [row("A", 0), row("B", 5), row("C", 5), row("D", -1), row("E", None)]
-    found = compare([*rows, row("F", 9, stale=True), row("G", 9, comparable=False)])
-    assert found.ranks == {"B": 1, "C": 1, "A": 3, "D": 4}
-    assert list(found.rows) == list("BCADFGE")
-    assert compare([row("A", 1)]).ranks == {}
-
-
 def rendered(*outputs, prose=""):
     cells = [
         {"cell_type": "markdown", "source": prose},
         {"cell_type": "code", "source": "'<b>'", "outputs": outputs},
     ]
-    blocks = pages.notebook_blocks(json.dumps({"cells": cells}).encode(), linked=True)
+    blocks = notebooks.blocks(json.dumps({"cells": cells}).encode(), linked=True)
     return lxml.html.fromstring(f"<div>{''.join(html for _, html in blocks)}</div>")
 
 
@@ -70,6 +59,8 @@ def rendered(*outputs, prose=""):
         '<meta http-equiv="refresh" content="0;url=http://127.0.0.1/"><iframe src="x"></iframe>',
         '<table><tr><td style="background:url(http://127.0.0.1/x)">1</td></tr></table>',
         '<svg onload="alert(1)"><image href="x"/><rect fill="url(http://127.0.0.1/x)"/></svg>',
+        '<math href="x"><mi xlink:href="x" onclick="alert(1)">a</mi></math>',
+        r"$\href{http://127.0.0.1/x}{a} \text{<script>alert(1)</script>}$",
         "</div></main><form action=x>",
     ],
 )
@@ -90,6 +81,35 @@ def test_plain_outputs_and_code_stay_text():
     )
     assert not shown.xpath("//i|//b|//svg") and len(shown.xpath("//img")) == 2
     assert shown.text_content() == "'<b>'\n<i>out</i><i>repr</i>Error: <i>why</i>"
+
+
+def test_tex_is_set_as_maths_and_money_is_not():
+    shown = rendered(
+        {"data": {"text/latex": r"$$\frac{a}{b}$$"}},
+        prose=r"It is $1 - (H - \ln 4)^2$, at $5 to $10 a day. Faulty: $a^$, and code: `$x$`.",
+    )
+    assert shown.xpath("//math[@display='inline']//msup") and shown.xpath("//math//mfrac")
+    assert "at $5 to $10 a day" in shown.text_content() and "\\" not in shown.text_content()
+    assert shown.xpath("//code/text()") == ["a^", "$x$"]
+
+
+def test_a_setting_is_spelled_out_at_any_depth():
+    setting = {"kinds": [{"name": "health", "tags": ["a=b", "c=d"]}], "wet": False, "to": None}
+    assert spelled(setting, Words("en")) == "kinds: (name: health; tags: a=b, c=d); wet: no; to: –"
+
+
+@pytest.mark.parametrize(
+    ("stored", "told"),
+    [
+        ("(0.0, 60000.0)", "(0 to 60,000)"),
+        ("(-1.5, None)", "(≥ -1.5)"),
+        ("(None, 1e+16)", "(≤ 1e+16)"),
+    ],
+)
+def test_a_trys_limits_are_told_in_words(stored, told):
+    said = "7 m is outside the plausible band "
+    attempt = Try(lot="0002", outcome="out_of_band", reason=said + stored, basis="0" * 64)
+    assert gaps.reason(None, None, attempt) == said + told
 
 
 def test_the_example_is_small_and_whole():

@@ -19,15 +19,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import studies
+from support.browsers import FLAGS
 from support.grids import write_grid
 from support.osm import to_lonlat
 
 pytestmark = pytest.mark.long
 PATIENCE_S = 180
-FLAGS = [
-    *("--headless", "--no-sandbox", "--disable-gpu", "--disable-quic", "--no-first-run"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-]
 
 
 def answers(api):

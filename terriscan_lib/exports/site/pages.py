@@ -1,309 +1,323 @@
 """Every page of the report, as a path and its bytes. The templates escape all text."""
 
-import base64
-import json
-import re
-from collections import defaultdict
+import textwrap
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, Protocol
 
-import nh3
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-
-from terriscan_lib.exports import gauges, outside, receipts, remaining
-from terriscan_lib.exports.site import sections
-from terriscan_lib.exports.site.sections import Frontier
+from terriscan_lib.exports import gaps, gauges, outside, receipts, remaining, tables
+from terriscan_lib.exports.comparison import Comparison, Value, with_unit
+from terriscan_lib.exports.gaps import Gaps, Key
+from terriscan_lib.exports.site import changes, notebooks, rendering, sections
+from terriscan_lib.exports.site.findings import Findings
+from terriscan_lib.exports.site.rendering import INDEX, Page, Templates
 from terriscan_lib.languages.words import Words
-from terriscan_lib.model.cells import State
-from terriscan_lib.model.journal import Entry
-from terriscan_lib.model.quotes import Locator
+from terriscan_lib.model.cells import Cell, State
+from terriscan_lib.model.cities import City
+from terriscan_lib.model.indicators import Indicator
 from terriscan_lib.model.records import sha256
+from terriscan_lib.model.text import name_key
 from terriscan_lib.store import layout
-from terriscan_lib.store.matrix import Matrix
 
-MARK = "terriscan"
-"""The key, in an output's metadata, under which a report notebook names a figure."""
-
-_PAINT = {"fill", "opacity", "stroke", "stroke-width", "stroke-linecap", "stroke-linejoin"}
-_LETTERS = {"text-anchor", "font-size", *_PAINT}
-_DRAWING = {
-    "svg": {"viewBox", "aria-label"},
-    "g": _LETTERS,
-    "title": set[str](),
-    "rect": {"x", "y", "width", "height", "rx", *_PAINT},
-    "circle": {"cx", "cy", "r", *_PAINT},
-    "path": {"d", *_PAINT},
-    "text": {"x", "y", *_LETTERS},
-}
-_TABLE = {name: {"colspan", "rowspan", "scope", "style"} for name in ("th", "td")}
-_PAGE = re.compile(r"(cities|indicators|lots)/[A-Z0-9_-]+\.html")
-_PICTURE = re.compile(r"data:image/(png|jpeg|gif|svg\+xml);base64,[A-Za-z0-9+/=\s]*")
-_MARKDOWN = MarkdownIt("commonmark").enable("table")
+FOLDERS = {"cells": "html", "cities": "html", "indicators": "html", "lots": "html", "maps": "svg"}
+"""The report's folders, each with the kind of file that it makes there."""
+FIRST_PAGE_CITIES = 20
 
 
-def _own_address(tag: str, attribute: str, value: str) -> str | None:
-    """An attribute's value, or None if it would lead or fetch outside the report."""
-    pattern = {"href": _PAGE, "src": _PICTURE}.get(attribute)
-    if attribute in ("fill", "stroke") and not re.fullmatch(r"#?\w+", value):
-        return None  # url(...) is a valid fill or stroke
-    return value if pattern is None or pattern.fullmatch(value) else None
+class Map(Protocol):
+    """A map that is drawn only when asked for. Equal names stand for equal pictures."""
+
+    @property
+    def name(self) -> str: ...
+
+    def svg(self) -> str: ...
 
 
-def clean(html: str, *, linked: bool = False) -> Markup:
-    """HTML reduced to text, tables and drawings. `linked` keeps links to the report's pages."""
-    attributes = {"*": {"dir", "title"}, "img": {"src", "alt"}, **_TABLE, **_DRAWING}
-    safe = nh3.clean(
-        html,
-        tags=(nh3.ALLOWED_TAGS | _DRAWING.keys()) - {"area", "map", "nav", "header", "footer"},
-        attributes=attributes | ({"a": {"href"}} if linked else {}),
-        attribute_filter=_own_address,
-        url_schemes={"data"},
-        filter_style_properties={"background-color", "color"},
-        link_rel=None,
-    )
-    return Markup(safe)
+class Drawings(Protocol):
+    """The report's maps and trends. `figures.sketches` draws them, and lies above this layer."""
 
+    def cell(self, cell: Cell, /) -> Map | None: ...
 
-def _text(source: str | list[str]) -> str:
-    return re.sub(r"\x1b\[[0-9;]*m", "", "".join(source))
+    def city(self, code: str, /) -> Map | None: ...
 
+    def indicator(self, code: str, /) -> Map | None: ...
 
-def _output(output: dict[str, Any], linked: bool, about: str = "") -> Markup:
-    data = output.get("data", {})
-    about = about or _text(data.get("text/plain", ""))
-    for kind in ("image/svg+xml", "image/png", "image/jpeg"):
-        if kind in data:
-            # As a picture, an SVG can neither run a script nor fetch anything.
-            text = _text(data[kind])
-            coded = base64.b64encode(text.encode()).decode() if "svg" in kind else text.strip()
-            return Markup('<img alt="{}" src="data:{};base64,{}">').format(about, kind, coded)
-    if "text/html" in data:
-        return clean(_text(data["text/html"]), linked=linked)
-    if "text/markdown" in data:
-        return clean(_MARKDOWN.render(_text(data["text/markdown"])))
-    error = f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
-    return Markup('<pre dir="auto">{}</pre>').format(_text(output.get("text", error)) or about)
+    def panel(self) -> Map | None: ...
 
-
-def notebook_blocks(executed: bytes, *, linked: bool = False) -> Iterator[tuple[str, Markup]]:
-    """Each piece of a notebook in order, as "prose", "code" or "output"."""
-    lexer, formatter = PythonLexer(), HtmlFormatter(nowrap=True)
-    for cell in json.loads(executed)["cells"]:
-        if cell["cell_type"] == "markdown":
-            yield "prose", clean(_MARKDOWN.render(_text(cell["source"])))
-        elif cell["cell_type"] == "code":
-            code = Markup(highlight(_text(cell["source"]), lexer, formatter))
-            yield "code", Markup("<pre>{}</pre>").format(code)
-            yield from (("output", _output(output, linked)) for output in cell["outputs"])
+    def trend(self, cell: Cell, /) -> str | None: ...
 
 
 @dataclass(frozen=True)
-class Figure:
-    """A figure that the report's notebook drew."""
+class Edition:
+    """Which version of a study a report shows, and under what heading."""
 
-    html: Markup
-    counts: dict[str, int]
-    """The totals of the table that it was drawn from, to be checked against the ledger."""
-
-
-def notebook_figures(executed: bytes) -> dict[str, Figure]:
-    """The figures among a report notebook's outputs, by the name that it gave them."""
-    outputs = (out for cell in json.loads(executed)["cells"] for out in cell.get("outputs", []))
-    marked = ((output, output.get("metadata", {}).get(MARK)) for output in outputs)
-    return {
-        mark["name"]: Figure(_output(output, True, mark["about"]), mark["counts"])
-        for output, mark in marked
-        if mark
-    }
-
-
-Page = tuple[str, bytes]
-INDEX = "index.html"
-FOLDERS = ("cells", "cities", "indicators", "lots")
-CHAPTERS = (
-    "galaxy",
-    "cities",
-    "indicators",
-    "frontier",
-    "journal",
-    "audits",
-    "methods",
-    "notebook",
-)
-
-
-def _commands(text: object) -> Markup:
-    """A message as HTML, with its `terriscan` commands set as code."""
-    return Markup(re.sub(r"`(terriscan [^`]*)`", r"<code>\1</code>", str(escape(text))))
-
-
-class Templates:
-    """The page templates in one language. `shared` holds the values that every page can use."""
-
-    def __init__(self, words: Words, **shared: Any) -> None:
-        self._environment = Environment(
-            loader=PackageLoader(__package__),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-            extensions=["jinja2.ext.i18n"],
-        )
-        # Jinja's own formatting would trust a translation as HTML, so Words fills the fields.
-        self._environment.globals |= {"gettext": words, "ngettext": words.plural}
-        self._environment.globals |= {**shared, "t": words}
-        self._environment.filters |= {
-            "number": words.number,
-            "percent": words.percent,
-            "digits": words.digits,
-            "date": words.date,
-            "series": words.series,
-            "source": words.source,
-            "stored": words.stored,
-            "commands": _commands,
-            "label": lambda labelled: words.label(labelled.labels),
-            "locator": lambda fields: str(Locator(**fields)),
-            "moment": lambda at: f"{at[:16].replace('T', ' ')} UTC",
-        }
-
-    def page(self, template: str, path: str = "", **values: Any) -> Page:
-        """Render a template, as the page at `path` or else at the template's own name."""
-        path = path or f"{template}.html"
-        root = "../" * path.count("/")
-        html = self._environment.get_template(f"{template}.html").render(root=root, **values)
-        return path, html.encode()
-
-
-def _style() -> Page:
-    return "style.css", (resources.files(__package__) / "style.css").read_bytes()
-
-
-def refusal(words: Words, problems: list[str]) -> list[Page]:
-    """The pages that stand in for the report when its counts disagree with the ledger."""
-    return [_style(), Templates(words).page("refusal", INDEX, problems=problems)]
+    title: str
+    author: str
+    commit: str
+    tags: tuple[str, ...] = ()
+    later: int = 0
+    """How many lots have followed this version."""
+    stopped: str | None = None
+    """Why the study takes no work, if it takes none."""
+    leading: tuple[str, ...] = ()
+    """The codes of the indicators that the researcher wants on the first page."""
 
 
 class Site:
-    """The report of one version of a study. `stopped` is a warning for the top of each page.
+    """The report of one version of a study.
 
-    Only the overview and the appendix name the commit, so a lot leaves most pages unchanged.
+    Few pages name the commit, so a lot leaves most of them unchanged.
     """
 
-    def __init__(self, matrix: Matrix, words: Words, stopped: str | None) -> None:
-        self.matrix, self.ledger = matrix, matrix.ledger
-        self.rows = sections.comparisons(matrix)
-        self.audits = sections.audit_runs(self.ledger)
-        tried = {f"{city}/{code}" for code, ranked in self.rows.items() for city in ranked.rows}
-        outlines = {row["outline"] for ranked in self.rows.values() for row in ranked.rows.values()}
-        self.page = Templates(
+    def __init__(self, comparison: Comparison, edition: Edition, drawings: Drawings) -> None:
+        matrix, words = comparison.matrix, comparison.words
+        self.matrix, self.ledger, self.comparison = matrix, matrix.ledger, comparison
+        self.edition, self.drawings = edition, drawings
+        self.tried: set[Key] = {
+            (city, code)
+            for city, code in self.ledger.stored()
+            if city in matrix.cities and code in matrix.indicators
+        }
+        codes = {code for _, code in self.tried}
+        self.codes = [code for code in matrix.indicators if code in codes]
+        self.findings, self.gaps = Findings(comparison, self.codes), Gaps(matrix)
+        self.audits, self.steps = sections.audit_runs(matrix), list(sections.steps(self.ledger))
+        self.pending = [sections.pending(matrix, one) for one in matrix.open_questions]
+        self.leading = self.findings.leading(edition.leading)
+        self.by_name = sorted(matrix.cities.values(), key=lambda city: name_key(city.name))
+        self._maps: set[str] = set()
+        envelopes = filter(None, map(self.ledger.envelope, matrix.cities))
+        self.templates = Templates(
             words,
-            stopped=stopped,
+            edition=edition,
+            last=self.steps[-1].entry,
             charter=self.ledger.charter,
             cities=matrix.cities,
             indicators=matrix.indicators,
             groups={group.group: group for group in self.ledger.registry.listed_groups},
-            rows=self.rows,
-            tried=tried,
-            outlines=sorted(filter(None, outlines)),
-        ).page
+            findings=self.findings,
+            value_of=comparison.value,
+            with_unit=with_unit,
+            reason=lambda cell: gaps.reason(matrix, cell, cell.tries[-1]),
+            perimeter=tables.perimeter,
+            tried=self.tried,
+            asked={
+                one.question.id: rendering.page_name("decisions", 1 + place // rendering.ROWS)
+                for place, one in enumerate(self.pending)
+            },
+            outlines=sorted({str(one.credit) for one in envelopes if one.credit}),
+        )
 
-    def pages(self, commit: str, executed: bytes) -> Iterator[Page]:
+    def pages(self, executed: bytes, since: changes.Since | None = None) -> Iterator[Page]:
         """Every page, with the index last, so that it never links to a page not yet written.
 
-        `executed` is the report's executed notebook, which holds the figures.
+        `executed` is the report's executed notebook, which holds the figures of progress.
         """
-        yield _style()
+        page, paged, ledger = self.templates.page, self.templates.paged, self.ledger
+        yield rendering.style()
+        yield rendering.version_style(self._stamp(self.comparison.words))
         yield from self._cells()
         yield from self._cities()
         yield from self._indicators()
-        yield from map(self._lot, self.ledger.journal)
-        steps, figures = list(sections.steps(self.ledger)), notebook_figures(executed)
-        blocks = notebook_blocks(executed, linked=True)
-        yield self.page("notebook", blocks=blocks, digest=sha256(executed))
-        yield self.page("journal", steps=steps)
-        yield self.page("audits", runs=list(self.audits.values()))
-        yield self.page("methods", ledger=self.ledger, commit=commit)
-        yield self.page("galaxy", figures=figures)
-        yield self.page(
+        yield from self._lots()
+        yield from paged("values", {"codes": [city.code for city in self.by_name]})
+        yield from paged("decisions", {"questions": self.pending})
+        yield from paged("journal", {"steps": self.steps[::-1]})
+        yield from paged("audits", {"runs": [*reversed(self.audits.values())]})
+        envelopes = [one for code in self.matrix.cities for one in ledger.envelopes(code)[::-1]]
+        listed = {"sources": ledger.sources.sources, "envelopes": envelopes}
+        yield from paged("methods", listed, ledger=ledger)
+        if since:
+            between = self.steps[len(self.steps) - since.lots :]
+            yield from paged("changes", {"rows": since.rows, "steps": between}, since=since)
+        figures, gauge = notebooks.figures(executed), gauges.gauge(self.matrix)
+        blocks = notebooks.blocks(executed, linked=True)
+        yield page("notebook", blocks=blocks, digest=sha256(executed))
+        yield page("galaxy", figures=figures)
+        yield page(
+            "progress",
+            figures=figures,
+            steps=self.steps,
+            gauge=gauge,
+            axes=gauges.by(self.matrix, "axis"),
+            for_publications=remaining.for_publications(self.matrix),
+        )
+        yield from self._first_page(gauge, since)
+
+    def _stamp(self, words: Words) -> str:
+        """The study, version and date, as every printed page gives them."""
+        edition, last = self.edition, self.steps[-1].entry
+        version = words(
+            "Version {name}, lot {lot}",
+            name=", ".join([*edition.tags[:2], edition.commit[:12]]),
+            lot=last.lot,
+        )
+        earlier = [words("An earlier version")] if edition.later else []
+        title = textwrap.shorten(edition.title, 50, placeholder="…")
+        return " · ".join([title, *earlier, version, words.date(last.at)])
+
+    def _drawn(self, drawn: Map | None) -> Iterator[Page]:
+        """A map's file, the first time that a page shows it."""
+        if drawn and drawn.name not in self._maps:
+            self._maps.add(drawn.name)
+            yield f"maps/{drawn.name}", lambda: drawn.svg().encode()
+
+    def _first_page(self, gauge: gauges.Gauge, since: changes.Since | None) -> Iterator[Page]:
+        columns = self.leading
+        ordered = [value.city.code for value in columns[0].ordered] if columns else []
+        drawn = self.drawings.indicator(columns[0].entry.code) if columns else self.drawings.panel()
+        yield from self._drawn(drawn)
+        standing = (run for run in self.audits.values() if not run.withdrawn)
+        yield self.templates.page(
             "overview",
             INDEX,
-            commit=commit,
-            figures=figures,
-            steps=steps,
-            gauge=gauges.gauge(self.matrix),
-            axes=gauges.by(self.matrix, "axis"),
-            questions=self.ledger.open_questions,
+            columns=columns,
+            sentences=list(self.findings.sentences(columns)),
+            tables=self.findings.tables(columns, ordered[:FIRST_PAGE_CITIES]),
+            is_cut=len(ordered) > FIRST_PAGE_CITIES,
+            shown=FIRST_PAGE_CITIES,
+            map=drawn,
+            since=since,
+            gauge=gauge,
+            runs=list({run.name: run for run in standing}.values()),
+            questions=self.pending,
             for_open_data=remaining.for_open_data(self.matrix),
-            for_publications=remaining.for_publications(self.matrix),
         )
 
     def _cells(self) -> Iterator[Page]:
         """A page for each cell that was tried, and then the frontier, which lists the gaps."""
-        frontier = Frontier(self.matrix)
-        for city, entry, cell in self.matrix.walk():
-            if cell is None:
-                continue
-            receipt = receipts.receipt(self.matrix, city.code, entry.code)
-            frontier.add(receipt)
-            notebook = receipt["notebook"]
-            yield self.page(
+        absences: list[dict[str, Any]] = []
+        annex: list[dict[str, Any]] = []
+        for key in sorted(self.tried):
+            value, receipt = self.comparison.value(*key), receipts.receipt(self.matrix, *key)
+            cell, notebook = value.cell, receipt["notebook"]
+            assert cell
+            if cell.absence:
+                absences.append(receipt)
+            elif cell.state is State.NFE and cell.context:
+                annex.append(receipt)
+            drawn = self.drawings.cell(cell) if cell.state.has_value else None
+            yield from self._drawn(drawn)
+            yield self.templates.page(
                 "cell",
                 f"cells/{cell.key}.html",
+                value=value,
                 receipt=receipt,
                 sections=dict(receipts.sections(receipt)),
-                row=self.rows[entry.code].rows[city.code],
+                map=drawn,
+                trend=self._trend(value),
+                barriers=self.gaps.barriers.get(key, {}),
                 shown_in=notebook and PurePosixPath(notebook["path"]).parent.name,
             )
-        yield self.page("frontier", frontier=frontier)
+        barriers, leads = self.gaps.barriers, self.gaps.leads
+        cells = {"absences": absences, "barriers": barriers, "leads": leads, "annex": annex}
+        lists = {"barriers": sections.by_city(barriers), "leads": sections.by_city(leads)}
+        yield from self.templates.paged(
+            "frontier",
+            {"absences": absences, "annex": annex, **lists},
+            counts={kind: len(held) for kind, held in cells.items()},
+        )
+
+    def _trend(self, value: Value) -> str | None:
+        cell = value.cell
+        return self.drawings.trend(cell) if cell and cell.series and value.text else None
+
+    def _city(self, city: City, gauge: gauges.Gauge) -> Iterator[Page]:
+        keys = [(city.code, code) for code in self.matrix.indicators]
+        tried = [self.comparison.value(*key) for key in keys if key in self.tried]
+        values = [value for value in tried if value.number is not None]
+        barred = {key: self.gaps.barriers[key] for key in keys if key in self.gaps.barriers}
+        lacking = defaultdict(list)
+        for value in tried:
+            if value.number is None and (city.code, value.entry.code) not in barred:
+                lacking["stale" if value.stale else value.state].append(value.entry.code)
+        untried = (key[1] for key in keys if key not in self.tried and key not in barred)
+        drawn = self.drawings.city(city.code)
+        yield from self._drawn(drawn)
+        yield self.templates.page(
+            "city",
+            f"cities/{city.code}.html",
+            city=city,
+            gauge=gauge,
+            map=drawn,
+            envelope=self.ledger.envelope(city.code),
+            values=values,
+            leading=[column.values[city.code] for column in self.leading],
+            trends=[(value, trend) for value in values if (trend := self._trend(value))],
+            outside=outside.comparisons(self.matrix, city),
+            barriers=sections.by_city(barred),
+            lacking=lacking,
+            untried=Counter(self.matrix.indicators[code].group for code in untried),
+        )
 
     def _cities(self) -> Iterator[Page]:
         by_city = gauges.by(self.matrix, "city")
         for code, city in self.matrix.cities.items():
-            yield self.page(
-                "city",
-                f"cities/{code}.html",
-                city=city,
-                gauge=by_city[code,],
-                envelope=self.ledger.envelope(code),
-                outside=outside.comparisons(self.matrix, city),
-                codes=[key for key, compared in self.rows.items() if code in compared.rows],
-            )
-        yield self.page("cities", gauges=by_city)
+            yield from self._city(city, by_city[code,])
+        drawn = self.drawings.panel()
+        yield from self._drawn(drawn)
+        listed = {"listed": self.by_name}
+        yield from self.templates.paged("cities", listed, gauges=by_city, map=drawn)
+
+    def _indicator(self, entry: Indicator, mixed: str) -> Iterator[Page]:
+        waiting, barred = defaultdict(list), []
+        for city in self.matrix.cities:
+            if (city, entry.code) in self.gaps.barriers:
+                barred.append(city)
+            elif (city, entry.code) not in self.tried:
+                waiting[receipts.obstacle(self.matrix, city, entry)].append(city)
+        column = self.comparison.column(entry.code) if entry.code in self.codes else None
+        drawn = self.drawings.indicator(entry.code) if entry.code in self.findings.columns else None
+        yield from self._drawn(drawn)
+        yield from self.templates.paged(
+            "indicator",
+            {"values": [value for value in (column.ordered if column else ()) if value.cell]},
+            f"indicators/{entry.code}",
+            entry=entry,
+            column=column,
+            mixed=mixed.split(", ") if mixed else [],
+            map=drawn,
+            barred=barred,
+            waiting=waiting,
+        )
 
     def _indicators(self) -> Iterator[Page]:
+        mixed = tables.mixtures(self.matrix)
         for code, entry in self.matrix.indicators.items():
-            waiting = defaultdict(list)
-            for city in self.matrix.cities:
-                if city not in self.rows[code].rows:
-                    waiting[receipts.obstacle(self.matrix, city, entry)].append(city)
-            yield self.page("indicator", f"indicators/{code}.html", entry=entry, waiting=waiting)
-        yield self.page("indicators", gauges=gauges.by(self.matrix, "indicator"))
+            yield from self._indicator(entry, mixed[code])
+        yield self.templates.page("indicators", gauges=gauges.by(self.matrix, "indicator"))
 
-    def _lot(self, entry: Entry) -> Page:
-        record, order = self.ledger.record(entry.lot), self.ledger.order(entry.lot)
-        digest = record.files.get(layout.NOTEBOOK)
-        path = layout.lot(entry.lot, layout.NOTEBOOK)
-        moves: dict[tuple[State, State], dict[str, list[str]]] = defaultdict(dict)
-        for key, move in record.moves.items():
-            city, _, code = key.partition("/")
-            moves[move.before, move.after].setdefault(city, []).append(code)
-        return self.page(
-            "lot",
-            f"lots/{entry.lot}.html",
-            entry=entry,
-            record=record,
-            order=order,
-            moves=moves,
-            audit=self.audits.get(entry.lot),
-            decision=self.ledger.decision(order.decision) if order.decision else None,
-            blocks=notebook_blocks(self.ledger.checked(path, digest)) if digest else None,
-        )
+    def _lots(self) -> Iterator[Page]:
+        questions = defaultdict(list)
+        for question, decision in self.ledger.questions:
+            for lot in question.waiting:
+                questions[lot].append((question, decision))
+        for step in self.steps:
+            lot = step.entry.lot
+            record, order = self.ledger.record(lot), self.ledger.order(lot)
+            rows = list(changes.of_lot(self.comparison, record))
+            valued = {f"{row.city}/{row.indicator}" for row in rows}
+            moves: dict[tuple[State, State], dict[str, list[str]]] = defaultdict(dict)
+            for key, move in record.moves.items():
+                if key not in valued:
+                    city, _, code = key.partition("/")
+                    moves[move.before, move.after].setdefault(city, []).append(code)
+            hunted = self.ledger.hunt_results.get(lot) if order.action == "hunt" else None
+            digest, path = record.files.get(layout.NOTEBOOK), layout.lot(lot, layout.NOTEBOOK)
+            yield from self.templates.paged(
+                "lot",
+                {"rows": rows},
+                f"lots/{lot}",
+                entry=step.entry,
+                title=step.title,
+                record=record,
+                order=order,
+                moves=moves,
+                questions=questions[lot],
+                met=hunted and sorted({city for fiche in hunted.fiches for city in fiche.cells}),
+                audit=self.audits.get(lot),
+                decision=self.ledger.decision(order.decision) if order.decision else None,
+                blocks=notebooks.blocks(self.ledger.checked(path, digest)) if digest else None,
+            )

@@ -1,19 +1,24 @@
-"""What the report's pages say: audits, comparisons, progress and the cells with no value."""
+"""Sections of the report: audits, progress, pending decisions and the cells with no value."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-from terriscan_lib.exports import tables
+from terriscan_lib.exports import offers, versions
+from terriscan_lib.exports.gaps import Key, Notes
 from terriscan_lib.exports.gauges import CLOSED
 from terriscan_lib.model.briefs import AuditResult
 from terriscan_lib.model.cells import Cell, State
+from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.journal import Entry
-from terriscan_lib.store import layout, ledger
+from terriscan_lib.model.offers import Offer
+from terriscan_lib.model.orders import pairs
+from terriscan_lib.store import layout
 from terriscan_lib.store.ledger import Ledger, parse
 from terriscan_lib.store.matrix import Matrix
+
+_CHANGE_NO_INPUT = ("audit", "withdraw_run", "protocol", "incident", "go", "bundle")
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class AuditRun:
     summary: str
     withdrawn: str
     """The reason, if a person withdrew it."""
+    changed: int
+    """How many values and absences have changed since it ran, or are stale."""
 
     @property
     def result(self) -> str:
@@ -40,8 +47,28 @@ class AuditRun:
         return "withdrawn" if self.withdrawn else str(stated or "")
 
 
-def audit_runs(ledger: Ledger) -> dict[str, AuditRun]:
+def _changed_since(matrix: Matrix) -> dict[str, int]:
+    """By lot, how many cells with a value or an absence later lots have changed or made stale."""
+    ledger, counts = matrix.ledger, {}
+    closed = (c for c in ledger.cells() if c.state in CLOSED and c.indicator in matrix.indicators)
+    stale, changed = {cell.key for cell in closed if matrix.stale(cell)}, set[str]()
+    for entry in reversed(ledger.journal):
+        counts[entry.lot] = len(changed)
+        if entry.outcome == "accepted" and entry.action not in _CHANGE_NO_INPUT:
+            moves = ledger.record(entry.lot).moves.items()
+            changed |= {key for key, move in moves if {move.before, move.after} & {*CLOSED}}
+            # No record says which lot made a cell stale, so any that could have is held to it.
+            changed |= stale
+            stale = set()
+    return counts
+
+
+def audit_runs(matrix: Matrix) -> dict[str, AuditRun]:
     """Every run of an audit, by lot, oldest first."""
+    ledger = matrix.ledger
+    if not any(entry.action == "audit" for entry in ledger.journal):
+        return {}
+    changed = _changed_since(matrix)
     lots = (e.lot for e in ledger.journal if (e.action, e.outcome) == ("withdraw_run", "accepted"))
     subjects = (ledger.order(lot).subject for lot in lots)
     withdrawn = {str(subject["run"]): str(subject["reason"]) for subject in subjects}
@@ -58,46 +85,9 @@ def audit_runs(ledger: Ledger) -> dict[str, AuditRun]:
             )
         name = str(ledger.order(entry.lot).subject.get("name"))
         summary = result.summary if result else "; ".join(record.reasons)
-        runs[entry.lot] = AuditRun(entry, name, result, summary, withdrawn.get(entry.lot, ""))
+        reason = withdrawn.get(entry.lot, "")
+        runs[entry.lot] = AuditRun(entry, name, result, summary, reason, changed[entry.lot])
     return runs
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """The cities compared on one indicator. `mixed` names what differs, such as "periods"."""
-
-    rows: dict[str, dict[str, Any]]
-    """By city, the highest value first: each tried cell's row of the long table."""
-    ranks: dict[str, int]
-    """1 is the highest value, and equal values share a rank."""
-    mixed: list[str]
-
-    @property
-    def largest(self) -> float:
-        """The largest absolute value that is ranked, which sets the scale of the bars."""
-        return max((abs(self.rows[city]["value"]) for city in self.ranks), default=0.0)
-
-
-def compare(rows: list[dict[str, Any]]) -> Comparison:
-    """Rank one indicator's rows of the long table. Stale and incomparable values get no rank."""
-    valued = [row for row in rows if row["value"] is not None]
-    ranked = {row["city"]: row["value"] for row in valued if row["comparable"] and not row["stale"]}
-    values = sorted(ranked.values())
-    ranks = {city: len(values) - bisect_right(values, value) + 1 for city, value in ranked.items()}
-    ranks = ranks if len(ranks) > 1 else {}
-    mixed = rows[0]["mixed"].split(", ") if rows and rows[0]["mixed"] else []
-    last = len(rows) + 1
-    rows = sorted(rows, key=lambda row: (ranks.get(row["city"], last), row["value"] is None))
-    return Comparison({row["city"]: row for row in rows}, ranks, mixed)
-
-
-def comparisons(matrix: Matrix) -> dict[str, Comparison]:
-    """The comparison of each indicator's tried cells, by code."""
-    tried = defaultdict(list)
-    for row in tables.rows(matrix):
-        if row["state"] != State.A_FAIRE:
-            tried[row["indicator"]].append(row)
-    return {code: compare(tried[code]) for code in matrix.indicators}
 
 
 class CachedMatrix(Matrix):
@@ -108,8 +98,8 @@ class CachedMatrix(Matrix):
         self._stale: dict[str, str | None] = {}
 
     def stale(self, cell: Cell | None) -> str | None:
-        if cell is None:
-            return None
+        if cell is None or cell is not self.cell(cell.city, cell.indicator):
+            return super().stale(cell)  # another year shares the headline's key, and not its fate
         if cell.key not in self._stale:
             self._stale[cell.key] = super().stale(cell)
         return self._stale[cell.key]
@@ -120,6 +110,7 @@ class Step:
     """A line of the journal, with the cells in each kind of state once it was written."""
 
     entry: Entry
+    title: str
     complete: int
     closed: int
 
@@ -139,7 +130,8 @@ def steps(ledger: Ledger) -> Iterator[Step]:
             held[states.get(key, State.A_FAIRE)] -= 1
             held[move.after] += 1
             states[key] = move.after
-        yield Step(entry, held[State.GRAVE], sum(held[state] for state in CLOSED))
+        title = versions.lot_title(ledger, entry.lot)
+        yield Step(entry, title, held[State.GRAVE], sum(held[state] for state in CLOSED))
 
 
 def unjournalled(ledger: Ledger) -> Iterator[str]:
@@ -156,57 +148,49 @@ def unjournalled(ledger: Ledger) -> Iterator[str]:
             yield f"{key}: the cell is {held}, and the journal left it {left}"
 
 
-Key = tuple[str, str]
-Notes = dict[Key, dict[str, str | None]]
-"""For each cell, what was noted and the lot that last noted it."""
+class Noted(NamedTuple):
+    """The barriers or leads, each with its lot, that some of one city's cells have in common."""
+
+    city: str
+    notes: dict[str, str | None]
+    codes: list[str]
 
 
-class Frontier:
-    """What is known of the cells that have no value, by city and indicator.
+def by_city(notes: Notes) -> list[Noted]:
+    """Cells' notes, told once for all the cells of a city that have the same."""
+    alike: dict[tuple[object, ...], Noted] = {}
+    for (city, code), own in sorted(notes.items()):
+        alike.setdefault((city, *own.items()), Noted(city, own, [])).codes.append(code)
+    return list(alike.values())
 
-    `absences` holds the receipts of proven absences, and `annex` those of cells that have only a
-    proxy. `barriers` and `leads` say what stopped each search, and where to look next.
-    """
 
-    def __init__(self, matrix: Matrix) -> None:
-        self.absences: dict[Key, dict[str, Any]] = {}
-        self.annex: dict[Key, dict[str, Any]] = {}
-        self.barriers: Notes = defaultdict(dict)
-        self.leads: Notes = defaultdict(dict)
-        # A barrier that a person met is in the trail only, and its cell may still be open.
-        barred = {
-            (city, code)
-            for hunted in matrix.ledger.hunt_results.values()
-            for visit in hunted.consultations
-            if visit.barrier
-            for city, codes in visit.cells.items()
-            for code in codes
-            if city in matrix.cities and code in matrix.indicators
-        }
-        for key in sorted(barred):
-            cell = matrix.cell(*key)
-            if cell and (cell.state.has_value or cell.absence):
-                continue
-            known = [text for try_ in (cell.tries if cell else ()) for text in try_.barriers]
-            for visit in ledger.trail(matrix.ledger, *key).counted:
-                if visit.barrier and not any(visit.url in text for text in known):
-                    note = f"{visit.url}: {visit.barrier.reason} ({visit.at[:10]})"
-                    self.barriers[key][note] = None
+@dataclass(frozen=True)
+class Pending:
+    """A question that waits, with the cells that it is about."""
 
-    def add(self, receipt: dict[str, Any]) -> None:
-        """Take in one cell's receipt."""
-        key = receipt["city"], receipt["indicator"]
-        if receipt["state"] == State.PUBLIC_NOT_FOUND:
-            self.absences[key] = receipt
-        elif receipt["value"] is None:
-            if receipt["state"] == State.NFE and receipt["context"]:
-                self.annex[key] = receipt
-            for try_ in receipt["tries"]:
-                for notes, texts, outcomes in (
-                    (self.barriers, try_["barriers"], ("barrier",)),
-                    (self.leads, try_["leads"], ("lead", "candidates")),
-                ):
-                    if not texts and try_["outcome"] in outcomes:
-                        texts = [try_["reason"]]
-                    for text in texts:
-                        notes[key][text] = try_["lot"]
+    question: Question
+    cells: dict[Key, tuple[Offer, float | None] | None]
+    """Each cell's best offer and its value, where the question has one and does not withhold it."""
+    files: list[str]
+    """The documents that its figures are from."""
+
+
+def pending(matrix: Matrix, question: Question) -> Pending:
+    """What the report shows of an open question."""
+    fiches = list(question.fiches)
+    if question.kind == "candidates":
+        fiches = [fiches[number - 1] for number in matrix.ledger.pending(question)]
+    keys = [key for fiche in fiches for key in pairs(fiche.cells)]
+    if question.kind in ("band", "unsupported"):
+        keys = [question.cell]
+    elif not fiches:
+        keys = [key for lot in question.waiting for key in pairs(matrix.ledger.order(lot).cells)]
+    best = {offer.cell: offer for _, offer in reversed(offers.waiting(matrix, question))}
+    cells = {
+        key: (best[key], offers.value_of(matrix, best[key])) if key in best else None
+        for key in keys
+        if key[0] in matrix.cities and key[1] in matrix.indicators
+    }
+    sources = matrix.ledger.sources.by_key
+    files = sorted({sources[fiche.source].file for fiche in fiches if fiche.source})
+    return Pending(question, cells, files)
