@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from terriscan_lib.commands import adopt
 from terriscan_lib.commands.options import Argument, DryRun, Reason, command
 from terriscan_lib.commands.study_folder import StudyFolder
-from terriscan_lib.exports.receipts import number
+from terriscan_lib.exports import rounding
 from terriscan_lib.exports.replies import Reply, listed
-from terriscan_lib.model.cells import Cell, State
+from terriscan_lib.model.cells import State
 from terriscan_lib.model.errors import BadInput, Stopped
+from terriscan_lib.model.journal import ROUTINE
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
@@ -43,6 +44,8 @@ def undo(
         raise BadInput("An undo needs a --reason. To see what it would do, give --dry-run.")
     writer, git = study._writer(), study._git
     ledger, reverted = history.open_ledger(git), history.reverted(git)
+    if not reverted and (problem := history.trouble(git)[0]):
+        raise Stopped(problem)
     named = "" if lot is None else str(lot).strip().zfill(4)
     reversal = Reversal(git, ledger, named or next(iter(reverted), "") or undoing.last_step(ledger))
     undoing.refuse_obstacles(reversal)
@@ -58,7 +61,8 @@ def undo(
         if present.last_entry != ledger.last_entry:
             raise Stopped("The study has changed meanwhile, and nothing was undone. Try again.")
         made = undoing.undo(writer, reversal, reason).lot
-        cited_values.complete(writer)
+        if reversal.entry.action not in ROUTINE:
+            cited_values.complete(writer)
     done = f"Lot {reversal.lot} is undone. `terriscan undo {made}` brings it back."
     others = [one for one in reverted if one != reversal.lot and one not in writer.ledger.undone]
     lines = [done] if confirm else [str(shown), done]
@@ -66,11 +70,13 @@ def undo(
     return Reply(shown | {"lot": made}, lines)
 
 
-def _in_words(cell: Cell | None) -> str:
+def _in_words(ledger: Ledger, key: tuple[str, str]) -> str:
+    cell = ledger.cell(*key)
     if cell is None or cell.value is None:
         return (cell.state if cell else State.A_FAIRE).shown
     years = f" ({len(cell.every_year)} years)" if cell.series else ""
-    return f"{number(cell.value)} {cell.unit}{years}"
+    value = rounding.of_value(ledger.definition(cell), cell)
+    return rounding.with_unit(str(value), cell.unit) + years
 
 
 def _design(now: Ledger, then: Ledger, paths: list[str]) -> Iterator[str]:
@@ -91,7 +97,7 @@ def _effect(reversal: "Reversal") -> Reply:
     entries = now.registry.indicators | then.registry.indicators
     moves = {
         path: f"{key[0]} {entries[key[1]].name if key[1] in entries else key[1]}: "
-        f"{_in_words(now.cell(*key))} → {_in_words(then.cell(*key))}"
+        f"{_in_words(now, key)} → {_in_words(then, key)}"
         for path in paths
         if (key := layout.cell_key(path))
     }

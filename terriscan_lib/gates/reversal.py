@@ -6,7 +6,7 @@ from it since. Nothing is made anew, so an undo can bring in only what was once 
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -17,7 +17,7 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import ROUTINE, UNDO, UNDOABLE, Entry
 from terriscan_lib.store import history, layout, merging
 from terriscan_lib.store.git import CommitTree, Git, Overlay
-from terriscan_lib.store.ledger import Ledger, trail
+from terriscan_lib.store.ledger import Ledger, Unreadable, trail
 from terriscan_lib.store.matrix import Matrix
 
 Items = Callable[[Ledger], Mapping[str, Any]]
@@ -49,6 +49,10 @@ def _active(ledger: Ledger) -> dict[str, str]:
     return {source.key: source.file for source in ledger.sources.active}
 
 
+def _adopted(name: str, ledger: Ledger) -> dict[str, Any]:
+    return merging.items(getattr(ledger, name))
+
+
 class Reversal:
     """The undoing of one lot on a ledger.
 
@@ -59,10 +63,10 @@ class Reversal:
         self.git, self.ledger, self.lot = git, ledger, lot
         self.entry = undoable(ledger, lot)
         made = {one.entry: one for one in history.commits(git, f"{self.entry.base}..HEAD")}
-        own, *since = (
-            Later(entry, made[entry.digest()])
-            for entry in ledger.journal[ledger.journal.index(self.entry) :]
-        )
+        entries = ledger.journal[ledger.journal.index(self.entry) :]
+        if any(entry.digest() not in made for entry in entries):
+            raise Unreadable(layout.JOURNAL, f"git's history lacks lot {lot} or a later one")
+        own, *since = (Later(entry, made[entry.digest()]) for entry in entries)
         self.paths = own.commit.blobs.keys()
         self.before = history.open_ledger(git, history.accepted(git, str(self.entry.base)).id)
         self.after = history.open_ledger(git, own.commit.id)
@@ -75,6 +79,7 @@ class Reversal:
         self._put_back_design()
         self._put_back_sources()
         self._put_back_files()
+        self._look_for_lost_places()
         self._look_for_reliance()
         self._put_back_followers()
 
@@ -128,11 +133,7 @@ class Reversal:
                 kept = {n: m for n, m in versions[0].notebooks.items() if n in needed}
                 record = record.replace(notebooks=kept | record.notebooks)
             self.files[path] = record.to_bytes()
-
-            def items(ledger: Ledger, name: str = name) -> Mapping[str, Any]:
-                return merging.items(getattr(ledger, name))
-
-            self._block_items(path, items, {one: one for one in clashes})
+            self._block_items(path, partial(_adopted, name), {one: one for one in clashes})
 
     def _put_back_sources(self) -> None:
         """Withdraw what the lot added, and use again what it withdrew. The register loses none."""
@@ -168,6 +169,19 @@ class Reversal:
             if not redone and self.ledger.tree.read(path) != self.after.tree.read(path):
                 what = "/".join(key) if key else f"the envelope of {city}"
                 self._block(self._by_path.get(path, []), path, what)
+
+    def _look_for_lost_places(self) -> None:
+        """Name the later lots that renamed or removed the place of a cell to put back."""
+        view = self._view()
+        keys = [key for path, data in self.files.items() if data and (key := layout.cell_key(path))]
+        lost = [key for key in keys if self.before.has(*key) and not view.has(*key)]
+        wanted = {
+            "panel": {f"city {city}" for city, _ in lost},
+            "registry": {f"indicator {code}" for _, code in lost},
+        }
+        for name, entries in wanted.items():
+            gone = sorted(entries - _adopted(name, view).keys()) if entries else []
+            self._block_items(layout.adopted(name), partial(_adopted, name), {n: n for n in gone})
 
     @cached_property
     def answered(self) -> list[str]:

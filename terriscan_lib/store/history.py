@@ -153,11 +153,16 @@ def interference(git: Git, tip: Commit, head: str) -> str | None:
             "A git rebase is in progress. Finish it with `git rebase --continue`. Copy your own "
             "files elsewhere before any git rebase --abort, which discards your edits to them."
         )
+    if operation == "revert" and (undone := commits(git, "-1", "REVERT_HEAD")[0]).entry:
+        entry = Ledger(CommitTree(git, undone.id)).last_entry
+        return (
+            "Git is reverting a lot, and a study's record only grows. Run `git revert --abort`, "
+            f"and then `terriscan undo {entry and entry.lot} --reason TEXT`."
+        )
     if operation:
         return (
             f"A git {operation} is in progress. Commit it, or leave it with "
             f"`git {operation} --quit`, which changes no file."
-            + (" To reverse a lot, use `terriscan undo`." if operation == "revert" else "")
         )
     if seen := dropped(git, tip):
         problem = f"History was rewritten: the accepted commit {seen[:12]} is no longer part of it"

@@ -166,6 +166,25 @@ def test_a_removal_says_what_it_takes_and_can_be_undone(study):
     assert study.verify().ok
 
 
+def test_a_removal_is_not_undone_into_a_place_that_has_gone(study):
+    removal = study.indicator_remove("hospital_beds")["lot"]
+    rename = study.city_rename("ALPHA", "ALF")["lot"]
+    with pytest.raises(BadInput, match=f"{rename}  Rename ALPHA"):
+        study.undo(removal, **WHY)
+
+
+@pytest.mark.long
+def test_a_method_of_one_s_own_is_run_again_under_the_codes_that_it_knew(tmp_path):
+    old = released.clone(tmp_path, "0.1.0-methods")
+    old.trust()
+    before = old.verify()
+    old.city_rename("ALPHA", "ALF")
+    old.indicator_rename("half", "ZZ-MY2")
+    old.indicator_rename("half", "halved")
+    after = old.verify()
+    assert (after.ok, after["recomputed"]) == (True, before["recomputed"])
+
+
 def test_one_decision_confirms_every_citation_after_a_new_wording(study):
     values = [row[2:] for row in contents(study)]
     beds = study._ledger.registry.find("hospital_beds").definition.split()
@@ -176,6 +195,11 @@ def test_one_decision_confirms_every_citation_after_a_new_wording(study):
     assert asked["id"] in study.run()["questions"]
 
     study.decide(asked["id"], "accept", reason="It means the same.")
+    sound, lot = whole_scope(study._git, replay), study.log()["entries"][-1]["lot"]
+    path = "outputs/cells/ALPHA/ULV-PS1.json"
+    forged = altered(sound, path, ("raw.beds.tier", "district"))
+    forged.diffs = {lot: sound.diffs[lot]._replace(after=forged.ledger.tree)}
+    assert "more than the wording has changed" in findings("V15", forged)
     assert sorted(row[2:] for row in contents(study)) == sorted(values)
     assert [one["year"] for one in study.show("ALPHA", "hospital_beds")["series"]] == [2019, 2021]
     assert study.status()["questions"] == 1

@@ -172,12 +172,15 @@ def test_an_undo_puts_no_private_words_in_git_or_in_a_bundle(study, tmp_path):
     assert Study.check_bundle(tmp_path / "bundle").ok
 
 
-def test_the_advice_after_git_revert_leads_to_a_study_without_the_mistake(study):
+@pytest.mark.parametrize("later", [0, 1])
+def test_the_advice_after_git_revert_leads_to_a_study_without_the_mistake(study, later):
     before = stored(study)
     study.city_add("GAMMA", **GAMMA)
-    git(study.path, "revert", "--no-edit", "HEAD")
-    _, *arguments = shlex.split(study.status()["stopped"].split("`")[1])
-    done = terriscan(*arguments, cwd=study.path)
+    if later:
+        study.source_withdraw("people-2010-100.tif", reason="So that the revert meets a conflict.")
+    git(study.path, "revert", "--no-edit", f"HEAD~{later}", check=not later)
+    for program, *words in map(shlex.split, study.status()["stopped"].split("`")[1::2]):
+        done = git(study.path, *words) if program == "git" else terriscan(*words, cwd=study.path)
     assert "city GAMMA is removed" in done.stdout, done.stderr
     assert (stored(study), study.status()["stopped"], is_clean(study)) == (before, None, True)
     assert study.verify().ok
