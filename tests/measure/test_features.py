@@ -28,7 +28,7 @@ def read(tmp_path, text, where=None, encoding="utf-8", **options):
         (CLEAN.replace(",", ";").replace(".", ","), "cp1252"),
         ("Health sites, 2024\nlongitude and latitude\n\n" + CLEAN.upper() + ",,,\n", "utf-8-sig"),
         ("_GPS_latitude\t_GPS_longitude\t Type \n14.693°\t−17.444\tsante ", "utf-8"),
-        ("X,Y,type\n-17.444,14.693,Santé", "utf-8"),
+        ("X,Y,type\n-17.444,14.693,Santé.", "utf-8"),
         ('WKT,type\n"POINT (-17.444 14.693)",Santé', "utf-8"),
     ],
 )
