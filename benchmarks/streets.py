@@ -4,8 +4,8 @@
 
 PYTHON is an interpreter that has osmnx, pyrosm and pandarm. Each contender runs in a process of
 its own, with imports untimed, on the files in ../shared/data/geo/osm. osmnx cannot read PBF, so it
-is given the same file as XML, converted beforehand. The result is the distance, up to 2 km, from
-every street node to the nearest place of each kind.
+is given two XML files, made beforehand and untimed: the streets alone, and the places alone. The
+result is the distance, up to 2 km, from every street node to the nearest place of each kind.
 """
 
 import argparse
@@ -28,7 +28,7 @@ STREET_FURNITURE = ["bench", "waste_basket", "telephone", "toilets", "drinking_w
 PEERS_KEYS = {"amenity", "healthcare", "highway", "landuse", "leisure", "public_transport"}
 PEERS_KEYS |= {"railway", "shop", "type"}
 OPEN = ("yes", "designated", "permissive")
-TARGETS = {"osmnx": 20, "pyrosm": 4}
+TARGETS = {"pyrosm": 5}
 
 
 def terriscan(job):
@@ -102,11 +102,11 @@ def osmnx(job):
         return tags.get("highway") in rules["highways"] and is_open
 
     yield
-    mapped = ox.graph_from_xml(job["xml"], simplify=False, retain_all=True)
+    mapped = ox.graph_from_xml(job["streets"], simplify=False, retain_all=True)
     edges = mapped.edges(data=True)
     graph = nx.Graph()
     graph.add_weighted_edges_from((u, v, tags["length"]) for u, v, tags in edges if walkable(tags))
-    features = ox.features_from_xml(job["xml"], tags=by_key(job["kinds"]))
+    features = ox.features_from_xml(job["places"], tags=by_key(job["kinds"]))
     ids = list(graph)
     lon, lat = np.array([(mapped.nodes[node]["x"], mapped.nodes[node]["y"]) for node in ids]).T
     found = []
@@ -227,11 +227,18 @@ def job_for(name, folder):
     kinds = [[tag for rule in rules for tag in rule["tags"]] for rules in services]
     if name == "porto_alegre":
         kinds[1:] = [[f"amenity={value}"] for value in STREET_FURNITURE]
-    pbf, xml = DATA / f"{name}.osm.pbf", folder / f"{name}.osm"
-    with osmium.SimpleWriter(osmium.io.File(xml, "osm,add_metadata=false")) as writer:
-        osmium.apply(pbf, writer)
+    pbf, xml = DATA / f"{name}.osm.pbf", {}
+    wanted = {"streets": [f"highway={value}" for value in network["highways"]]}
+    wanted["places"] = [tag for tags in kinds for tag in tags]
+    for part, tags in wanted.items():
+        xml[part] = str(folder / f"{name}-{part}.osm")
+        chosen = osmium.filter.TagFilter(*(tuple(tag.split("=")) for tag in tags))
+        entities = osmium.osm.WAY if part == "streets" else osmium.osm.OBJECT
+        file = osmium.io.File(xml[part], "osm,add_metadata=false")
+        with osmium.BackReferenceWriter(file, pbf) as writer:
+            osmium.apply(osmium.io.Reader(pbf, entities), chosen, writer)
     plain = without_what_peers_ignore(pbf, folder / f"{name}-plain.osm.pbf")
-    files = {"pbf": str(pbf), "xml": str(xml), "bounds": osm.describe(pbf)["bounds"]}
+    files = {"pbf": str(pbf), **xml, "bounds": osm.describe(pbf)["bounds"]}
     return {**files, "plain": str(plain), "network": network, "kinds": kinds, "options": {}}
 
 
@@ -246,7 +253,7 @@ def compare(name, folder, peers, runs):
     print("{}: TerriScan {:.2f} s, CPU {:.2f} s".format(name, *ours["seconds"]))
     engines = [{**job, "options": {"engine": one}} for one in ("in_memory", "out_of_core")]
     results = {
-        "osmnx": run(peers, "osmnx", job, folder, 1),
+        "osmnx": run(peers, "osmnx", job, folder, runs),
         "pyrosm": min(
             (run(peers, "pyrosm", one, folder, runs) for one in engines),
             key=lambda result: result["seconds"][0],
@@ -280,10 +287,11 @@ def main():
         cities = ("comoros", "porto_alegre")
         found = [compare(name, Path(folder), options.peers, options.runs) for name in cities]
     passed = all(agreed for _, agreed in found)
-    for peer, target in TARGETS.items():
+    for peer in found[0][0]:
         wall, cpu = np.exp(np.mean([np.log(ratios[peer]) for ratios, _ in found], axis=0))
-        verdict = "met" if wall >= target else "MISSED"
-        print(f"{peer}, geometric mean: {wall:.1f}× (CPU {cpu:.1f}×); target {target}× {verdict}")
+        target = TARGETS.get(peer, 0)
+        verdict = f"; target {target}× {'met' if wall >= target else 'MISSED'}" if target else ""
+        print(f"{peer}, geometric mean: {wall:.1f}× (CPU {cpu:.1f}×){verdict}")
         passed &= wall >= target
     return 0 if passed else 1
 

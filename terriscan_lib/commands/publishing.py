@@ -169,18 +169,24 @@ def _content(
     suffix: str, matrix: Matrix, commit: str, names: Sequence[str], codes: Sequence[str]
 ) -> tuple[bytes, dict[str, int]]:
     """A file's bytes, and the number of rows in each of its tables."""
-    from terriscan_lib.exports import formats, tables
+    from terriscan_lib.exports import formats, tables, xlsx
 
-    made = {name: tables.table(matrix, name, codes) for name in names}
-    first, last = made[names[0]], matrix.ledger.last_entry
+    last = matrix.ledger.last_entry
     assert last
+    if suffix == ".xlsx":
+        book, counts = xlsx.Book(datetime.fromisoformat(last.at)), {}
+        for name in names:  # one at a time, since each can be large
+            book.add_table(name, table := tables.table(matrix, name, codes))
+            counts[name] = len(table.rows)
+            del table
+        return book.to_bytes(), counts
+    made = {name: tables.table(matrix, name, codes) for name in names}
+    first = made[names[0]]
     if suffix == ".csv":
         # The registry and the panel are edited in a spreadsheet; programs read the others.
         data = formats.csv(first, marked=names[0] in ("registry", "panel"))
     elif suffix == ".parquet":
         data = formats.parquet(first)
-    elif suffix == ".xlsx":
-        data = formats.xlsx(made, datetime.fromisoformat(last.at))
     elif suffix == ".gpkg":
         data = formats.geopackage(matrix, codes, made, datetime.fromisoformat(last.at))
     elif suffix == ".bib":

@@ -15,7 +15,6 @@ from terriscan_lib.commands.options import (
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports import costs, receipts, tables
 from terriscan_lib.exports.replies import Reply, listed, percent
-from terriscan_lib.lots import outlook
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.journal import LotRecord
@@ -31,6 +30,8 @@ if TYPE_CHECKING:
 @command("status")
 def status(study: StudyFolder) -> Reply:
     """Count the cells in each state, and say if anything stops work."""
+    from terriscan_lib.lots import outlook
+
     commit, matrix = study._current()
     gauge, ledger = outlook.gauge(matrix), matrix.ledger
     broken, edited = (None, []) if study._at else history.trouble(study._git)

@@ -4,7 +4,6 @@ No clock is read, so one version of a study always gives the same bytes.
 """
 
 import codecs
-import io
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -18,7 +17,6 @@ from terriscan_lib.exports.comparability import Rules
 from terriscan_lib.exports.tables import Row, Table, to_csv
 from terriscan_lib.exports.tex import escape, letters
 from terriscan_lib.model.cells import State
-from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.sources import Source
 from terriscan_lib.store.matrix import Matrix
 
@@ -27,8 +25,6 @@ if TYPE_CHECKING:
     import pandas as pd
     import xarray as xr
 
-MAX_SHEET_ROWS = 1_048_575
-MAX_CELL_TEXT = 32_767
 _TYPES = {
     "value": "float64",
     "score_value": "float64",
@@ -149,53 +145,6 @@ def csv(table: Table, *, marked: bool = False) -> bytes:
     """A table as CSV. `marked` adds the byte-order mark by which Excel recognises UTF-8."""
     lines = ([row.get(name) for name in table.columns] for row in table.rows)
     return (codecs.BOM_UTF8 if marked else b"") + to_csv(table.columns, lines)
-
-
-def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
-    """Put text in a worksheet's cell, as text. Raises BadInput if it cannot fit."""
-    if len(text) >= MAX_CELL_TEXT:
-        raise BadInput(f"Row {row + 1} of {sheet.name}: a text is too long for XLSX; use .csv")
-    if text:
-        # XlsxWriter would copy <r>…</r> into the file as markup.
-        sheet.write_string(row, column, f"{text} " if text.startswith("<r>") else text, style)
-    else:
-        sheet.write_blank(row, column, None, style)
-
-
-def add_sheet(book: Any, title: str, table: Table) -> None:
-    """Add a table to an XlsxWriter workbook. Raises BadInput if it cannot fit."""
-    if len(table.rows) > MAX_SHEET_ROWS:
-        raise BadInput(f"The {title} table has too many rows for XLSX; use .csv or .parquet")
-    sheet, heading = book.add_worksheet(title), book.add_format({"bold": True, "bottom": 1})
-    # The prefix keeps a text from becoming a formula when someone edits its cell.
-    text = book.add_format({"quote_prefix": True})
-    for c, name in enumerate(table.columns):
-        widths = (len(str(row.get(name) or "")) for row in table.rows[:2000])
-        sheet.set_column(c, c, min(max(len(name) + 2, *widths, 0), 40) + 2)
-        sheet.write_string(0, c, name, heading)
-    for r, row in enumerate(table.rows, 1):
-        for c, value in enumerate(map(row.get, table.columns)):
-            if isinstance(value, bool):
-                sheet.write_boolean(r, c, value)
-            elif isinstance(value, int | float):
-                sheet.write_number(r, c, value)
-            elif value:
-                write_text(sheet, r, c, value, text)
-    sheet.freeze_panes(1, 2)
-    sheet.autofilter(0, 0, len(table.rows), len(table.columns) - 1)
-
-
-def xlsx(sheets: Mapping[str, Table], when: datetime) -> bytes:
-    """A workbook with a sheet for each table, dated `when`. Raises BadInput if one cannot fit."""
-    from xlsxwriter import Workbook  # type: ignore[import-untyped, unused-ignore]
-
-    stream = io.BytesIO()
-    book = Workbook(stream, {"in_memory": True})
-    book.set_properties({"created": when})
-    for title, table in sheets.items():
-        add_sheet(book, title, table)
-    book.close()
-    return stream.getvalue()
 
 
 def parquet(table: Table) -> bytes:

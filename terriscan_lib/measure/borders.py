@@ -181,7 +181,7 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
 
     # An outline that follows the border does not cross it.
     outline = _in_metres(site, site.outline)
-    inner, bearings = outline.buffer(-100) or outline, np.radians(np.arange(0, 360, 30))
+    inner, bearings = geometry.grown(outline, -100) or outline, np.radians(np.arange(0, 360, 30))
     compass = shapely.points(1e6 * np.cos(bearings), 1e6 * np.sin(bearings))
     rim = shapely.get_point(shapely.shortest_line(inner, compass), 0)
     starts = cache(lambda: [start for start in rim if blank(start.buffer(1, quad_segs=1))])

@@ -16,6 +16,7 @@ Mask = NDArray[np.bool_]
 
 ELLIPSOID = Geod(ellps="WGS84")
 LONLAT = "EPSG:4326"
+_MANY_VERTICES, _RUN = 1000, 12
 _LOCAL = "+proj=aeqd +datum=WGS84 +units=m "
 system_of = lru_cache(maxsize=32)(CRS)
 """The pyproj CRS of a text, which is slow to parse."""
@@ -93,12 +94,28 @@ def local_crs(lon: float, lat: float) -> str:
     return f"{_LOCAL}+lon_0={lon} +lat_0={lat}"
 
 
+def grown(shape: Any, distance: float) -> Any:
+    """`shape.buffer(distance)`, which stays quick for an outline that was traced around pixels."""
+    if shapely.get_num_coordinates(shape) < _MANY_VERTICES or not shape.area:
+        return shape.buffer(distance)
+    # GEOS crosses each vertex's arc with all the others nearby. Short runs of the edge have few.
+    rings = map(shapely.get_coordinates, shapely.get_rings(polygons(shape)))
+    runs = [
+        shapely.LineString(ring[at : at + _RUN + 1])
+        for ring in rings
+        for at in range(0, len(ring) - 1, _RUN)
+    ]
+    margin = shapely.union_all(shapely.buffer(runs, abs(distance), quad_segs=16))
+    return shape.union(margin) if distance > 0 else shape.difference(margin)
+
+
+@lru_cache(maxsize=8)
 def buffered(shape: Any, metres: float) -> Any:
     """A shape in longitude and latitude, grown by this many metres on every side."""
     if not metres:
         return shape
     flat = local_crs(shape.centroid.x, shape.centroid.y)
-    return reproject(reproject(shape, LONLAT, flat).buffer(metres), flat, LONLAT)
+    return reproject(grown(reproject(shape, LONLAT, flat), metres), flat, LONLAT)
 
 
 def polygons(shape: Any) -> Any:

@@ -10,7 +10,7 @@ from pytest import approx
 from rasterio.transform import from_origin
 from support.grids import layers_of, site_of, value_of, write_grid
 
-from terriscan_lib.measure import grids, rasters, zones
+from terriscan_lib.measure import geometry, grids, rasters, zones
 from terriscan_lib.model.errors import BadInput
 
 EGYPT = "geo/population/egy_pop_2025_CN_1km_R2025A_UA_v1.tif"
@@ -105,3 +105,12 @@ def test_totals_refuse_metres_and_broken_outlines(tmp_path, outline):
     path = write_grid(tmp_path / "a.tif", [[1]], west=0, north=1, cell=1)
     with pytest.raises(BadInput, match="valid polygons in longitude"):
         zones.totals([path], [outline], role="population")
+
+
+@pytest.mark.parametrize("metres", [-40, 300])
+def test_an_outline_traced_around_pixels_grows_as_any_other(metres):
+    x, y = np.nonzero(np.random.default_rng(1).random((50, 50)) < 0.9)
+    traced = shapely.union_all(shapely.box(100 * x, 100 * y, 100 * x + 100, 100 * y + 100))
+    assert shapely.get_num_coordinates(traced) > 1000
+    difference = geometry.grown(traced, metres) ^ traced.buffer(metres)
+    assert difference.area < 1e-4 * traced.area

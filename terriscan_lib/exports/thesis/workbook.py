@@ -1,12 +1,9 @@
 """The comparison as a workbook: its tables as they print, and its values at full precision."""
 
-import io
 from textwrap import wrap
 from typing import Any
 
-from xlsxwriter import Workbook  # type: ignore[import-untyped, unused-ignore]
-
-from terriscan_lib.exports import formats
+from terriscan_lib.exports import xlsx
 from terriscan_lib.exports.tables import Table
 from terriscan_lib.exports.thesis.blocks import Document, Entry, Grid
 
@@ -42,7 +39,7 @@ class _Sheet:
 
     def _text(self, row: int, column: int, text: str, **look: Any) -> None:
         style = self._book.add_format({"quote_prefix": True, "font_size": 10, **look})
-        formats.write_text(self._sheet, row, column, text, style)
+        xlsx.write_text(self._sheet, row, column, text, style)
 
     def _entry(self, row: int, column: int, entry: Entry, **look: Any) -> None:
         text = "\n".join(map(self._document.text, entry.lines))
@@ -91,12 +88,9 @@ class _Sheet:
 
 def write(document: Document) -> bytes:
     """A sheet for each of the document's tables, and a last one, `values`, that is not rounded."""
-    stream, grids = io.BytesIO(), document.grids
-    book = Workbook(stream, {"in_memory": True})
-    book.set_properties({"created": document.date})
+    book, grids = xlsx.Book(document.date), document.grids
     for number, grid in enumerate(grids, 1):
         name = f"comparison {number}" if len(grids) > 1 else "comparison"
-        _Sheet(book, name, grid, document).fill()
-    formats.add_sheet(book, "values", _values(document))
-    book.close()
-    return stream.getvalue()
+        _Sheet(book.writer, name, grid, document).fill()
+    book.add_table("values", _values(document))
+    return book.to_bytes()
