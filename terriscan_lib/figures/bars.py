@@ -104,7 +104,7 @@ class Panel:
             own = [value.number or 0 for value in values]
             fill = PALE_BLUE if values and values[0].qualified else BLUE
             if len(values) != 1:
-                axes.vlines(own, n - 0.3, n + 0.3, color=BLUE, linewidth=0.4)
+                axes.vlines(own, n - 0.3, n + 0.3, color=FAINT, linewidth=0.4)
             elif self.column.is_ordinal:
                 axes.plot(own, n, "o", ms=4, mfc=fill, mec=BLUE, mew=0.6, clip_on=False)
             else:

@@ -71,8 +71,8 @@ def _paint(
         crosses(canvas, points[at], 0.65 * radius)
     elif form == "ring":
         canvas.dots(points[at], 0.55 * radius, colour, FAINT)
-    elif areas is None:
-        canvas.dots(points[at], radius, colour, INK if radius > 0.07 else FAINT)
+    elif areas is None:  # a rim would hide the colour of a very small disc
+        canvas.dots(points[at], radius, colour, INK if radius > 0.05 else "none")
     else:
         canvas.areas(areas[at], colour, "#6b7075", 0.25, pattern=cast(Pattern, form))
 

@@ -64,6 +64,7 @@ class Ground:
         covered = sum(envelope.area_km2 for envelope in self._envelopes if envelope)
         self.as_areas = covered > FILLED * spans.prod() * KM_PER_DEGREE**2 and all(self._envelopes)
         self._spans = spans * 1.08 if self.as_areas else np.maximum(spans * 1.25, 0.2)
+        self._spans[0] = min(self._spans[0], 364 * self._stretch[0])
         self._coasts: dict[Box, Any] = {}
 
     def _corners(self) -> list[Any]:

@@ -291,7 +291,7 @@ def graduate(
         options = [locator.tick_values(low, high) for locator in locators]
     slack = 0 if log else (high - low) * 1e-9
     options = [[n for n in ticks if low - slack <= n <= high + slack] for ticks in options]
-    for ticks in [*options, options[-1][-1:]]:
+    for ticks in [*options, options[-1][:1]]:
         texts = _written(ticks, words)
         widest = max((lettering.width(text, SMALL) for text in texts), default=0)
         places = np.log([low, *ticks, high]) if log else np.array([low, *ticks, high])

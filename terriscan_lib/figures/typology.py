@@ -15,12 +15,12 @@ from terriscan_lib.figures.canvas import BLUE, FAINT, RULE
 from terriscan_lib.figures.clusters import DRAWS, MAX_GROUPS, MIN_CITIES, Clusters
 from terriscan_lib.figures.lettering import SMALL, Box
 from terriscan_lib.figures.notes import Notes
-from terriscan_lib.figures.page import MARGIN, Chart, Page, graduate, too_long
+from terriscan_lib.figures.page import MARGIN, Chart, Page, too_long
 from terriscan_lib.languages.words import Words
 from terriscan_lib.model.errors import BadInput
 
 MAX_INDICATORS = 12
-MIN_GROUP = 3
+MIN_GROUP, MAX_LISTED = 3, 100
 COVERAGE = 0.8
 """An indicator that was not asked for must keep this share of the cities that could be grouped."""
 REPEATS = 0.95
@@ -208,6 +208,7 @@ def _profiles(page: Page, choice: Choice, scores: Any, found: Clusters, room: fl
             [np.array([(MARGIN, top + n * row), (page.width - MARGIN, top + n * row)])], RULE, 0.3
         )
     reach = 1.1 * float(np.abs(scores).max())
+    mark = max(1, int(0.8 * reach))
     for group in range(count):
         left, own = MARGIN + names + group * step, found.groups == group
         box = Box(left + 0.15, top, left + step - 0.15, top + row * len(labels))
@@ -230,7 +231,7 @@ def _profiles(page: Page, choice: Choice, scores: Any, found: Clusters, room: fl
             x = middle + np.median(scores[own, n]) / reach * box.width / 2
             x = np.clip(x, left + half, left + step - half)
             page.text(x, top + (n + 0.3) * row, median, SMALL, anchor="middle", halo=True)
-        graduate(axes.xaxis, -reach, reach, box.width, words, whole=True)
+        axes.set_xticks((-mark, 0, mark), (f"−{mark}", "0", f"+{mark}"))
         axes.set(xlim=(-reach, reach), ylim=(len(labels) - 0.5, -0.5), yticks=[])
         axes.spines["left"].set_visible(False)
     page.top = top + row * len(labels) + 0.4
@@ -274,7 +275,8 @@ def draw(page: Page, comparison: Comparison, *, asked: bool, groups: int | None)
     edges = MARGIN, page.width - MARGIN
     page.top = page.paragraph(_verdict(found, words), *edges, page.top) + 0.2
     _profiles(page, choice, scores, found, page.left_above(said.lines))
-    for most in (100, 60, 40, 25, 15, 8, 3):
+    # A list that cannot be whole only gives examples.
+    for most in (MAX_LISTED, 8, 3) if len(members[0]) <= MAX_LISTED else (8, 3):
         lists = [notes.some(names, words, most) + "." for names in members]
         if page.left_above([*said.lines, *headings, *lists]) > 0.1 * len(members):
             break
