@@ -7,16 +7,21 @@
 Ways carry the places of their nodes, so that a line can be cut out and read by itself.
 """
 
-import io
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import compute, csv
 
 from terriscan_lib.measure.geometry import Array, Indices, Mask
 
 _SEPARATORS = bytes.maketrans(b"xy,", b",,\n")
+_WAY = ord("w")
+_COLUMNS = csv.ReadOptions(column_names=["id", "x", "y"])
+_AS_FLOATS = csv.ConvertOptions(column_types=dict.fromkeys(["id", "x", "y"], pa.float64()))
 
 
 def name(line: bytes) -> bytes:
@@ -41,9 +46,7 @@ def among(ids: Indices, others: Indices) -> Mask:
 
 
 def _path(line: bytes) -> bytes:
-    """A line's vertices in the form that a way has them, whatever its type."""
-    if line.startswith(b"w"):
-        return line.rpartition(b" N")[2].rstrip() or b"n0xy"
+    """The vertex of a node or a relation, in the form that a way has them."""
     if line.startswith(b"n"):
         node, _, x, y = line.split()
         return node + x + y
@@ -55,10 +58,38 @@ def vertices(lines: Sequence[bytes]) -> tuple[Array, Indices]:
 
     A node that the file lacks has NaN for its place, and a relation has one such row.
     """
-    paths = [_path(line) for line in lines]
-    starts = np.cumsum([0, *(path.count(b",") + 1 for path in paths)])
-    text = b",".join(paths).translate(_SEPARATORS, b"n").replace(b",,", b",nan,nan")
-    return np.loadtxt(io.StringIO(text.decode()), delimiter=",", ndmin=2), starts
+    paths = [
+        line.rpartition(b" N")[2].rstrip() or b"n0xy" if line[0] == _WAY else _path(line)
+        for line in lines
+    ]
+    starts = np.cumsum([0, *[path.count(b",") + 1 for path in paths]])
+    text = pa.py_buffer(b",".join([*paths, b""]).translate(_SEPARATORS, b"n"))
+    table = csv.read_csv(text, _COLUMNS, convert_options=_AS_FLOATS)
+    return np.column_stack([column.to_numpy() for column in table.columns]), starts
+
+
+class TagIndex:
+    """The lines that have each tag."""
+
+    def __init__(self, lines: Sequence[bytes]) -> None:
+        fields = pa.array([line.split(b" ", 2)[1][1:] for line in lines], pa.large_binary())
+        lists = compute.split_pattern(fields, b",")
+        coded = lists.flatten().dictionary_encode()
+        codes, self._tags = coded.indices.to_numpy(), coded.dictionary.to_pylist()
+        self._lines = lists.value_parent_indices().to_numpy()[np.argsort(codes, kind="stable")]
+        self._starts = np.r_[0, np.bincount(codes).cumsum()].tolist()
+        self._by_text = compute.sort_indices(coded.dictionary).to_pylist()
+
+    def starting_with(self, start: bytes) -> dict[bytes, list[int]]:
+        """The lines with a tag that starts so, by the rest of that tag, as first met."""
+        low, high = (
+            bisect_left(self._by_text, text, key=self._tags.__getitem__)
+            for text in (start, start + b"\xff")
+        )
+        return {
+            self._tags[tag][len(start) :]: self._lines[slice(*self._starts[tag : tag + 2])].tolist()
+            for tag in sorted(self._by_text[low:high])
+        }
 
 
 def _interleaved(first: list[bytes], second: list[bytes]) -> list[bytes] | None:

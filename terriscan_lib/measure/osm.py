@@ -8,10 +8,9 @@ import io
 import json
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -215,24 +214,11 @@ class Extract:
     """The row of `lonlat` and `node_ids` at which each feature starts, and then their length."""
     numbers: dict[bytes, int]
     """Each feature's place in `lines`, by its type and id."""
-    _tags: bytes
-    _tag_ends: Indices
-    _by_start: dict[bytes, dict[bytes, list[int]]] = field(default_factory=dict)
     _values: dict[str, dict[str, list[int]]] = field(default_factory=dict)
 
-    def _starting_with(self, start: bytes) -> dict[bytes, list[int]]:
-        """The features that have a tag which starts so, by the rest of that tag."""
-        if start in self._by_start:
-            return self._by_start[start]
-        rest = self._by_start[start] = defaultdict(list)
-        if (first := self._tags.find(b"," + start)) >= 0:
-            matches = list(re.compile(b",%s([^,]*)" % re.escape(start)).finditer(self._tags, first))
-            owners = np.searchsorted(
-                self._tag_ends, [match.start() for match in matches], side="right"
-            )
-            for match, owner in zip(matches, owners.tolist(), strict=True):
-                rest[match[1]].append(owner)
-        return rest
+    @cached_property
+    def _starting_with(self) -> Callable[[bytes], dict[bytes, list[int]]]:
+        return cache(opl.TagIndex(self.lines).starting_with)
 
     def values(self, key: str) -> dict[str, list[int]]:
         """The features that have each value of a key."""
@@ -359,13 +345,11 @@ def read(layers: Sequence[Layer]) -> Extract:
         if (number := files.index(layer.source.sha256)) and re.search(rb"[nwr]-\d", text):
             lines = [opl.renumbered(line, number << 40) for line in lines]
         for line in lines:
-            name = opl.name(line)
+            name = line.partition(b" ")[0]
             features[name] = opl.joined(features[name], line) if name in features else line
     if not (lines := list(features.values())):
         named = ", ".join(layer.source.file for layer in layers)
         raise NotMeasurable(f"nothing in or near the envelope is mapped in {named}")
     rows, starts = opl.vertices(lines)
     numbers = dict(zip(features, range(len(lines)), strict=True))
-    tags = [b"," + line.split(b" ", 2)[1][1:] for line in lines]
-    ids, ends = rows[:, 0].astype(np.int64), np.cumsum([len(text) for text in tags])
-    return Extract(layers, lines, ids, rows[:, 1:], starts, numbers, b"".join(tags), ends)
+    return Extract(layers, lines, rows[:, 0].astype(np.int64), rows[:, 1:], starts, numbers)

@@ -380,11 +380,12 @@ def _index(path: Path, header: Header, file: BinaryIO, keys: Sequence[str]) -> S
         rows, starts = opl.vertices(lines)
         corners = [extreme.reduceat(rows[:, 1:], starts[:-1]) for extreme in (np.fmin, np.fmax)]
         boxes.append(np.hstack(corners))
-        sizes.append(np.array([len(line) for line in lines]))
-        ids.append(np.array([int(opl.name(line)[1:]) if line[:1] == b"w" else 0 for line in lines]))
-        for number, line in enumerate(lines, count):
-            if line[:1] == b"r":
-                relations[number] = [int(way[1:]) for way in opl.members(line)]
+        sizes.append(np.array(list(map(len, lines))))
+        names = [line.partition(b" ")[0] for line in lines]
+        types = np.array(names, dtype="S1")
+        ids.append(np.array([int(name[1:]) for name in names]) * (types == b"w"))
+        for at in np.flatnonzero(types == b"r").tolist():
+            relations[count + at] = [int(way[1:]) for way in opl.members(lines[at])]
         count += len(lines)
         if header.box is None:
             own = np.array([bool(keyed.search(line)) for line in lines])

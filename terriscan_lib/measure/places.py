@@ -184,7 +184,7 @@ def _shape(points: Array) -> Any:
     """The point, line or polygon that a feature's vertices draw."""
     known = points[np.isfinite(points[:, 0])]
     if len(known) < 2:
-        return shapely.Point(*known)
+        return shapely.points(known[0]) if len(known) else shapely.Point()
     if len(known) == len(points) > 3 and (points[0] == points[-1]).all():
         return shapely.make_valid(shapely.Polygon(points), method="structure")
     return shapely.LineString(known)

@@ -23,11 +23,8 @@ def written(rows):
 
 def test_texts_and_numbers_come_back_as_they_were():
     rows = [{"text": text, "number": number} for text, number in zip(TEXTS, NUMBERS, strict=True)]
-    read = (
-        CalamineWorkbook.from_filelike(written(rows), load_merged_cells=False)
-        .get_sheet_by_name("one")
-        .to_python()
-    )
+    book = CalamineWorkbook.from_filelike(written(rows))
+    read = book.get_sheet_by_name("one", load_merged_cells=False).to_python()
     assert read[1:] == [[row["text"], "", row["number"]] for row in rows]
     assert [type(row[2]) is bool for row in read[1:5]] == [True, False, False, True]
     sheet = openpyxl.load_workbook(written(rows))["one"]
