@@ -69,7 +69,7 @@ class Features:
 
 
 def _key(value: object) -> str:
-    """A value as text to compare: without case, accents or a final full stop, and with 3.0 read as 3."""
+    """A value as text to compare, without case, accents or a final stop. 3.0 is read as 3."""
     text = unicodedata.normalize("NFKD", str(value).casefold()).replace("đ", "d")
     plain = " ".join("".join(c for c in text if not unicodedata.combining(c)).split())
     return re.sub(r"^(-?\d+)[.,]0$", r"\1", plain.removesuffix("."))
