@@ -21,6 +21,9 @@ def test_a_stored_study_opens_verifies_and_takes_work(release, tmp_path):
     assert all(study.show(*key)["state"] for key in kept[["city", "indicator"]].values)
     assert all(study.log(entry["lot"]) for entry in study.log()["entries"])
     assert study.verify().ok
+    for table in ("comparison", "methods"):
+        study.export(tmp_path / f"{table}.tex", table=table)
+    assert "40,000" in (tmp_path / "comparison.tex").read_text("utf-8")
     study.city_add("GAMMA", name="Gamma", country="DZ", lon=9, lat=25)
     assert study.status()["cities"] == 3
 
