@@ -170,14 +170,28 @@ class Value:
         return [*self._valued.sources, *([tables.as_source(outline)] if outline else [])]
 
 
-@dataclass(eq=False)
 class Column:
     """One indicator's values, by city code in the order asked for, and its comparable sets."""
 
-    entry: Indicator
-    values: dict[str, Value]
-    sets: list[ComparableSet]
-    """The largest first. A set of one value is among them, and gives no rank."""
+    def __init__(self, entry: Indicator, within: "Comparison") -> None:
+        self.entry, self._within = entry, within
+        self.sets, standings = within.rules.ranking(entry, within.cities)
+        """The largest first. A set of one value is among them, and gives no rank."""
+        # Most of a large panel's cells are open, and get a Value only when one is asked for.
+        self._tried = {city: self._new(city, standing) for city, standing in standings.items()}
+
+    def _new(self, city: str, standing: Standing) -> Value:
+        cell = self._within.matrix.cell(city, self.entry.code)
+        return Value(self._within.cities[city], self.entry, cell, standing, self._within)
+
+    def value(self, city: str) -> Value:
+        """The value of the city with this code."""
+        return self._tried.get(city) or self._new(city, Standing())
+
+    @cached_property
+    def values(self) -> dict[str, Value]:
+        """Every city's value, even where it has no number."""
+        return {city: self.value(city) for city in self._within.cities}
 
     @property
     def is_ordinal(self) -> bool:
@@ -187,7 +201,7 @@ class Column:
     @property
     def valued(self) -> list[Value]:
         """The values that have a number, in the order asked for."""
-        return [value for value in self.values.values() if value.number is not None]
+        return [value for value in self._tried.values() if value.number is not None]
 
     @property
     def fresh(self) -> list[Value]:
@@ -196,7 +210,7 @@ class Column:
 
     def members(self, held: ComparableSet) -> list[Value]:
         """The values of one set, from rank 1 down."""
-        return [self.values[city] for city in held.cities]
+        return [self._tried[city] for city in held.cities]
 
     @property
     def comparable(self) -> list[Value]:
@@ -244,15 +258,7 @@ class Comparison:
     def column(self, code: str) -> Column:
         """The values of the indicator with this code, worked out when first asked for."""
         if code not in self._columns:
-            entry = self.indicators[code]
-            sets, standings = self.rules.ranking(entry, self.cities)
-            values = {
-                key: Value(
-                    city, entry, self.matrix.cell(key, code), standings.get(key, Standing()), self
-                )
-                for key, city in self.cities.items()
-            }
-            self._columns[code] = Column(entry, values, sets)
+            self._columns[code] = Column(self.indicators[code], self)
         return self._columns[code]
 
     @property
@@ -262,7 +268,7 @@ class Comparison:
 
     def value(self, city: str, code: str) -> Value:
         """The value of a city and an indicator, by their codes."""
-        return self.column(code).values[city]
+        return self.column(code).value(city)
 
 
 def _caveat(limit: Limitation) -> str:
