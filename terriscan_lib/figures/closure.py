@@ -74,6 +74,8 @@ def timeline(movements: pd.DataFrame, words: Words) -> Figure:
 
 def _shaded(rate: float, group: str, words: Words) -> Markup:
     """A table cell that shows a rate in percent, on a darker ground the higher it is."""
+    if pd.isna(rate):  # no cell of the group applies
+        return Markup("<td>–</td>")
     if not rate:
         return Markup("<td>0</td>")
     # One hue that only darkens, so that it reads without colour. Mid-tones would hide text.

@@ -47,7 +47,7 @@ def _along(length: float, pitch: float, turn: float) -> complex:
 
 def _star(star: Any, at: complex, colour: str, name: str, words: Words) -> Markup:
     """An indicator's star, linked to its page: a ring until one of its cells is closed."""
-    light = float(star.brightness)
+    light = float(star.brightness) if star.cells else 0.0  # it may apply to no city
     about = words(
         "{name}: {closed} of {cells} closed", name=name, closed=star.closed, cells=star.cells
     )

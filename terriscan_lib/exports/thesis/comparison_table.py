@@ -141,7 +141,7 @@ def _key(values: Sequence[Value], left_out: int, words: Words) -> str:
     sentences = [
         words("A dash means that there is no value.") if NO_VALUE in shown else "",
         words("n/a: not applicable.") if words("n/a") in shown else "",
-        words("A value in brackets is in grave doubt, and must not be compared.")
+        words("A value in parentheses is in grave doubt, and must not be compared.")
         if any(value.doubt and not value.stale for value in values)
         else "",
         words.plural(
