@@ -245,6 +245,22 @@ def test_an_envelope_is_drawn_and_frozen_on_a_map_with_no_tiles(lab):
     assert 2**2 < envelope.area_km2 < 2.4**2
 
 
+def test_a_figure_and_a_table_are_shown_and_saved(lab):
+    screen = lab.notebook("4_findings", "Findings").locator(".ts").first
+    expect(screen.locator("img.ts-chart")).to_be_visible()
+    screen.get_by_label("Indicators").select_option(label="Population (grid)")
+    expect(screen.get_by_role("button", name="Population (grid) ×")).to_be_visible()
+    screen.get_by_label("Format").select_option(label="SVG")
+    screen.get_by_role("button", name="Save").dblclick()
+    expect(screen.locator(".ts-done")).to_contain_text("compare.svg")
+    assert (lab.study.path / "findings/compare.svg").stat().st_size > 1000
+    screen.get_by_label("Show").select_option(label="Table: cities by indicators")
+    people = lab.study.show("SUB", "population")["text"]
+    expect(screen.locator(".ts-paper tr", has_text="Mock Suburb")).to_contain_text(people)
+    screen.get_by_role("button", name="Save").click()
+    expect(screen.locator(".ts-done")).to_contain_text("comparison.docx")
+
+
 def test_terriscan_works_in_the_terminal_and_the_server_wants_its_token(lab, tmp_path):
     assert httpx.get(f"{lab.base}/api/contents", trust_env=False).status_code == 403
     said, done = tmp_path / "said.txt", tmp_path / "done"

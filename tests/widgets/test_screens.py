@@ -10,6 +10,7 @@ from support import studies
 
 from terriscan_lib import Study
 from terriscan_lib.widgets import (
+    CityComparison,
     CityExplorer,
     EnvelopeEditor,
     GoForm,
@@ -19,7 +20,7 @@ from terriscan_lib.widgets import (
 )
 from terriscan_lib.widgets.screen import without_flags
 
-SCREENS = [CityExplorer, MatrixBrowser, Inbox, EnvelopeEditor, GoForm, JoinBuilder]
+SCREENS = [CityExplorer, MatrixBrowser, Inbox, EnvelopeEditor, GoForm, JoinBuilder, CityComparison]
 
 
 def layers(screen, kind):
