@@ -109,11 +109,11 @@ class MatrixBrowser(Screen):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        self._filters = [field(w.Dropdown, label, "175px") for label in _choices(self._matrix)]
+        self._filters = [field(w.Dropdown, label, "180px") for label in _choices(self._matrix)]
         self._rates, self._grid = w.HTML(), w.HTML()
         self._steps = StepDesk(self._study, self._status, self._draw)
         refresh = self._status.button("Refresh", "Reading", self._draw)
-        self._lay_out(row(*self._filters, refresh), self._rates, self._steps.view, self._grid)
+        self._lay_out(row(*self._filters), row(self._rates, refresh), self._steps.view, self._grid)
         self._watch(self._filters, "Reading the matrix", self._draw)
 
     def _draw(self) -> None:

@@ -167,7 +167,7 @@ class CityComparison(Screen):
             raise BadInput("No cell has a value yet. The matrix browser lists the next steps.")
         if kind == "trend" and not (self._indicators.codes or suggested):
             raise BadInput("No indicator has values for two years yet, in these cities.")
-        asked = {"indicator": self._indicators.codes or suggested, "city": cities}
+        asked: dict[str, Any] = {"indicator": self._indicators.codes or suggested, "city": cities}
         asked |= {"language": self._language.value}
         if kind in figure.KINDS:
             asked |= {"width": self._width.value, "layers": kind == "map" and self._layers.value}

@@ -33,7 +33,7 @@ from terriscan_lib.widgets.elements import (
 from terriscan_lib.widgets.screen import Screen
 
 SURROUNDINGS_KM = 30
-_IN_HEADLINE = ("Value", "Stale", "Limitations", "Waiting for")
+_IN_HEADLINE = ("Value", "Doubt", "Stale", "Limitations", "Waiting for")
 
 
 def _renewal(matrix: Matrix, receipt: dict[str, Any]) -> str:

@@ -137,7 +137,7 @@ def render(matrix: Matrix, city: str, before: Column, tried: Mapping[str, Candid
         tag("h4", "What would change" if tried else "Values on the envelope"),
         tag(
             "div",
-            table(["", *(figure(c[0]) for c in columns)], lines, "ts-outlines"),
+            table(["", *(figure(c[0]) for c in columns)], lines),
             css="ts-scroll",
         ),
         doubts(comparison.value(city, code) for code in labels if code != AREA),

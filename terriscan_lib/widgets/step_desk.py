@@ -1,5 +1,6 @@
 """The next steps of the matrix browser: the cells of each, and the controls that take it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -102,8 +103,8 @@ class StepDesk:
             reveal(control, action == step.action)
         cities = list(dict.fromkeys(task.city.code for task in tasks))
         # A failed cell mostly lacks another year or tile of a kind that it has already.
-        needed = sorted({role for task in tasks for role in task.entry.needs})
-        roles = needed if step == steps.RETRY else step.roles
+        needed = Counter(role for task in tasks for role in task.entry.needs).most_common()
+        roles = [role for role, _ in needed if step == steps.RETRY or role == step.role]
         self._file.offer(roles)
         self._fetch.offer(roles, cities)
         # A measured cell waits for the figure of another indicator, so then all are searched.

@@ -16,11 +16,11 @@ Slot = tuple[City, Indicator, Cell | None]
 
 
 class Step(NamedTuple):
-    """One thing to do. `roles` are the kinds of source that it adds."""
+    """One thing to do. `role` is the kind of source that it adds, if any."""
 
     action: Literal["run", "decide", "search", "add", "outline", "adopt", "retry"]
     title: str
-    roles: tuple[str, ...] = ()
+    role: str = ""
 
 
 class Task(NamedTuple):
@@ -39,27 +39,27 @@ ADOPT = Step("adopt", "Adopt a method's notebook")
 RETRY = Step("retry", "Mend what was tried and failed")
 
 
-def _step(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> tuple[Step, str]:
-    """The next step for a cell, and the reason for it."""
+def _steps(matrix: Matrix, city: str, entry: Indicator, cell: Cell | None) -> dict[Step, str]:
+    """A cell's next step and its reason. A cell that lacks several sources has a step for each."""
     stale = matrix.stale(cell)
     why = f"stale: {stale}" if stale else ""
     if asked := matrix.questions_on(city, entry.code):
-        return DECIDE, f"question {asked[0].id}"
+        return {DECIDE: f"question {asked[0].id}"}
     if cell and cell.state is State.EN_ATTENTE_G2 and not stale:
-        return SEARCH, f"it waits for {receipts.receipt(matrix, city, entry.code)['waiting_for']}"
+        return {SEARCH: f"it waits for {receipts.receipt(matrix, city, entry.code)['waiting_for']}"}
     if entry.method == HUNT:
-        return SEARCH, why
+        return {SEARCH: why}
     if entry.method not in matrix.ledger.methods.notebooks:
-        return ADOPT, f"it needs {receipts.obstacle(matrix, city, entry)}"
+        return {ADOPT: f"it needs {receipts.obstacle(matrix, city, entry)}"}
     if entry.perimeter == "envelope" and not matrix.ledger.envelope(city):
-        return OUTLINE, why
+        return {OUTLINE: why}
     held = {source.role for source in matrix.offered(city, entry)}
-    if lacking := tuple(sorted(set(entry.needs) - held)):
-        kinds = " and ".join(kind_of(role).label for role in lacking)
-        return Step("add", f"Add {kinds} data", lacking), why
+    if lacking := {role: kind_of(role).label for role in entry.needs if role not in held}:
+        why = f"it needs {' and '.join(lacking.values())} data" if len(lacking) > 1 else why
+        return {Step("add", f"Add {label} data", role): why for role, label in lacking.items()}
     if outlook.is_due(matrix, city, entry.code, retry=False):
-        return RUN, why
-    return RETRY, gaps.reason(matrix, cell, cell.tries[-1]) if cell and cell.tries else why
+        return {RUN: why}
+    return {RETRY: gaps.reason(matrix, cell, cell.tries[-1]) if cell and cell.tries else why}
 
 
 def next_steps(matrix: Matrix, slots: Iterable[Slot]) -> dict[Step, list[Task]]:
@@ -67,7 +67,7 @@ def next_steps(matrix: Matrix, slots: Iterable[Slot]) -> dict[Step, list[Task]]:
     steps = defaultdict(list)
     for city, entry, cell in slots:
         if matrix.standing(city.code, entry.code) not in gauges.SETTLED:
-            step, why = _step(matrix, city.code, entry, cell)
-            steps[step].append(Task(city, entry, why))
+            for step, why in _steps(matrix, city.code, entry, cell).items():
+                steps[step].append(Task(city, entry, why))
     order = sorted(steps, key=lambda step: (step != RUN, step != DECIDE, -len(steps[step])))
     return {step: steps[step] for step in order}

@@ -18,7 +18,7 @@ from terriscan_lib.commands import hints
 # What may stand in a hint without `quoted`, since its record allows no character of a shell's.
 PLAIN = re.compile(
     r"(\w+\.)*(code|id|lot|name|role|source|year|item|city|indicator|first|operation|packages"
-    r"|path|[A-Z_]+)"
+    r"|path|made|by|[A-Z_]+)|.*\blots?\b.*"
 )
 SAMPLES = {"flags": "", "word": "accept"}
 

@@ -11,6 +11,7 @@ from support.open_data import point_catalogue_at
 from terriscan_lib import Study
 from terriscan_lib.widgets import MatrixBrowser
 
+KINDS = ("OpenStreetMap", "population")
 GRID = {"west": studies.WEST, "north": studies.NORTH, "cell": studies.CELL}
 
 
@@ -29,10 +30,10 @@ def test_the_matrix_is_filtered_and_each_step_lists_its_cells(hand, starter):
     assert f"{10 * len(studies.INDICATORS):,} cells" in browser.text()
     browser["Group"], browser["Country"] = "ULV-AC", "MA"
     # Nine walking indicators in two Moroccan cities.
-    assert steps(browser) == ["Add OpenStreetMap and population data (18 cells)"]
+    assert set(steps(browser)) == {f"Add {kind} data (18 cells)" for kind in KINDS}
     assert [cities.count(",") for _, cities in browser.rows("ts-tasks")] == [1] * 9
     browser["Country"], browser["City"] = "", "BOUA"
-    assert [cities for _, cities in browser.rows("ts-tasks")] == ["Bouaké"] * 9
+    assert browser.all("//table[contains(@class, 'ts-tasks')]//td/div/text()") == ["Bouaké"] * 9
     assert browser.all("//table[contains(@class, 'ts-matrix')]//th/span/text()") == ["Bouaké"]
     browser["State"] = "GRAVE"
     assert "No cell matches" in browser.text() and not browser.labelled("Add the file")
