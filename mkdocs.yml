@@ -92,6 +92,7 @@ nav:
       - exports.md
   - Look after a study:
       - Mistakes: mistakes.md
+      - sync.md
       - maintenance.md
       - scale.md
       - limits.md

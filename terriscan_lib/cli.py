@@ -43,7 +43,7 @@ SECTIONS = {
     "Fill the cells": ("run", "decide", "cite", "tables", "hunts", "absences"),
     "Publish": ("figure", "publishing"),
     "Mend a mistake": ("undo", "redesign"),
-    "Check and maintain": ("verify", "doctor", "upgrade", "audits"),
+    "Check and maintain": ("sync", "verify", "doctor", "upgrade", "audits"),
 }
 """The headings of `terriscan --help`, each with its modules of `commands`."""
 GROUPS = {

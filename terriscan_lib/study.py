@@ -25,6 +25,7 @@ from terriscan_lib.commands import (
     sources,
     start,
     status,
+    sync,
     tables,
     undo,
     upgrade,
@@ -140,6 +141,7 @@ class Study(StudyFolder):
     bundle = publishing.bundle
     check_bundle = staticmethod(publishing.check_bundle)
 
+    sync = sync.sync
     head = verify.head
     thaw = verify.thaw
     verify = verify.verify

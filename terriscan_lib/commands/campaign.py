@@ -46,6 +46,18 @@ OWN_RUNS = f"{layout.STATE}/runs"
 RUN_LOCK = f"{layout.STATE}/run.lock"
 
 
+@contextmanager
+def no_other_run(root: Path) -> Iterator[None]:
+    """Be the only `run` or `sync` at work on a study. Raises Stopped if there is another."""
+    (root / layout.STATE).mkdir(exist_ok=True)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(root / RUN_LOCK, timeout=0))
+        except Timeout:
+            raise Stopped("Another `terriscan run` or `sync` is at work on this study.") from None
+        yield
+
+
 @dataclass
 class Campaign:
     """The lots of one `terriscan run`. Call `work` inside `with campaign.alone()`.
@@ -77,10 +89,7 @@ class Campaign:
         root = self.writer.root
         with ExitStack() as stack:
             stack.enter_context(closing(self.executor))
-            try:
-                stack.enter_context(FileLock(root / RUN_LOCK, timeout=0))
-            except Timeout:
-                raise Stopped("Another `terriscan run` is at work on this study.") from None
+            stack.enter_context(no_other_run(root))
             (root / layout.STOP).unlink(missing_ok=True)
             shutil.rmtree(root / OWN_RUNS, ignore_errors=True)
             with self.writer.turn():

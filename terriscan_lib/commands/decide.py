@@ -116,11 +116,16 @@ class _Answering:
     def answer(self, question: Question, answer: str) -> None:
         """Record the answer to one question, and carry out what follows from it at once."""
         from terriscan_lib.lots import cited_values, decisions, offered_values, rewording
+        from terriscan_lib.lots.syncing import conflicts
 
         writer, reason = self.writer, self.terms.reason
         if (question.kind, answer) == ("wording", "accept"):
             self.filled += (keys := rewording.confirm(writer, question, reason))
             self.lines.append(f"Recorded: accept {question.id}. Cells confirmed: {len(keys)}.")
+        elif question.kind == "conflict":
+            self.data = conflicts.settle(writer, question, answer, reason).plain()
+            self.filled += [writer.ledger.today(*question.cell)] if answer == "accept" else []
+            self.lines.append(f"Recorded: {answer} {question.id}.")
         elif question.kind != "candidates" or answer not in question.options:
             self.data = decisions.decide(writer, question, answer, reason).plain()
             waits = answer == "accept" and question.kind not in ("lead", "unsupported")

@@ -21,14 +21,13 @@ from filelock import FileLock, Timeout
 
 from terriscan_lib.agents.keys import USUAL_VARIABLES, Key
 from terriscan_lib.commands import adopt
-from terriscan_lib.commands.hints import quoted
 from terriscan_lib.commands.options import command
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply
 from terriscan_lib.model.errors import BadInput, TerriScanError
 from terriscan_lib.model.fiches import Settings
 from terriscan_lib.model.records import canonical
-from terriscan_lib.store import drafts, history, layout
+from terriscan_lib.store import drafts, history, layout, remote
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger, check_format
 from terriscan_lib.store.matrix import Matrix
@@ -392,12 +391,13 @@ class _StudyChecks:
     def remote(self) -> Finding:
         """Whether the git remote has every commit."""
         # Names only: an address may hold a token.
-        if not (names := self._git.run("remote").split()):
+        if not (name := remote.name(self._git)):
             return "ok", "None is set, so nothing is pushed."
-        name = "origin" if "origin" in names else names[0]
         if count := int(self._git.run("rev-list", "--count", "HEAD", "--not", f"--remotes={name}")):
-            way = f"Run `git push {quoted(name)} HEAD`."
-            return "warning", f"Commits that {name} lacks: {count}. {way}"
+            return "warning", f"Commits that {name} lacks: {count}. Run `terriscan sync`."
+        branch = self._git.ask("symbolic-ref", "--short", "HEAD")
+        if int(self._git.ask("rev-list", "--count", f"HEAD..refs/remotes/{name}/{branch}") or 0):
+            return "warning", f"{name} has commits that this copy lacks. Run `terriscan sync`."
         return "ok", f"{name} had every commit when it was last reached."
 
     def disk(self) -> Finding:

@@ -31,7 +31,7 @@ from terriscan_lib.model.briefs import MethodResult
 from terriscan_lib.model.errors import BadInput, Stopped, TerriScanError
 from terriscan_lib.model.journal import Finding, Verdict
 from terriscan_lib.model.sources import Source
-from terriscan_lib.store import history, layout
+from terriscan_lib.store import history, layout, remote
 from terriscan_lib.store.ledger import Ledger, check_format
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.store.writer import Writer
@@ -223,6 +223,8 @@ def tag(
         return Reply({"tags": tags}, lines or "No tags yet; `terriscan tag NAME` makes one.")
     commit = study._current()[0]
     versions.tag(study._git, name, commit)
+    if remote.name(study._git) and not study._at:
+        study._writer().push(name)
     text = f"{name} is commit {commit[:12]}. `terriscan export FILE --at {quoted(name)}` reads it."
     return Reply({"tag": name, "commit": commit}, text)
 

@@ -136,6 +136,11 @@ def log(
 def _lot_lines(record: LotRecord) -> list[str]:
     lines = [
         f"Lot {record.lot} {record.outcome}: {record.summary}",
+        *(
+            [f"First made as lot {one.lot}, commit {one.commit[:12]}, and played again by a sync."]
+            if (one := record.replayed)
+            else []
+        ),
         f"Premise: {record.premise}",
         *listed("Models:", map(str, record.agents)),
         *listed("Reasons:", record.reasons),

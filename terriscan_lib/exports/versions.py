@@ -133,12 +133,28 @@ class Change:
     why: list[str]
 
 
-def _other_years(before: Matrix, after: Matrix, old: Cell | None, new: Cell) -> Iterator[Change]:
+def _since(before: Matrix, after: Matrix) -> tuple[list[Entry], dict[str, str]]:
+    """The later version's own entries, and the old id of each lot that a sync played again."""
+    first, last = before.ledger, after.ledger
+    shared = sum(one == other for one, other in zip(first.journal, last.journal, strict=False))
+    own = {first.origin(entry): entry.lot for entry in first.journal[shared:]}
+    later = last.journal[shared:]
+    was = {e.lot: own[origin] for e in later if own and (origin := last.origin(e)) in own}
+    return [entry for entry in later if entry.lot not in was], was
+
+
+def _alike(old: dict[str, Any] | None, new: dict[str, Any] | None, was: dict[str, str]) -> bool:
+    return old == (new | {"lot": was[new["lot"]]} if new and new.get("lot") in was else new)
+
+
+def _other_years(
+    before: Matrix, after: Matrix, old: Cell | None, new: Cell, was: dict[str, str]
+) -> Iterator[Change]:
     years = {one.year for cell in (old, new) if cell for one in cell.series}
     for year in sorted(filter(None, years)):
         then, now = old and old.of_year(year), new.of_year(year)
         sides = _side(before, then), _side(after, now)
-        if sides[0] == sides[1]:
+        if _alike(*sides, was):
             continue
         if now:
             told = now.replace(earlier=new.earlier, tries=(), series=())
@@ -161,6 +177,7 @@ def _same_cell(first: Matrix, second: Matrix) -> Callable[[tuple[str, str]], tup
 
 def changes(before: Matrix, after: Matrix) -> Iterator[Change]:
     """Each cell that differs between two versions, followed by its other years that do."""
+    old_ids = _since(before, after)[1]
     records = map(after.ledger.record, list(after.ledger.undoes)[len(before.ledger.undoes) :])
     undos = [(N_(f"lot {record.lot}: {record.summary}"), record.moves) for record in records]
     onwards, back = _same_cell(before, after), _same_cell(after, before)
@@ -171,7 +188,7 @@ def changes(before: Matrix, after: Matrix) -> Iterator[Change]:
         old = before.cell(*was) if was_in else None
         new = after.cell(city, code) if is_in else None
         sides = _side(before, old) if was_in else None, _side(after, new) if is_in else None
-        if sides[0] != sides[1]:
+        if not _alike(*sides, old_ids):
             if new:
                 why = list(dict.fromkeys(_causes(before, after, old, new)))
             elif is_in:
@@ -181,7 +198,7 @@ def changes(before: Matrix, after: Matrix) -> Iterator[Change]:
             told = [text for text, moves in undos if f"{city}/{code}" in moves]
             yield Change(city, code, None, old, new, *sides, [*told, *why])
         if new:
-            yield from _other_years(before, after, old, new)
+            yield from _other_years(before, after, old, new, old_ids)
 
 
 def check_order(before: Matrix, after: Matrix, names: tuple[str, str]) -> None:
@@ -211,7 +228,7 @@ def difference(before: Matrix, after: Matrix, names: tuple[str, str], edits: lis
     `names` are the two versions as the user named them, and `edits` the changes to the design.
     """
     check_order(before, after, names)
-    later = after.ledger.journal[len(before.ledger.journal) :]
+    later = _since(before, after)[0]
     lots = [_lot(after, entry) for entry in later if entry.outcome == "accepted"]
     cells: list[dict[str, Any]] = []
     years: list[dict[str, Any]] = []

@@ -469,7 +469,8 @@ def notebook_ran_as_recorded(scope: Scope, step: Step) -> Iterator[str]:
     given = notebook.get("metadata", {}).get("papermill", {}).get("parameters", {})
     # Plain papermill is given no order, and only a method's or a hunt's record names one.
     ran_for = given.get("order", "")
-    if ran_for != execution.parameters.get("order", ran_for and step.order.id):
+    first = step.record.replayed.lot if step.record.replayed else step.order.id
+    if ran_for != execution.parameters.get("order", ran_for and first):
         yield f"its notebook was run for {f'lot {ran_for}' if ran_for else 'no lot'}"
 
 

@@ -62,7 +62,9 @@ class Reversal:
     def __init__(self, git: Git, ledger: Ledger, lot: str) -> None:
         self.git, self.ledger, self.lot = git, ledger, lot
         self.entry = undoable(ledger, lot)
-        made = {one.entry: one for one in history.commits(git, f"{self.entry.base}..HEAD")}
+        # A sync plays lots on commits that HEAD has not reached yet.
+        tip = ledger.tree.commit if isinstance(ledger.tree, CommitTree) else "HEAD"
+        made = {one.entry: one for one in history.commits(git, f"{self.entry.base}..{tip}")}
         entries = ledger.journal[ledger.journal.index(self.entry) :]
         if any(entry.digest() not in made for entry in entries):
             raise Unreadable(layout.JOURNAL, f"git's history lacks lot {lot} or a later one")

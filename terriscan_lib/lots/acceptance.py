@@ -118,6 +118,7 @@ def _describe(
         agents=tuple(dict.fromkeys(agents)),
         go=candidate.go,
         revisions=candidate.in_force,
+        replayed=candidate.replayed,
         **fields,
     )
     apart = writer.controls.apply("isolation", _kept_apart, candidate, outcome)

@@ -26,7 +26,7 @@ from terriscan_lib.model.cells import (
 from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.indicators import Definition, within
-from terriscan_lib.model.journal import Execution, Move, Sentinel, Sentinels
+from terriscan_lib.model.journal import Execution, Move, Origin, Sentinel, Sentinels
 from terriscan_lib.model.orders import Order, PremiseResult, pairs
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.model.sources import Source
@@ -71,6 +71,7 @@ class Candidate:
     """The controls that act on it before it is settled. They are its writer's."""
     recomputed: Mapping[Any, Any] = field(default_factory=dict)
     """What a worker has already done for V7."""
+    replayed: Origin | None = None
 
     def __post_init__(self) -> None:
         self.work = self.work or str(Permission.order(self.order))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import PlainSerializer, PlainValidator, model_validator
 
-from terriscan_lib.model.cells import Absence, Citation
+from terriscan_lib.model.cells import Absence, Cell, Citation
 from terriscan_lib.model.fiches import Fiche, Go
 from terriscan_lib.model.indicators import Definition
 from terriscan_lib.model.orders import Order
@@ -104,6 +104,11 @@ class Permission:
         return cls("absence", f"{city}/{code}:{absence.replace(decision='').digest()}")
 
     @classmethod
+    def conflict(cls, year: Cell, *, retract: bool) -> Self:
+        """Permission to put one year in a cell, or take it out, as another copy did."""
+        return cls("retract" if retract else "take", f"{year.key}:{year.core().digest()}")
+
+    @classmethod
     def night(cls, go: Go) -> list[Self]:
         """The permissions for a night's drafted orders, briefs and closing lot under this GO."""
         return [cls(action, go.digest()) for action in _NIGHT_ACTIONS]
@@ -131,6 +136,7 @@ class Question(Record):
         "lead",
         "unsupported",
         "wording",
+        "conflict",
     ]
     text: Text
     context: tuple[str, ...] = ()
@@ -160,7 +166,7 @@ class Question(Record):
 
     @property
     def cell(self) -> tuple[str, str]:
-        """The city and indicator that an `unsupported` or a `band` question is about."""
+        """The city and indicator that an `unsupported`, `band` or `conflict` question is about."""
         city, _, code = self.scopes[0].subject.partition(":")[0].partition("/")
         return city, code
 

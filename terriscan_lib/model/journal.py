@@ -94,6 +94,14 @@ class Execution(Record):
     seconds: float | None = None
 
 
+class Origin(Record):
+    """Where a lot was first made, before `sync` played it again: its id, commit and entry there."""
+
+    lot: Serial
+    commit: Text
+    entry: Sha256
+
+
 class LotRecord(Record):
     """A lot's record.json: its outcome, who judged it and how, and the hashes of its evidence."""
 
@@ -116,6 +124,7 @@ class LotRecord(Record):
     """The GO whose budget paid for its calls."""
     revisions: dict[str, int] = Field(default_factory=dict)
     """The revision of each primitive and of the reader when it ran. See `model.revisions`."""
+    replayed: Origin | None = None
 
     @property
     def tally(self) -> dict[str, int]:

@@ -13,7 +13,7 @@ from terriscan_lib.lots import acceptance
 from terriscan_lib.lots.acceptance import Reviewer
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.briefs import Result
-from terriscan_lib.model.errors import BadInput, TerriScanError
+from terriscan_lib.model.errors import BadInput, Interrupted, TerriScanError
 from terriscan_lib.model.journal import Execution, LotRecord, Outcome
 from terriscan_lib.notebook.context import FILES
 from terriscan_lib.notebook.execution import Defect, Run
@@ -63,6 +63,8 @@ def seal(
     """
     # The study was unlocked while the notebook ran, so other lots may have moved the ledger.
     candidate = replace(candidate, before=writer.ledger)
+    if writer.ledger.tree.read(layout.lot(candidate.order.id, layout.RECORD)):
+        raise Interrupted(f"A sync brought another lot {candidate.order.id} meanwhile. Try again.")
     keep_evidence(candidate, run, parameters)
     if not run.finished:
         outcome: Outcome = if_raised if run.status == "raised" else "failed"

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from terriscan_lib.model.errors import Stopped, TerriScanError
 
@@ -29,6 +29,7 @@ _SETTINGS = (
     "core.fsync=committed",
     "core.fsyncMethod=batch",
     "log.showSignature=false",
+    "advice.pushUpdateRejected=false",  # it advises a pull, which cannot join two ledgers
 )
 NO_BLOB = "0" * 40
 FOLDERS_KEPT = 2000
@@ -40,6 +41,13 @@ Entries = dict[str, str]
 
 class GitFailed(TerriScanError):
     """The git program refused or could not finish."""
+
+
+class Stored(NamedTuple):
+    """A file as git holds it. One that does not exist has the mode 000000 and the id NO_BLOB."""
+
+    mode: str
+    id: str
 
 
 def blob_id(data: bytes | None) -> str:
@@ -164,10 +172,20 @@ class Git:
 
     def changed(self, *commits: str) -> dict[str, tuple[str, str]]:
         """The old and new blob id of each file that one commit changes, or that two differ in."""
+        return {path: (old.id, new.id) for path, (old, new) in self.compare(*commits).items()}
+
+    def compare(self, *commits: str) -> dict[str, tuple[Stored, Stored]]:
+        """Like `changed`, with each file's mode."""
         options = ("-r", "-z", "--root", "--no-commit-id", "--no-renames")
         parts = self.run("diff-tree", *options, *commits).split("\0")[:-1]
-        pairs = zip(parts[::2], parts[1::2], strict=True)
-        return {path: (facts.split()[2], facts.split()[3]) for facts, path in pairs}
+        pairs = zip((facts[1:].split() for facts in parts[::2]), parts[1::2], strict=True)
+        return {path: (Stored(f[0], f[2]), Stored(f[1], f[3])) for f, path in pairs}
+
+    def keep(self, data: bytes | None) -> str:
+        """Store bytes in the repository, and return their blob id."""
+        if data is None:
+            return NO_BLOB
+        return self.run("hash-object", "-w", "--stdin", feed=data).strip()
 
     @cached_property
     def person(self) -> str:
@@ -186,15 +204,16 @@ class Git:
     def stage(
         self,
         parent: str | None,
-        files: Mapping[str, bytes | None],
+        files: Mapping[str, bytes | Stored | None],
         message: str,
         *,
         merging: str | None = None,
+        joining: str | None = None,
     ) -> str:
         """Write a commit that no ref points to yet, and return its id.
 
         `files` are the changes to `parent`, where None removes a file. `merging` is a second
-        parent, and the changes are then made to its files.
+        parent, and the changes are then made to its files. `joining` is one that gives no files.
         """
 
         def data(content: bytes) -> bytes:
@@ -206,15 +225,20 @@ class Git:
         if merging:
             tree = self.run("rev-parse", f"{merging}^{{tree}}").strip()
             stream.append(f'merge {merging}\nM 040000 {tree} ""\n'.encode())
+        elif joining:
+            stream.append(f"merge {joining}\n".encode())
         for path, content in files.items():
             quoted = path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-            if content is None:
+            if content is None or (isinstance(content, Stored) and content.id == NO_BLOB):
                 stream.append(f'D "{quoted}"\n'.encode())
+            elif isinstance(content, Stored):
+                stream.append(f'M {content.mode} {content.id} "{quoted}"\n'.encode())
             else:
                 stream += [f'M 100644 inline "{quoted}"\n'.encode(), data(content)]
         stream.append(b"\nget-mark :1\nreset refs/terriscan/staged\n\ndone\n")
         commit = self.run("fast-import", "--quiet", "--done", feed=b"".join(stream)).strip()
-        return self._signed(commit, (parent, merging), message) if self._signs else commit
+        parents = (parent, merging or joining)
+        return self._signed(commit, parents, message) if self._signs else commit
 
     @cached_property
     def _signs(self) -> bool:

@@ -15,6 +15,9 @@ from terriscan_lib.store.git import CommitTree, Git, blob_id
 from terriscan_lib.store.ledger import Ledger, Unreadable, check_format
 
 TRAILER = "Journal-Entry"
+SYNC_SUBJECT = "Sync with another copy of the study"
+SYNCED = "Synced-Entry"
+"""In the merge that ends a sync: an entry whose lot it played again, or reported."""
 PENDING = f"{layout.STATE}/pending.json"
 LAST_SEEN = f"{layout.STATE}/head"
 _IN_PROGRESS = {
@@ -123,6 +126,32 @@ def dropped(git: Git, tip: Commit) -> str | None:
     return None if kept else seen
 
 
+def _trailers(git: Git, key: str, *selection: str) -> set[str]:
+    return {*git.run("log", f"--format=%(trailers:key={key},valueonly)", *selection, "--").split()}
+
+
+def synced(git: Git, head: str) -> set[str]:
+    """The hashes of the journal entries that a sync has dealt with, up to a commit."""
+    return _trailers(git, SYNCED, "--merges", head)
+
+
+def dropped_lines(git: Git, head: str) -> list[str]:
+    """The last commit of each line whose accepted lots a merge has left out of the journal."""
+    by_hand = ("--merges", "--invert-grep", f"--grep=^{SYNC_SUBJECT}$")
+    merges = git.run("rev-list", *by_hand, "--parents", "--topo-order", "--reverse", head, "--")
+    if not merges:
+        return []
+    kept = _trailers(git, TRAILER, "--first-parent", head) | synced(git, head)
+    if not (lost := _trailers(git, TRAILER, head) - kept):
+        return []
+    sides = (parent for merge in merges.splitlines() for parent in merge.split()[2:])
+    return [
+        side
+        for side in sides
+        if _trailers(git, TRAILER, "--first-parent", "-1", f"--grep=^{TRAILER}: ", side) & lost
+    ]
+
+
 def is_as_recorded(git: Git, commit: Commit) -> bool:
     """Whether a lot's commit has the parent and the changes that its journal entry describes."""
     try:
@@ -159,6 +188,11 @@ def interference(git: Git, tip: Commit, head: str) -> str | None:
             "Git is reverting a lot, and a study's record only grows. Run `git revert --abort`, "
             f"and then `terriscan undo {entry and entry.lot} --reason TEXT`."
         )
+    if operation == "merge" and git.ask("rev-list", "-1", f"--grep=^{TRAILER}: ", "..MERGE_HEAD"):
+        return (
+            "A git merge is in progress, and git cannot join two ledgers. Leave it with "
+            "`git merge --abort`, and run `terriscan sync`."
+        )
     if operation:
         return (
             f"A git {operation} is in progress. Commit it, or leave it with "
@@ -176,6 +210,11 @@ def interference(git: Git, tip: Commit, head: str) -> str | None:
     elif not is_as_recorded(git, tip):
         problem = (
             f"History was rewritten: commit {tip.id[:12]} is not what its journal entry describes"
+        )
+    elif lines := dropped_lines(git, head):
+        return (
+            f"A git merge dropped the accepted lots up to commit {lines[0][:12]}. "
+            "`terriscan sync` brings them back."
         )
     else:
         return None

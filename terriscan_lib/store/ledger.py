@@ -257,6 +257,11 @@ class Ledger:
             self._records[lot] = parse(LotRecord, self.file(path), path)
         return self._records[lot]
 
+    def origin(self, entry: Entry) -> str:
+        """The hash of a lot's first journal entry, which names it however often it is replayed."""
+        replayed = self.record(entry.lot).replayed
+        return replayed.entry if replayed else entry.digest()
+
     def order(self, lot: str) -> Order:
         """The order that the lot with this id carried out."""
         from terriscan_lib.store.yaml_files import load
@@ -368,7 +373,7 @@ class Ledger:
 
     def about(self, question: Question) -> list[tuple[str, str]]:
         """The cells that a question concerns."""
-        if question.kind in ("band", "unsupported"):
+        if question.kind in ("band", "unsupported", "conflict"):
             return [self.today(*question.cell)]
         if question.kind == "wording":
             return [(cell.city, cell.indicator) for cell in self.reworded(question.reworded)]

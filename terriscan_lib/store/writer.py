@@ -19,7 +19,7 @@ from terriscan_lib.model.controls import ALL_CONTROLS, Controls
 from terriscan_lib.model.errors import Stopped
 from terriscan_lib.model.journal import Entry, LotRecord
 from terriscan_lib.model.records import canonical, now
-from terriscan_lib.store import history, layout
+from terriscan_lib.store import checkout, history, layout, remote
 from terriscan_lib.store.git import CommitTree, EmptyTree, Git, GitFailed, blob_id
 from terriscan_lib.store.ledger import Ledger
 
@@ -37,7 +37,7 @@ exit 1
 while read -r _ ours _ theirs; do
   case "$theirs" in *[!0]*) ;; *) continue ;; esac
   git merge-base --is-ancestor "$theirs" "$ours" 2>/dev/null && continue
-  echo "TerriScan: a study is never force-pushed, since its records cite commits." >&2
+  echo "TerriScan: a study is never force-pushed. Run 'terriscan sync' instead." >&2
   exit 1
 done
 """,
@@ -145,6 +145,8 @@ class Writer:
         known = [int(counter.read_bytes() or 0)] if counter.exists() else []
         if not known and self._head:
             known = [int(entry.lot) for entry in self.ledger.journal]
+        if last := self.ledger.last_entry:
+            known.append(int(last.lot))
         number = max(known, default=0) + 1
         # A pull may have brought lots that this copy's counter has not seen.
         while self.ledger.tree.read(layout.lot(f"{number:04}", layout.RECORD)):
@@ -165,6 +167,32 @@ class Writer:
 
         The caller must be inside `turn`. None in `changes` removes a file.
         """
+        entry, commit, files = self._stage(changes, record, action, work, self.git.person)
+        # A draft may differ from its last commit; the lot was built on what is there now.
+        drafts = [path for path in files if not layout.in_ledger(path)]
+        step = {
+            "commit": commit,
+            "drafts": {path: blob_id(history.read_working(self.root, path)) for path in drafts},
+        }
+        layout.write_atomically(self.root / history.PENDING, canonical(step), durably=True)
+        self.git.run("update-ref", "-m", _subject(entry), "HEAD", commit, self._head or "")
+        self._finish(step)
+        self.ledger = history.open_ledger(self.git, commit)
+        self._head = self._accepted = commit
+        if int(entry.lot) % LOTS_PER_PACK == 0:
+            # Each lot stores the whole journal. Unlike gc, repack leaves no lock if it is killed.
+            self.git.ask("repack", "-d", "-q")
+        return entry
+
+    def _stage(
+        self,
+        changes: Mapping[str, bytes | None],
+        record: LotRecord,
+        action: str,
+        work: str,
+        by: str,
+    ) -> tuple[Entry, str, dict[str, bytes | None]]:
+        """Write a lot's commit without accepting it, and return its entry, id and files."""
         committed = CommitTree(self.git, self._head) if self._head else EmptyTree()
         files = {**changes, layout.lot(record.lot, layout.RECORD): record.to_bytes()}
         files = {path: data for path, data in files.items() if data != committed.read(path)}
@@ -175,7 +203,7 @@ class Writer:
             action=action,
             summary=record.summary,
             at=now(),
-            by=self.git.person,
+            by=by,
             work=work,
             tally=record.tally,
             record=record.digest(),
@@ -184,25 +212,35 @@ class Writer:
             previous=last.digest() if last else None,
         )
         files[layout.JOURNAL] = (self.ledger.tree.read(layout.JOURNAL) or b"") + entry.line()
-        subject = " ".join(f"Lot {entry.lot} {entry.outcome}: {entry.summary}".split())
         trailers = [*_authors(record, entry), f"{history.TRAILER}: {entry.digest()}"]
-        message = "\n".join([subject, "", *trailers, ""])
-        commit = self.git.stage(self._head, files, message)
-        # A draft may differ from its last commit; the lot was built on what is there now.
-        drafts = [path for path in files if not layout.in_ledger(path)]
-        step = {
-            "commit": commit,
-            "drafts": {path: blob_id(history.read_working(self.root, path)) for path in drafts},
-        }
+        message = "\n".join([_subject(entry), "", *trailers, ""])
+        return entry, self.git.stage(self._head, files, message), files
+
+    def move_to(
+        self,
+        commit: str,
+        unsettled: Mapping[str, bytes | None],
+        recode: Callable[[str, bytes | None], bytes | None],
+    ) -> list[str]:
+        """Accept a commit that follows from HEAD, and return the uncommitted files that conflict.
+
+        The caller holds the lock. The other arguments are as for `checkout.plan`.
+        """
+        head = self.git.run("rev-parse", "HEAD").strip()
+        self.git.run("merge-base", "--is-ancestor", head, commit)
+        step, conflicts = checkout.plan(self.git, head, commit, unsettled, recode)
+        # The next lot's id is then found from the new journal.
+        (self.root / layout.STATE / "serial").unlink(missing_ok=True)
         layout.write_atomically(self.root / history.PENDING, canonical(step), durably=True)
-        self.git.run("update-ref", "-m", subject, "HEAD", commit, self._head or "")
-        self._finish(step)
-        self.ledger = history.open_ledger(self.git, commit)
-        self._head = self._accepted = commit
-        if int(entry.lot) % LOTS_PER_PACK == 0:
-            # Each lot stores the whole journal. Unlike gc, repack leaves no lock if it is killed.
-            self.git.ask("repack", "-d", "-q")
-        return entry
+        self.git.run("update-ref", "-m", "Sync", "HEAD", commit, head)
+        self._finish_move(step)
+        return conflicts
+
+    def _finish_move(self, step: dict[str, Any]) -> None:
+        checkout.carry_out(self.git, step)
+        seen = history.accepted(self.git, step["commit"]).id
+        layout.write_atomically(self.root / history.LAST_SEEN, seen.encode())
+        (self.root / history.PENDING).unlink()
 
     @property
     def head(self) -> str:
@@ -225,6 +263,8 @@ class Writer:
             (self.git.folder / f"{name}.lock").unlink(missing_ok=True)
         if self.git.ask("merge-base", "--is-ancestor", step["commit"], "HEAD") is None:
             (self.root / history.PENDING).unlink()
+        elif "since" in step:
+            self._finish_move(step)
         else:
             for folder in {(self.root / path).parent for path in self.git.changed(step["commit"])}:
                 for partial in folder.glob(f".{'[0-9a-f]' * 12}.partial"):
@@ -249,20 +289,66 @@ class Writer:
         layout.write_atomically(self.root / history.LAST_SEEN, step["commit"].encode())
         (self.root / history.PENDING).unlink()
 
-    def push(self) -> None:
-        """Send accepted lots that the remote lacks. A refusal only warns, and is not repeated."""
-        if self._push_refused or not (remotes := self.git.run("remote").split()):
+    def push(self, *tags: str) -> None:
+        """Send the accepted lots that the remote lacks, and these tags. A refusal only warns."""
+        if self._push_refused or not (name := remote.name(self.git)):
             return
-        remote = "origin" if "origin" in remotes else remotes[0]
-        unsent = ("-1", "--grep=^Lot [0-9]* accepted: ", "HEAD", "--not", f"--remotes={remote}")
+        unsent = ("-1", "--grep=^Lot [0-9]* accepted: ", "HEAD", "--not", f"--remotes={name}")
         try:
             if self.git.run("rev-list", *unsent):
-                self.git.run("push", "--quiet", remote, "HEAD", timeout=120)
+                self.git.run("push", "--quiet", name, "HEAD", timeout=remote.ANSWER_S)
+            if refs := [f"{remote.TAGS}{tag}" for tag in tags]:
+                self.git.run("push", "--quiet", name, *refs, timeout=remote.ANSWER_S)
         except GitFailed as error:
             self._push_refused = True
-            self.progress(
-                f"Warning: accepted work was not pushed, and the next run tries again. {error}"
-            )
+            self.progress(f"Warning: accepted work was not pushed. Run `terriscan sync`. {error}")
+
+
+class Rehearsal(Writer):
+    """A writer whose lots follow any commit, and change no ref and no working file.
+
+    They count only once the study's own writer has moved to its `head`.
+    """
+
+    def __init__(self, writer: Writer, commit: str) -> None:
+        super().__init__(writer.git, lambda text: None, writer.replay, writer.controls)
+        self.author = self.git.person
+        """Whose lots these are."""
+        self.stand_at(commit)
+        self._serial = max(int(entry.lot) for entry in self.ledger.journal)
+
+    def stand_at(self, commit: str) -> None:
+        """Make the next lot follow this commit."""
+        self._head = commit
+        self.ledger = history.open_ledger(self.git, history.accepted(self.git, commit).id)
+
+    def next_serial(self, *, reserve: bool = True) -> str:
+        self._serial += 1
+        return f"{self._serial:04}"
+
+    def commit(
+        self, changes: Mapping[str, bytes | None], record: LotRecord, *, action: str, work: str
+    ) -> Entry:
+        entry, self._head, _ = self._stage(changes, record, action, work, self.author)
+        self.ledger = history.open_ledger(self.git, self._head)
+        return entry
+
+    def commits_to_make(self) -> int:
+        return 1
+
+    @contextmanager
+    def unlocked(self) -> Iterator[None]:
+        yield
+
+    def heartbeat(self, lot: str, phase: str) -> None:
+        pass
+
+    def push(self, *tags: str) -> None:
+        pass
+
+
+def _subject(entry: Entry) -> str:
+    return " ".join(f"Lot {entry.lot} {entry.outcome}: {entry.summary}".split())
 
 
 def _authors(record: LotRecord, entry: Entry) -> list[str]:
