@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -19,7 +20,7 @@ from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
 from terriscan_lib.model.fiches import Consultation, Dismissal, Fiche, item
 from terriscan_lib.model.indicators import Definition, Registry
-from terriscan_lib.model.journal import REMOVE, UNDO, Entry, LotRecord, Report, Sentinels
+from terriscan_lib.model.journal import REMOVE, UNDO, Entry, LotRecord, Move, Report, Sentinels
 from terriscan_lib.model.orders import Charter, Methods, Order, Targets, pairs
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.model.sources import Producers, SourceRegister
@@ -261,6 +262,12 @@ class Ledger:
         """The hash of a lot's first journal entry, which names it however often it is replayed."""
         replayed = self.record(entry.lot).replayed
         return replayed.entry if replayed else entry.digest()
+
+    def moves(self, lot: str) -> dict[tuple[str, str], Move]:
+        """How a lot changed each cell, by today's key. A cell that it only renamed is left out."""
+        moves = [(self.today(*k.split("/")), move) for k, move in self.record(lot).moves.items()]
+        counts = Counter(key for key, _ in moves)
+        return {key: move for key, move in moves if counts[key] == 1}
 
     def order(self, lot: str) -> Order:
         """The order that the lot with this id carried out."""

@@ -1,6 +1,7 @@
 """A rename loses nothing, a removal can be undone, and one decision follows a new wording."""
 
 import pytest
+from report import reports
 from support import released
 from support.publications import BEDS, cite_census, write
 from support.released import is_clean, stored
@@ -88,6 +89,11 @@ def test_a_rename_keeps_everything_and_later_work_goes_on(study, tmp_path):
     add_grid(study, tmp_path, 2022, 300)
     assert study.run().ok
     assert study.show("ALF", "residents")["value"] == pytest.approx(16 * 300)
+    study.report(since="before")
+    assert not list(reports.faults(study.path / "outputs/report"))
+    assert "../cells/ALF/RA-DE40.html" in reports.page(study.path, "lots/0008.html").xpath(
+        "//@href"
+    )
     study.bundle(tmp_path / "bundle")  # which verifies the study first
     assert Study.check_bundle(tmp_path / "bundle").ok
 

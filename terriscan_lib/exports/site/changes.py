@@ -79,16 +79,19 @@ def _row(
     else:
         kind = "new" if was is None else "lost"
     matrix = comparisons[1].matrix
-    listed = cell.city in matrix.cities and cell.indicator in matrix.indicators
-    current = listed and now is not None and matrix.cell(cell.city, cell.indicator) is new
-    return Row(cell.city, cell.indicator, year, sides[0], sides[1], kind, share, current, why)
+    city, code = matrix.ledger.today(cell.city, cell.indicator)
+    listed = city in matrix.cities and code in matrix.indicators
+    current = listed and now is not None and matrix.cell(city, code) is new
+    return Row(city, code, year, sides[0], sides[1], kind, share, current, why)
 
 
 def of_lot(comparison: Comparison, record: LotRecord) -> Iterator[Row]:
     """The values that a lot gave, changed or took away. Of several years, it shows the latest."""
     ledger, lot = comparison.matrix.ledger, int(record.lot)
-    for key, move in record.moves.items():
-        cell = ledger.cell(*key.split("/"))
+    if record.lot in ledger.undone or record.lot in ledger.undoes:
+        return  # an undone value leaves its cell's history, where the numbers are read from
+    for key, move in ledger.moves(record.lot).items():
+        cell = ledger.cell(*key)
         if cell is None or not (move.before.has_value or move.after.has_value):
             continue
         replaced = [ledger.pinned(Cell, one.cell) for one in cell.earlier if one.value is not None]

@@ -298,11 +298,10 @@ class Site:
             lot = step.entry.lot
             record, order = self.ledger.record(lot), self.ledger.order(lot)
             rows = list(changes.of_lot(self.comparison, record))
-            valued = {f"{row.city}/{row.indicator}" for row in rows}
+            valued = {(row.city, row.indicator) for row in rows}
             moves: dict[tuple[State, State], dict[str, list[str]]] = defaultdict(dict)
-            for key, move in record.moves.items():
-                if key not in valued:
-                    city, _, code = key.partition("/")
+            for (city, code), move in self.ledger.moves(lot).items():
+                if (city, code) not in valued:
                     moves[move.before, move.after].setdefault(city, []).append(code)
             hunted = self.ledger.hunt_results.get(lot) if order.action == "hunt" else None
             digest, path = record.files.get(layout.NOTEBOOK), layout.lot(lot, layout.NOTEBOOK)

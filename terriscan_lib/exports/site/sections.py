@@ -55,8 +55,10 @@ def _changed_since(matrix: Matrix) -> dict[str, int]:
     for entry in reversed(ledger.journal):
         counts[entry.lot] = len(changed)
         if entry.outcome == "accepted" and entry.action not in _CHANGE_NO_INPUT:
-            moves = ledger.record(entry.lot).moves.items()
-            changed |= {key for key, move in moves if {move.before, move.after} & {*CLOSED}}
+            moves = ledger.moves(entry.lot).items()
+            changed |= {
+                "/".join(key) for key, move in moves if {move.before, move.after} & {*CLOSED}
+            }
             # No record says which lot made a cell stale, so any that could have is held to it.
             changed |= stale
             stale = set()
@@ -125,7 +127,7 @@ def steps(ledger: Ledger) -> Iterator[Step]:
     held = Counter[State]()
     for entry in ledger.journal:
         for key, move in ledger.record(entry.lot).moves.items():
-            if key.partition("/")[2] in off:
+            if ledger.today(*key.split("/"))[1] in off:
                 continue
             held[states.get(key, State.A_FAIRE)] -= 1
             held[move.after] += 1
