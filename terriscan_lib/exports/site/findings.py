@@ -15,6 +15,7 @@ from terriscan_lib.exports import rounding
 from terriscan_lib.exports.comparability import ComparableSet
 from terriscan_lib.exports.comparison import Column, Comparison, Value, credit_line, with_unit
 from terriscan_lib.model.cells import State
+from terriscan_lib.model.messages import N_
 
 COLUMNS = 6
 """The most indicators that a table sets side by side."""
@@ -180,8 +181,12 @@ class Findings:
             self._cities([one.city.code for one in values if one.number == end.number], root)
             for end in (low, high)
         )
+        if len(values) == 2:
+            form = N_("{indicator} is {high} in {highest}, and {low} in {lowest}.")
+        else:
+            form = N_("{indicator} runs from {low} in {lowest} to {high} in {highest}.")
         said = words(
-            "{indicator} runs from {low} in {lowest} to {high} in {highest}.",
+            form,
             indicator=name,
             low=low.quantity,
             lowest=lowest,
@@ -195,10 +200,7 @@ class Findings:
                 count=words.number(len(values)),
                 median=median,
             )
-        if len(values) == 2 < len(column.valued):
-            total = words.number(len(column.valued))
-            said += " " + words("Of {count} values, these two are ranked together.", count=total)
-        elif others := len(column.valued) - len(values):
+        if others := len(column.valued) - len(values):
             said += " " + words.plural(
                 "{count} other value is left out.", "{count} other values are left out.", others
             )
