@@ -147,7 +147,7 @@ def test_an_absence_without_sources_is_refused_with_its_next_steps(study):
 def test_a_barrier_is_never_an_absence_even_when_it_is_set_aside(consulted, tmp_path):
     study, closed = copy(consulted, tmp_path / "study"), f"{HOMES[0]}/health.pdf"
     study.absence_consult(*CELL, url=closed, query=QUERIES, barrier="It asks for a password.")
-    study.absence_dismiss(*CELL, failing(study)[10].split()[-1], reason="I cannot get in.")
+    study.absence_dismiss(*CELL, failing(study)[10].split()[-3], reason="I cannot get in.")
     assert {5, 6} <= failing(study).keys()
     consult(study, tmp_path, closed)
     consult(study, tmp_path, f"{HOMES[1]}/new", query="en:ward places", second_pass=True)
@@ -186,14 +186,14 @@ def test_an_unrecognised_page_does_not_lift_a_barrier(consulted, tmp_path):
     study, closed = copy(consulted, tmp_path / "study"), f"{HOMES[0]}/health"
     study.absence_consult(*CELL, url=closed, query=QUERIES, barrier="It asks for a password.")
     consult(study, tmp_path, closed, REFUSALS["unknown"])
-    study.absence_dismiss(*CELL, failing(study)[10].split()[-1], reason="It is all that I get.")
+    study.absence_dismiss(*CELL, failing(study)[10].split()[-3], reason="It is all that I get.")
     assert {5, 6} <= failing(study).keys()
 
 
 def test_a_candidate_stands_until_it_is_dismissed_with_a_reason(consulted, tmp_path):
     study = copy(consulted, tmp_path / "study")
     consult(study, tmp_path, f"{HOMES[2]}/beds", BEDS, query="en:ward places", second_pass=True)
-    item = failing(study)[14].split()[-1]
+    item = failing(study)[14].split()[-3]
     with pytest.raises(BadInput, match="reason"):
         study.absence_dismiss(*CELL, item, reason=" ")
     study.absence_dismiss(*CELL, item, reason="These beds are planned, not in service.")
