@@ -272,7 +272,7 @@ def _grids(cell: Cell, roles: set[str]) -> list[Source]:
 
 def _family(source: Source) -> str:
     """A product without what follows its first comma, which is its resolution or variant."""
-    return f"{source.producer} {source.product.partition(',')[0]}".strip()
+    return ", ".join(filter(None, [source.producer, source.product.partition(",")[0]]))
 
 
 def _span(cell: Cell) -> Span:
@@ -310,8 +310,7 @@ def _ranked(cells: Sequence[Cell], lowest_first: bool) -> Iterator[tuple[Cell, i
 def _alone(basis: tuple[str, ...]) -> str:
     if not basis:
         return N_("No other city has a value to rank it against.")
-    shared = "; ".join(basis)
-    return N_(f"No other city's value has the same basis ({shared}).")
+    return N_(f"No other city's value has the same basis ({'; '.join(basis)}).")
 
 
 def letters(number: int) -> str:

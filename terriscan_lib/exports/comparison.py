@@ -296,6 +296,7 @@ def credit_line(values: Iterable[Value], words: Words, *, products: bool = True)
     sources = sources_of(values)
     data = credits((one for one in sources if one.role != tables.OUTLINE), products=products)
     outlines = credits((one for one in sources if one.role == tables.OUTLINE), products=products)
-    said = [words("Data: {producers}.", producers="; ".join(data))] if data else []
-    said += [words("Outlines: {producers}.", producers="; ".join(outlines))] if outlines else []
+    of_data, of_outlines = (words.source("; ".join(names)) for names in (data, outlines))
+    said = [words("Data: {producers}.", producers=of_data)] if data else []
+    said += [words("Outlines: {producers}.", producers=of_outlines)] if outlines else []
     return " ".join(said)

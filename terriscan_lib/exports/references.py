@@ -56,7 +56,7 @@ def _reference(key: str, files: Sequence[Source], words: Words) -> Reference:
     facts = [
         epochs and words.plural("Epoch {years}", "Epochs {years}", len(years), years=epochs),
         words("File {name}", name=file) if alone and file != title else "",
-        first.licence and words("Licence: {licence}", licence=first.licence),
+        first.licence and words("Licence: {licence}", licence=words.source(first.licence)),
         known.notice.rstrip("."),
         retrieved and words("Retrieved {date}", date=retrieved),
     ]

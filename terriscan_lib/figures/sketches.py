@@ -71,7 +71,8 @@ class Sketches:
 
     def _caption(self, about: str, sources: list[Source], envelope: Envelope) -> str:
         words, outline = self._words, envelope.credit and tables.as_source(envelope.credit)
-        told = [about, words("Data: {producers}.", producers="; ".join(credits(sources)))]
+        producers = words.source("; ".join(credits(sources)))
+        told = [about, words("Data: {producers}.", producers=producers)]
         if outline:
             told.append(words("Outlines: {producers}.", producers="; ".join(credits([outline]))))
         return " ".join(told)

@@ -4,7 +4,7 @@ A template's fields are named by what they hold, and numbered:
 
 - `{n1}`: a number or a range, which gets the language's separators;
 - `{text1}`: a number or another phrase, which is translated in turn if it is recognised;
-- `{list1}`, `{and1}`, `{or1}`: such phrases, joined by commas, by "and" or by "or";
+- `{list1}`, `{and1}`, `{or1}`: such phrases, joined by punctuation, by "and" or by "or";
 - `{own1}`: a name, a quotation or a person's words, which is never changed.
 
 Of several readings, the one that leaves the least text untranslated is taken.
@@ -23,7 +23,7 @@ _NUMBER = re.compile(f"{_DIGITS}(?:–{_DIGITS})?")
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?!)]) |; ")
 _PROSE = re.compile(r"(?i)(?:^| )(?:the|of|and|is|are|in|to|for|with|that|by|on) |\.$")
-_SEPARATORS = {"list": ", ", "and": " and ", "or": " or "}
+_SEPARATORS = {"list": re.compile("([,;] )"), "and": re.compile("( and )"), "or": re.compile("( or )")}
 # Bounds on the search, which no sentence of the product comes near.
 _LONGEST, _DEEPEST, _MOST_SPLITS, _MOST_SENTENCES = 3000, 6, 16, 30
 
@@ -130,21 +130,30 @@ class Recogniser:
     def _filled(self, template: _Template, values: list[str], depth: int) -> _Reading | None:
         left, filled = 0, {}
         for name, value in zip(template.fields, values, strict=True):
-            kind = name.rstrip("0123456789")
-            items = value.split(_SEPARATORS[kind]) if kind in _SEPARATORS else [value]
-            texts = []
-            for item in items:
-                known = self._field(kind, item, depth)
-                if known is None and not template.admits(kind, item):
-                    return None
-                left += known.left if known else len(item)
-                texts.append(known.text if known else item)
-            conjoined = kind in ("and", "or")
-            style: Literal["standard", "or"] = "or" if kind == "or" else "standard"
-            filled[name] = self._series(texts, style) if conjoined else ", ".join(texts)
+            if not (reading := self._field(template, name.rstrip("0123456789"), value, depth)):
+                return None
+            left, filled[name] = left + reading.left, reading.text
         return _Reading(left, FIELD.sub(lambda field: filled[field[1]], template.translation))
 
-    def _field(self, kind: str, value: str, depth: int) -> _Reading | None:
+    def _field(self, template: _Template, kind: str, value: str, depth: int) -> _Reading | None:
+        if kind not in _SEPARATORS:
+            return self._item(template, kind, value, depth)
+        parts = _SEPARATORS[kind].split(value)
+        # An item may hold commas itself.
+        if len(parts) > 1 and (whole := self._read(value, depth)) and not whole.left:
+            return whole
+        items = [*filter(None, (self._item(template, kind, part, depth) for part in parts[::2]))]
+        if len(items) < len(parts[::2]):
+            return None
+        left, texts = sum(item.left for item in items), [item.text for item in items]
+        if kind == "list":
+            parts[::2] = texts
+            parts[1::2] = [gap.replace("; ", self._semicolon) for gap in parts[1::2]]
+            return _Reading(left, "".join(parts))
+        return _Reading(left, self._series(texts, "or" if kind == "or" else "standard"))
+
+    def _item(self, template: _Template, kind: str, value: str, depth: int) -> _Reading | None:
         if kind != "own" and _NUMBER.fullmatch(value):
             return _Reading(0, self._digits(value))
-        return None if kind in ("own", "n") else self._read(value, depth)
+        known = None if kind in ("own", "n") else self._read(value, depth)
+        return known or (_Reading(len(value), value) if template.admits(kind, value) else None)

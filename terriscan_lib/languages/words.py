@@ -41,6 +41,7 @@ class Words:
         if self.language not in LANGUAGES:
             raise BadInput(f"There is no language {language!r}; use --language en, fr, es or pt")
         self._catalogue = catalogue(self.language)
+        self.semicolon = "\u00a0; " if self.language == "fr" else "; "
         self._locale = locale = Locale.parse(_LOCALES[self.language])
         self._marks = str.maketrans(
             {",": get_group_symbol(locale), ".": get_decimal_symbol(locale)}
@@ -62,12 +63,12 @@ class Words:
     def source(self, title: str) -> str:
         """A source's title, product or licence, with the catalogue's parts translated."""
         parts = re.split(r"([,;] | \(|\))", title)
-        return "".join(self._catalogue.messages.get(part, part) for part in parts)
+        translated = "".join(self._catalogue.messages.get(part, part) for part in parts)
+        return translated.replace("; ", self.semicolon)
 
     @cached_property
     def _recogniser(self) -> Recogniser:
-        semicolon = "\u00a0; " if self.language == "fr" else "; "
-        return Recogniser(self._catalogue.messages, self.digits, self.series, semicolon)
+        return Recogniser(self._catalogue.messages, self.digits, self.series, self.semicolon)
 
     @property
     def notice(self) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 
-JOINS = {", ": "list", " and ": "and", " or ": "or"}
+JOINS = {", ": "list", "; ": "list", " and ": "and", " or ": "or"}
 COUNTING = {"len", "sum", "number", "count", "more", "page"}
 # Expressions that end in one of these give a name, a code or a quotation.
 OWN = set(

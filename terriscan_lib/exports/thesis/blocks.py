@@ -163,7 +163,8 @@ def credit(sources: Sequence[Source], words: Words) -> list[Span]:
         own = [source for source in sources if (source.role == tables.OUTLINE) == outlines]
         before, after = sentence.split("\0")
         for number, producer in enumerate(credits(own, products=False)):
-            lead = "; " if number else f" {before}" if spans else before
-            spans += [f"{lead}{producer} ", cite(one for one in own if one.producer == producer)]
+            lead = words.semicolon if number else f" {before}" if spans else before
+            cited = cite(one for one in own if one.producer == producer)
+            spans += [f"{lead}{words.source(producer)} ", cited]
         spans += [after] if own else []
     return spans

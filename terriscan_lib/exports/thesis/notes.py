@@ -31,4 +31,4 @@ def merged_caveats(values: Iterable[Value]) -> dict[str, str]:
 
 def basis(parts: Iterable[str], words: Words) -> str:
     """What tells a comparable set from the others, as one phrase."""
-    return "; ".join(map(words.stored, parts))
+    return words.source("; ".join(map(words.stored, parts)))
