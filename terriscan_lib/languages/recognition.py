@@ -20,6 +20,7 @@ from typing import Literal, NamedTuple
 FIELD = re.compile(r"\{((?:n|text|list|and|or|own)\d+)\}")
 _DIGITS = r"[-+−<>]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?%?"
 _NUMBER = re.compile(f"{_DIGITS}(?:–{_DIGITS})?")
+_COMMAND = re.compile("`[^`]*`")
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?!)]) |; ")
 _PROSE = re.compile(r"(?i)(?:^| )(?:the|of|and|is|are|in|to|for|with|that|by|on) |\.$")
@@ -47,9 +48,9 @@ class _Template(NamedTuple):
         """
         if kind == "n" or (self.words < 2 and (kind == "text" or " " in unknown)):
             return False
-        closes_a_bracket = self.literals[-1] == ".)"
-        is_distinct = closes_a_bracket or self.words >= (3 if self.literals[0] else 5)
-        return is_distinct or not _PROSE.search(unknown)
+        first, last = self.literals[0], self.literals[-1]
+        enough = 2 if (first and last) or last == ".)" else 3 if first else 5
+        return self.words >= enough or not _PROSE.search(unknown)
 
     def splits(self, text: str) -> Iterator[list[str]]:
         """Each way in which the text could have filled the fields."""
@@ -121,7 +122,7 @@ class Recogniser:
         if text in self._messages:
             yield _Reading(0, self._messages[text])
             return
-        for word in dict.fromkeys([*_WORD.findall(text), ""]) if depth < _DEEPEST else ():
+        for word in dict.fromkeys(["", *_WORD.findall(text)]) if depth < _DEEPEST else ():
             for template in self._templates.get(word, ()):
                 for values in islice(template.splits(text), _MOST_SPLITS):
                     if reading := self._filled(template, values, depth + 1):
@@ -139,10 +140,12 @@ class Recogniser:
         if kind not in _SEPARATORS:
             return self._item(template, kind, value, depth)
         parts = _SEPARATORS[kind].split(value)
-        # An item may hold commas itself.
-        if len(parts) > 1 and (whole := self._read(value, depth)) and not whole.left:
+        # What looks like a list may be one phrase.
+        if len(parts) > 1 and (whole := self._read(value, depth)):
             return whole
-        items = [*filter(None, (self._item(template, kind, part, depth) for part in parts[::2]))]
+        # What is joined by "and" may be alternatives.
+        read, inner = (self._field, "or") if kind == "and" else (self._item, kind)
+        items = [*filter(None, (read(template, inner, part, depth) for part in parts[::2]))]
         if len(items) < len(parts[::2]):
             return None
         left, texts = sum(item.left for item in items), [item.text for item in items]
@@ -155,5 +158,7 @@ class Recogniser:
     def _item(self, template: _Template, kind: str, value: str, depth: int) -> _Reading | None:
         if kind != "own" and _NUMBER.fullmatch(value):
             return _Reading(0, self._digits(value))
+        if kind != "n" and _COMMAND.fullmatch(value):
+            return _Reading(0, value)
         known = None if kind in ("own", "n") else self._read(value, depth)
         return known or (_Reading(len(value), value) if template.admits(kind, value) else None)

@@ -8,10 +8,11 @@ import lxml.html
 
 from terriscan_lib.languages.catalogue import catalogue
 
+_UTF8 = lxml.html.HTMLParser(encoding="utf-8")
 # Notebooks, commands, formulas and a source's own words are never translated.
 KEPT = "//*[@lang='en']|//code|//pre|//style|//blockquote//bdi|//q|//mark"
 # Nor are addresses, file names, codes, options, or the names that code gives things.
-NAMES = re.compile(r"`[^`]*`|\S*(?:\w[_/=]\w|\w\.\w|--\w)\S*|\b[A-Z0-9-]{2,}\b")
+NAMES = re.compile(r"`[^`]*`|\S*(?:\w[_/=]\w|\w\.\w|--\w)\S*|\S*[a-z]\d\S*|\b[A-Z0-9-]{2,}\b")
 
 
 def words_of(text):
@@ -29,12 +30,12 @@ def only_english(language):
 
 def texts(html):
     """Each piece of text that a page shows, its figures' too."""
-    page = lxml.html.fromstring(html)
+    page = lxml.html.fromstring(html, parser=_UTF8)
     for element in page.xpath(KEPT):
         element.drop_tree()
     yield from page.xpath("//text()|//@title|//@alt|//@aria-label|//@data-label")
     for picture in page.xpath("//img/@src[starts-with(., 'data:image/svg+xml;base64,')]"):
-        drawn = lxml.html.fromstring(base64.b64decode(picture.partition(",")[2]))
+        drawn = lxml.html.fromstring(base64.b64decode(picture.partition(",")[2]), parser=_UTF8)
         yield from drawn.xpath("//text//text()")
 
 
@@ -45,14 +46,18 @@ def left(pages, language, ledger, own=()):
     """
     entries = ledger.registry.indicators.values()
     codes = {name for entry in entries for name in (entry.name, entry.method, *entry.specs)}
+    measures = (spec.measure for entry in entries for spec in entry.specs.values() if spec.measure)
+    codes |= {measure.rpartition(".")[2] for measure in measures}
     english = only_english(language) - codes
     names = [name for city in ledger.panel.cities for name in city.names]
     names += [unit.name for city in ledger.panel.cities for unit in city.units]
+    names += [source.producer for source in ledger.sources.sources if source.role == "document"]
+    names = sorted((*own, *names), key=len, reverse=True)
     found, seen = defaultdict(list), set()
     for page, html in pages:
         for text in set(texts(html)) - seen if page.endswith((".html", ".svg")) else ():
             seen.add(text)
-            for kept in sorted((*own, *names), key=len, reverse=True):
+            for kept in names:
                 text = text.replace(kept, " ")
             if words := words_of(text) & english:
                 found[" ".join(text.split())] += [min(words), page]

@@ -89,7 +89,7 @@ class Scope:
         if not is_text(value := self._value(node)):
             return [[self._field(node)]]
         if value is not node:
-            self.inlined.add(value)
+            self.inlined.add(node)
         if isinstance(value, ast.Constant):
             return [_named_fields(value.value)]
         if isinstance(value, ast.IfExp):
@@ -118,6 +118,13 @@ class Scope:
                 if child is not getattr(node, "test", None):
                     yield from self._within(child, skipped)
 
+    def _is_only_a_part(self, value):
+        """Whether this is a variable's value that is used only inside longer sentences."""
+        names = {name.id for name in self.inlined if self.values[name.id] is value}
+        nodes = ast.walk(self.statement) if names else ()
+        uses = (n for n in nodes if getattr(n, "id", "") in names and isinstance(n.ctx, ast.Load))
+        return bool(names) and all(use in self.inlined for use in uses)
+
     def reached(self, node):
         """The text expressions under a node, and under the variables that it reads."""
         yield from self.texts(node)
@@ -132,7 +139,7 @@ class Scope:
         """
         made = [(node, self.variants(node)) for node in nodes]
         for node, variants in made:
-            if node not in self.inlined:
+            if not self._is_only_a_part(node):
                 for parts in variants:
                     verb = subjects and parts and _VERB.match(parts[0])
                     yield _template([Field("own"), " ", *parts] if verb else parts)

@@ -18,6 +18,7 @@ from terriscan_lib.model.cities import Envelope
 from terriscan_lib.model.decisions import Answer
 from terriscan_lib.model.journal import Outcome, Review
 from terriscan_lib.model.orders import PremiseResult
+from terriscan_lib.model.quotes import Money
 from terriscan_lib.model.records import Tier
 from terriscan_lib.model.source_kinds import KINDS, Holds
 
@@ -53,6 +54,8 @@ PLACES = {
     "fetch/search": "*",
     "fetch/wayback": "*",
     "fetch/web": "_attempt _follow _check_robots",
+    "gates/absence": "__str__ _claim _breadth _unsearchable _each_consultation _search _judgement "
+    "absence_is_proven",
     "gates/cell_rules": "*",
     "gates/citing": "*",
     "gates/engraving": "*",
@@ -122,6 +125,7 @@ WITHOUT_SUBJECTS = {"gates/cell_rules", "gates/lot_rules", "notebook/geodata"}
 
 # Strings of those places that no page shows, or shows only as COMPOSED has them.
 NOT_SHOWN = {
+    "(only a publication or a search result is a source)",
     *("km², ha or %", "people or %", "'clinics' or 'clinics per km²'", "%, km² or 'm² per person'"),
     "'per 100,000 people' or 'clinics per 1000 people'",
     "km, 'km per km²' or 'm per 1000 people'",
@@ -145,7 +149,7 @@ TITLE_KEYS = {"licence", "producer", "product", "variants"}
 COMPOSED = (
     *("{text1}?", "{n1} {text2}", "({n1}, {n2})", "({n1}, None)", "(None, {n1})"),
     *("{own1}: {text2}", "{own1}: {text2} ({own3})", "V{n1} {own2}: {text3}"),
-    *("SDG {own1}", "SDG {own1} ({text2})", "statistical unit: {own1}"),
+    *("≥ {n1}", "≤ {n1}", "SDG {own1}", "SDG {own1} ({text2})", "statistical unit: {own1}"),
     *("sheet {own1}, cell {own2}", "row {n1}, column {own2}", "table row {n1}, column {own2}"),
     *("page {n1} {text2}", "sheet {own1} {text2}", "table {n1} {text2}", "the document {text1}"),
     "Page {n1} was read by OCR, which may have misread it.",
@@ -163,6 +167,9 @@ COMPOSED = (
     "A stop counts if it is served on the feed's busiest weekday, on average every {n1} minutes or "
     "less from 07:00 to 19:00.",
     "{text1}, {n2} ({n3} to {n4}) over {n5} questions",
+    "TerriScan has corrected {own1} ({text2})",
+    "TerriScan has corrected {own1} ({text2}) and {own3} ({text4})",
+    "{n1} of {n2} sources were consulted (only a publication or a search result is a source)",
     *("Confirmatory.", "Exploratory ({text1})."),
     *("about {n1} would resolve it", "unresolved, with no question in common"),
     *(
@@ -176,7 +183,9 @@ TERMS = (
     *(word for kind in (Tier, Outcome, Answer, Role, PremiseResult) for word in get_args(kind)),
     *(word.replace("_", " ") for word in get_args(Try.model_fields["outcome"].annotation)),
     *get_args(Review.model_fields["verdict"].annotation),
+    *get_args(Money.model_fields["status"].annotation),
     *KINDS,
+    *("Notes", "Justified", "Years", "Perimeter", "Outline", "Earlier", "Waiting for"),
     *("passed", "drift", "unfinished", "confirmatory", "exploratory", "country", "hunt"),
     *("periods", "products", "tiers", "perimeters", "break in the series"),
     *("inside", "water", "land", "built surface", "area", "nothing", "stops", "features"),
@@ -233,7 +242,7 @@ def in_code(place: str, tree: ast.Module, *, whole: bool = False) -> Iterator[st
         else:
             nodes = [text for node in _given_to_sinks(statement) for text in scope.reached(node)]
         for template in scope.templates(nodes, subjects=place in WITHOUT_SUBJECTS):
-            words = FIELD.sub("0", template)
+            words = re.sub(r"`[^`]*`|^--.*", "", FIELD.sub("0", template))
             if _PROSE.search(words) and not _PATTERN.search(words) and template not in NOT_SHOWN:
                 yield template
 
@@ -242,7 +251,11 @@ def in_data(data, key="") -> Iterator[str]:
     """The text that the report shows from one of the starter's YAML files."""
     if key == "labels":
         yield data["en"]
-    elif isinstance(data, dict) and key not in ("terms", "tables", "parameters"):
+    elif key == "parameters":
+        # A reason names the kind of place that is not mapped.
+        for places in (data.get("kinds", ()), data.get("services", ())):
+            yield from (name.replace("_", " ") for name in places)
+    elif isinstance(data, dict) and key not in ("terms", "tables"):
         for name, value in data.items():
             yield from in_data(value, key if key == "variants" else name)
     elif isinstance(data, list):
