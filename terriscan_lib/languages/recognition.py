@@ -24,7 +24,11 @@ _COMMAND = re.compile("`[^`]*`")
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?!)]) |; ")
 _PROSE = re.compile(r"(?i)(?:^| )(?:the|of|and|is|are|in|to|for|with|that|by|on) |\.$")
-_SEPARATORS = {"list": re.compile("([,;] )"), "and": re.compile("( and )"), "or": re.compile("( or )")}
+_SEPARATORS = {
+    "list": re.compile("([,;] )"),
+    "and": re.compile("( and )"),
+    "or": re.compile("( or )"),
+}
 # Bounds on the search, which no sentence of the product comes near.
 _LONGEST, _DEEPEST, _MOST_SPLITS, _MOST_SENTENCES = 3000, 6, 16, 30
 

@@ -11,8 +11,10 @@ from terriscan_lib.languages.catalogue import catalogue
 _UTF8 = lxml.html.HTMLParser(encoding="utf-8")
 # Notebooks, commands, formulas and a source's own words are never translated.
 KEPT = "//*[@lang='en']|//code|//pre|//style|//blockquote//bdi|//q|//mark"
-# Nor are addresses, file names, codes, options, or the names that code gives things.
-NAMES = re.compile(r"`[^`]*`|\S*(?:\w[_/=]\w|\w\.\w|--\w)\S*|\S*[a-z]\d\S*|\b[A-Z0-9-]{2,}\b")
+# Nor are addresses, file names, codes, options, or the names and settings of code.
+NAMES = re.compile(
+    r"`[^`]*`|\S*(?:\w[_/=]\w|\w\.\w|--\w)\S*|\S*[a-z]\d\S*|\b[A-Z0-9-]{2,}\b| '[^']+'"
+)
 
 
 def words_of(text):
@@ -52,6 +54,7 @@ def left(pages, language, ledger, own=()):
     names = [name for city in ledger.panel.cities for name in city.names]
     names += [unit.name for city in ledger.panel.cities for unit in city.units]
     names += [source.producer for source in ledger.sources.sources if source.role == "document"]
+    names += {entry.by for entry in ledger.journal}
     names = sorted((*own, *names), key=len, reverse=True)
     found, seen = defaultdict(list), set()
     for page, html in pages:

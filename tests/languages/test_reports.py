@@ -18,7 +18,9 @@ RELEASES = Path(__file__).parents[1] / "releases"
 OWN = (
     *("The tester", "The researcher", "Withdraw it", "Count it", "It follows the order."),
     *("These beds are planned.", "It is the total.", "The disc is too small.", "(city)"),
-    *("A test of a researcher's own method.", "A study"),
+    *("A test of a researcher's own method.", "A study", "They are open now."),
+    # And the keys of the starter's files that they changed.
+    *("(languages, producers)", "indique kind", "indique unit", "indique formula"),
 )
 
 
@@ -39,7 +41,7 @@ def test_a_released_study_is_translated(release, language, tmp_path):
 
 
 def test_a_report_with_its_figures_and_a_thesis_are_translated(study):
-    study.report(language="pt")
+    study.report(language="pt", title="A study")
     made = pages(study)
     for name in ("comparison", "methods"):
         document = thesis.document(study._matrix, name, words=Words("pt"))

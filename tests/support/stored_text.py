@@ -20,7 +20,7 @@ from terriscan_lib.model.journal import Outcome, Review
 from terriscan_lib.model.orders import PremiseResult
 from terriscan_lib.model.quotes import Money
 from terriscan_lib.model.records import Tier
-from terriscan_lib.model.source_kinds import KINDS, Holds
+from terriscan_lib.model.source_kinds import KINDS, WORLDCOVER, Holds
 
 # In any file: what these variables are set to, and the text given to these calls.
 VARIABLES = {"summary", "origin"}
@@ -185,9 +185,11 @@ TERMS = (
     *get_args(Review.model_fields["verdict"].annotation),
     *get_args(Money.model_fields["status"].annotation),
     *KINDS,
+    *WORLDCOVER.values(),
     *("Notes", "Justified", "Years", "Perimeter", "Outline", "Earlier", "Waiting for"),
     *("passed", "drift", "unfinished", "confirmatory", "exploratory", "country", "hunt"),
-    *("periods", "products", "tiers", "perimeters", "break in the series"),
+    *("periods", "products", "tiers", "perimeters"),
+    *("product", "tier", "perimeter", "break in the series"),
     *("inside", "water", "land", "built surface", "area", "nothing", "stops", "features"),
     *("better", "worse", "equivalent", "more lenient", "stricter", "caught", "crashed", "silent"),
     *("resolved", "changed", "access-controlled", "indeterminate", "gone", "not checked"),
