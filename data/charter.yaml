@@ -3,7 +3,7 @@ version: "1.0"
 
 freshness_days: 365  # how long a proven absence stands before it is hunted again
 lot_timeout_s: 3600  # the longest that one notebook may run
-cities_per_lot: 100
+cities_per_lot: 200
 # The class-B questions that an arbiter may answer under a night's GO. With [], it only advises.
 arbiter_decides: [candidates, order]
 

@@ -3,6 +3,7 @@
 Results go to standard output, and progress and problems to standard error.
 """
 
+import gc
 import inspect
 import io
 import json
@@ -71,6 +72,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack Arabic
+    gc.set_threshold(50_000)  # or a large study's records are searched for cycles again and again
     try:
         application(sys.argv[1:])(prog_name="terriscan")
     except (TerriScanError, OSError) as error:

@@ -74,7 +74,9 @@ def _in_metres(site: Site, shape: Any) -> Any:
     return geometry.reproject(shape, geometry.LONLAT, crs)
 
 
-def towns_near(site: Site, zone: Any, km: float) -> list[Nearby]:
+def towns_near(
+    site: Site, zone: Any, km: float, only: Callable[[Town], bool] | None = None
+) -> list[Nearby]:
     """The towns of any country within `km` of a shape in longitude and latitude, nearest first."""
     if not site.towns:
         return []
@@ -86,14 +88,16 @@ def towns_near(site: Site, zone: Any, km: float) -> list[Nearby]:
     level = order[slice(*np.searchsorted(latitudes, (south - rise, north + rise)))]
     aside = np.abs((points[level, 0] - (west + east) / 2 + 180) % 360 - 180)
     boxed = level[aside <= (east - west) / 2 + run]
+    if only:
+        boxed = boxed[[only(towns[index]) for index in boxed.tolist()]]
     if not len(boxed):
         return []
     metres = shapely.distance(
         _in_metres(site, zone), _in_metres(site, shapely.points(points[boxed]))
     )
     near = [
-        Nearby(towns[index], round(distance / 1000, 3))
-        for index, distance in zip(boxed.tolist(), metres, strict=True)
+        Nearby(towns[index], away)
+        for index, away in zip(boxed.tolist(), (metres / 1000).round(3).tolist(), strict=True)
     ]
     return sorted(
         (item for item in near if item.km <= km), key=lambda item: (item.km, item.town.id)
@@ -215,7 +219,8 @@ def uncovered_towns(
     def in_no_file(town: Town) -> bool:
         return town.country != home and not countries & {None, town.country}
 
-    near = towns_near(site, site.outline, SURVEY_REACH_KM if ids else 0)
+    reach = SURVEY_REACH_KM if ids else 0
+    near = towns_near(site, site.outline, reach, lambda town: town.id in ids or in_no_file(town))
     signs = [(town, km) for town, km in near if town.id in ids or (km == 0 and in_no_file(town))]
     close = any(town.country != home and km <= LONE_TOWN_KM for town, km in signs)
     return [town for town, _ in signs] if close or len(signs) >= SEVERAL_TOWNS else []

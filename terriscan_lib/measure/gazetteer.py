@@ -65,11 +65,12 @@ def _to_csv(towns: Iterable[Town]) -> bytes:
 @lru_cache(maxsize=8)
 def towns_of(table: bytes) -> Sequence[Town]:
     """The towns in a gazetteer's CSV table, such as the `data` of a layer that `country` cut."""
-    rows = list(csv.reader(io.StringIO(table.decode())))[1:]
-    return [
-        Town(int(key), name, country, float(lon), float(lat), int(people), capital == "True")
-        for key, name, country, lon, lat, people, capital in rows
-    ]
+    if not table:
+        return []
+    columns = (column[1:] for column in zip(*csv.reader(io.StringIO(table.decode())), strict=True))
+    types = (int, str, str, float, float, int, "True".__eq__)
+    typed = (map(kind, column) for kind, column in zip(types, columns, strict=True))
+    return list(map(Town._make, zip(*typed, strict=True)))
 
 
 def packaged() -> tuple[bytes, str]:

@@ -175,6 +175,7 @@ def _import(name: str) -> None:
 def _serve() -> None:
     """Fork a child for each request on standard input, until the runner closes it."""
     control = socket.socket(fileno=0)
+    gc.set_threshold(50_000)
     while True:
         message, descriptors, _, _ = socket.recv_fds(control, 1 << 20, 2)
         if not message:

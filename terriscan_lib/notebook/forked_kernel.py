@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from ipykernel.kernelapp import IPKernelApp
 from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.manager import AsyncKernelManager
@@ -19,6 +20,7 @@ from terriscan_lib.notebook import child_processes, papermill_process
 # A template imports this module first, and so has these ready for each of its forks.
 papermill_process.import_papermill()
 importlib.import_module("ipykernel.debugger")
+nbformat.validate(nbformat.v4.new_notebook())  # type: ignore[no-untyped-call]
 
 
 def _be_a_kernel(orders: Connection, other_end: Connection, imported: Path) -> None:

@@ -55,6 +55,16 @@ _parse_shared: Any = lru_cache(maxsize=12)(parse)
 _parse_cell: Any = lru_cache(maxsize=10_000)(parse)
 
 
+@lru_cache(maxsize=12)
+def _parse_order(data: bytes, path: str) -> Order:
+    from terriscan_lib.store.yaml_files import load
+
+    try:
+        return Order.checked(load(data, path), path)
+    except BadInput as error:
+        raise Unreadable(path, str(error).removeprefix(f"{path}: ")) from None
+
+
 def check_format(marker: bytes | None) -> None:
     """Raise BadInput unless terriscan.json, given as bytes, states the format of this release."""
     try:
@@ -84,6 +94,7 @@ class Ledger:
         self._pinned: dict[tuple[type, str], Any] = {}
         self._envelopes: dict[str, tuple[Envelope, ...]] = {}
         self._records: dict[str, LotRecord] = {}
+        self._orders: dict[str, Order] = {}
         self._reworded: dict[tuple[str, str], bool] = {}
 
     def file(self, path: str) -> bytes:
@@ -271,13 +282,10 @@ class Ledger:
 
     def order(self, lot: str) -> Order:
         """The order that the lot with this id carried out."""
-        from terriscan_lib.store.yaml_files import load
-
-        path = layout.lot(lot, layout.ORDER)
-        try:
-            return Order.checked(load(self.file(path), path), path)
-        except BadInput as error:
-            raise Unreadable(path, str(error).removeprefix(f"{path}: ")) from None
+        if lot not in self._orders:
+            path = layout.lot(lot, layout.ORDER)
+            self._orders[lot] = _parse_order(self.file(path), path)
+        return self._orders[lot]
 
     @cached_property
     def undoes(self) -> dict[str, str]:
