@@ -123,7 +123,9 @@ class _Answering:
             self.filled += (keys := rewording.confirm(writer, question, reason))
             self.lines.append(f"Recorded: accept {question.id}. Cells confirmed: {len(keys)}.")
         elif question.kind == "conflict":
-            self.data = conflicts.settle(writer, question, answer, reason).plain()
+            self.data = conflicts.settle(
+                writer, question, answer, reason, self.terms.justification.strip()
+            ).plain()
             self.filled += [writer.ledger.today(*question.cell)] if answer == "accept" else []
             self.lines.append(f"Recorded: {answer} {question.id}.")
         elif question.kind != "candidates" or answer not in question.options:

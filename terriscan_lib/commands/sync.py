@@ -144,7 +144,8 @@ def _reply(
     unadopted = sorted({path for one in joinings for path in one.unadopted} - {*conflicts})
     outlines = sorted({city for one in joinings for city in one.outlines})
     codes = [f"{old} is now {code}" for one in joinings for old, code in one.codes.items()]
-    large = (one for one in after.sources.active if not one.in_git and not one.kind.is_cited)
+    added = (one for one in after.sources.active if one.key not in before.sources.by_key)
+    large = (one for one in added if not one.in_git and not one.kind.is_cited)
     absent = [one.file for one in large if not (study.path / layout.parent(one)).exists()]
     matrix = Matrix(after)
     stale = sum(bool(matrix.stale(cell)) for _, _, cell in matrix.walk()) if fates else 0

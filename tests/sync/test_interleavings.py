@@ -5,17 +5,16 @@ import os
 import random
 import signal
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from shapely import box
 from support import laptops
 from support.laptops import BEDS, PEOPLE, assert_in_step, values
-from support.studies import QUIET, add_grid, copy, edit, git, square, write_outline
+from support.studies import QUIET, add_grid, copy, edit, git, write_outline
 
 from terriscan_lib import Study
 from terriscan_lib.model.cells import Cell
-from terriscan_lib.model.errors import BadInput
 from terriscan_lib.store.git import Git
 
 SLOW = [pytest.mark.long, pytest.mark.slowest]
@@ -68,7 +67,7 @@ class Work:
 
     def add_outline(self, study):
         city, file = self.city(study), self.folder / f"outline-{(size := next(self.count))}.geojson"
-        study.envelope_add(city, write_outline(file, square(20).buffer(0.05 + size / 1000, 2)))
+        study.envelope_add(city, write_outline(file, box(2.01, 24.75, 2.29 - size / 1000, 24.99)))
         self.outlines.add((city, study._ledger.envelope(city).sha256))
 
     def cite(self, study, name=""):
@@ -106,11 +105,9 @@ class Work:
         for question in ledger.open_questions:
             if question.kind == "conflict" and question.scopes not in self.answered:
                 answer = self.random.choice(["accept", "reject"])
-                with suppress(BadInput):
-                    study.decide(question.id, answer, reason="I have looked at both.")
-                    self.answered.add(question.scopes)
-                    self.cited -= before - shown(study)
-                    self.cited -= offered(ledger, question) - shown(study)
+                study.decide(question.id, answer, reason="Looked.", justification="A small town.")
+                self.answered.add(question.scopes)
+                self.cited -= (before | offered(ledger, question)) - shown(study)
                 return
 
     def sync(self, study):

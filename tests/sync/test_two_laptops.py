@@ -1,12 +1,24 @@
 """Ana's lots reach the remote as she makes them. Ben's are refused, and he syncs."""
 
+import shutil
+
 import pytest
 from support.audits import stand_in_for
 from support.laptops import BEDS, PEOPLE, add_city, assert_in_step, cite, commit, values
 from support.model_server import ModelServer
 from support.publications import CENSUS, write
 from support.scripted_roles import YES, answering, hire, order
-from support.studies import QUIET, add_grid, add_method, edit, git, head, square, write_outline
+from support.studies import (
+    QUIET,
+    add_grid,
+    add_method,
+    edit,
+    git,
+    head,
+    square,
+    write_order,
+    write_outline,
+)
 
 from terriscan_lib import Study
 from terriscan_lib.commands.doctor import _StudyChecks
@@ -145,6 +157,20 @@ def test_measurements_are_kept_unless_their_inputs_changed(two, tmp_path):
     ben.run()
     assert results(both(ana, ben)) == ["replayed"] * 3
     assert values(ana)["ALPHA", BEDS] == pytest.approx(1e5 / 3200)
+
+
+def test_a_measurement_does_not_override_the_other_s_withdrawal(two):
+    ana, ben = two
+    shutil.copytree(ana.path / "outputs/parents", ben.path / "outputs/parents")
+    ana.run()
+    write_order(ana, action="withdraw", summary="Doubtful", cells={"ALPHA": ["total"]})
+    ana.decide(ana.run()["questions"], "accept", reason="The grid is old.")
+    ana.run()
+    add_city(ben, "Delta", 3)
+    ben.run()
+    assert results(ben.sync()) == ["replayed", "to measure"]
+    ben.run()
+    assert {*values(ben)} == {("BETA", "total"), ("DELTA", "total")}
 
 
 def test_a_hunt_keeps_its_questions_and_its_private_document(two, tmp_path):

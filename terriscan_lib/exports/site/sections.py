@@ -183,8 +183,8 @@ def pending(matrix: Matrix, question: Question) -> Pending:
     if question.kind == "candidates":
         fiches = [fiches[number - 1] for number in matrix.ledger.pending(question)]
     keys = [key for fiche in fiches for key in pairs(fiche.cells)]
-    if question.kind in ("band", "unsupported"):
-        keys = [question.cell]
+    if question.kind in ("band", "unsupported", "conflict"):
+        keys = [matrix.ledger.today(*question.cell)]
     elif not fiches:
         keys = [key for lot in question.waiting for key in pairs(matrix.ledger.order(lot).cells)]
     best = {offer.cell: offer for _, offer in reversed(offers.waiting(matrix, question))}

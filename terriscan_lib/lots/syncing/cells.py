@@ -34,6 +34,15 @@ def said(years: list[Cell]) -> list[object]:
     ]
 
 
+def _doubts(cell: Cell | None) -> set[str]:
+    """Return the lots that withdrew a cell's value, or qualified it."""
+    withdrawals = (one for one in (cell.tries if cell else ()) if one.outcome == "withdrawn")
+    return {
+        *(one.lot for one in withdrawals),
+        *(q.lot for q in (cell.qualifications if cell else ())),
+    }
+
+
 def differences(matrix: Matrix, cell: Cell) -> set[str]:
     """Return the inputs in which one year of a cell differs from those in force."""
     return {*cell.basis.differences(matrix.basis(cell.city, cell.indicator, cell.own_years))}
@@ -76,6 +85,8 @@ class Change:
         elif any(not (one.citations or one.absence) for one in self.made):
             if self.candidate.order.action != "measure":
                 self._require_untouched()
+            elif _doubts(self.held) - _doubts(self.old):
+                raise Clash(f"the other copy has withdrawn or qualified {'/'.join(self.key)}")
             self.candidate.put(self.new.replace(tries=self.tries, earlier=()))
         else:
             settled = [self._add(one) for one in self.made]

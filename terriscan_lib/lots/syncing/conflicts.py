@@ -3,7 +3,7 @@
 from terriscan_lib.exports.receipts import number
 from terriscan_lib.lots import cited_values, decisions
 from terriscan_lib.lots.candidate import Candidate, engrave
-from terriscan_lib.model.cells import Cell, Citation
+from terriscan_lib.model.cells import Cell, Citation, Justification
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.messages import N_
@@ -93,7 +93,9 @@ def remove(candidate: Candidate, gone: list[Cell], reason: str) -> None:
         candidate.withdraw(*key, reason)
 
 
-def settle(writer: Writer, question: Question, answer: str, reason: str) -> Decision:
+def settle(
+    writer: Writer, question: Question, answer: str, reason: str, justification: str = ""
+) -> Decision:
     """Record the answer to a conflict, and on acceptance change the cell, in one lot."""
     ledger = writer.ledger
     city, code = ledger.today(*question.cell)
@@ -126,6 +128,8 @@ def settle(writer: Writer, question: Question, answer: str, reason: str) -> Deci
     else:
         entry, names = matrix.indicators[code], offered.citations.keys()
         others = cited_values.already_cited(matrix, next(iter(held), None), entry, names)[1]
+        if justification:
+            offered = offered.replace(justification=Justification(text=justification))
         cite(candidate, offered, others | offered.citations, why)
     decisions.apply(writer, candidate)
     return decision
