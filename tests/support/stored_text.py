@@ -189,7 +189,7 @@ TERMS = (
     *("Notes", "Justified", "Years", "Perimeter", "Outline", "Earlier", "Waiting for"),
     *("passed", "drift", "unfinished", "confirmatory", "exploratory", "country", "hunt"),
     *("periods", "products", "tiers", "perimeters"),
-    *("product", "tier", "perimeter", "break in the series"),
+    *("product", "definition", "perimeter", "break in the series"),
     *("inside", "water", "land", "built surface", "area", "nothing", "stops", "features"),
     *("better", "worse", "equivalent", "more lenient", "stricter", "caught", "crashed", "silent"),
     *("resolved", "changed", "access-controlled", "indeterminate", "gone", "not checked"),
