@@ -349,6 +349,8 @@ def test_the_study_takes_other_work_while_each_model_thinks(study, no_morning, m
     assert study.status()["cities"] == 2 + 4 and study.verify().ok
 
 
+@pytest.mark.long
+@pytest.mark.slowest
 def test_a_lot_fails_if_its_inputs_change_while_it_is_reviewed(study, no_morning, monkeypatch):
     monkeypatch.setattr(planner, "next_wave", lambda *_, **__: ([], []))
     approved(study, action="withdraw")
@@ -381,6 +383,8 @@ def test_a_refused_order_is_not_drafted_again(study, no_morning):
     assert ("night", "failed") not in made
 
 
+@pytest.mark.long
+@pytest.mark.slowest
 def test_a_draft_that_cannot_be_used_is_refused_once(study, no_morning):
     with ModelServer(then=answering(draft=order(study, "withdraw", "population", "X"))) as server:
         assert [lot["outcome"] for lot in work(study, server, "arbiter")["lots"]] == [

@@ -6,12 +6,14 @@ from unittest.mock import patch
 
 import matplotlib
 import matplotlib.pyplot as plt
+import pytest
 import yaml
 from support.audits import as_if_run
 from support.studies import QUIET, add_grid, add_method, git
 
 from terriscan_lib import Study
 
+SLOW = [pytest.mark.long, pytest.mark.slowest]
 PEOPLE, BEDS = "census_population", "hospital_beds"
 COUNT = (
     "lot.propose(city, PRODUCES, amount=lot.measure(population.count, city, grid=grid)['people'])"

@@ -10,14 +10,12 @@ from pathlib import Path
 import pytest
 from shapely import box
 from support import laptops
-from support.laptops import BEDS, PEOPLE, assert_in_step, values
+from support.laptops import BEDS, PEOPLE, SLOW, assert_in_step, values
 from support.studies import QUIET, add_grid, copy, edit, git, write_outline
 
 from terriscan_lib import Study
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.store.git import Git
-
-SLOW = [pytest.mark.long, pytest.mark.slowest]
 
 
 def figures(cell):

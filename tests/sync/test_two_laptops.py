@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from support.audits import stand_in_for
-from support.laptops import BEDS, PEOPLE, add_city, assert_in_step, cite, commit, values
+from support.laptops import BEDS, PEOPLE, SLOW, add_city, assert_in_step, cite, commit, values
 from support.model_server import ModelServer
 from support.publications import CENSUS, write
 from support.scripted_roles import YES, answering, hire, order
@@ -115,6 +115,8 @@ def test_a_disputed_cell_is_a_question(two, answer, people):
     assert_in_step(ana, ben)
 
 
+@pytest.mark.long
+@pytest.mark.slowest
 def test_the_same_work_on_both_is_no_conflict(two):
     for study in two:
         add_city(study, "Gamma", 2)
@@ -159,6 +161,8 @@ def test_measurements_are_kept_unless_their_inputs_changed(two, tmp_path):
     assert values(ana)["ALPHA", BEDS] == pytest.approx(1e5 / 3200)
 
 
+@pytest.mark.long
+@pytest.mark.slowest
 def test_a_measurement_does_not_override_the_other_s_withdrawal(two):
     ana, ben = two
     shutil.copytree(ana.path / "outputs/parents", ben.path / "outputs/parents")
@@ -339,7 +343,7 @@ def test_a_push_that_loses_a_race_is_tried_again(two, monkeypatch):
     assert values(ana) == {("ALPHA", PEOPLE): 40000, ("BETA", PEOPLE): 20000}
 
 
-@pytest.mark.parametrize("pushed", [False, True])
+@pytest.mark.parametrize("pushed", [pytest.param(False, marks=SLOW), True])
 def test_a_merge_that_drops_lots_is_noticed_and_mended(two, pushed):
     ana, ben = two
     commit(ana, {"plan.md": "Ana's plan\n"})
