@@ -37,6 +37,7 @@ SECTIONS = {
         "envelopes",
         "open_outlines",
         "sources",
+        "fetching",
         "indicators",
         "importing",
         "adopt",

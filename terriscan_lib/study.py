@@ -12,6 +12,7 @@ from terriscan_lib.commands import (
     decide,
     doctor,
     envelopes,
+    fetching,
     figure,
     hunts,
     importing,
@@ -94,7 +95,7 @@ class Study(StudyFolder):
     source_add = sources.source_add
     source_list = sources.source_list
     source_withdraw = sources.source_withdraw
-    fetch = sources.fetch
+    fetch = fetching.fetch
 
     indicator_add = indicators.indicator_add
     indicator_list = indicators.indicator_list

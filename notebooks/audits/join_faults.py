@@ -15,7 +15,7 @@ from terriscan_lib.model.cells import Cell, Citation
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.quotes import Quote, by_operand, worked_out
-from terriscan_lib.read import joins
+from terriscan_lib.read import picking
 from terriscan_lib.read.printed_figures import TableFigure
 from terriscan_lib.store.ledger import Ledger
 
@@ -168,7 +168,7 @@ def _neighbours(ledger: Ledger, quote: Quote, *, same_row: bool) -> list[Quote]:
         if isinstance(figure, TableFigure) and figure.address and abs(figure.row.number - row) < 9
         if (figure.row.number == row, figure.column == column) == (same_row, not same_row)
     ]
-    read = (joins.quote_for(document, quote.names, one, source, quote.year)[0] for one in near)
+    read = (picking.quote_for(document, quote.names, one, source, quote.year)[0] for one in near)
     return [quote.replace(excerpt=one.excerpt) for one in read if one.value != quote.value]
 
 

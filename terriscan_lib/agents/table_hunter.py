@@ -20,11 +20,11 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import Indicator
 from terriscan_lib.model.offers import Join, Offer
 from terriscan_lib.model.sources import Source
-from terriscan_lib.read import expressions, joins
+from terriscan_lib.read import expressions, joins, numbered_tables
 from terriscan_lib.read.areas import Area
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.joins import NumberedTable
 from terriscan_lib.read.number_formats import printed
+from terriscan_lib.read.numbered_tables import NumberedTable
 from terriscan_lib.read.sheets import column_letters
 
 MOST_TERMS = 20
@@ -79,7 +79,7 @@ def tables_to_show(
     """Yield each table that clearly has one of these cities."""
     cities = [city for city in cities if source.country in (None, city.country)]
     title = joining.title_of(source)
-    for table in joins.tables(document):
+    for table in numbered_tables.tables(document):
         matches = joins.join(table, cities, sizes=brief.sizes, settled=brief.settled, title=title)
         codes = {code for one in matches if one.area for code in brief.targets[one.city.code]}
         if area := next((match.area for match in matches if match.area), None):

@@ -28,7 +28,7 @@ from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.writer import Writer
 
 if TYPE_CHECKING:
-    from terriscan_lib.commands.import_sheets import Lead
+    from terriscan_lib.commands.import_leads import Lead
 
 Leads = Mapping[tuple[str, str], list["Lead"]]
 """The leads of each cell, by its city and indicator."""
@@ -51,12 +51,12 @@ def import_(
     Rows add to the study or update it. For a file to begin from, run `terriscan export design.xlsx
     --table registry --table panel`.
     """
-    from terriscan_lib.commands import import_sheets
+    from terriscan_lib.commands import import_contents
 
     path, lots = existing_file(file), []
     writer = None if dry_run else study._writer()
     with writer.turn() if writer else nullcontext(study._ledger) as ledger:
-        contents = import_sheets.contents(study.path, ledger, path, many(sheet), whole=replace)
+        contents = import_contents.contents(study.path, ledger, path, many(sheet), whole=replace)
         adopt.rewrites(study.path, ledger, contents.draft)  # so that a dry run is refused too
         change = adopt.effect(ledger, contents.draft)
         new, held, against_absence = _sort_leads(ledger, contents.leads)

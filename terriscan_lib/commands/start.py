@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from terriscan_lib.commands import adopt, cities, sources, towns
+from terriscan_lib.commands import adopt, cities, fetching, towns
 from terriscan_lib.commands.hints import quoted
 from terriscan_lib.commands.open_outlines import envelope_fetch
 from terriscan_lib.commands.options import Argument, Names, Option, command, many
@@ -71,7 +71,7 @@ def start(
     study = StudyFolder(root, progress=progress)
     for name, town in named:
         _add_once(study, name, town)
-    outlines, datasets = (_outlines(study), sources.fetch(study)) if fetch else (None, None)
+    outlines, datasets = (_outlines(study), fetching.fetch(study)) if fetch else (None, None)
     ran, written = run(study), report(study)
     if not ran.ok:
         raise BadInput(str(ran))

@@ -229,11 +229,11 @@ def preview(
     """
     from terriscan_lib.gates import joining
     from terriscan_lib.lots import offered_values
-    from terriscan_lib.read import joins
+    from terriscan_lib.read import joins, numbered_tables
 
     matrix, ledger = study._matrix, study._ledger
     terms = offered_values.Terms.checked(stated, "The citation")
-    table, choices = joins.table_numbered(document, join.table), _choices(study, settle)
+    table, choices = numbered_tables.table_numbered(document, join.table), _choices(study, settle)
     lasting = joins.lasting_choices(table, ledger.panel.cities, choices)
     join_for = partial(
         joining.preview,
@@ -311,12 +311,12 @@ def table_list(study: StudyFolder, file: Publication) -> Reply:
     """List a publication's tables: each one's caption, columns, years, and your cities in it."""
     from terriscan_lib.gates import joining, sweep
     from terriscan_lib.lots import offered_values
-    from terriscan_lib.read import joins
+    from terriscan_lib.read import joins, numbered_tables
 
     ledger, sizes = study._ledger, offered_values.known_sizes(study._matrix)
     source, _, document = open_publication(study, file, {"producer": "not stated"})
     found, lines = [], []
-    for table in joins.tables(document):
+    for table in numbered_tables.tables(document):
         title = joining.title_of(source)
         matches = joins.join(
             table, ledger.panel.cities, sizes=sizes, settled=ledger.settled, title=title

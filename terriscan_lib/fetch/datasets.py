@@ -2,26 +2,30 @@
 
 import hashlib
 import json
-import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import product
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from typing import Any
 
 import rasterio
 import shapely
-from pyproj import Transformer
 from rasterio.errors import RasterioError
 from shapely.errors import ShapelyError
 
 from terriscan_lib.fetch.barriers import Blocked, content_length
 from terriscan_lib.fetch.downloads import Connection, Progress, copy_window, transfer, unzip_raster
+from terriscan_lib.fetch.geofabrik import (
+    LATEST,
+    covering_regions,
+    dated_extract,
+    listed_regions,
+    published_polygon,
+    wkt,
+)
+from terriscan_lib.fetch.tiling import DEGREES, rounded_margin, tile_shares, tiles_in, with_margin
 from terriscan_lib.measure import landmarks
 from terriscan_lib.measure.national import iso3_codes
 from terriscan_lib.measure.primitives import find_cutter
@@ -33,179 +37,11 @@ from terriscan_lib.model.records import Bounds, now
 from terriscan_lib.model.source_kinds import AGES, kind_of
 from terriscan_lib.model.sources import Catalogue, Dataset, Landmark, Layout, Source
 
-DEGREES = {"worldcover": 3, "dem": 1}
-"""The side of a tile in degrees, for the layouts that are read by window."""
 LEAST_SHARE = 0.01
 """Roughly the part of a very large file that one window costs, since it is read in whole blocks."""
 WALK_KM = 2
 """How far beyond an envelope its streets are needed."""
 INDEX = "index-v1.json"
-LATEST = "-latest.osm.pbf"
-
-
-# Tiles
-
-
-@cache
-def _to_mollweide() -> Transformer:
-    return Transformer.from_crs("EPSG:4326", "ESRI:54009", always_xy=True)
-
-
-def _steps(low: float, high: float, size: float) -> range:
-    # A box that ends on the line between two tiles does not reach the second.
-    first = math.floor(low / size)
-    return range(first, max(first + 1, math.ceil(high / size)))
-
-
-def _ghsl(variant: str, bounds: Bounds) -> list[str]:
-    """The GHSL tiles that a box reaches. A label means a different place on each of its grids."""
-    if variant.startswith("54009"):
-        west, south, east, north = _to_mollweide().transform_bounds(*bounds)
-        left, top, size = -18_041_000.0, 9_000_000.0, 1e6
-    else:
-        west, south, east, north = bounds
-        left, top, size = -180.0079167, 89.0995833, 10
-    rows = _steps(top - north, top - south, size)
-    # The last column is wider than the others.
-    columns = sorted({min(column, 35) for column in _steps(west - left, east - left, size)})
-    return [f"R{row + 1}_C{column + 1}" for row, column in product(rows, columns)]
-
-
-def _tile_shares(layout: str, bounds: Bounds) -> dict[str, float]:
-    """The tiles named for their south-west corner, each with the share of it that is in the box."""
-    west, south, east, north = bounds
-    size, shares = DEGREES[layout], {}
-    for row, column in product(_steps(south, north, size), _steps(west, east, size)):
-        lat, lon = row * size, column * size
-        y, x = f"{'SN'[lat >= 0]}{abs(lat):02}", f"{'WE'[lon >= 0]}{abs(lon):03}"
-        wide = min(east, lon + size) - max(west, lon)
-        tall = min(north, lat + size) - max(south, lat)
-        shares[f"{y}_00_{x}_00" if layout == "dem" else f"{y}{x}"] = wide * tall / size**2
-    return shares
-
-
-def tiles_in(layout: str, variant: str, bounds: Bounds) -> list[str]:
-    """The names of the tiles that a box reaches, in a layout of the catalogue."""
-    return _ghsl(variant, bounds) if layout == "ghsl" else list(_tile_shares(layout, bounds))
-
-
-def _with_margin(bounds: Bounds, km: float) -> Bounds:
-    """The box with a margin."""
-    west, south, east, north = bounds
-    tall = km / 110.5
-    wide = tall / math.cos(math.radians(min(max(-south, north), 85)))
-    return west - wide, south - tall, east + wide, north + tall
-
-
-def _rounded_margin(bounds: Bounds, km: float) -> Bounds:
-    """The box with a margin, out to whole twentieths of a degree so that small edits keep it."""
-    west, south, east, north = _with_margin(bounds, km)
-    return (
-        max(math.floor(west * 20) / 20, -180),
-        max(math.floor(south * 20) / 20, -90),
-        min(math.ceil(east * 20) / 20, 180),
-        min(math.ceil(north * 20) / 20, 90),
-    )
-
-
-# Geofabrik's extracts of OpenStreetMap
-
-
-class Region(NamedTuple):
-    """An extract in Geofabrik's index, with its polygon in longitude and latitude."""
-
-    url: str
-    polygon: Any
-
-
-def wkt(polygon: Any) -> str:
-    """A polygon as `Source.polygon` keeps it."""
-    return str(shapely.to_wkt(polygon, rounding_precision=7))
-
-
-def _area(shape: Any) -> Any:
-    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
-
-
-def read_poly(data: bytes) -> Any:
-    """The area of an Osmosis .poly file: a title, then named rings, of which `!` marks a hole."""
-    lines = [line.strip() for line in data.decode().splitlines()[1:] if line.strip()]
-    if lines[-2:] != ["END", "END"]:
-        raise ValueError("it does not end in two lines of END")
-    area, lines = shapely.Polygon(), lines[:-1]
-    while lines:
-        end = lines.index("END", 1)
-        points = [(float(lon), float(lat)) for lon, lat in map(str.split, lines[1:end])]
-        if not all(abs(lon) <= 181 and abs(lat) <= 90 for lon, lat in points):
-            raise ValueError("its points are not longitudes and latitudes")
-        ring = _area(shapely.Polygon(points))
-        area, lines = area - ring if lines[0].startswith("!") else area | ring, lines[end + 1 :]
-    if not area.area:
-        raise ValueError("it has no area")
-    return area
-
-
-def _published_polygon(connection: Connection, url: str) -> Any:
-    """The polygon that is published beside an extract."""
-    address = f"{url.removesuffix(LATEST)}.poly"
-    try:
-        return read_poly(connection.read(address))
-    except ValueError:
-        raise Blocked(address, "bad_reply", "the reply is not a .poly file") from None
-
-
-def _regions(connection: Connection, index_url: str) -> list[Region]:
-    """Every extract of the index that has a shape, smallest first."""
-    try:
-        listed = [
-            # The path is kept and the host is not, so that a mirror's index leads to the mirror.
-            Region(
-                index_url.rpartition("/")[0] + urlsplit(feature["properties"]["urls"]["pbf"]).path,
-                _area(shapely.geometry.shape(feature["geometry"])),
-            )
-            for feature in json.loads(connection.read(index_url))["features"]
-            if feature.get("geometry")
-        ]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ShapelyError):
-        raise Blocked(index_url, "bad_reply", "the reply is not Geofabrik's index") from None
-    return sorted(listed, key=lambda region: region.polygon.area)
-
-
-def _covering(listed: list[Region], area: Any) -> list[Region]:
-    """The smallest extracts that together hold as much of an area as any do.
-
-    They are chosen by shape, because the index's country codes are missing or wrong in places.
-    """
-    reached = [region for region in listed if region.polygon.intersects(area)]
-    # A continent is never taken for the sake of some sea that its countries leave out.
-    parents = {region.url.rpartition("/")[0] + LATEST for region in reached}
-    chosen, rest = [], area
-    for region in (r for r in reached if r.url not in parents):
-        if (rest & region.polygon).area:
-            chosen.append(region)
-            rest -= region.polygon
-    for region in list(chosen):
-        others = shapely.union_all([other.polygon for other in chosen if other is not region])
-        if (area & region.polygon).difference(others).area <= 1e-9 * area.area:
-            chosen.remove(region)
-    return chosen
-
-
-def _dated_extract(connection: Connection, url: str) -> tuple[str, str | None]:
-    """Where an extract is served from today, and its checksum if one is published."""
-    reply = connection.head(url)
-    # The checksum lies beside the dated file, or beside the step before a mirror.
-    for step in [reply, *reply.history[:0:-1]]:
-        try:
-            checksum = re.match(rb"\s*([0-9a-fA-F]{32})(\s|$)", connection.read(f"{step.url}.md5"))
-        except Blocked as blocked:
-            if blocked.barrier.kind == "not_found":
-                continue
-            raise
-        if not checksum:
-            raise Blocked(f"{step.url}.md5", "bad_reply", "the reply is not a checksum")
-        return str(reply.url), checksum[1].decode().lower()
-    return str(reply.url), None
 
 
 def _md5_of(path: Path) -> str:
@@ -299,10 +135,10 @@ def _downloads(
         item = Download(dataset.key, dataset.layout, url, file, fields, (place.code,))
         return replace(item, other_urls=tuple(others), variable=dataset.variable)
 
-    box = _rounded_margin(bounds, catalogue.margin_km)
+    box = rounded_margin(bounds, catalogue.margin_km)
     if dataset.layout == "extract":
         index = f"{base}/{INDEX}"
-        item = replace(download(), area=shapely.box(*_with_margin(bounds, WALK_KM)), index=index)
+        item = replace(download(), area=shapely.box(*with_margin(bounds, WALK_KM)), index=index)
         yield (item if extract else replace(item, url=index, file=f"{iso3.lower()}{LATEST}"))
     elif "{age}" in dataset.path:
         yield from (download(age=f"{age:02}") for age in AGES)
@@ -321,7 +157,7 @@ def _downloads(
                 download(tile=tile), land="" if tile == home else download(tile=home).url
             )
             if dataset.layout in DEGREES:
-                share = _tile_shares(dataset.layout, box)[tile]
+                share = tile_shares(dataset.layout, box)[tile]
                 item = replace(item, file=_window_name(item.file, box), window=box, share=share)
             yield item
 
@@ -456,7 +292,7 @@ class Size:
 def _listed(connection: Connection, item: Download, area: Any) -> list[Download]:
     """The extracts of Geofabrik's index that hold an area. They belong to no one country."""
     items = []
-    for url, polygon in _covering(_regions(connection, item.index), area):
+    for url, polygon in covering_regions(listed_regions(connection, item.index), area):
         fields = item.fields | {"country": None, "polygon": wkt(polygon)}
         items.append(replace(item, url=url, file=url.rpartition("/")[2], fields=fields))
     return items
@@ -466,9 +302,9 @@ def _with_polygon(connection: Connection, item: Download) -> Download:
     """A named extract with its polygon. Without one, only foreign towns show a border."""
     polygon = None
     with suppress(Blocked):
-        polygon = _published_polygon(connection, item.url)
+        polygon = published_polygon(connection, item.url)
     with suppress(Blocked):
-        listed = [] if polygon else _regions(connection, item.index)
+        listed = [] if polygon else listed_regions(connection, item.index)
         polygon = next((region.polygon for region in listed if region.url == item.url), polygon)
     if not polygon:
         return item
@@ -623,7 +459,7 @@ def _download(connection: Connection, item: Download, folder: Path, progress: Pr
     url, target, fields = item.url, folder / item.file, dict(item.fields)
     part, md5 = folder / f"{item.file}.part", None
     if item.layout == "extract":
-        url, md5 = _dated_extract(connection, url)
+        url, md5 = dated_extract(connection, url)
     if landmark := fields.pop("landmark", None):
         fields["scale"] = _checked_scale(connection, item, landmark, part)
     if item.window:

@@ -18,12 +18,13 @@ from terriscan_lib.model.indicators import PRINTED, Indicator, within
 from terriscan_lib.model.offers import Arithmetic, Join, Offer
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.sources import Source
-from terriscan_lib.read import expressions, joins, series
+from terriscan_lib.read import expressions, joins, numbered_tables, picking, series
 from terriscan_lib.read.areas import Area, subject_of
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.expressions import Operand
-from terriscan_lib.read.joins import Match, NumberedTable
+from terriscan_lib.read.joins import Match
 from terriscan_lib.read.notation import years
+from terriscan_lib.read.numbered_tables import NumberedTable
 from terriscan_lib.read.place_names import PlaceName, countries_named
 
 
@@ -92,7 +93,7 @@ class _Reader:
 
     def __init__(self, document: Document, source: Source, join: Join) -> None:
         self.document, self.source, self.join = document, source, join
-        self.table = joins.table_numbered(document, join.table)
+        self.table = numbered_tables.table_numbered(document, join.table)
         labels = self.table.labels
         self.formulas = {raw: expressions.parse(text, labels) for raw, text in join.values.items()}
         self.tables = {
@@ -103,7 +104,7 @@ class _Reader:
 
     def _table_called(self, name: str) -> NumberedTable:
         if number := re.fullmatch(r"[Tt]([0-9]+)", name):
-            return joins.table_numbered(self.document, int(number[1]))
+            return numbered_tables.table_numbered(self.document, int(number[1]))
         return joins.table_chosen(self.document, sheet=name) if name else self.table
 
     def filters(self, table: NumberedTable) -> dict[str, str]:
@@ -120,7 +121,7 @@ class _Reader:
         assert area
         own_year = any(years(text) for _, text in operand.where)
         where = self.filters(table) | dict(operand.where)
-        figure = joins.pick(
+        figure = picking.pick(
             area, operand.label, where=where, year=None if own_year else self.join.year
         )
         dated = next(entry.years for entry in area.entries if entry.figure is figure)
@@ -128,7 +129,7 @@ class _Reader:
         datum = next((one for one in data if one.figure is figure), None)
         year = self.join.year or (datum.year if datum else None)
         year = max(dated) if dated and year not in dated else year
-        quote, verdict = joins.quote(area, figure, source, year)
+        quote, verdict = picking.quote(area, figure, source, year)
         if year and not verdict.year:
             quote, verdict = citing.dated(self.document, quote, year)
         if verdict.outcome == "refuted":
@@ -157,7 +158,7 @@ def _narrowed(match: Match, where: Mapping[str, str]) -> Match:
     """The match, with its namesakes told apart where just one of them meets the filters."""
     areas = [area for area in (match.area, *match.alternatives) if area]
     rivals = [one for one in areas if (one.tier, one.rank) == (areas[0].tier, areas[0].rank)]
-    fitting = [area for area in rivals if joins.meets(area, where)]
+    fitting = [area for area in rivals if picking.meets(area, where)]
     if len(rivals) < 2 or len(fitting) != 1 or fitting[0] is match.area:
         return match
     rest = tuple(area for area in areas if area is not fitting[0])

@@ -9,7 +9,7 @@ from itertools import groupby
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.records import Tier
 from terriscan_lib.model.sources import Source
-from terriscan_lib.read import joins, series
+from terriscan_lib.read import joins, numbered_tables, series
 from terriscan_lib.read.areas import Area, kind_beside, subject_of
 from terriscan_lib.read.attribution import PlaceInDocument, names_another_place
 from terriscan_lib.read.documents import Document
@@ -90,7 +90,7 @@ def in_tables(
     """For each city, the areas that stand for it. Those of one kind are one across tables."""
     places: dict[str, dict[object, Place]] = {city.code: {} for city in cities}
     title = f"{source.product} {source.producer}".strip()
-    for table in joins.tables(document):
+    for table in numbered_tables.tables(document):
         joined = joins.join(table, cities, sizes=sizes, settled=settled, title=title)
         for city, matches in groupby(joined, lambda match: match.city):
             for areas, found in _usable(list(matches)):
@@ -168,7 +168,7 @@ def national_figures(document: Document, source: Source, city: City) -> list[Ser
     """The country's own figures, in the tables that have a row or a column for it."""
     return [
         series.of_area(area, table.number, source.product, source.year)
-        for table in joins.tables(document)
+        for table in numbered_tables.tables(document)
         for area in table.areas(national_labels(city))[:1]
         if area.axis != "table"
     ]

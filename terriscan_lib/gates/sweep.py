@@ -23,7 +23,7 @@ from terriscan_lib.model.offers import PRINTED, Arithmetic, Offer
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.model.records import Tier
 from terriscan_lib.model.sources import Source
-from terriscan_lib.read import joins, series
+from terriscan_lib.read import numbered_tables, picking, series
 from terriscan_lib.read.derivations import Derivation, Recipe
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.glossary import sense
@@ -52,7 +52,7 @@ def unsearched(document: Document) -> list[str]:
         said.append("has no table or sentence with a figure that could be read")
     labels = [
         text
-        for table in ([] if said else joins.tables(document))
+        for table in ([] if said else numbered_tables.tables(document))
         for _, piece in table.pieces[:1]
         for text in (*piece.caption, *piece.figure_headers, *_sample(piece.rows_by_label.values()))
     ]
@@ -205,7 +205,7 @@ def _offer(
             for named, datum in zip(data, part.raw[name][1], strict=True):
                 if not datum.figure.address:
                     return None
-                cited, verdict = joins.quote_for(
+                cited, verdict = picking.quote_for(
                     document, datum.series.names, datum.figure, source, datum.year
                 )
                 if verdict.outcome == "refuted":

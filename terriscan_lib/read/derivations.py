@@ -67,7 +67,7 @@ def words_of(entry: Indicator) -> TableWords:
 class Recipe:
     """How one indicator is had from tables: printed as it is, or from its categories.
 
-    >>> from terriscan_lib.read import joins, series
+    >>> from terriscan_lib.read import numbered_tables, series
     >>> from terriscan_lib.read.documents import open_document
     >>> entry = Indicator(
     ...     code="A-B1", name="sex_ratio", labels={"en": "Sex ratio"}, definition="Men to women.",
@@ -75,7 +75,8 @@ class Recipe:
     ...     formula="ratio", raw={"ratio": {"unit": "men per 100 women"}},
     ...     tables={"numerator": {"named": ["males"]}, "denominator": {"named": ["females"]}},
     ... )
-    >>> [table] = joins.tables(open_document(b"City,Male,Female\\nTete,152,155\\n", "a.csv"))
+    >>> document = open_document(b"City,Male,Female\\nTete,152,155\\n", "a.csv")
+    >>> [table] = numbered_tables.tables(document)
     >>> [found] = Recipe(entry).derivations([series.of_area(table.areas(["Tete"])[0], 1, "")])
     >>> found.raw["ratio"][0], [datum.number for datum in found.data]
     ('100 * {0} / {1}', [152.0, 155.0])

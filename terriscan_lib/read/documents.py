@@ -22,14 +22,8 @@ from terriscan_lib.model.text import decode
 from terriscan_lib.read import cubes, docx, ocr, workbooks
 from terriscan_lib.read.notation import decimal_mark_of_text, years
 from terriscan_lib.read.number_formats import printed
-from terriscan_lib.read.pdf_layout import (
-    TableColumns,
-    TextRun,
-    Word,
-    bounding_box,
-    lay_out,
-    without_running_head,
-)
+from terriscan_lib.read.pdf_layout import TableColumns, lay_out
+from terriscan_lib.read.pdf_lines import TextRun, Word, bounding_box, without_running_head
 from terriscan_lib.read.printed_figures import (
     Figure,
     SentenceFigure,

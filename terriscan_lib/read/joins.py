@@ -1,32 +1,32 @@
-"""Joining a document's tables to the panel: which row is which city, and which figure an operand.
+"""Joining a document's table to the panel: which row is which city.
 
-`tables` numbers the tables, `join` finds each city in one, `pick` takes an operand's figure, and
-`quote` checks it. Nothing is guessed: a city that may be either of two rows is left to a person.
+`join` finds each city in one of `numbered_tables`, and `picking` then takes its figures. Nothing is
+guessed: a city that may be either of two rows is left to a person.
 """
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from terriscan_lib.model.cities import City, StatisticalUnit
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.numbers import shown
-from terriscan_lib.model.quotes import Locator, Quote, Verdict
 from terriscan_lib.model.records import Tier
-from terriscan_lib.model.sources import Source
-from terriscan_lib.read.areas import Area, Entry, find_areas, place_labels
-from terriscan_lib.read.citations import check
+from terriscan_lib.read.areas import Area, place_labels
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.glossary import family, is_category, sense
-from terriscan_lib.read.notation import is_figure, years
+from terriscan_lib.read.glossary import is_category, sense
+from terriscan_lib.read.numbered_tables import (
+    NumberedTable,
+    repeats_a_row,
+    short_list,
+    table_numbered,
+    tables,
+)
 from terriscan_lib.read.place_names import PlaceName, countries_named, sound_of, without_kind
-from terriscan_lib.read.printed_figures import Figure, TableFigure
-from terriscan_lib.read.sheets import column_letters, column_number
 from terriscan_lib.read.table_labels import Row, Table
 from terriscan_lib.read.words import fold, stems, tidy
 
@@ -38,214 +38,6 @@ _NAMESAKE = 0.12
 _NEIGHBOUR_KM = 120
 _LARGER: tuple[Tier, ...] = ("national", "province", "district")
 _TOWN = re.compile(r"\b(?:cit(?:y|ies)|towns?|villes?|communes?|ciudad(?:es)?|cidades?|مدينه)\b")
-
-
-# Numbering and describing tables
-
-
-class Column(NamedTuple):
-    """A column of a table. Its `number` is counted from 0."""
-
-    letter: str
-    number: int
-    headers: tuple[str, ...]
-    holds_figures: bool
-
-
-def _columns(table: Table) -> list[Column]:
-    coded = [c for c in table.headers if table.holds_codes(c)]
-    numbers = sorted({*table.columns, *coded, *(c for c in table.rows_by_label if c >= 0)})
-    return [
-        Column(column_letters(c), c, table.headers.get(c, ()), c in table.columns) for c in numbers
-    ]
-
-
-def _columns_called(table: Table, text: str) -> list[Column]:
-    """The columns with this letter, or else with this header, or with these words in it."""
-    columns, wanted = _columns(table), fold(text)
-    headed = [c for c in columns if wanted in map(fold, (*c.headers, " ".join(c.headers)))]
-    lettered = [c for c in columns if c.letter == text.strip().upper()]
-    return (lettered or headed) if text.isupper() else (headed or lettered)
-
-
-def _listed(texts: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(texts))
-    return "; ".join(distinct[:12]) + (" and others" if len(distinct) > 12 else "")
-
-
-def _described(columns: Iterable[Column]) -> str:
-    return _listed(f"{c.letter} ({' / '.join(c.headers) or 'no header'})" for c in columns)
-
-
-def _repeats_a_row(area: Area) -> bool:
-    """Whether two of an area's rows have the same labels, as those of two namesakes do."""
-    labels = [(stretch.table, stretch.labels) for stretch in area.stretches]
-    return area.axis == "rows" and len(set(labels)) < len(labels)
-
-
-def _told_apart_by_code(area: Area) -> list[Area]:
-    """The area, or the namesakes that it is where only a column of codes tells them apart."""
-    table, ways = area.stretches[0].table, []
-    for column in filter(table.holds_codes, table.headers) if _repeats_a_row(area) else ():
-        parts: dict[str, Area] = {}
-        for stretch in area.stretches:
-            code = shown(stretch.row.cells[column]) if column < len(stretch.row.cells) else ""
-            part = replace(area, parents=(*area.parents, code), stretches=[])
-            parts.setdefault(code, part).stretches.append(stretch)
-        if all(parts) and not any(map(_repeats_a_row, parts.values())):
-            ways.append(list(parts.values()))
-    return min(ways, key=len, default=[area])
-
-
-@dataclass(eq=False)
-class NumberedTable:
-    """A table as a reader counts it: one, however many pages it runs over."""
-
-    document: Document
-    number: int
-    pieces: list[tuple[int, Table]]
-    """Each stretch of it, with the part of the document that prints it."""
-    _areas: dict[object, list[Area]] = field(default_factory=dict, repr=False)
-
-    @property
-    def part(self) -> int:
-        """The page or sheet on which it begins, counted from 0."""
-        return self.pieces[0][0]
-
-    @property
-    def where(self) -> str:
-        """Where it is printed, such as "sheet 1.1" or "pages 3-5"."""
-        last = self.pieces[-1][0]
-        return (
-            self.document.parts[last] if last == self.part else f"pages {self.part + 1}-{last + 1}"
-        )
-
-    @property
-    def sheet(self) -> str:
-        """The name of its sheet, or '' outside a workbook."""
-        return self.where.removeprefix("sheet ") if self.document.kind == "workbook" else ""
-
-    @property
-    def caption(self) -> str:
-        """Its title and the lines on units, as one line."""
-        return tidy(" ".join(self.pieces[0][1].caption))
-
-    @property
-    def heading(self) -> str:
-        """Its number, its sheet or pages where it has any, and its caption."""
-        where = f", {self.where}" if self.sheet or self.document.paged else ""
-        return f"Table {self.number}{where}: {self.caption}".removesuffix(": ")
-
-    @property
-    def row_count(self) -> int:
-        """How many rows of figures it has."""
-        return sum(len(table.rows) for _, table in self.pieces)
-
-    @property
-    def years(self) -> tuple[int, ...]:
-        """The years in its labels, or else in its caption, or else in its notes."""
-        labelled = {year for _, table in self.pieces for year in table.years_named}
-        notes = " ".join(self.pieces[-1][1].notes)
-        return tuple(sorted(labelled or years(self.caption) or years(notes)))
-
-    @cached_property
-    def columns(self) -> list[Column]:
-        """Its columns of labels, codes and figures."""
-        return _columns(self.pieces[0][1])
-
-    @property
-    def row_labels(self) -> dict[str, str]:
-        """Each row's labels, by the name that an expression may give it, such as R12."""
-        rows = (row for _, table in self.pieces for row in table.rows)
-        return {f"R{row.number + 1}": " > ".join(row.all_labels) for row in rows}
-
-    @property
-    def labels(self) -> Iterator[str]:
-        """Its headers, and its rows' labels."""
-        for _, table in self.pieces:
-            yield from (header for stack in table.headers.values() for header in stack)
-            yield from (label for labels in table.rows_by_label.values() for label in labels)
-
-    def has_column(self, text: str) -> bool:
-        """Whether a column has this letter or header."""
-        return bool(_columns_called(self.pieces[0][1], text))
-
-    def column(self, text: str) -> Column:
-        """The column with this letter or header. Raises BadInput unless there is just one."""
-        called = _columns_called(self.pieces[0][1], text)
-        if len(called) != 1:
-            count = "several columns" if called else "no column"
-            raise BadInput(
-                f"Table {self.number} has {count} called “{text}”. "
-                f"Give one of these letters: {_described(called or self.columns)}."
-            )
-        return called[0]
-
-    def areas(self, names: Sequence[str], title: str = "") -> list[Area]:
-        """Its areas that have one of these names."""
-        key = (tuple(names), title)
-        if key not in self._areas:
-            found = find_areas(self.document, self.pieces, names, title)
-            self._areas[key] = [part for area in found for part in _told_apart_by_code(area)]
-        return self._areas[key]
-
-    @cached_property
-    def _by_sound(self) -> dict[str, list[str]]:
-        """The labels in another script than the Latin, by how they sound."""
-        found: dict[str, list[str]] = {}
-        for label in dict.fromkeys(x for _, table in self.pieces for x in place_labels(table)):
-            if not label.isascii() and not re.search("[a-z]", fold(label)):
-                found.setdefault(sound_of(without_kind(label)), []).append(label)
-        return found
-
-
-def _continues(last: tuple[int, Table], part: int, table: Table, *, paged: bool) -> bool:
-    def shape(one: Table) -> object:
-        return [(c, [fold(header) for header in one.headers.get(c, ())]) for c in one.columns]
-
-    near = part == last[0] or (paged and part == last[0] + 1)
-    return near and bool(table.figure_headers) and shape(table) == shape(last[1])
-
-
-def tables(document: Document) -> list[NumberedTable]:
-    """A document's tables, numbered from 1 in reading order.
-
-    >>> from terriscan_lib.read.documents import open_document
-    >>> data = b"Population\\nCity,2013,2023\\nDakar,1146,1278\\n"
-    >>> [table] = tables(open_document(data, "a.csv"))
-    >>> table.caption, table.years, [column.letter for column in table.columns]
-    ('Population', (2013, 2023), ['A', 'B', 'C'])
-    """
-    if "tables" not in document.searches:
-        found: list[NumberedTable] = []
-        for part in range(len(document.parts)):
-            for table in document.content(part).tables:
-                # On a page, one line with one number is a running foot.
-                if not table.rows or (document.paged and len(table.rows) * len(table.columns) < 2):
-                    continue
-                caption = fold(" ".join(table.caption))
-                if (
-                    found
-                    and caption in ("", fold(found[-1].caption))
-                    and _continues(found[-1].pieces[-1], part, table, paged=document.paged)
-                ):
-                    found[-1].pieces.append((part, table))
-                else:
-                    found.append(NumberedTable(document, len(found) + 1, [(part, table)]))
-        document.searches["tables"] = found
-    numbered: list[NumberedTable] = document.searches["tables"]
-    return numbered
-
-
-def table_numbered(document: Document, number: int) -> NumberedTable:
-    """The table with this number. Raises BadInput if the document has none."""
-    found = tables(document)
-    if not 1 <= number <= len(found):
-        raise BadInput(
-            f"{document.name} has no table {number}: it has {len(found)}. "
-            "`terriscan table list` shows them."
-        )
-    return found[number - 1]
 
 
 def table_chosen(
@@ -260,21 +52,18 @@ def table_chosen(
         exact = [table for table in found if table.sheet == sheet]
         found = exact or [t for t in found if tidy(t.sheet).casefold() == tidy(sheet).casefold()]
     if not found:
-        sheets = _listed(table.sheet for table in tables(document) if table.sheet)
+        sheets = short_list(table.sheet for table in tables(document) if table.sheet)
         where = f" on a sheet “{sheet}”. Sheets with tables: {sheets or 'none'}" if sheet else ""
         raise BadInput(f"No table was found in {document.name}{where}.")
     if len(found) > 1:
         found = [t for t in found if any(m.status != "unmatched" for m in join(t, cities))] or found
     if len(found) > 1:
-        choices = _listed(f"{table.number} ({table.where})" for table in found)
+        choices = short_list(f"{table.number} ({table.where})" for table in found)
         raise BadInput(
             f"{document.name} has several tables: {choices}. Give one of these numbers with "
             "--table, or as T2 in an expression. `terriscan table list` describes them."
         )
     return found[0]
-
-
-# Joining
 
 
 @dataclass(frozen=True)
@@ -417,7 +206,7 @@ def _as_settled(table: NumberedTable, names: Sequence[str], settlement: str) -> 
         rows = {piece: [r for r in piece.rows if r.number == number] for _, piece in table.pieces}
         return [
             replace(area, stretches=[one for one in area.stretches if one.row.number == number])
-            if _repeats_a_row(area)
+            if repeats_a_row(area)
             else area
             for area in _areas_of_rows(table, names, rows)
         ]
@@ -451,7 +240,7 @@ def lasting_choices(
         if choice.isdecimal():
             areas = sorted(areas, key=lambda area: table.pieces[0][1].fineness(area.level))[-1:]
         if len(areas) != 1:
-            some = _listed(f"{area.key} (row {area.row})" for area in areas)
+            some = short_list(f"{area.key} (row {area.row})" for area in areas)
             what = f"may be any of: {some}" if some else "is no place's row"
             raise BadInput(f"In table {table.number}, “{choice}” {what}. Give the row of {key}.")
         again = _as_settled(table, names, areas[0].key)
@@ -655,135 +444,3 @@ def join(
         else m
         for m in matches
     ]
-
-
-# Operands
-
-
-def _is_whole(label: str) -> bool:
-    """Whether a label leaves a figure whole: a total, or only a year."""
-    meaning = sense(label)
-    if meaning.notions & family("whole"):
-        return not meaning.notions & family("part") or meaning.notions >= {"male", "female"}
-    return bool(years(label)) and len(meaning.others) <= 2 and meaning.notions <= family("key")
-
-
-def _labelled(entries: list[Entry], text: str, column: int | None = None) -> list[Entry]:
-    """The entries that have this label, or else those that have its words in one."""
-
-    def labels(entry: Entry) -> list[str]:
-        row = entry.figure.row
-        if column is None:
-            return [
-                fold(label) for label in (*entry.labels, *entry.headers, " ".join(entry.headers))
-            ]
-        return [fold(row.labels.get(column) or shown(row.cells[column]))]
-
-    wanted = fold(text)
-    exact = [entry for entry in entries if wanted in labels(entry)]
-    return exact or [e for e in entries if any(f" {wanted} " in f" {x} " for x in labels(e))]
-
-
-def _told_apart(entries: Iterable[Entry]) -> str:
-    return _listed(
-        f"{' / '.join((*entry.labels, *entry.headers))} ({column_letters(entry.figure.column)}"
-        f"{entry.figure.row.number + 1})"
-        for entry in entries
-    )
-
-
-def pick(
-    area: Area, operand: str, *, where: Mapping[str, str] | None = None, year: int | None = None
-) -> TableFigure:
-    """The figure that an operand stands for, in one area of a table.
-
-    Args:
-        area: From a clear `Match`.
-        operand: A column's letter or header, a row's label, "R12" for a row, or "C12" for a cell.
-        where: For some columns, by letter or header, the label that the row must have.
-        year: The year that the row must have, where the rows or columns are of several.
-
-    Returns:
-        The one figure that fits, or the total among those of a breakdown.
-
-    Raises:
-        BadInput: None fits, or several do, or the cell is empty. The message lists the choices.
-    """
-    table, entries = area.stretches[0].table, area.entries
-    called = [c.number for c in _columns_called(table, operand) if c.holds_figures]
-    cell = re.fullmatch(r"([A-Z]{1,2})([1-9]\d*)", operand)
-    if called and area.axis != "columns":
-        fitting = [entry for entry in entries if entry.figure.column in called]
-    elif not (fitting := _labelled(entries, operand)) and cell:
-        fitting = [entry for entry in entries if entry.figure.row.number == int(cell[2]) - 1]
-        if cell[1] != "R":
-            fitting = [entry for entry in fitting if entry.figure.column == column_number(cell[1])]
-    if not fitting:
-        figures = [column for column in _columns(table) if column.holds_figures]
-        choices = _told_apart(entries) if area.axis == "columns" else _described(figures)
-        raise BadInput(f"{area.label} has no figure called “{operand}”. It has: {choices}.")
-    for name, text in (where or {}).items():
-        columns = [c.number for c in _columns_called(table, name)]
-        if not columns and area.axis != "columns":
-            raise BadInput(
-                f"No column is called “{name}”. There are: {_described(_columns(table))}."
-            )
-        kept = [entry for column in columns for entry in _labelled(fitting, text, column)]
-        kept = kept if columns else _labelled(fitting, text)
-        if not kept:
-            raise BadInput(
-                f"{area.label} has no row with “{text}”. It has: {_told_apart(fitting)}."
-            )
-        fitting = list(dict.fromkeys(kept))
-    dated = {entry.years for entry in fitting}
-    # A column that is asked for by name keeps its own year, as the earlier of two censuses does.
-    if year and (len(dated) > 1 or any(years(" ".join(entry.labels)) for entry in fitting)):
-        fitting = [entry for entry in fitting if year in entry.years or not entry.years]
-        if not fitting:
-            named = ", ".join(map(str, sorted(set().union(*dated))))
-            raise BadInput(f"{area.label} has no figure for {year}, only for {named}.")
-    common = set.intersection(*({*entry.labels, *entry.headers} for entry in fitting))
-    whole = [e for e in fitting if all(map(_is_whole, {*e.labels, *e.headers} - common))]
-    if len({entry.figure.cell for entry in whole}) != 1:
-        raise BadInput(
-            f"{area.label} has several figures for “{operand}”: {_told_apart(whole or fitting)}. "
-            "Choose with --where COLUMN=TEXT, or among namesakes with --settle CITY=ROW."
-        )
-    figure = whole[0].figure
-    if not is_figure(figure.cell) or not figure.address:
-        raise BadInput(
-            f"{area.label} has no number at {_told_apart(whole[:1])}, which is not zero."
-        )
-    return figure
-
-
-def meets(area: Area, where: Mapping[str, str]) -> bool:
-    """Whether an area has a row with these labels, in those of the columns that its table has."""
-    entries = area.entries
-    for name, text in where.items():
-        if columns := _columns_called(area.stretches[0].table, name):
-            entries = [one for c in columns for one in _labelled(entries, text, c.number)]
-    return bool(entries)
-
-
-def quote(area: Area, figure: Figure, source: Source, year: int | None) -> tuple[Quote, Verdict]:
-    """A figure of an area as a quote for a year, and the verdict of `check` on it."""
-    return quote_for(area.document, area.names, figure, source, year)
-
-
-def quote_for(
-    document: Document, names: Sequence[str], figure: Figure, source: Source, year: int | None
-) -> tuple[Quote, Verdict]:
-    """A figure as a quote for the place with these names, and the verdict of `check` on it."""
-    locator, value = Locator.model_validate(figure.address), figure.values(document.decimal_mark)[0]
-    verdict = check(document, locator, value=value, places=names, year=year, title=source.product)
-    cited = Quote(
-        source=source.key,
-        excerpt=verdict.excerpt or figure.excerpt(document.decimal_mark, "", frozenset()),
-        names=tuple(names),
-        year=year,
-        title=source.product,
-        place=verdict.place,
-        period=verdict.year,
-    )
-    return cited, verdict

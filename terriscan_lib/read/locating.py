@@ -3,7 +3,7 @@
 from bisect import bisect_left
 
 from terriscan_lib.model.quotes import Locator
-from terriscan_lib.read import joins
+from terriscan_lib.read import numbered_tables
 from terriscan_lib.read.documents import BadLocator, Document
 from terriscan_lib.read.printed_figures import TableFigure
 from terriscan_lib.read.table_labels import Table
@@ -44,5 +44,7 @@ def table_number_at(document: Document, locator: Locator) -> int | None:
     A stored number cannot be relied on, since a later reader may count the tables otherwise.
     """
     figure = figure_at(document, locator)
-    pieces = ((one.number, piece) for one in joins.tables(document) for _, piece in one.pieces)
+    pieces = (
+        (one.number, piece) for one in numbered_tables.tables(document) for _, piece in one.pieces
+    )
     return next((number for number, piece in pieces if figure and piece is figure.table), None)

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.numbers import is_number
-from terriscan_lib.read.pdf_layout import TextRun, Word, bounding_box
+from terriscan_lib.read.pdf_lines import TextRun, Word, bounding_box
 
 if TYPE_CHECKING:
     from terriscan_lib.read.pictures import Picture

@@ -25,8 +25,8 @@ from terriscan_lib.model.numbers import RAISED_LETTERS, SUPERSCRIPTS, is_number,
 from terriscan_lib.model.quotes import Box
 from terriscan_lib.read import photographs
 from terriscan_lib.read.notation import BOUND_SIGNS, TO_SUPERSCRIPT
-from terriscan_lib.read.pdf_layout import TextRun, Word
 from terriscan_lib.read.pdf_leaves import in_leaves
+from terriscan_lib.read.pdf_lines import TextRun, Word
 from terriscan_lib.read.pdf_rules import Rules
 from terriscan_lib.read.pdf_visibility import PageDrawing, Visibility, character_key, seems_plain
 from terriscan_lib.read.words import ARABIC, ILLEGIBLE, RECOGNISED, from_tcvn3, is_tcvn3

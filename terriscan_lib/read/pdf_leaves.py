@@ -9,7 +9,7 @@ from statistics import median
 
 from terriscan_lib.model.quotes import Box
 from terriscan_lib.read.notation import is_sure_figure, is_year
-from terriscan_lib.read.pdf_layout import TextRun, Word, bounding_box
+from terriscan_lib.read.pdf_lines import TextRun, Word, bounding_box
 from terriscan_lib.read.pdf_rules import Rules, upright_frame
 from terriscan_lib.read.table_labels import is_text
 

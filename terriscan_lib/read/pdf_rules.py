@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terriscan_lib.model.quotes import Box
-from terriscan_lib.read.pdf_layout import OPEN, Frame, TextRun
+from terriscan_lib.read.pdf_lines import OPEN, Frame, TextRun
 
 _THICKEST = 2.5
 

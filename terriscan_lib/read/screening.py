@@ -3,315 +3,34 @@
 A page counts only by a positive sign in its main content: a table of figures, running text on a
 subject of official publications, a list of documents, or a search's account of what it found.
 Saved and fetched pages are screened alike, from their bytes.
-
-Patterns match text in the form that `words.plain` gives. SUBJECTS and OUTCOME are the positive
-signs. The others can only discount a page or name its barrier, so a gap in them admits nothing.
 """
 
 import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from lxml import etree
-
 from terriscan_lib.model.fiches import BarrierKind, could_match
 from terriscan_lib.model.numbers import Cell, is_number, latin_digits
 from terriscan_lib.model.text import decode
-from terriscan_lib.read import html
-from terriscan_lib.read.css import Styles
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.words import ARABIC, fold, plain, tidy
-
-
-def _either(*choices: str) -> re.Pattern[str]:
-    """A pattern for any of the choices at the start of a word, or after an Arabic prefix."""
-    return re.compile(r"(?:\b|(?=[\u0621-\u064a]))(?:" + plain("|".join(choices)) + ")")
-
-
-# Words that show what a page is
-
-SUBJECTS = _either(
-    r"publica|report|rapport|relatório|informe\b|yearbook|annuaire|anuário|bulletin|bolet[ií][mn]",
-    r"statisti|estad?[ií]stic|estatístic|census|recense|censo\b|survey|enquête|inquérito|encuesta",
-    r"popula[tç]|població|inhabitant|habitant|resident|household|ménages|hogares|agregados",
-    r"budget|orçament|presupuest|revenue|recette|receita|ingreso|expenditure|dépense|despesa|gasto",
-    r"tax|impôt|impost|impuesto|invest|inversi|financ|fiscal|econom|prices|prix|preço|precio",
-    r"employ|emploi|empre[gs]|empleo|chômage|poverty|pauvreté|pobreza|agricult|industr|touris|turis",
-    r"health|santé|sanitaire|saúde|salud\b|hospita|hôpita|school|école|scola|escola|escuela|educa",
-    r"housing|logement|habitaç|vivienda|water|eau\b|água|electri|energ|waste|déchet|residuo",
-    r"transport|road|route|estrada|carretera|urban|rural|municip|commun[ea]l?s?\b|council|conseil",
-    r"conselho|concejo|district|distrit|provinc|région|região|indicator|indicateur|indicador",
-    "تقرير|نشرة|إحصا|تعداد|مسح|سكان|نسمة|أسر|ميزانية|موازنة|إيرادات|نفقات|اقتصاد|بطالة|صحة|صحية",
-    "مستشف|تعليم|مدارس|مياه|نقل|حضري|جماعة|بلدية|محافظة|إقليم|مجلس|مؤشر|مشروع|مشاريع|تنمية",
-    r"báo cáo|thống kê|niên giám|điều tra|dân số|hộ gia đình|ngân sách|kinh tế|lao động|y tế",
-    r"bệnh viện|giáo dục|nhà ở|giao thông|đô thị|thành phố|chỉ số|đầu tư",
-    r"laporan|publikasi|sensus|survei|penduduk|rumah tangga|anggaran|pendapatan|belanja|pajak",
-    r"ekonomi|kemiskinan|pengangguran|kesehatan|pendidikan|perumahan|kabupaten|kecamatan|provinsi",
+from terriscan_lib.read.page_outline import PageOutline, outline_of_html, outline_of_text
+from terriscan_lib.read.page_signs import (
+    ABOUT_THE_VISIT,
+    BARRIERS,
+    OBSTACLE,
+    OUTCOME,
+    PUBLIC_BODIES,
+    RESULTS_FOR,
+    SMALL_PRINT,
+    SUBJECTS,
+    TECHNICAL,
 )
-"""What official publications are called, and what they are about."""
-
-PUBLIC_BODIES = _either(
-    r"institut|minist|office|agenc|direc[ct]?[tiç]|bureau|authority",
-    r"commissariat|mairie|portail|portal",
-    "وزارة|معهد|مندوبية|جهاز|tổng cục|badan pusat|kementerian|dinas",
-)
-"""Words for public bodies. A heading that has one only names the site."""
-
-_RESULTS = (
-    r"(?:results?|résultats?|resultados?|matches|hits?|coincidencias|datasets?|jeux? de données"
-    r"|conjuntos? de da[dt]os|kết quả|hasil|(?:ال)?نتائج|نتيجة)"
-)
-_THINGS = r"(?:document|record|item|article|publica|entr[yi]|page|contenu|content|élément|post)\w*"
-_FOUND = (
-    rf"(?:(?:search |matching |relevant )?{_RESULTS}\b|{_THINGS} (?:were |was |ne |n.a été |foi )?"
-    r"(?:found|match|trouv|correspond|encontr))"
-)
-_COUNT = r"(?<![\w.,-])(?!(?:19|20)\d\d\b)\d+"
-OUTCOME = _either(
-    rf"{_COUNT} {_FOUND}",
-    rf"{_FOUND}(?: \w+){{0,2}} ?[:(] ?{_COUNT}\b(?![.,]\d)",
-    rf"{_FOUND} \d+ ?(?:-|–|to|à) ?\d+",
-    rf"(?:no|zero|aucune?|pas de|nenhuma?|sem|ningún|ninguna|sin) {_FOUND}",
-    r"nothing (?:was )?(?:found|match)|did(?: not|n.t) (?:match|return|yield) any",
-    rf"(?:not|n.t) find any {_RESULTS}|rien (?:ne correspond|n.a été trouvé)",
-    r"ne correspond à (?:aucun|(?:votre|vos) (?:recherche|termes|critères))",
-    r"nada (?:foi )?(?:correspond|coincide|encontrado)",
-    rf"(?:não|no) (?:se |foram |han? )*(?:encontr|retorn|devol|produ|obt|há|hay)\w* {_RESULTS}",
-    rf"(?:لا توجد|لا يوجد|لم يتم العثور على|لم نجد)(?: \w+)? {_RESULTS}",
-    rf"tidak (?:ada|ditemukan|menemukan) {_RESULTS}|(?:hasil|pencarian) tidak ditemukan",
-    rf"không (?:tìm thấy|có)(?: \w+){{0,2}} {_RESULTS}",
-)
-"""A search saying how much it found."""
-RESULTS_FOR = _either(
-    r"search results|results for|résultats? (?:de (?:la |votre )?recherche|pour)",
-    r"resultados? (?:d[ae] (?:la )?(?:pesquisa|busca|búsqueda)|para)|نتائج البحث|kết quả tìm kiếm",
-    r"hasil pencarian",
-)
-
-_OBSTACLES = (
-    r"browser|navigateur|navegador|server|serveur|servidor|javascript|firewall|pare-feu|ip\b",
-    r"password|mot de passe|senha|contraseña|log ?in\b|sign in|connectez|identifiez|identifiant",
-    r"temporar(?:il|iam)|temporairement|temporalmente|momentan|hors service|out of service",
-    r"متصفح|الخادم|مؤقت|تسجيل الدخول|trình duyệt|máy chủ|đăng nhập|tạm thời",
-    r"peramban|peladen|kata sandi|sementara waktu",
-)
-OBSTACLE = _either(*_OBSTACLES)
-ABOUT_THE_VISIT = _either(
-    *_OBSTACLES,
-    r"(?:you|your|we|our|my|please|sorry|users?|nos (?:équipes|services|excuses))\b|\w+ ?[?؟]$",
-    r"(?:je|vous|votre|vos|nous|notre|veuillez|merci|désolés?|utilisateurs?)\b",
-    r"(?:você|usted|nuestr[oa]s?|noss[oa]s?|estamos|usuários?|utilizador(?:es)?)\b",
-    r"(?:por favor|disculpe|desculpe|gracias|obrigado)\b",
-    r"يرجى|الرجاء|نعتذر|عذرا|نأسف|شكرا|الموقع|الصفحة|منصة|مستخدمين",
-    r"vui lòng|xin lỗi|chúng tôi|quý (?:khách|vị)|trang web",
-    r"(?:anda|kami|mohon|maaf|silakan|terima kasih|situs|halaman ini)\b",
-    r"web ?site|site (?:web|internet|est|is|sera|will|está)|sitio|portal|portail|webmaster",
-    r"(?:this|cette|esta) (?:page|página)|(?:ce|este) site|(?:this|ce|este) domai?ni?[eo]?\b",
-    r"cookie|administrat(?:or|eur)|plate-?forme|platform|plataforma",
-)
-"""Words of a sentence that speaks to the visitor, or about the site."""
-SMALL_PRINT = re.compile(
-    plain("©|copyright|rights reserved|droits réservés|d[ie]re[ic]\\w+ reservados|الحقوق محفوظة")
-)
-TECHNICAL = _either(
-    r"err(?:or|eur|o)|status|statut|cod(?:e|igo)\b|id\b|ip\b|ref(?:erenc\w+)?\b|incident|request",
-    r"requête|ticket|time(?:stamp|out)?\b|retry|expire|version|http|ray\b|eta\b",
-    r"t[eé]l(?:e[fp]\w+)?\b|phone|fax|b\.? ?p\b|p\.? ?o\.? box|postal|copyright",
-    r"هاتف|فاكس|خطأ|điện thoại|lượt truy cập|mã lỗi",
-)
-"""Labels of numbers that are not statistics."""
-
-BARRIERS: list[tuple[BarrierKind, str, re.Pattern[str]]] = [
-    (
-        "not_found",
-        "the page says that it was not found",
-        _either(
-            r"err\w+ 404\b|^404[^\w]+(?:not|page|err)|page not found",
-            r"page (?:introuvable|non trouvée)|página (?:não|no) encontrada",
-            "الصفحة غير موجودة|không tìm thấy trang|halaman tidak ditemukan",
-        ),
-    ),
-    (
-        "access_refused",
-        "the page is a refusal or a test for robots",
-        _either(
-            r"err\w+ 40[13]\b|^(?:40[13][^\w]+)?(?:forbidden|unauthori[sz]ed)[^\w]*$",
-            r"access (?:is )?denied|request (?:was )?(?:rejected|blocked)|have been blocked",
-            r"too many requests|just a moment|checking your browser|you are (?:a )?human",
-            r"accès (?:est )?(?:refusé|interdit|non autorisé)|acesso negado|acceso denegado",
-            "تم رفض الوصول|الوصول مرفوض|truy cập bị từ chối|akses ditolak",
-        ),
-    ),
-    (
-        "server_error",
-        "the page says that the site is out of service",
-        _either(
-            r"(?:site|portail|portal|sitio|página|page|service|serveur)(?: \w+){0,3} "
-            r"(?:en maintenance|en mantenimiento|em manutenção|(?:under|for) maintenance"
-            r"|unavailable|indisponible|indisponível|no disponible)",
-            r"maintenance mode|internal server error|bad gateway",
-            r"an error (?:has )?occurred|une erreur (?:est survenue|s.est produite)",
-            r"ocorreu um erro|(?:ocurrió|se ha producido) un error|حدث خطأ",
-            "الموقع (?:قيد|تحت) الصيانة|đang (?:được )?bảo trì",
-            r"(?:situs|halaman|layanan)(?: \w+){0,3} dalam (?:pemeliharaan|perbaikan)",
-            r"terjadi kesalahan",
-        ),
-    ),
-    (
-        "unreachable",
-        "the domain is parked",
-        _either(
-            r"(?:domain|domaine|dominio)(?: [^ ]+){0,3} (?:for sale|à vendre|[aà] venda|en venta)"
-        ),
-    ),
-    (
-        "paywall",
-        "the page asks for a subscription",
-        _either(
-            r"subscribers only|subscribe to (?:read|continue)|réservée? aux abonnés",
-            r"exclusivo para (?:assinantes|suscriptores)|للمشتركين فقط|đăng ký để đọc",
-        ),
-    ),
-]
-"""Each kind of barrier, the reason to give for it, and the phrases that announce it."""
-
-
-# The outline of a page
-
-_UNSEEN = {"script", "style", "template", "noscript", "svg", "select", "button", "textarea", "head"}
-_INLINE = {"a", "b", "i", "u", "em", "strong", "span", "font", "small", "mark", "sup", "sub", "q"}
-_INLINE |= {"abbr", "code", "time", "bdi", "img"}
-_SHOWN_BY_SCRIPT = {"v-if", "v-else", "v-show", "v-cloak", "ng-if", "ng-show", "x-show"}
-_FURNITURE = re.compile(
-    r"(?:^|\s)(?:(?:site|main|page|top)[-_]?)?"
-    r"(?:nav|menu|footer|sidebar|breadcrumb|cookie|consent|contentinfo|complementary|pied)",
-    re.IGNORECASE,
-)
-_MAIN = "self::main or @role='main'"
-# A line this long, with no full stop, was wrapped by the page's edge.
-_WRAPPED = 45
-
-
-@dataclass
-class _Outline:
-    """A page's main content without its menus and footers, and the signs that it is a barrier."""
-
-    title: str = ""
-    headings: list[str] = field(default_factory=list)
-    blocks: list[str] = field(default_factory=list)
-    """Paragraphs and headings, without those that are mostly links."""
-    lines: list[str] = field(default_factory=list)
-    """The same words, as a table that has no markup would be laid out."""
-    tables: list[list[list[Cell]]] = field(default_factory=list)
-    links: list[tuple[str, str]] = field(default_factory=list)
-    """The address and words of each link in the page's own part."""
-    linked_headings: list[str] = field(default_factory=list)
-    """Headings and paragraphs that are followed at once by a link of several words."""
-    exits: int = 0
-    """The number of links, frames and refreshes, those in menus included."""
-    scripted: bool = False
-    """It has a script."""
-    asks_for_scripts: bool = False
-    asks_for_password: bool = False
-    not_free: bool = False
-    """Its schema.org data says that it is not free to read."""
-
-
-def _outline_of_text(text: str) -> _Outline:
-    """The outline of plain text, or of a PDF's text."""
-    lines = [tidy(part) for part in re.split(r"[\r\n\f]| [|·•»›] ", text) if part.strip()]
-    blocks: list[str] = []
-    wrapped = False
-    for line in lines:
-        blocks.append(f"{blocks.pop()} {line}" if wrapped and len(blocks[-1]) < 2000 else line)
-        wrapped = len(line) >= _WRAPPED and line[-1] not in ".!?؟"
-    return _Outline(blocks=blocks, lines=lines)
-
-
-def _words(element: Any) -> str:
-    return tidy(" ".join(element.itertext()))
-
-
-def _is_unseen(element: Any, styles: Styles) -> bool:
-    # The style sheet that gives these classes their meaning is seldom saved with the page.
-    classed = {"hidden", "d-none"}.intersection(element.get("class", "").split())
-    waiting = classed or _SHOWN_BY_SCRIPT.intersection(element.attrib)
-    return bool(element.tag in _UNSEEN or waiting or styles.appearances[element].removed)
-
-
-def _is_site_furniture(element: Any) -> bool:
-    """Whether the element is a menu, footer or banner that the site puts around every page."""
-    if element.tag in ("nav", "aside", "footer", "header"):
-        own = element.xpath(f"ancestor::*[{_MAIN} or self::article]") and element.tag == "header"
-        return not (own or element.xpath(f".//*[{_MAIN}]"))
-    named = " ".join(element.get(name, "") for name in ("id", "class", "role"))
-    # A wrapper around the whole page is often named after the menu that it makes room for.
-    return bool(_FURNITURE.search(named)) and not element.xpath(
-        f"descendant-or-self::*[{_MAIN} or self::body or self::article or self::h1]"
-    )
-
-
-def _blocks(body: Any) -> list[str]:
-    """The text of each block, except those that are mostly links."""
-    texts, linked, depth = [""], [0], 0
-    for event, element in etree.iterwalk(body, events=("start", "end")):
-        if element.tag not in _INLINE:
-            texts.append("")
-            linked.append(0)
-        if element.tag == "a" and element.get("href") is not None:
-            depth += 1 if event == "start" else -1
-        text = (element.text if event == "start" else element.tail) or ""
-        texts[-1] += text
-        linked[-1] += len(tidy(text)) if depth else 0
-    blocks = zip(map(tidy, texts), linked, strict=True)
-    return [text for text, in_links in blocks if in_links < len(text) / 2]
-
-
-def _rows(table: Any) -> list[list[Cell]]:
-    return [[_words(cell) for cell in row.iter("td", "th")] for row in table.iter("tr")]
-
-
-def _outline_of_html(text: str) -> _Outline:
-    """The outline of what a visitor sees with scripts switched off."""
-    root, _ = html.parse(text)
-    if root is None:
-        return _Outline()
-    linked_data = " ".join(root.xpath("//script[@type='application/ld+json']/text()"))
-    ways = "//a[@href] | //iframe[@src] | //frame[@src] | //embed[@src]"
-    refreshes = root.xpath("//meta[@http-equiv]/@content")
-    outline = _Outline(
-        title=tidy(root.findtext(".//title") or ""),
-        exits=len(root.xpath(ways)) + sum("url" in node.lower() for node in refreshes),
-        scripted=root.find(".//script") is not None,
-        asks_for_scripts="javascript" in " ".join(root.xpath("//noscript//text()")).lower(),
-        not_free=bool(re.search(r'(?i)"isAccessibleForFree"\s*:\s*"?false', linked_data)),
-    )
-    styles = Styles(root)
-    for element in [
-        node for node in root.iter() if _is_unseen(node, styles) or _is_site_furniture(node)
-    ]:
-        element.clear(keep_tail=True)
-    body = next(iter(root.xpath(f"//*[{_MAIN}]")), root)
-    outline.asks_for_password = bool(body.xpath(".//input[@type='password']"))
-    outline.headings = [text for node in body.iter("h1", "h2", "h3") if (text := _words(node))]
-    outline.blocks = outline.lines = _blocks(body)
-    outline.links = [(link.get("href"), _words(link)) for link in body.xpath(".//a[@href]")]
-    next_link = "following-sibling::*[position() <= 2]/descendant-or-self::a[@href]"
-    outline.linked_headings = [
-        _words(heading)
-        for heading in islice(body.iter("h1", "h2", "h3", "p"), 10)
-        if any(len(_words(link).split()) > 1 for link in heading.xpath(next_link))
-    ]
-    outline.tables = [_rows(table) for table in body.xpath(".//table[not(.//table)]")]
-    return outline
-
-
-# Judging a page
+from terriscan_lib.read.words import ARABIC, fold, plain
 
 # With this many figures, or characters of running text, a refusal's words are only a subject.
 AMPLE_FIGURES, AMPLE_TEXT = 20, 2000
@@ -445,19 +164,19 @@ def _on_a_subject(text: str) -> bool:
     return bool(SUBJECTS.search(plain(text)))
 
 
-def _heading(outline: _Outline) -> str:
+def _heading(outline: PageOutline) -> str:
     """The first heading that is not the name of the site."""
     short = (heading for heading in outline.headings if len(heading) < TITLED_TEXT)
     return next((heading for heading in short if not PUBLIC_BODIES.search(plain(heading))), "")
 
 
-def _is_titled(outline: _Outline) -> bool:
+def _is_titled(outline: PageOutline) -> bool:
     """Whether the heading names a subject. With no markup, it is the line before the prose."""
     lines = takewhile(lambda block: not any(_sentences([block])), outline.blocks)
     return _on_a_subject(_heading(outline) if outline.headings else ["", *lines][-1])
 
 
-def _running_text(outline: _Outline) -> int:
+def _running_text(outline: PageOutline) -> int:
     """The length of the running text if it reads as a publication's, and otherwise 0."""
     sentences = list(_sentences(outline.blocks))
     on_topic = [sentence for sentence in sentences if not ABOUT_THE_VISIT.search(sentence)]
@@ -474,7 +193,7 @@ def _running_text(outline: _Outline) -> int:
     return distinct if enough else 0
 
 
-def _is_search_result(outline: _Outline, blocks: list[str]) -> bool:
+def _is_search_result(outline: PageOutline, blocks: list[str]) -> bool:
     outcomes = (block for block in blocks if len(block) < SHORT_NOTICE and OUTCOME.search(block))
     if any(not OBSTACLE.search(outcome) for outcome in outcomes):
         return True
@@ -482,7 +201,7 @@ def _is_search_result(outline: _Outline, blocks: list[str]) -> bool:
     return any(RESULTS_FOR.search(plain(heading)) for heading in outline.linked_headings)
 
 
-def _is_catalogue(outline: _Outline) -> bool:
+def _is_catalogue(outline: PageOutline) -> bool:
     """Whether it lists three files or dated titles, alone or under a heading on their subject."""
     files = {address for address, _ in outline.links if _FILE.search(address)}
     rows = (row for table in outline.tables for row in table[:_ROWS_READ])
@@ -505,7 +224,7 @@ def _unrecognised(*, of_use: bool) -> Screening:
     return Screening(reason, "no_content", of_use)
 
 
-def _without_signs(outline: _Outline, url: str, *, markup: bool) -> Screening:
+def _without_signs(outline: PageOutline, url: str, *, markup: bool) -> Screening:
     """Screen a page that has no positive sign: it is a harmless menu, or may be a barrier."""
     own = plain(" ".join(outline.blocks))
     numbered = any(map(_is_statistical, re.findall(rf"(?<![\w.:/#-]){_NUMBER}(?![\w.:/-])", own)))
@@ -526,7 +245,7 @@ def _without_signs(outline: _Outline, url: str, *, markup: bool) -> Screening:
     return _unrecognised(of_use=bool(outline.exits or numbered or not markup))
 
 
-def _screen_outline(outline: _Outline, url: str, *, markup: bool) -> Screening:
+def _screen_outline(outline: PageOutline, url: str, *, markup: bool) -> Screening:
     """Screen a web page, a PDF or a text. `markup` says that it is HTML."""
     if outline.not_free:
         return Screening("the page is marked as not free to read", "paywall", of_use=False)
@@ -617,9 +336,9 @@ def screen(document: Document, url: str = "") -> Screening:
     if document.kind == "workbook":
         return Screening()
     if document.paged:
-        return _screen_outline(_outline_of_text(document.text[:_TEXT_READ]), url, markup=False)
+        return _screen_outline(outline_of_text(document.text[:_TEXT_READ]), url, markup=False)
     if document.kind == "docx":
-        outline = _outline_of_text(document.text[:_TEXT_READ])
+        outline = outline_of_text(document.text[:_TEXT_READ])
         outline.tables = [one.rows for n in range(len(document.parts)) if (one := document.grid(n))]
         return _screen_outline(outline, url, markup=False)
     if (first := document.grid(0)) and first.headers and document.content(0).tables:
@@ -628,8 +347,8 @@ def screen(document: Document, url: str = "") -> Screening:
     if document.kind == "json":
         return _screen_json(json.loads(text), url)
     if document.kind == "html" or _MARKUP.search(text[:1000]):
-        return _screen_outline(_outline_of_html(text), url, markup=True)
-    outline = _outline_of_text(text[:_TEXT_READ])
+        return _screen_outline(outline_of_html(text), url, markup=True)
+    outline = outline_of_text(text[:_TEXT_READ])
     if grid := document.grid(0):
         outline.tables = [grid.rows]
     return _screen_outline(outline, url, markup=False)

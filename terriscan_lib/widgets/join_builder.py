@@ -8,7 +8,7 @@ import ipywidgets as w
 from terriscan_lib.commands import tables
 from terriscan_lib.gates import sweep
 from terriscan_lib.model.indicators import HUNT
-from terriscan_lib.read import joins
+from terriscan_lib.read import numbered_tables
 from terriscan_lib.study import Study
 from terriscan_lib.widgets.desk import Desk
 from terriscan_lib.widgets.elements import aside, field, notice, reveal, row, text_field
@@ -91,7 +91,7 @@ class JoinBuilder(Screen):
         if not (typed or self._held.value):
             return
         self._read()
-        found = joins.tables(self._document)
+        found = numbered_tables.tables(self._document)
         self._table.options = [
             (
                 textwrap.shorten(f"{t.number}. {t.where}: {t.caption}", 150, placeholder="…"),
@@ -119,7 +119,9 @@ class JoinBuilder(Screen):
             self._about.value = notice(f"No table was found in {self._source.file}.") + about
         elif not self._indicator.value:
             self._about.value = about + aside("Choose the indicator that this table gives.")
-            self._desk.source.show_table(joins.table_numbered(self._document, self._table.value))
+            self._desk.source.show_table(
+                numbered_tables.table_numbered(self._document, self._table.value)
+            )
         else:
             entry = self._matrix.indicators[self._indicator.value]
             self._about.value = about + aside(entry.definition)

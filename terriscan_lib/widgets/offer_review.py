@@ -10,8 +10,9 @@ import ipywidgets as w
 from terriscan_lib.exports import offers
 from terriscan_lib.lots.offered_values import Key
 from terriscan_lib.model.errors import BadInput
-from terriscan_lib.read import joins
-from terriscan_lib.read.joins import Match, NumberedTable
+from terriscan_lib.read import numbered_tables
+from terriscan_lib.read.joins import Match
+from terriscan_lib.read.numbered_tables import NumberedTable
 from terriscan_lib.study import Study
 from terriscan_lib.widgets.desk import Desk, notes
 from terriscan_lib.widgets.elements import aside, field, reveal, row, tag, text_field
@@ -125,7 +126,7 @@ class OfferReview:
 
     def _table(self, recipe: Recipe) -> NumberedTable:
         assert self._proposals and recipe.table
-        return joins.table_numbered(self._proposals.document(recipe.source), recipe.table)
+        return numbered_tables.table_numbered(self._proposals.document(recipe.source), recipe.table)
 
     def _show_source(self, seen: Sequence[Proposal], matches: Sequence[Match]) -> None:
         """Mark the figures, and show the rows that a city might be where that is in question."""

@@ -18,7 +18,7 @@ from terriscan_lib.model.errors import BadInput, TerriScanError
 from terriscan_lib.model.indicators import PRINTED
 from terriscan_lib.model.offers import Offer
 from terriscan_lib.model.sources import Source
-from terriscan_lib.read import joins
+from terriscan_lib.read import joins, numbered_tables
 from terriscan_lib.read.documents import Document
 from terriscan_lib.read.glossary import family, sense
 from terriscan_lib.read.joins import Match
@@ -175,7 +175,7 @@ class Proposals:
         """The rows of a recipe's table that a city, or each of its units, is or might be."""
         matrix, source = self._study._matrix, recipe.source
         found = joins.join(
-            joins.table_numbered(self.document(source), recipe.table or 0),
+            numbered_tables.table_numbered(self.document(source), recipe.table or 0),
             [one for one in matrix.cities.values() if source.country in (None, one.country)],
             sizes=known_sizes(matrix),
             settled=matrix.ledger.settled,

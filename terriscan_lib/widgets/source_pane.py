@@ -12,9 +12,9 @@ from terriscan_lib.figures import excerpts
 from terriscan_lib.model.quotes import Excerpt, Locator
 from terriscan_lib.read import pictures
 from terriscan_lib.read.documents import Document
-from terriscan_lib.read.joins import NumberedTable
 from terriscan_lib.read.locating import figure_at, row_position
 from terriscan_lib.read.number_formats import printed
+from terriscan_lib.read.numbered_tables import NumberedTable
 from terriscan_lib.read.printed_figures import TableFigure
 from terriscan_lib.read.sheets import column_letters
 from terriscan_lib.read.table_labels import SECTION, Row, Table

@@ -19,7 +19,7 @@ from support.servers import (
     world_bank_reply,
 )
 
-from terriscan_lib.fetch import datasets, downloads
+from terriscan_lib.fetch import downloads, tiling
 from terriscan_lib.fetch.datasets import Fetched, Sea, Size, download, plan, size
 from terriscan_lib.fetch.downloads import Connection
 from terriscan_lib.model.cities import Place
@@ -104,15 +104,15 @@ def fetch(server, connection, tmp_path):
     ],
 )
 def test_each_ghsl_grid_has_its_own_labels(lon, lat, mollweide, wgs84):
-    assert datasets.tiles_in("ghsl", "54009_100", (lon, lat) * 2) == [mollweide]
-    assert datasets.tiles_in("ghsl", "4326_3ss", (lon, lat) * 2) == [wgs84]
+    assert tiling.tiles_in("ghsl", "54009_100", (lon, lat) * 2) == [mollweide]
+    assert tiling.tiles_in("ghsl", "4326_3ss", (lon, lat) * 2) == [wgs84]
 
 
 def test_a_box_over_a_tile_edge_needs_both_tiles():
-    assert datasets.tiles_in("ghsl", "4326_3ss", MANTA[1]) == ["R9_C10", "R10_C10"]
-    assert datasets.tiles_in("dem", "", MANTA[1]) == ["S02_00_W081_00", "S01_00_W081_00"]
-    assert datasets.tiles_in("worldcover", "", MANTA[1]) == ["S03W081"]
-    assert datasets.tiles_in("dem", "", (0.5, 0.5, 1, 1)) == ["N00_00_E000_00"]
+    assert tiling.tiles_in("ghsl", "4326_3ss", MANTA[1]) == ["R9_C10", "R10_C10"]
+    assert tiling.tiles_in("dem", "", MANTA[1]) == ["S02_00_W081_00", "S01_00_W081_00"]
+    assert tiling.tiles_in("worldcover", "", MANTA[1]) == ["S03W081"]
+    assert tiling.tiles_in("dem", "", (0.5, 0.5, 1, 1)) == ["N00_00_E000_00"]
 
 
 def test_the_plan_gives_the_published_addresses_and_each_file_once():

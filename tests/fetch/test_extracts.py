@@ -7,7 +7,7 @@ import shapely
 import yaml
 from support.servers import as_json
 
-from terriscan_lib.fetch import datasets
+from terriscan_lib.fetch import geofabrik
 from terriscan_lib.fetch.datasets import download, plan, resolve
 from terriscan_lib.fetch.downloads import Connection
 from terriscan_lib.model.cities import Place
@@ -117,7 +117,7 @@ def test_a_neighbours_grids_are_fetched_and_its_national_tables_are_not(wanted):
 def test_a_poly_file_has_parts_and_holes():
     rings = {"a": (0, 4), "!b": (1, 2), "c": (5, 6)}
     text = "".join(f"{n}\n{a} {a}\n{b} {a}\n{b} {b}\n{a} {b}\nEND\n" for n, (a, b) in rings.items())
-    assert datasets.read_poly(f"none\n{text}END\n".encode()).area == 16 - 1 + 1
+    assert geofabrik.read_poly(f"none\n{text}END\n".encode()).area == 16 - 1 + 1
     for damaged in (b"<html></html>", GHANA[:-8], GHANA.replace(b"-3 4", b"-3")):
         with pytest.raises(ValueError, match=r"END|unpack"):
-            datasets.read_poly(damaged)
+            geofabrik.read_poly(damaged)

@@ -9,7 +9,7 @@ from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.offers import Join
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source
-from terriscan_lib.read import expressions, joins
+from terriscan_lib.read import expressions, joins, numbered_tables
 from terriscan_lib.read.documents import open_document
 
 ENTRIES = {entry.name: entry for entry in INDICATORS.values()}
@@ -182,7 +182,7 @@ def test_namesakes_wait_for_a_parent_a_filter_or_a_person():
     right = [{"people": 41827}]
     assert values(CANTONS, "C", [BOLIVAR.replace(parent="MANABI")], **people) == right
     assert values(CANTONS, "C", [BOLIVAR], where={"Province": "Manabi"}, **people) == right
-    [table] = joins.tables(opened(CANTONS)[0])
+    [table] = numbered_tables.tables(opened(CANTONS)[0])
     settled = joins.lasting_choices(table, [BOLIVAR], {"BOLI": "5"})
     assert settled == {"BOLI": "Manabí / Bolívar"}
     later = CANTONS.replace("Carchi,Mira,12727\n", "").upper()
@@ -210,7 +210,10 @@ def test_a_row_that_only_its_number_tells_apart_is_not_remembered():
     people = {"name": "census_population"}
     assert "--settle" in values(text, "B", [BOLIVAR], **people)[0]
     assert values(text, "B", [BOLIVAR], settled={"BOLI": "4"}, **people) == [{"people": 41827}]
-    assert joins.lasting_choices(joins.tables(opened(text)[0])[0], [BOLIVAR], {"BOLI": "4"}) == {}
+    assert (
+        joins.lasting_choices(numbered_tables.tables(opened(text)[0])[0], [BOLIVAR], {"BOLI": "4"})
+        == {}
+    )
 
 
 def test_a_namesake_in_another_country_is_not_filled():

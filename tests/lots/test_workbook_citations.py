@@ -6,7 +6,7 @@ from support import workbooks
 from support.workbooks import Change
 
 from terriscan_lib import Study
-from terriscan_lib.commands import import_sheets
+from terriscan_lib.commands import import_contents
 from terriscan_lib.gates import citing
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.quotes import Quote
@@ -72,7 +72,7 @@ def test_find_says_that_figures_are_hidden(tmp_path, monkeypatch):
 
 @pytest.fixture
 def prepare(measured):
-    return lambda path, **options: import_sheets.contents(
+    return lambda path, **options: import_contents.contents(
         measured, Study(measured)._ledger, path, **options
     )
 

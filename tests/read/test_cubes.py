@@ -6,7 +6,7 @@ import pytest
 
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.quotes import Locator
-from terriscan_lib.read import joins
+from terriscan_lib.read import numbered_tables
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.read.screening import screen
@@ -59,7 +59,7 @@ def test_each_value_of_json_stat_has_its_place_year_breakdown_and_scale(tree, ro
     assert "Women" in cite(5, 36, "Beta", 2010).excerpt.column_headers
     for wrong in ((5, 36, "Alpha", 2010), (5, 36, "Beta", 2020), (6, 0, "Beta", 2020)):
         assert cite(*wrong).outcome == "refuted"
-    [table] = joins.tables(document)
+    [table] = numbered_tables.tables(document)
     assert (table.years, table.row_count) == ((2010, 2020), 4)
     assert screen(document).counts and not document.flaws
 
@@ -122,7 +122,7 @@ def test_sdmx_gives_names_and_multipliers_and_no_figure_for_what_is_missing(text
     assert cite(3, 50.125, "Alpha").holds
     for wrong in ((3, 50125, "Alpha"), (3, 50.125, "Beta"), (4, 0, "Beta")):
         assert cite(*wrong).outcome == "refuted"
-    [table] = joins.tables(document)
+    [table] = numbered_tables.tables(document)
     assert (table.caption, sum(c.holds_figures for c in table.columns)) == ("Population", 1)
     assert screen(document).counts and not document.flaws
 

@@ -9,7 +9,7 @@ from support.word import cell, document, paragraph, run, table
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.limits import LIMITS
 from terriscan_lib.model.quotes import Locator
-from terriscan_lib.read import joins
+from terriscan_lib.read import numbered_tables
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
 from terriscan_lib.read.screening import screen
@@ -50,7 +50,7 @@ def test_a_table_is_found_checked_listed_and_counts_as_a_publication(strict, tmp
     assert cite(report, 22761, year=2010).outcome == "refuted"
     assert cite(report, 22761, "Beta").outcome == "refuted"
     assert cite(report, 22761, at=(2, 2, 2)).outcome == "refuted"
-    assert [one.caption for one in joins.tables(report)] == [TITLE]
+    assert [one.caption for one in numbered_tables.tables(report)] == [TITLE]
     assert screen(report).counts and not report.flaws
     assert not screen(opened("Access denied.")).counts
 
@@ -141,7 +141,7 @@ def test_a_source_line_dates_only_the_table_above_it():
     grid = table(HEADER, ["Alpha", "100"], ["Beta", "7"])
     report = opened("Residents", grid, "Source: Census 2010", "Visitors", grid)
     assert cite(report, 100, year=2010).holds
-    assert [one.caption for one in joins.tables(report)] == ["Residents", "Visitors"]
+    assert [one.caption for one in numbered_tables.tables(report)] == ["Residents", "Visitors"]
 
 
 def test_sentences_text_boxes_footnotes_and_a_table_in_a_frame_are_read_once():

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 from terriscan_lib.model.quotes import Locator
-from terriscan_lib.read import joins
+from terriscan_lib.read import numbered_tables
 from terriscan_lib.read.citations import check
 from terriscan_lib.read.documents import open_document
 
@@ -58,7 +58,7 @@ def test_a_table_keeps_its_caption_headers_and_section_on_the_next_page(pdf, sec
     assert gamma.excerpt.row_labels == ("Northern Province", "Gamma")
     assert cite(document, 420, "Delta", page=2).excerpt.row_labels == ("Southern Province", "Delta")
     assert not cite(document, 320, "Beta", page=2).holds
-    assert len(joins.tables(document)) == 1
+    assert len(numbered_tables.tables(document)) == 1
 
 
 @pytest.mark.parametrize(

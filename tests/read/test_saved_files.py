@@ -11,7 +11,7 @@ import pytest
 from support import studies
 
 from terriscan_lib import Study
-from terriscan_lib.commands import import_sheets, sources, towns
+from terriscan_lib.commands import import_contents, import_sheets, sources, towns
 from terriscan_lib.fetch import downloads
 from terriscan_lib.measure import national, osm_files, outlines
 from terriscan_lib.model import formulas
@@ -32,7 +32,7 @@ def prepare(measured, tmp_path):
     def run(content):
         path = tmp_path / "mine"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_sheets.contents(measured, Study(measured)._ledger, path)
+        return import_contents.contents(measured, Study(measured)._ledger, path)
 
     return run
 

@@ -20,7 +20,7 @@ from pyproj import Transformer
 from rasterio.transform import from_origin
 from support.servers import as_json, static_file
 
-from terriscan_lib.fetch import datasets
+from terriscan_lib.fetch import tiling
 from terriscan_lib.model.source_kinds import AGES
 
 TOUGGOURT = (5.6, 32.9, 6.25, 33.35)
@@ -127,7 +127,7 @@ def heights(lon, lat, metres):
     placed = from_origin(box[0], box[3], 100, 100), size
     grid = geotiff(*placed, "float32", 255, [(box, metres)], crs="ESRI:54009")
     name, found = "GHS_BUILT_H_ANBH_E2018_GLOBE_R2023A_54009_100", {}
-    for tile in datasets.tiles_in("ghsl", "54009_100", around(lon, lat)):
+    for tile in tiling.tiles_in("ghsl", "54009_100", around(lon, lat)):
         with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
             archive.writestr(f"{name}_V1_0_{tile}.tif", grid)
             archive.comment = tile.encode()
