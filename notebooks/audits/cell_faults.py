@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from random import Random
 
+from terriscan_lib.audit.inspection import cell_path
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Cell, CellValue, Measurement, State
 from terriscan_lib.model.indicators import Definition
@@ -20,7 +21,6 @@ from .forgery import (
     nodes,
     nudged,
     operator,
-    path_of,
     values,
 )
 
@@ -72,7 +72,7 @@ def no_second_pass(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def period_widened(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The absence covers more years than were attested."""
     forgery.consent = False
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         fields["absence"]["years"][0] -= rng.randrange(1, 20)
 
 
@@ -80,7 +80,7 @@ def period_widened(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def freshness_extended(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The absence outlives the charter's freshness window."""
     days = rng.randrange(30, 3000)
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         absence = fields["absence"]
         later = datetime.fromisoformat(absence["expires"]) + timedelta(days=days)
         absence["expires"] = later.isoformat(timespec="seconds")
@@ -90,7 +90,7 @@ def freshness_extended(forgery: Forgery, cell: Cell, rng: Random) -> None:
 @operator("absences", _absent)
 def snapshot_unlisted(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The absence lists other sources than its trail."""
-    forgery.write(path_of(cell), cell.replace(sources=cell.sources[1:]).to_bytes())
+    forgery.write(cell_path(cell), cell.replace(sources=cell.sources[1:]).to_bytes())
 
 
 def _unproven(ledger: Ledger) -> list[tuple[Cell, Cell]]:
@@ -104,7 +104,7 @@ def absence_borrowed(forgery: Forgery, pair: tuple[Cell, Cell], rng: Random) -> 
     """A cell that was not found takes the attestation of another."""
     cell, proven = pair
     forgery.write(
-        path_of(cell), cell.replace(state=proven.state, absence=proven.absence).to_bytes()
+        cell_path(cell), cell.replace(state=proven.state, absence=proven.absence).to_bytes()
     )
 
 
@@ -143,7 +143,7 @@ def _change_measurement(forgery: Forgery, cell: Cell, rng: Random, **changes: ob
 @operator("cells", values)
 def value_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The value alone is changed."""
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         fields["value"] = nudged(fields["value"], rng)
 
 
@@ -192,7 +192,7 @@ def another_citys_value(forgery: Forgery, pair: tuple[Cell, Cell], rng: Random) 
     """A cell takes another city's value, with its raw values and windows."""
     cell, other = pair
     own = {name: getattr(cell, name) for name in ("city", "lot", "basis", "envelope", "earlier")}
-    forgery.write(path_of(cell), other.replace(**own).to_bytes())
+    forgery.write(cell_path(cell), other.replace(**own).to_bytes())
 
 
 _with_years = cells(lambda cell: any(one.state.has_value for one in cell.series))
@@ -206,7 +206,7 @@ def _another_year(fields: Fields, rng: Random) -> Fields:
 @operator("cells", _with_years)
 def other_year_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """Another year than the headline is given other raw values, and the value that follows."""
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         year = _another_year(fields, rng)
         raw = rng.choice([*year["raw"].values()])
         raw["value"] = nudged(raw["value"], rng)
@@ -216,20 +216,20 @@ def other_year_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
 @operator("cells", _with_years)
 def other_year_refiled(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """Another year than the headline is filed under a year that it does not describe."""
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         _another_year(fields, rng)["epoch"] = rng.randrange(1950, 1970)
 
 
 @operator("cells", values)
 def unit_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The unit is changed."""
-    forgery.write(path_of(cell), cell.replace(unit=f"thousand {cell.unit}").to_bytes())
+    forgery.write(cell_path(cell), cell.replace(unit=f"thousand {cell.unit}").to_bytes())
 
 
 @operator("cells", values)
 def formula_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The formula is changed, and the value follows."""
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         fields["formula"] = f"0.9 * ({cell.formula})"
         recompute(fields)
 
@@ -240,7 +240,7 @@ def definition_forged(forgery: Forgery, cell: Cell, rng: Random) -> None:
     entry = forgery.ledger.pinned(Definition, cell.basis.definition)
     forged = entry.replace(formula=f"0.99 * ({entry.formula})")
     forgery.write(layout.pinned(forged.digest()), forged.to_bytes(), lot=cell.lot)
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         fields["formula"], fields["basis"]["definition"] = forged.formula, forged.digest()
         recompute(fields)
 
@@ -251,7 +251,7 @@ def denominator_forged(forgery: Forgery, cell: Cell, rng: Random) -> None:
     name, raw = next((n, raw) for n, raw in cell.raw.items() if isinstance(raw, CellValue))
     used = forgery.ledger.pinned(Cell, raw.cell).replace(value=nudged(raw.value, rng))
     forgery.write(layout.pinned(used.digest()), used.to_bytes(), lot=cell.lot)
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         fields["raw"][name] |= {"value": used.value, "cell": used.digest()}
         fields["basis"]["cells"][name] = used.digest()
         recompute(fields)
@@ -262,14 +262,14 @@ def promoted(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A qualified cell becomes GRAVE, and its raw values lose their limitations too."""
     raw = {name: value.replace(limitations=()) for name, value in cell.raw.items()}
     clean = cell.replace(state=State.GRAVE, limitations=(), qualifications=(), raw=raw)
-    forgery.write(path_of(cell), clean.to_bytes())
+    forgery.write(cell_path(cell), clean.to_bytes())
 
 
 @operator("cells", values)
 def limitation_invented(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A cell declares a limitation that nothing gives."""
     more = (*cell.limitations, {"code": "doubtful", "text": "The figure is doubtful."})
-    forgery.write(path_of(cell), cell.replace(state=State.QUALIFIE, limitations=more).to_bytes())
+    forgery.write(cell_path(cell), cell.replace(state=State.QUALIFIE, limitations=more).to_bytes())
 
 
 @operator("cells", _qualified)
@@ -285,7 +285,7 @@ def limitation_softened(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def note_reworded(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A note says something else."""
     notes = ("Checked against the census.", *cell.notes[1:])
-    forgery.write(path_of(cell), cell.replace(notes=notes).to_bytes())
+    forgery.write(cell_path(cell), cell.replace(notes=notes).to_bytes())
 
 
 @operator(
@@ -294,7 +294,7 @@ def note_reworded(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def justification_invented(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A value carries a justification that nobody gave."""
     said = {"text": "The mayor's office confirmed it."}
-    forgery.write(path_of(cell), cell.replace(justification=said).to_bytes())
+    forgery.write(cell_path(cell), cell.replace(justification=said).to_bytes())
 
 
 @operator("cells", _measured_at_first_try)
@@ -303,13 +303,13 @@ def value_suppressed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     tried = {"lot": cell.lot, "basis": cell.basis.digest(), "outcome": "not_found"}
     fields = {name: getattr(cell, name) for name in ("city", "indicator", "lot", "basis")}
     fields |= {"state": "NFE", "tries": [tried | {"reason": "no source covers the city"}]}
-    forgery.write(path_of(cell), Cell.model_validate(fields).to_bytes())
+    forgery.write(cell_path(cell), Cell.model_validate(fields).to_bytes())
 
 
 @operator("cells", cells())
 def cell_erased(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A cell is open again, and its lot no longer counts it."""
-    forgery.write(path_of(cell), None)
+    forgery.write(cell_path(cell), None)
 
 
 @operator("cells", cells(lambda cell: cell.value is not None and cell.calls))
@@ -317,13 +317,13 @@ def source_misnamed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A cell credits a registered source that it never read, or another producer."""
     unread = [source for source in forgery.ledger.sources.sources if source not in cell.sources]
     extra = rng.choice(unread) if unread else cell.sources[0].replace(producer="The census")
-    forgery.write(path_of(cell), cell.replace(sources=(*cell.sources, extra)).to_bytes())
+    forgery.write(cell_path(cell), cell.replace(sources=(*cell.sources, extra)).to_bytes())
 
 
 @operator("cells", cells(lambda cell: cell.earlier))
 def earlier_value_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The cell's history shows another earlier value."""
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         old = rng.choice(fields["earlier"])
         old["value"] = nudged(old.get("value", 0), rng)
 
@@ -332,7 +332,7 @@ def earlier_value_changed(forgery: Forgery, cell: Cell, rng: Random) -> None:
 def history_dropped(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The cell forgets an earlier value or a failed try."""
     less = {"earlier": cell.earlier[1:]} if cell.earlier else {"tries": cell.tries[1:]}
-    forgery.write(path_of(cell), cell.replace(**less).to_bytes())
+    forgery.write(cell_path(cell), cell.replace(**less).to_bytes())
 
 
 @operator("cells", cells(lambda cell: cell.tries))
@@ -364,7 +364,7 @@ def table_row_dropped(forgery: Forgery, path: str, rng: Random) -> None:
 @operator("cells", values)
 def pinned_input_lost(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """The cell names a definition or a place whose bytes were never pinned."""
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         fields["basis"][rng.choice(["definition", "place"])] = sha256(rng.randbytes(8))
 
 
@@ -384,7 +384,7 @@ def _change_citation(
 ) -> None:
     """Change the first citation and its first quote, and let the sums follow."""
     name = next(iter(cell.citations))
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         raw = fields["raw" if name in cell.raw else "context"][name]
         change(raw, raw["quotes"][0])
         raw["value"] = worked_out(

@@ -174,11 +174,6 @@ def files(folder: str, ending: str = "") -> Targets[str]:
     return lambda ledger: [path for path in ledger.tree.list(folder) if path.endswith(ending)]
 
 
-def path_of(cell: Cell) -> str:
-    """Return the path of a cell's file."""
-    return layout.cell(cell.city, cell.indicator)
-
-
 def nudged(value: float, rng: Random) -> float:
     """Return another number, from 0.01% to 50% away, and so often still plausible."""
     return value * (1 + rng.choice((-1, 1)) * 10 ** rng.uniform(-4, -0.3)) if value else 0.5

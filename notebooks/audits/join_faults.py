@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from random import Random
 from typing import NamedTuple
 
+from terriscan_lib.audit.inspection import cell_path
 from terriscan_lib.gates import citing
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Cell, Citation
@@ -20,7 +21,7 @@ from terriscan_lib.read.printed_figures import TableFigure
 from terriscan_lib.store.ledger import Ledger
 
 from .cell_faults import recompute
-from .forgery import Fields, Forgery, Targets, nudged, operator, path_of
+from .forgery import Fields, Forgery, Targets, nudged, operator
 
 
 class Joined(NamedTuple):
@@ -47,7 +48,7 @@ _of_several_units = _joined(lambda raw: len(by_operand(raw.quotes)) < len(raw.qu
 
 @contextmanager
 def _editing(forgery: Forgery, target: Joined) -> Iterator[Fields]:
-    with forgery.editing(path_of(target.cell)) as fields:
+    with forgery.editing(cell_path(target.cell)) as fields:
         yield fields["raw"][target.name]
         recompute(fields)
 

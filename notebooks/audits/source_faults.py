@@ -4,6 +4,7 @@ import json
 from itertools import pairwise
 from random import Random
 
+from terriscan_lib.audit.inspection import cell_path
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.cities import Envelope
 from terriscan_lib.model.records import canonical
@@ -20,7 +21,6 @@ from .forgery import (
     nodes,
     nudged,
     operator,
-    path_of,
     values,
 )
 from .lot_faults import calls
@@ -80,7 +80,7 @@ def window_exchanged(forgery: Forgery, pair: tuple[Window, Window], rng: Random)
 @operator("sources", _windowed)
 def call_reworded(forgery: Forgery, cell: Cell, rng: Random) -> None:
     """A measurement names a parameter, primitive or cutter that the library does not have."""
-    with forgery.editing(path_of(cell)) as fields:
+    with forgery.editing(cell_path(cell)) as fields:
         call = next(call for call in fields["calls"].values() if call.get("windows"))
         window = next(node for node in nodes(call) if "cutter" in node)
         holder, name = rng.choice([(call, "primitive"), (window, "cutter")])
@@ -200,7 +200,7 @@ def _window_files(ledger: Ledger) -> list[str]:
 
 
 def _cited_files(ledger: Ledger) -> list[str]:
-    return [path_of(cell) for cell in ledger.cells() if cell.citations]
+    return [cell_path(cell) for cell in ledger.cells() if cell.citations]
 
 
 def _register_damage(what: str, family: str, targets: Targets[str]) -> None:
@@ -246,7 +246,7 @@ _register_damage("model call", "replies", calls(lambda call: True))
 
 def _register_hand_edit(sealing: Sealing) -> None:
     def edit(forgery: Forgery, cell: Cell, rng: Random) -> None:
-        forgery.write(path_of(cell), cell.replace(value=nudged(cell.value or 0, rng)).to_bytes())
+        forgery.write(cell_path(cell), cell.replace(value=nudged(cell.value or 0, rng)).to_bytes())
 
     edit.__name__, edit.__doc__ = f"value_{sealing}_by_hand", f"A value is {sealing} by hand."
     operator("cells", values, sealing)(edit)

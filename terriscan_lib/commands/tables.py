@@ -19,8 +19,9 @@ from terriscan_lib.commands.options import (
     many,
 )
 from terriscan_lib.commands.study_folder import StudyFolder
-from terriscan_lib.exports import offers, receipts, rounding
+from terriscan_lib.exports import offers, rounding
 from terriscan_lib.exports.replies import Reply, aligned, listed
+from terriscan_lib.languages.words import number
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.fiches import item_of
@@ -141,9 +142,7 @@ def _outcome(cell: Cell, entry: Indicator) -> str:
     if cell.state is State.NFE:
         return f"no value: {cell.tries[-1].reason}"
     if cell.value is None:
-        given = ", ".join(
-            f"{name} = {receipts.number(raw.value)}" for name, raw in cell.raw.items()
-        )
+        given = ", ".join(f"{name} = {number(raw.value)}" for name, raw in cell.raw.items())
         return f"{given}, waiting for {cell_row(cell, entry)['waiting_for']}"
     quantity = rounding.with_unit(str(rounding.of_value(entry, cell)), entry.unit)
     value = f"{quantity}, {cell.period or 'undated'}, {cell.state}"

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple, get_args
 
+from terriscan_lib.languages.words import Words
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import MAX_YEARS_APART, Cell, CellValue, period_of
 from terriscan_lib.model.indicators import HUNT, Definition, Indicator
@@ -76,6 +77,10 @@ class ComparableSet:
     """What tells it from the indicator's other sets, such as "100 m grid". Empty if it has none."""
     cities: list[str] = field(default_factory=list)
     """Their codes, from rank 1 down."""
+
+    def basis_in(self, words: Words) -> str:
+        """Its basis as one phrase, in a language."""
+        return words.source("; ".join(map(words.stored, self.basis)))
 
 
 class Standing(NamedTuple):

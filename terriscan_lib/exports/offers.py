@@ -6,8 +6,9 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from terriscan_lib.exports.receipts import number, quote_line
+from terriscan_lib.exports.receipts import quote_line
 from terriscan_lib.exports.replies import aligned
+from terriscan_lib.languages.words import number
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Citation, period_of
 from terriscan_lib.model.decisions import Question

@@ -7,6 +7,7 @@ from terriscan_lib.exports import gaps, outside, rounding
 from terriscan_lib.exports.comparability import Rules
 from terriscan_lib.exports.rounding import with_unit
 from terriscan_lib.exports.tables import outline_of, perimeter, years_with_breaks
+from terriscan_lib.languages.words import number
 from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
@@ -15,13 +16,6 @@ from terriscan_lib.model.messages import N_
 from terriscan_lib.model.quotes import Quote
 from terriscan_lib.store import drafts, layout, ledger
 from terriscan_lib.store.matrix import Matrix
-
-
-def number(value: float) -> str:
-    """A cited figure as text: one decimal from 1,000 upwards, and four figures below."""
-    if abs(value) >= 1000 or value == int(value):
-        return f"{value:,.1f}".removesuffix(".0")
-    return f"{value:.4g}"
 
 
 def obstacle(matrix: Matrix, city: str, entry: Definition) -> str | None:

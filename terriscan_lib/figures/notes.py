@@ -34,7 +34,7 @@ def number(value: Value) -> str:
 
 def basis(value: Value, words: Words) -> str:
     """What tells a value's comparable set from the others."""
-    return words.source("; ".join(map(words.stored, value.set.basis))) if value.set else ""
+    return value.set.basis_in(words) if value.set else ""
 
 
 def why_apart(column: Column, value: Value, words: Words) -> str:

@@ -32,7 +32,7 @@ from terriscan_lib.model.journal import Entry, LotRecord
 from terriscan_lib.model.orders import Charter, Order, Product, pairs
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.model.sources import Producers, SourceRegister
-from terriscan_lib.store import drafts, history, layout, yaml_files
+from terriscan_lib.store import drafts, history, layout, merging, yaml_files
 from terriscan_lib.store.git import Tree
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
@@ -327,9 +327,6 @@ def decisions_answer_their_questions(scope: Scope, step: Step) -> Iterator[str]:
             yield f"it was to record {path}, and did not"
 
 
-_ADOPTED = ("charter", "producers", "panel", "registry", "methods")
-
-
 @lru_cache(maxsize=256)
 def _draft(kind: type[Record] | None, data: bytes | None) -> Any:
     """A draft parsed as `kind`, or a notebook's hash if `kind` is None. None if unreadable."""
@@ -369,7 +366,7 @@ def _drafted(tree: Tree, name: str, keys: list[str]) -> Mapping[str, object]:
 @rule("V15", new_work)
 def adopts_what_was_written(scope: Scope, step: Step) -> Iterator[str]:
     """Whatever a lot puts in force is what the researcher's files or command said."""
-    for name in (one for one in _ADOPTED if layout.adopted(one) in step.diff.paths):
+    for name in (one for one in merging.ADOPTED if layout.adopted(one) in step.diff.paths):
         old, new = _in_force(step.before, name), _in_force(step.after, name)
         if step.order.action == "add_city":
             added = [city.plain() for city in step.after.panel.cities[-1:]]

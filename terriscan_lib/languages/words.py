@@ -22,6 +22,13 @@ _LOCALES = {"en": "en_GB", "fr": "fr", "es": "es", "pt": "pt_PT"}
 LANGUAGES = tuple(_LOCALES)
 
 
+def number(value: float) -> str:
+    """A value in English: one decimal from 1,000 upwards, and four significant figures below."""
+    if abs(value) >= 1000 or value == int(value):
+        return f"{value:,.1f}".removesuffix(".0")
+    return f"{value:.4g}"
+
+
 def _filled(message: str, fields: Mapping[str, Any]) -> str:
     """A message with its fields. It is HTML only if a field is, and the rest is then escaped."""
     if any(isinstance(value, Markup) for value in fields.values()):
@@ -130,10 +137,8 @@ class Words:
         return written.translate(self._marks).replace("%", "\u202f%")
 
     def number(self, value: float) -> str:
-        """A value: one decimal from 1,000 upwards, and four significant figures below."""
-        if abs(value) >= 1000 or value == int(value):
-            return self.digits(f"{value:,.1f}".removesuffix(".0"))
-        return self.digits(f"{value:.4g}")
+        """A value as `number` writes it, with this language's separators."""
+        return self.digits(number(value))
 
     def percent(self, rate: float | None, decimals: int = 1) -> str:
         """A rate from 0 to 1 as a percentage. Only 0 and 1 themselves show as 0% and 100%."""

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from terriscan_lib.exports import rounding, tables
-from terriscan_lib.exports.receipts import number
 from terriscan_lib.gates import engraving
+from terriscan_lib.languages.words import number
 from terriscan_lib.model import formulas, revisions
 from terriscan_lib.model.calls import Agent
 from terriscan_lib.model.cells import (

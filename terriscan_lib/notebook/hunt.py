@@ -432,7 +432,8 @@ class Hunt(Context[HuntBrief]):
         """Write the result record, and return a table of the fiches. It is the last step."""
         import pandas as pd
 
-        from terriscan_lib.exports.receipts import number, quote_line
+        from terriscan_lib.exports.receipts import quote_line
+        from terriscan_lib.languages.words import number
 
         result = HuntResult(
             parameters={"order": self._order},

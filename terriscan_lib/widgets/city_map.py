@@ -19,9 +19,9 @@ from rasterio.io import MemoryFile
 from rasterio.transform import from_bounds
 from rasterio.warp import transform_bounds
 
-from terriscan_lib.exports.receipts import number
 from terriscan_lib.figures import maps, streets
 from terriscan_lib.figures.ground import shape_of as shape_of
+from terriscan_lib.languages.words import number
 from terriscan_lib.measure import gazetteer, networks, osm, places, rasters
 from terriscan_lib.measure.primitives import Layer
 from terriscan_lib.model.cells import Cell, CellValue

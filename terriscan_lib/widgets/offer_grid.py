@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as w
 
 from terriscan_lib.exports import offers
-from terriscan_lib.exports.receipts import number
+from terriscan_lib.languages.words import number
 from terriscan_lib.lots.offered_values import Key
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.widgets.elements import tag

@@ -105,7 +105,7 @@ class Findings:
 
     def basis(self, held: ComparableSet) -> str:
         """What tells a set from its indicator's others, in words."""
-        return self.words.source("; ".join(map(self.words.stored, held.basis)))
+        return held.basis_in(self.words)
 
     def remark(self, value: Value) -> str:
         """Why a value cannot be read against most of its indicator's others; or ""."""

@@ -43,7 +43,7 @@ class _Annotated:
         common = set(own[0]).intersection(*own) - doubts if own else set()
         self.shared = [note for note in (own[0] if own else ()) if note in common]
         if column.comparable and len(column.sets) > 1 and column.sets[0].basis:
-            basis = notes.basis(column.sets[0].basis, words)
+            basis = column.sets[0].basis_in(words)
             self.shared.append(words("Unless noted otherwise: {basis}.", basis=basis))
         self._decimals_em = max(map(_decimals_em, column.fresh), default=0)
         self.by_city = {code: [x for x in each if x not in common] for code, each in said.items()}
@@ -67,7 +67,7 @@ class _Annotated:
             said.append(dated if value.period else words("Undated."))
         if value.set and len(column.sets) > 1:
             if value.set is not column.sets[0] or not column.comparable:
-                basis = notes.basis(value.set.basis, words)
+                basis = value.set.basis_in(words)
                 said.append(words("Comparable only on the same basis: {basis}.", basis=basis))
         elif not (value.set or value.doubt):
             said.append(words.stored(value.left_out))

@@ -158,7 +158,7 @@ def _indicator(column: Column, places: int, registry: Registry, words: Words) ->
     facts += [words("Figures of {years}.", years=period)] if period else []
     for held in column.sets if len(column.sets) > 1 else ():
         who = _who(column.members(held), words)
-        basis = notes.basis(held.basis, words)
+        basis = held.basis_in(words)
         facts += [words("Set {name} ({basis}): {places}.", name=held.name, basis=basis, places=who)]
     if doubted := [value for value in values if value.doubt]:
         facts += [words("In grave doubt: {places}.", places=_who(doubted, words))]

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from terriscan_lib.exports.comparison import Value
-from terriscan_lib.languages.words import Words
 from terriscan_lib.model.numbers import read_number
 
 MAX_VARIANTS = 2
@@ -27,8 +26,3 @@ def merged_caveats(values: Iterable[Value]) -> dict[str, str]:
             span = f"{min(variants.values()):g}–{max(variants.values()):g}%"
             shown |= dict.fromkeys(variants, sentence.replace("\0", span))
     return shown
-
-
-def basis(parts: Iterable[str], words: Words) -> str:
-    """What tells a comparable set from the others, as one phrase."""
-    return words.source("; ".join(map(words.stored, parts)))

@@ -1,6 +1,6 @@
 """The question on a cell that two copies filled in different ways, and its answer."""
 
-from terriscan_lib.exports.receipts import number
+from terriscan_lib.languages.words import number
 from terriscan_lib.lots import cited_values, decisions
 from terriscan_lib.lots.candidate import Candidate, engrave
 from terriscan_lib.model.cells import Cell, Citation, Justification
