@@ -215,7 +215,7 @@ class Campaign:
         for future in as_completed(running):
             if future.cancelled():
                 continue
-            candidate, run = running[future], future.result()
+            candidate, run = running.pop(future), future.result()
             with self.writer.turn(scan=False):
                 self._seal(candidate, run)
             self._spare_other_cities(candidate, run, self.lots[-1])

@@ -15,7 +15,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from importlib import metadata, resources
@@ -68,7 +68,7 @@ def towns_of(table: bytes) -> Sequence[Town]:
     if not table:
         return []
     columns = (column[1:] for column in zip(*csv.reader(io.StringIO(table.decode())), strict=True))
-    types = (int, str, str, float, float, int, "True".__eq__)
+    types: list[Callable[[str], Any]] = [int, str, str, float, float, int, "True".__eq__]
     typed = (map(kind, column) for kind, column in zip(types, columns, strict=True))
     return list(map(Town._make, zip(*typed, strict=True)))
 
