@@ -1,6 +1,7 @@
 """Reading a city's outline from a researcher's file, in whatever format and CRS it comes."""
 
 import json
+import shutil
 import warnings
 import zipfile
 from collections import Counter, defaultdict
@@ -64,6 +65,14 @@ def _check_geojson(file: Path) -> None:
         raise BadInput(f"it cannot be read as an outline (not JSON in UTF-8: {error})") from None
 
 
+def openable(file: Path, folder: Path) -> Path:
+    """The file, or a copy of it in `folder` if pyogrio would misread its path."""
+    if shapefiles.plain_name(str(file)) == str(file):
+        return file
+    folder.mkdir(exist_ok=True)
+    return Path(shutil.copyfile(file, folder / shapefiles.plain_name(file.name)))
+
+
 def _datasets(path: Path, scratch: Path) -> dict[str, str]:
     """What GDAL is to open, by its name in the zip if it has one. `scratch` holds any copies."""
     files = {path.name: path}
@@ -88,7 +97,7 @@ def _datasets(path: Path, scratch: Path) -> dict[str, str]:
         elif file.suffix.lower() == ".shp":
             datasets[name] = str(shapefiles.gathered(file, scratch / str(number)))
         else:
-            datasets[name] = str(file)
+            datasets[name] = str(openable(file, scratch / str(number)))
     return datasets
 
 

@@ -4,9 +4,10 @@ import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from terriscan_lib.measure import features, gtfs, rasters
+from terriscan_lib.measure import features, gtfs, outlines, rasters
 from terriscan_lib.measure.features import Where
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
 from terriscan_lib.model.sources import Source
@@ -25,8 +26,10 @@ def is_grid(path: Path) -> bool:
             names = [name for name in archive.namelist() if not name.lower().endswith(".gpkg")]
     elif path.suffix.lower() == ".gpkg":
         # A GeoPackage can hold either.
-        with suppress(DataSourceError):
-            return not any(kind for _, kind in pyogrio.list_layers(path.resolve()))
+        folder = TemporaryDirectory(prefix="terriscan-", ignore_cleanup_errors=True)
+        with suppress(DataSourceError), folder as scratch:
+            layers = pyogrio.list_layers(outlines.openable(path.resolve(), Path(scratch)))
+            return not any(kind for _, kind in layers)
         with suppress(RasterioIOError), rasterio.open(path, driver="GPKG"):
             return True
         return False  # it is damaged, as reading its features will say

@@ -20,6 +20,11 @@ def _header(path: Path) -> bytes:
         return file.read(100)
 
 
+def plain_name(name: str) -> str:
+    """A name without the marks at which pyogrio would cut it, as if it were an address."""
+    return name.replace("!", "_").replace(";", "_")
+
+
 def gathered(path: Path, folder: Path) -> Path:
     """Copy a shapefile into a new folder, under names that GDAL finds on any system.
 
@@ -37,5 +42,5 @@ def gathered(path: Path, folder: Path) -> Path:
         raise BadInput(f"{path.name} has {shapes:,} shapes, and its .dbf has {rows:,} rows")
     folder.mkdir()
     for suffix, file in files.items():
-        shutil.copyfile(file, folder / f"{path.stem}{suffix}")
-    return folder / f"{path.stem}.shp"
+        shutil.copyfile(file, folder / plain_name(f"{path.stem}{suffix}"))
+    return folder / plain_name(f"{path.stem}.shp")

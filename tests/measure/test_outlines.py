@@ -6,7 +6,7 @@ import pytest
 import shapely
 from support.studies import write_outline
 
-from terriscan_lib.measure import geometry, outlines
+from terriscan_lib.measure import geometry, outlines, own_layers
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 
@@ -132,3 +132,14 @@ def test_a_repair_keeps_all_that_was_enclosed_and_the_real_holes(tmp_path, parts
     place = Place(code="XX", country="GA", lon=10, lat=0)
     mended = outlines.read(path, place, where={}, repair=True)
     assert mended.shape.area == pytest.approx(units / 100**2)
+
+
+@pytest.mark.parametrize("name", ["a:b!.gpkg", "a;b.gpkg", "a!b.shp", "a!b.kml", "new!/a.gpkg"])
+def test_a_path_is_never_taken_for_an_address(tmp_path, name):
+    path = tmp_path / name
+    path.parent.mkdir(exist_ok=True)
+    FRAME[:2].to_file(tmp_path / f"plain{path.suffix}", driver="KML" if "kml" in name else None)
+    for file in tmp_path.glob("plain.*"):
+        file.rename(path.with_suffix(file.suffix))
+    assert read(path).shape.symmetric_difference(WEST | EAST).area < 1e-9
+    assert not own_layers.is_grid(path)
