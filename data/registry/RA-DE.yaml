@@ -142,7 +142,7 @@ indicators:
     needs: [population]
     uses: [land_cover, osm, elevation, built_up]
     bounds: [0, 500000]
-    band: [0, 60000]
+    band: [0, 200000]
     standard: ISO 37120 profile
     terms:
       en: [population density]
@@ -170,7 +170,7 @@ indicators:
     perimeter: envelope
     needs: [population]
     bounds: [0, 2000000]
-    band: [0, 150000]
+    band: [0, 400000]
     terms:
       en: [population-weighted density]
       fr: [densité pondérée]

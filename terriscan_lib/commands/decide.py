@@ -18,7 +18,7 @@ from terriscan_lib.commands.options import (
 )
 from terriscan_lib.commands.status import show
 from terriscan_lib.commands.study_folder import StudyFolder
-from terriscan_lib.exports import offers
+from terriscan_lib.exports import gaps, offers
 from terriscan_lib.exports.replies import Reply, aligned, listed
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.errors import BadInput
@@ -38,7 +38,7 @@ def _body(study: StudyFolder, question: Question, *, whole: bool) -> list[str]:
     """What a question shows under its text."""
     matrix = study._matrix
     if question.withheld or not question.is_grid:
-        return [*question.context, f"Recommendation: {question.recommendation}"]
+        return [*map(gaps.readable, question.context), f"Recommendation: {question.recommendation}"]
     if not whole:
         return offers.grid(matrix, question)
     numbers = (number for number, _ in offers.waiting(matrix, question))
@@ -75,7 +75,7 @@ def inbox(
     advice, edits = private.briefs(study.path, ledger), adopt.unadopted(study.path, ledger)
     lines = []
     for one in questions:
-        lines.append(f"{one.id}  {one.text}")
+        lines.append(f"{one.id}  {gaps.readable(one.text)}")
         lines += [f"  {line}" for line in _body(study, one, whole=question is not None)]
         lines += [f"  {line}" for line in _pictures(study, one)]
         if one.id in advice:

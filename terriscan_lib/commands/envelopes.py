@@ -20,6 +20,7 @@ from terriscan_lib.commands.options import (
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports.replies import Reply, listed
 from terriscan_lib.exports.rounding import of_raw
+from terriscan_lib.languages.words import ENGLISH
 from terriscan_lib.model.cities import City, Credit, Envelope, EnvelopeRegister, Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.records import sha256
@@ -246,10 +247,12 @@ def set_envelope(
         + (
             f"none ({change['reason']})"
             if change["then"] is None
-            else f"{of_raw(change['then'])} {change['unit']}"
+            else f"{of_raw(change['then'])} {ENGLISH.unit(change['unit'])}"
         )
+        + (", in doubt" if change["doubt"] else "")
         for change in changes
     ]
+    effects += dict.fromkeys(change["doubt"] for change in changes if change["doubt"])
     area, lines = geometry.area_km2(shape), listed("On this outline:", effects, limit=100)
     data = {"area_km2": area, "origin": origin, "changes": changes}
     if not freeze:

@@ -33,6 +33,7 @@ from terriscan_lib.store import drafts, private
 from terriscan_lib.store.matrix import Matrix
 
 ROTATIONS = ("office", "group")
+_HIDDEN_ON_WINDOWS = ("thumbs.db", "desktop.ini")
 
 
 @command("hunt")
@@ -79,8 +80,12 @@ def hunt(
     documents: dict[Source, bytes] = {}
     skipped: list[str] = []
     if folder is not None:
-        documents, skipped = _read_folder(study, folder, {"producer": producer, "country": country})
+        stated = {"producer": producer, "country": country}
+        documents, skipped, unopened = _read_folder(study, folder, stated)
         fields["documents"] = list(documents)
+        about = {source.country for source in documents} if country else None
+        near = [city for city in cells if not about or matrix.cities[city].country in about]
+        fields["unopened"] = dict.fromkeys(unopened if second_pass or not web else (), near)
     elif second_pass or not web:
         lacking = hunt_lots.documents(matrix.ledger, study.path)[1]
         skipped = [f"{one.file}: it is kept outside git, and this copy lacks it" for one in lacking]
@@ -148,23 +153,30 @@ def rotation(matrix: Matrix, kind: str, day: date) -> tuple[list[str], list[str]
 
 def _read_folder(
     study: StudyFolder, folder: str | Path, stated: Mapping[str, Any]
-) -> tuple[dict[Source, bytes], list[str]]:
-    """A folder's documents as the study would hold them, and why other files are skipped."""
+) -> tuple[dict[Source, bytes], list[str], list[str]]:
+    """A folder's documents as the study would hold them, and why other files are skipped.
+
+    Last come the names of the files that could not be opened.
+    """
     path, ledger = Path(folder).expanduser(), study._ledger
     files, hidden = _visible_files(path) if path.is_dir() else ([existing_file(path)], [])
-    documents, skipped = {}, []
+    documents, skipped, unopened = {}, [], []
     for file in files:
         try:
             source, data = sources.document(study.path, ledger, file, stated)
         except BadInput as error:
             skipped.append(str(error))
+            # With no producer, a new file is refused before it is opened.
+            unopened += [file] if stated["producer"] else []
         except OSError as error:
             skipped.append(f"{file}: {error.strerror}")
+            unopened.append(file)
         else:
             documents[private.as_held(ledger, source)] = data
     if not documents:
         raise BadInput(skipped[0] if skipped else f"{path} holds no document")
-    return documents, [*skipped, *(f"{entry}: it is hidden or temporary" for entry in hidden)]
+    skipped += [f"{entry}: it is hidden or temporary" for entry in hidden]
+    return documents, skipped, [file.name.encode(errors="replace").decode() for file in unopened]
 
 
 def _visible_files(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -176,7 +188,7 @@ def _visible_files(folder: Path) -> tuple[list[Path], list[Path]]:
     except PermissionError:
         return [folder], []  # it is listed as skipped, like any file that cannot be read
     for entry in entries:
-        if entry.name.startswith((".", "~")):
+        if entry.name.startswith((".", "~")) or entry.name.lower() in _HIDDEN_ON_WINDOWS:
             hidden.append(entry)
         elif entry.is_dir() and not entry.is_symlink():
             files_below, hidden_below = _visible_files(entry)

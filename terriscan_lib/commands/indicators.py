@@ -16,6 +16,7 @@ from terriscan_lib.commands.options import Argument, Names, Option, Reason, comm
 from terriscan_lib.commands.study_folder import StudyFolder
 from terriscan_lib.exports import receipts
 from terriscan_lib.exports.replies import Reply, listed
+from terriscan_lib.languages.words import ENGLISH
 from terriscan_lib.model import layer_methods
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import HUNT, Group, Indicator, LayerMethod, Registry
@@ -78,7 +79,7 @@ def indicator_add(
         _adopt(writer, [own], f"Define the indicator {name}", reason, notebook)
     matrix = study._matrix
     waits = {receipts.obstacle(matrix, city, entry) for city in matrix.cities}
-    lines = [f"{entry.code} {name}, in {entry.unit}: {entry.definition}"]
+    lines = [f"{entry.code} {name}, in {ENGLISH.unit(entry.unit)}: {entry.definition}"]
     data = {"code": entry.code, "name": name, "unit": entry.unit, "definition": entry.definition}
     if run:
         ran = running.run(study)
@@ -104,7 +105,7 @@ def indicator_list(study: StudyFolder) -> Reply:
                 entry.model_dump(include={"code", "name", "unit", "method"}) | {"on": is_on}
             )
             state = "on " if is_on else "off"
-            lines.append(f"  {state}  {entry.code:<9} {entry.name} ({entry.unit})")
+            lines.append(f"  {state}  {entry.code:<9} {entry.name} ({ENGLISH.unit(entry.unit)})")
     return Reply({"indicators": rows}, lines)
 
 

@@ -103,6 +103,7 @@ def show(
     matrix = study._matrix
     place, entry = matrix.ledger.panel.find(city), matrix.ledger.registry.find(indicator)
     receipt = receipts.receipt(matrix, place.code, entry.code, year)
+    receipt["barriers"] = receipts.barriers(matrix, place.code, entry.code)
     lines = [
         f"{heading if not number else '':<12} {line}"
         for heading, texts in receipts.sections(receipt)
@@ -118,10 +119,13 @@ def log(
     lot: Annotated[str | None, Argument("A lot's number. By default, list them all.")] = None,
 ) -> Reply:
     """List the lots, which are the recorded steps of the study, or show one in full."""
+    from terriscan_lib.exports import versions
+
     ledger = study._ledger
     if lot is None:
         lines = [
-            f"{entry.lot}  {entry.at[:16].replace('T', ' ')}  {entry.outcome:<9} {entry.summary}"
+            f"{entry.lot}  {entry.at[:16].replace('T', ' ')}  {entry.outcome:<9} "
+            + (versions.lot_title(ledger, entry.lot) if entry.action == "hunt" else entry.summary)
             + (f" (undone by {ledger.undone[entry.lot]})" if entry.lot in ledger.undone else "")
             for entry in ledger.journal
         ]
@@ -130,12 +134,13 @@ def log(
     if not any(entry.lot == lot.zfill(4) for entry in ledger.journal):
         raise BadInput(f"There is no lot {lot}; `terriscan log` lists them")
     record = ledger.record(lot.zfill(4))
-    return Reply(record.model_dump(mode="json"), _lot_lines(record))
+    title = versions.lot_title(ledger, record.lot)
+    return Reply(record.model_dump(mode="json"), _lot_lines(record, title))
 
 
-def _lot_lines(record: LotRecord) -> list[str]:
+def _lot_lines(record: LotRecord, title: str) -> list[str]:
     lines = [
-        f"Lot {record.lot} {record.outcome}: {record.summary}",
+        f"Lot {record.lot} {record.outcome}: {title}",
         *(
             [f"First made as lot {one.lot}, commit {one.commit[:12]}, and played again by a sync."]
             if (one := record.replayed)

@@ -12,8 +12,8 @@ from typing import NamedTuple, get_args
 
 from terriscan_lib.languages.words import Words
 from terriscan_lib.model import formulas
-from terriscan_lib.model.cells import MAX_YEARS_APART, Cell, CellValue, period_of
-from terriscan_lib.model.indicators import HUNT, Definition, Indicator
+from terriscan_lib.model.cells import MAX_YEARS_APART, Cell, CellValue, Limitation, period_of
+from terriscan_lib.model.indicators import HUNT, Check, Definition, Indicator
 from terriscan_lib.model.messages import N_
 from terriscan_lib.model.records import Tier
 from terriscan_lib.model.sources import Source, Window
@@ -135,15 +135,7 @@ class Rules:
             if doubted and isinstance(raw, CellValue):
                 return self.doubt(self._ledger.pinned(Cell, raw.cell))
         failed = next((one for one in cell.limitations if one.code in self.cross_checks), None)
-        if failed is None:
-            return ""
-        reference = cell.context.get("reference")
-        if failed.code != "population_mismatch" or not (reference and reference.value):
-            return failed.text
-        share = f"{(cell.value or 0) / reference.value:,.0%}"
-        if any(limit.code == "gazetteer_population" for limit in reference.limitations):
-            return N_(f"The population grid holds {share} of the gazetteer's figure for the city.")
-        return N_(f"The population grid holds {share} of the census figure for the city.")
+        return doubt_in_words(failed, cell, cell.value or 0) if failed else ""
 
     def ranking(self, entry: Indicator, cities: Iterable[str]) -> Ranking:
         """Sort these cities' values into comparable sets, and rank them within each."""
@@ -237,6 +229,17 @@ class Rules:
             else:
                 metres = float(f"{grid.res[1] * grid.crs.linear_units_factor[1]:.2g}")
         return N_(f"{metres / 1000:g} km grid") if metres >= 1000 else N_(f"{metres:g} m grid")
+
+
+def doubt_in_words(failed: Check | Limitation, cell: Cell, value: float) -> str:
+    """The doubt on a cell that fails a cross-check when it has this value."""
+    reference = cell.context.get("reference")
+    if failed.code != "population_mismatch" or not (reference and reference.value):
+        return failed.text
+    share = f"{value / reference.value:,.0%}"
+    if any(limit.code == "gazetteer_population" for limit in reference.limitations):
+        return N_(f"The population grid holds {share} of the gazetteer's figure for the city.")
+    return N_(f"The population grid holds {share} of the census figure for the city.")
 
 
 def _tier(cell: Cell) -> Tier:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from terriscan_lib.exports import rounding, tables
+from terriscan_lib.exports import own_words, rounding, tables
 from terriscan_lib.exports.comparability import ComparableSet, Rules, Standing
 from terriscan_lib.exports.rounding import with_unit as with_unit
 from terriscan_lib.languages.words import Words
@@ -239,7 +239,8 @@ class Comparison:
 
         Raises BadInput for one that the study does not have.
         """
-        self.matrix, self.words, self.rules = matrix, words or Words("en"), Rules(matrix)
+        self.matrix, self.rules = matrix, Rules(matrix)
+        self.words = Words(words.language if words else "en", own_words.of(matrix.ledger))
         places = map(matrix.ledger.panel.find, cities) if cities else matrix.cities.values()
         entries = [*map(matrix.ledger.registry.find, indicators)] or matrix.indicators.values()
         self.cities = {city.code: city for city in places}

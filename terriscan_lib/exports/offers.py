@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from terriscan_lib.exports.receipts import quote_line
 from terriscan_lib.exports.replies import aligned
-from terriscan_lib.languages.words import number
+from terriscan_lib.languages.words import ENGLISH, number
 from terriscan_lib.model import formulas
 from terriscan_lib.model.cells import Citation, period_of
 from terriscan_lib.model.decisions import Question
@@ -154,7 +154,7 @@ def years_of(offer: Offer) -> str:
 
 def _heading(matrix: Matrix, offer: Offer) -> str:
     entry = matrix.indicators[offer.indicator]
-    return f"{entry.name} ({entry.unit}), {years_of(offer)}, {offer.tier} tier"
+    return f"{entry.name} ({ENGLISH.unit(entry.unit)}), {years_of(offer)}, {offer.tier} tier"
 
 
 def _table_lines(matrix: Matrix, offers: Sequence[Numbered]) -> Iterator[str]:

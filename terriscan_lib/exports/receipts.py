@@ -7,8 +7,8 @@ from terriscan_lib.exports import gaps, outside, rounding
 from terriscan_lib.exports.comparability import Rules
 from terriscan_lib.exports.rounding import with_unit
 from terriscan_lib.exports.tables import outline_of, perimeter, years_with_breaks
-from terriscan_lib.languages.words import number
-from terriscan_lib.model.cells import Cell, CellValue, Citation, Measurement, Raw, State
+from terriscan_lib.languages.words import ENGLISH, number
+from terriscan_lib.model.cells import Cell, CellValue, Citation, Earlier, Measurement, Raw, State
 from terriscan_lib.model.cities import Place
 from terriscan_lib.model.errors import BadInput
 from terriscan_lib.model.indicators import HUNT, Definition
@@ -127,6 +127,13 @@ def _years(matrix: Matrix, rules: Rules, entry: Definition, cell: Cell) -> list[
     ]
 
 
+def _earlier(matrix: Matrix, rules: Rules, old: Earlier) -> dict[str, Any]:
+    if old.value is None:
+        return old.plain()
+    cell = matrix.ledger.pinned(Cell, old.cell)
+    return old.plain() | shown_value(rules, matrix.ledger.definition(cell), cell)
+
+
 def _of_year(cell: Cell | None, year: int, name: str) -> Cell:
     if cell and (found := cell.of_year(year)):
         return found.replace(tries=cell.tries, earlier=cell.earlier)
@@ -207,12 +214,18 @@ def receipt(matrix: Matrix, city: str, code: str, year: int | None = None) -> di
             attempt.model_dump(mode="json") | {"reason": gaps.reason(matrix, cell, attempt)}
             for attempt in cell.tries
         ],
-        "earlier": [
-            old.plain()
-            | ({} if old.value is None else {"text": str(rounding.of_number(pinned, old.value))})
-            for old in cell.earlier
-        ],
+        "earlier": [_earlier(matrix, rules, old) for old in cell.earlier],
     }
+
+
+def barriers(matrix: Matrix, city: str, code: str) -> list[str]:
+    """What keeps a cell from its value, beside what its tries say. An open cell may have some."""
+    cell = matrix.cell(city, code)
+    if cell and cell.state.has_value:
+        return []
+    told = {text for one in (cell.tries if cell else ()) for text in (one.reason, *one.barriers)}
+    standing = gaps.Gaps(matrix, city).barriers.get((city, code), {})
+    return [text for text in standing if text not in told]
 
 
 def _outside_lines(other: dict[str, Any]) -> list[str]:
@@ -245,7 +258,7 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
     def values(kind: str) -> list[str]:
         return [
             " = ".join(filter(None, [name, raw.get("expression"), raw["text"]]))
-            + ("" if raw["unit"] in rounding.UNITLESS else f" {raw['unit']}")
+            + ("" if raw["unit"] in rounding.UNITLESS else f" {ENGLISH.unit(raw['unit'])}")
             + f"  ({'; '.join(filter(None, [raw['about'], raw['origin']]))})"
             for name, raw in receipt.get(kind, {}).items()
         ]
@@ -305,9 +318,11 @@ def sections(receipt: dict[str, Any]) -> list[tuple[str, list[str]]]:
         "Outline": if_any(receipt.get("outline"), "{0[title]}: {0[file]}, sha256 {0[sha256]}"),
         "Lot": if_any(receipt.get("lot")),
         "Notebook": if_any(receipt.get("notebook"), "{0[path]}, sha256 {0[sha256]}"),
-        "Tried": tries,
+        "Tried": [*map(gaps.readable, tries)],
+        "Barriers": receipt.get("barriers", []),
         "Earlier": [
-            f"{old.get('text', old['state'])}{_for_year(old)} "
+            f"{old.get('text', old['state'])}{_for_year(old)}"
+            f"{' (in doubt)' if old.get('doubt') else ''} "
             f"in lot {old['lot']}, until {old['reason']}"
             for old in receipt.get("earlier", [])
         ],

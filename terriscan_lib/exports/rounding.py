@@ -1,9 +1,8 @@
 """Values rounded to what their sources can bear, for whatever a person reads."""
 
-import re
 from typing import NamedTuple
 
-from terriscan_lib.languages.words import Words
+from terriscan_lib.languages.words import ENGLISH, Words
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.indicators import RANK, Definition
 
@@ -83,26 +82,17 @@ def of_value(entry: Definition, cell: Cell, *, doubted: bool = False) -> Rounded
     return of_number(entry, cell.value, estimated=estimated, doubted=doubted)
 
 
-def unit_text(unit: str, words: Words) -> str:
-    """A unit in a language, with the thousands of a rate set apart.
-
-    >>> unit_text("places per 100000 people", Words("en"))
-    'places per 100,000 people'
-    """
-    return re.sub(r"\b10{3,}\b", lambda per: words.number(int(per[0])), words.stored(unit))
-
-
 def with_unit(text: str, unit: str, words: Words | None = None) -> str:
     """A number with its unit, as a sentence would have it.
 
     >>> with_unit("12", "rank"), with_unit("45.3", "%"), with_unit("0.45", "index")
     ('rank 12', '45.3%', '0.45')
     """
-    words = words or Words("en")
+    words = words or ENGLISH
     if unit == RANK:
         return words("rank {number}", number=text)
     if unit in UNITLESS:
         return text
     if unit.startswith("%"):
         return text + words.digits("%") + words.stored(unit).removeprefix("%")
-    return f"{text} {unit_text(unit, words)}"
+    return f"{text} {words.unit(unit)}"

@@ -132,6 +132,18 @@ class Change:
     after: dict[str, Any] | None
     why: list[str]
 
+    @property
+    def keeps_its_value(self) -> bool:
+        """Whether both sides have one number, which a new doubt must not seem to have changed."""
+        old, new = self.old, self.new
+        return bool(
+            old
+            and new
+            and old.value is not None
+            and old.value == new.value
+            and old.unit == new.unit
+        )
+
 
 def _since(before: Matrix, after: Matrix) -> tuple[list[Entry], dict[str, str]]:
     """The later version's own entries, and the old id of each lot that a sync played again."""
@@ -236,14 +248,17 @@ def difference(before: Matrix, after: Matrix, names: tuple[str, str], edits: lis
     for one in changes(before, after):
         name = (after.indicators.get(one.indicator) or before.indicators[one.indicator]).name
         cell = {"city": one.city, "indicator": one.indicator, "name": name}
-        sides = {"before": one.before, "after": one.after, "why": one.why}
+        was = one.before
+        if was and one.after and one.keeps_its_value:
+            was = was | {key: one.after[key] for key in ("text", "quantity")}
+        sides = {"before": was, "after": one.after, "why": one.why}
         if one.year:
             years.append(cell | {"year": one.year} | sides)
         else:
             cells.append(cell | sides)
         shown.append(
             f"{one.city} {name}{f' in {one.year}' if one.year else ''}: "
-            f"{_in_words(one.before)} → {_in_words(one.after)}"
+            f"{_in_words(was)} → {_in_words(one.after)}"
             + "".join(f"\n      {line}" for line in one.why)
         )
     first, last = gauges.gauge(before), gauges.gauge(after)

@@ -54,8 +54,8 @@ def draw(
     if groups is not None and kind != "typology":
         raise BadInput("Only a typology has groups")
     with style():
-        page, asked = Page(width, words), bool(indicators)
         comparison = Comparison(matrix, () if kind == "profile" else cities, indicators, words)
+        page, asked = Page(width, comparison.words), bool(indicators)
         if kind == "typology":
             return typology.draw(page, comparison, asked=asked, groups=groups)
         if kind == "profile":

@@ -24,7 +24,7 @@ def some(names: Sequence[str], words: Words, most: int = 6) -> str:
 def measure(column: Column, values: Iterable[Value], words: Words) -> str:
     """An indicator's unit, and the years of these values."""
     years = (int(year) for value in values for year in value.period.split("–") if year)
-    return ", ".join(filter(None, [words.stored(column.entry.unit), period_of(years)]))
+    return ", ".join(filter(None, [words.unit(column.entry.unit), period_of(years)]))
 
 
 def number(value: Value) -> str:

@@ -214,9 +214,13 @@ class Page:
         """Write a heading across the page."""
         self.top = self.heading(text, MARGIN, self.width - MARGIN, self.top)
 
+    def _ending(self, notes: Sequence[str]) -> list[str]:
+        """The notes, with the sentence on who translated them. A figure travels alone."""
+        return [*notes[:-1], " ".join([*notes[-1:], self.words.notice]).strip()]
+
     def left_above(self, notes: Sequence[str]) -> float:
         """The height that remains if these notes are to end the page."""
-        lines = sum(len(lettering.wrap(note, self.room, SMALL)) for note in notes)
+        lines = sum(len(lettering.wrap(note, self.room, SMALL)) for note in self._ending(notes))
         return MAX_HEIGHT - self.top - lines * lettering.leading(SMALL) - 0.2 - MARGIN
 
     def finish(self, notes: Sequence[str], reply: Reply | None = None) -> Chart:
@@ -224,6 +228,7 @@ class Page:
         if self.left_above(notes) < -1e-6:
             raise too_long()
         self.top += 0.2
+        notes = self._ending(notes)
         for note in notes:
             edges = MARGIN, self.width - MARGIN
             self.top = self.paragraph(note, *edges, self.top, SMALL, colour="#333333")

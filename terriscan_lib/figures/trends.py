@@ -107,7 +107,7 @@ class Panel:
             said.say(words("A dashed line is in doubt, or stale."))
         self._numbers = [year.number for value in self.series for year in dated(value)]
         self._log = is_wide_ranging(self._numbers)
-        self.unit = words.stored(column.entry.unit)
+        self.unit = words.unit(column.entry.unit)
         self.unit += f", {words('logarithmic scale')}" if self._log else ""
 
     @staticmethod

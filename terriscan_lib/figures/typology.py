@@ -190,7 +190,7 @@ def _profiles(page: Page, choice: Choice, scores: Any, found: Clusters, room: fl
     labels = [
         (
             lettering.wrap(words.label(column.entry.labels), names - 0.2),
-            lettering.shorten(words.stored(column.entry.unit), names - 0.2, SMALL),
+            lettering.shorten(words.unit(column.entry.unit), names - 0.2, SMALL),
         )
         for column in choice.columns
     ]

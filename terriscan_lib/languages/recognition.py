@@ -12,7 +12,7 @@ Of several readings, the one that leaves the least text untranslated is taken.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -80,6 +80,7 @@ class Recogniser:
     """Translates stored English with one language's messages. Call it with the text.
 
     `digits` writes a number in that language, `series` a list, and `semicolon` parts two clauses.
+    `own` are a person's texts, which stay as they are, alone or within a sentence.
     """
 
     def __init__(
@@ -88,9 +89,10 @@ class Recogniser:
         digits: Callable[[str], str],
         series: Callable[[list[str], Literal["standard", "or"]], str],
         semicolon: str,
+        own: Iterable[str] = (),
     ) -> None:
-        self._messages, self._digits, self._series = messages, digits, series
-        self._semicolon = semicolon
+        self._messages = {**messages, **{text: text for text in own}}
+        self._digits, self._series, self._semicolon = digits, series, semicolon
         self._read = lru_cache(maxsize=100_000)(self._sentences)
         parts = {english: FIELD.split(english) for english in messages if FIELD.search(english)}
         words = {english: _WORD.findall(" ".join(held[::2])) for english, held in parts.items()}

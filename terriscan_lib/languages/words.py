@@ -39,12 +39,15 @@ def _filled(message: str, fields: Mapping[str, Any]) -> str:
 class Words:
     """The wording of one language. Call it with an English message and that message's fields.
 
+    `own` are the researcher's texts, which are never taken for the product's.
+
     >>> Words("fr")("Charter {charter}", charter=2)
     'Charte 2'
     """
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, own: Iterable[str] = ()) -> None:
         self.language = language.strip().lower()
+        self._own = frozenset(() if self.language == "en" else own)
         if self.language not in LANGUAGES:
             raise BadInput(f"There is no language {language!r}; use --language en, fr, es or pt")
         self._catalogue = catalogue(self.language)
@@ -69,13 +72,28 @@ class Words:
 
     def source(self, title: str) -> str:
         """A source's title, product or licence, with the catalogue's parts translated."""
+        if title in self._own:
+            return title
         parts = re.split(r"([,;] | \(|\))", title)
         translated = "".join(self._catalogue.messages.get(part, part) for part in parts)
         return translated.replace("; ", self.semicolon)
 
+    def unit(self, unit: str) -> str:
+        """A unit, with the thousands of a rate set apart.
+
+        >>> Words("en").unit("places per 100000 people")
+        'places per 100,000 people'
+        """
+        return re.sub(r"\b10{3,}\b", lambda per: self.number(int(per[0])), self.stored(unit))
+
+    def term(self, text: str) -> str:
+        """The translation of a label of the starter's. One of the researcher's is unchanged."""
+        return text if text in self._own else self._catalogue.messages.get(text, text)
+
     @cached_property
     def _recogniser(self) -> Recogniser:
-        return Recogniser(self._catalogue.messages, self.digits, self.series, self.semicolon)
+        messages = self._catalogue.messages
+        return Recogniser(messages, self.digits, self.series, self.semicolon, self._own)
 
     @property
     def notice(self) -> str:
@@ -99,7 +117,7 @@ class Words:
         """The label in this language, or else the English one translated, or else any."""
         english = labels.get("en")
         return labels.get(self.language) or (
-            self.stored(english) if english else next(iter(labels.values()), "")
+            self.term(english) if english else next(iter(labels.values()), "")
         )
 
     def state(self, standing: str) -> str:
@@ -152,3 +170,7 @@ class Words:
         elif 100 - step / 2 < 100 * rate < 100:
             sign = ">"
         return sign + self.digits(f"{shown:.{decimals}f}%")
+
+
+ENGLISH = Words("en")
+"""The wording of the terminal and the workbench."""

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from terriscan_lib.exports import gaps
 from terriscan_lib.gates import candidates, citing, covered_area
 from terriscan_lib.lots import acceptance, decisions, outlook, planner
 from terriscan_lib.lots.candidate import Candidate, engrave
@@ -281,7 +282,7 @@ def engrave_cell(
     if last and last.outcome != "proxy":
         out_of_band = last.outcome == "out_of_band"
         way = " If it is right, say why with --justification." if out_of_band else ""
-        raise BadInput(f"Nothing was engraved: {last.reason}.{way}")
+        raise BadInput(f"Nothing was engraved: {gaps.readable(last.reason)}.{way}")
 
 
 def engrave_figures(

@@ -105,6 +105,8 @@ class HuntBrief(Brief):
     cities: tuple[City, ...]
     indicators: tuple[Indicator, ...]
     documents: tuple[Source, ...] = ()
+    unopened: dict[str, tuple[CityCode, ...]] = Field(default_factory=dict)
+    """The folder's files that could not be opened, each with the cities that it may be about."""
     producers: Producers = Producers()
     settings: Settings = Settings()
     charter: Charter | None = None

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from terriscan_lib.exports.comparability import Rules, doubt_in_words
 from terriscan_lib.gates import recalculation
 from terriscan_lib.measure import geometry, land, outlines, primitives
 from terriscan_lib.measure.primitives import Layer, Row, Site
@@ -17,6 +18,7 @@ from terriscan_lib.model import formulas
 from terriscan_lib.model.briefs import MethodBrief, MethodResult
 from terriscan_lib.model.cells import Call, Cell, CellValue, Measurement
 from terriscan_lib.model.errors import NotMeasurable, TerriScanError
+from terriscan_lib.model.indicators import within
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.sources import Source, Window, covering
 from terriscan_lib.notebook import execution, methods
@@ -33,7 +35,7 @@ class Trial:
 
     def __init__(self, matrix: Matrix, root: Path, shapes: Mapping[Key, Any]) -> None:
         """`shapes` are polygons in longitude and latitude."""
-        self._matrix, self._root = matrix, root
+        self._matrix, self._root, self._rules = matrix, root, Rules(matrix)
         towns = recalculation.towns_of(matrix.ledger)
         self._sites = {
             key: Site(matrix.cities[key[0]].place(), outlines.to_geojson(shape), towns)
@@ -149,15 +151,21 @@ class Trial:
                 raise NotMeasurable(miss.reason)
         raise NotMeasurable(f"the notebook does not measure {name} on this shape")
 
+    def _cell(self, key: Key, code: str) -> Cell | None:
+        return self._matrix.cell(*self._matrix.ledger.today(key[0], code))
+
     def _value(self, key: Key, code: str) -> float:
-        cell = self._matrix.cell(key[0], code)
+        cell = self._cell(key, code)
         if cell is None or cell.value is None:
             raise NotMeasurable(f"{code} has no value")
         if cell.envelope is None:
             return cell.value
+        return self._evaluate(key, cell, cell.formula)
+
+    def _evaluate(self, key: Key, cell: Cell, formula: str) -> float:
         numbers = {}
-        for name in formulas.names(cell.formula):
-            raw = cell.raw[name]
+        for name in formulas.names(formula):
+            raw = {**cell.raw, **cell.context}[name]
             if isinstance(raw, CellValue):
                 numbers[name] = self._value(key, raw.indicator)
             elif not isinstance(raw, Measurement):
@@ -166,7 +174,23 @@ class Trial:
                 numbers[name] = self._by_primitive(key, cell, call)[raw.column].value
             else:
                 numbers[name] = self._by_notebook(key, cell, name).value
-        return formulas.evaluate(cell.formula, numbers)
+        return formulas.evaluate(formula, numbers)
+
+    def doubt(self, key: Key, code: str) -> str:
+        """The grave doubt that an indicator's value would be in on a shape, or ""."""
+        if (cell := self._cell(key, code)) is None or cell.envelope is None:
+            return self._rules.doubt(cell) if cell else ""
+        inputs = {**cell.raw, **cell.context}
+        for raw in inputs.values():
+            if isinstance(raw, CellValue) and (doubt := self.doubt(key, raw.indicator)):
+                return doubt
+        for check in self._matrix.ledger.definition(cell).checks:
+            crossed = check.code in self._rules.cross_checks
+            if crossed and formulas.names(check.formula) <= inputs.keys():
+                with suppress(NotMeasurable, ArithmeticError):
+                    if not within(self._evaluate(key, cell, check.formula), check.range):
+                        return doubt_in_words(check, cell, self._value(key, code))
+        return ""
 
     def outcome(self, key: Key, code: str) -> tuple[float | None, str]:
         """An indicator's value on a shape; or None, with the reason why it would have none."""
@@ -183,12 +207,15 @@ class Trial:
 def changes(matrix: Matrix, root: Path, city: str, shape: Any) -> list[dict[str, Any]]:
     """Each value that rests on the city's envelope: `now`, and `then` on this shape.
 
-    Where `then` is None, `reason` says why.
+    Where `then` is None, `reason` says why. `doubt` is any grave doubt that it would be in.
     """
     trial, lines = Trial(matrix, root, {(city, ""): shape}), []
     for cell in matrix.ledger.cells(city):
         if cell.envelope and cell.value is not None and cell.indicator in matrix.indicators:
             then, reason = trial.outcome((city, ""), cell.indicator)
             line = {"indicator": matrix.indicators[cell.indicator].name, "unit": cell.unit}
-            lines.append({**line, "now": cell.value, "then": then, "reason": reason})
+            doubt = "" if then is None else trial.doubt((city, ""), cell.indicator)
+            lines.append(
+                {**line, "now": cell.value, "then": then, "reason": reason, "doubt": doubt}
+            )
     return lines

@@ -141,7 +141,7 @@ def write(
             executed = kept or _execute(root, source, parameters, ledger.charter.lot_timeout_s)
             problems = list(_misdrawn(matrix, executed))
         if not problems:
-            site = pages.Site(comparison, edition, Sketches(matrix, words, comparison))
+            site = pages.Site(comparison, edition, Sketches(matrix, comparison.words, comparison))
             made = site.pages(executed, changed)
             written = folder.fill(chain([(EXECUTED, executed)], made), inputs)
             return done | {"files": len(folder.files), "written": written}

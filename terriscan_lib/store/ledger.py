@@ -19,7 +19,7 @@ from terriscan_lib.model.cities import Envelope, EnvelopeRegister, Panel
 from terriscan_lib.model.decisions import Decision, Permission, Question
 from terriscan_lib.model.errors import BadInput, TerriScanError, explain
 from terriscan_lib.model.fiches import Consultation, Dismissal, Fiche, item
-from terriscan_lib.model.indicators import Definition, Registry
+from terriscan_lib.model.indicators import Definition, Registry, within
 from terriscan_lib.model.journal import REMOVE, UNDO, Entry, LotRecord, Move, Report, Sentinels
 from terriscan_lib.model.orders import Charter, Methods, Order, Targets, pairs
 from terriscan_lib.model.records import Record, sha256
@@ -316,6 +316,18 @@ class Ledger:
         }
         return {lot: self._hunt_today(hunted) for lot, hunted in by_lot.items() if hunted}
 
+    @cached_property
+    def trails(self) -> dict[str, list[tuple[int, Consultation | Dismissal]]]:
+        """Each city's consultations and dismissals in force, in order, with their lots."""
+        by_city: dict[str, list[tuple[int, Consultation | Dismissal]]] = {}
+        for lot, hunted in self.hunt_results.items():
+            for visit in hunted.consultations:
+                for city in visit.cells:
+                    by_city.setdefault(city, []).append((int(lot), visit))
+            for dismissal in hunted.dismissals:
+                by_city.setdefault(dismissal.city, []).append((int(lot), dismissal))
+        return by_city
+
     def decision(self, name: str) -> Decision | None:
         """The decision with this id, which is that of its lot or its question, or None."""
         return self.optional(Decision, layout.decision(name))
@@ -406,6 +418,11 @@ class Ledger:
                 self.registry.meaning(code)
             )
             return current not in question.scopes or not self.reworded(code)
+        if question.kind == "band" and self.has(*(key := self.today(*question.cell))):
+            # The band may have been widened. The scope's value is rounded, perhaps onto a limit.
+            band = self.registry.indicators[key[1]].band
+            value = float(question.scopes[0].subject.rpartition(":")[2])
+            return within(value, band) and value not in band
         if question.kind != "unsupported":
             keys = self.about(question)
             return bool(keys) and not any(self.has(*key) for key in keys)
@@ -566,21 +583,13 @@ class Trail:
 def trail(ledger: Ledger, city: str, code: str, *, before: str | None = None) -> Trail:
     """The trail of one cell, from all lots or from those before the lot `before`."""
     city, code = ledger.today(city, code)
-    results = [
-        hunted
-        for lot, hunted in ledger.hunt_results.items()
-        if before is None or int(lot) < int(before)
-    ]
+    steps = [one for lot, one in ledger.trails.get(city, ()) if before is None or lot < int(before)]
     consultations = [
         visit.replace(queries=[query for query in visit.queries if query.indicator in (None, code)])
-        for hunted in results
-        for visit in hunted.consultations
-        if code in visit.cells.get(city, ())
+        for visit in steps
+        if isinstance(visit, Consultation) and code in visit.cells[city]
     ]
     dismissals = {
-        dismissal.item: dismissal
-        for hunted in results
-        for dismissal in hunted.dismissals
-        if (dismissal.city, dismissal.indicator) == (city, code)
+        one.item: one for one in steps if isinstance(one, Dismissal) and one.indicator == code
     }
     return Trail(consultations, dismissals)

@@ -7,7 +7,7 @@ from terriscan_lib.exports import gauges, tables
 from terriscan_lib.exports.comparison import Comparison, Value
 from terriscan_lib.exports.replies import percent
 from terriscan_lib.figures.states import COLOURS
-from terriscan_lib.languages.words import Words
+from terriscan_lib.languages.words import ENGLISH, Words
 from terriscan_lib.model.cells import State
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.study import Study
@@ -66,7 +66,7 @@ def _grid(matrix: Matrix, slots: list[Slot]) -> Markup:
     lines = []
     for code, entry in sorted(matrix.indicators.items(), key=lambda item: item[0] not in valued):
         if code in codes:
-            remarks = [entry.unit]
+            remarks = [ENGLISH.unit(entry.unit)]
             remarks += [f"mixes {mixed[code]}"] if mixed[code] else []
             remarks += [] if entry.comparable else ["not comparable"]
             name = tag("span", entry.label, " ", title=f"{code} {entry.name}")

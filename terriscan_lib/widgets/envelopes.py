@@ -186,6 +186,7 @@ class EnvelopeEditor(Screen):
             candidate.values = {}
             lines = previews.changes(matrix, self._study.path, city, candidate.shape)
             candidate.values = {line["indicator"]: line["then"] for line in lines}
+            candidate.doubts = {line["indicator"]: line["doubt"] for line in lines if line["doubt"]}
             candidate.reasons = list(dict.fromkeys(filter(None, (x["reason"] for x in lines))))
             candidate.measured_as = cells
 

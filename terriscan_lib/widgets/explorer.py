@@ -9,6 +9,7 @@ from markupsafe import Markup
 from terriscan_lib.exports import receipts
 from terriscan_lib.exports.comparison import Column, Comparison, Value
 from terriscan_lib.figures.states import COLOURS
+from terriscan_lib.languages.words import ENGLISH
 from terriscan_lib.lots import outlook
 from terriscan_lib.measure import geometry
 from terriscan_lib.model.cells import State
@@ -51,7 +52,7 @@ def _renewal(matrix: Matrix, receipt: dict[str, Any]) -> str:
 
 def _headline(matrix: Matrix, receipt: dict[str, Any]) -> Markup:
     valued = receipt["value"] is not None
-    unit = ", ".join(filter(None, [receipt["unit"], receipt.get("period")]))
+    unit = ", ".join(filter(None, [ENGLISH.unit(receipt["unit"]), receipt.get("period")]))
     value = [tag("span", receipt["text"], css="ts-value"), tag("span", unit)] if valued else []
     warnings = [f"{DOUBT} {receipt['doubt']}"] if receipt["doubt"] else []
     if receipt["stale"]:

@@ -6,6 +6,7 @@ import ipywidgets as w
 from markupsafe import Markup
 
 from terriscan_lib.commands import adopt
+from terriscan_lib.exports import gaps, versions
 from terriscan_lib.exports.replies import Reply
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.store import layout, private
@@ -39,7 +40,7 @@ def _lot_view(ledger: Ledger, lot: str) -> Markup:
     reviews = [f"{review.verdict}, by {review.reviewer}" for review in record.reviews]
     return tag(
         "div",
-        tag("h4", f"Lot {lot} ({record.outcome}): {record.summary}"),
+        tag("h4", f"Lot {lot} ({record.outcome}): {versions.lot_title(ledger, lot)}"),
         notice(f"The premise is {record.premise}.", "warning") if doubtful else "",
         *(notice(f"Warning: {text}", "warning") for text in record.warnings),
         *(notice(f"Reservation: {text}", "warning") for text in reservations),
@@ -94,7 +95,9 @@ class Inbox(Screen):
         """List the open questions, with none chosen."""
         ledger = self._matrix.ledger
         self._open = {q.id: private.whole(self._study.path, q) for q in ledger.open_questions}
-        self._question.options = [(f"{name}  {q.text}", name) for name, q in self._open.items()]
+        self._question.options = [
+            (f"{name}  {gaps.readable(q.text)}", name) for name, q in self._open.items()
+        ]
         self._question.value = None
         self._count.value = tag("span", len(self._open), css="ts-value") + "waiting"
         reveal(self._question, bool(self._open))
@@ -122,7 +125,7 @@ class Inbox(Screen):
             return
         brief = private.briefs(self._study.path, self._matrix.ledger).get(question.id)
         advice = notice(f"The arbiter, a model, advises:\n{brief}") if brief else ""
-        self._heading.value = tag("h3", question.text, css="ts-question") + advice
+        self._heading.value = tag("h3", gaps.readable(question.text), css="ts-question") + advice
         for answer, button in self._answers.items():
             reveal(button, answer in question.options)
         if question.kind != "candidates" or question.withheld:
@@ -137,7 +140,7 @@ class Inbox(Screen):
         """Show a question that has no figure to look at."""
         words = tag(
             "div",
-            *(tag("p", line, dir="auto") for line in question.context),
+            *(tag("p", gaps.readable(line), dir="auto") for line in question.context),
             "" if question.withheld else aside(question.recommendation),
             *(_lot_view(self._matrix.ledger, lot) for lot in question.waiting),
         )

@@ -7,6 +7,7 @@ import ipywidgets as w
 
 from terriscan_lib.commands import tables
 from terriscan_lib.gates import sweep
+from terriscan_lib.languages.words import ENGLISH
 from terriscan_lib.model.indicators import HUNT
 from terriscan_lib.read import numbered_tables
 from terriscan_lib.study import Study
@@ -41,7 +42,7 @@ class JoinBuilder(Screen):
         self._description = row(*self._described.values())
         self._table = field(w.Dropdown, "Table", "48%")
         published = [e for e in matrix.indicators.values() if e.method == HUNT]
-        options = sorted((f"{e.label} ({e.unit})", e.code) for e in published)
+        options = sorted((f"{e.label} ({ENGLISH.unit(e.unit)})", e.code) for e in published)
         self._indicator = field(w.Dropdown, "Indicator", "48%", options=[("choose…", ""), *options])
         self._choice, self._about = row(self._table, self._indicator), w.HTML()
         accept = status.writing_button("Accept", "Filling the cells", self._accept, "primary")

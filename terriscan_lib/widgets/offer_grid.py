@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as w
 
 from terriscan_lib.exports import offers
-from terriscan_lib.languages.words import number
+from terriscan_lib.languages.words import ENGLISH, number
 from terriscan_lib.lots.offered_values import Key
 from terriscan_lib.store.matrix import Matrix
 from terriscan_lib.widgets.elements import tag
@@ -145,7 +145,7 @@ class OfferGrid:
             self._lay_out(matrix)
         for code in {code for _, code in self._shown}:
             values = {one.recipe.value for cell, one in self._shown.items() if cell[1] == code}
-            words = [matrix.indicators[code].unit, *usual.get(code, ())]
+            words = [ENGLISH.unit(matrix.indicators[code].unit), *usual.get(code, ())]
             own = tag("div", "= ", tag("code", *values)) if len(values) == 1 and all(values) else ""
             self._facts[code].value = tag("div", ", ".join(words), own, css="ts-aside")
 

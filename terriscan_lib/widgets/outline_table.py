@@ -8,11 +8,12 @@ from markupsafe import Markup
 
 from terriscan_lib.exports import rounding
 from terriscan_lib.exports.comparison import Comparison
+from terriscan_lib.languages.words import ENGLISH
 from terriscan_lib.measure import geometry
 from terriscan_lib.model.cells import Cell, State
 from terriscan_lib.model.indicators import Indicator
 from terriscan_lib.store.matrix import Matrix
-from terriscan_lib.widgets.elements import DOUBT, aside, doubts, figure, swatch, table, tag
+from terriscan_lib.widgets.elements import DOUBT, aside, doubts, figure, notice, swatch, table, tag
 
 AREA = ""
 """The key of the area's row, among the indicators' codes."""
@@ -28,6 +29,8 @@ class Candidate:
     colour: str
     values: dict[str, float | None] = field(default_factory=dict)
     """By the indicator's short name."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """The grave doubt that some of those values would be in."""
     reasons: list[str] = field(default_factory=list)
     """Why some of the values are None."""
     measured_as: list[Cell] | None = None
@@ -100,8 +103,9 @@ def _tried(matrix: Matrix, city: str, candidate: Candidate) -> Column:
         entry = matrix.indicators[cell.indicator]
         if (then := candidate.values.get(entry.name)) is not None:
             estimated = any(source.kind.is_grid for source in cell.sources)
-            rounded = rounding.of_number(entry, then, estimated=estimated)
-            column[cell.indicator] = Entry(str(rounded), then)
+            doubted = entry.name in candidate.doubts
+            rounded = rounding.of_number(entry, then, estimated=estimated, doubted=doubted)
+            column[cell.indicator] = Entry(f"{DOUBT} {rounded}" if doubted else str(rounded), then)
     return column
 
 
@@ -120,7 +124,7 @@ def render(matrix: Matrix, city: str, before: Column, tried: Mapping[str, Candid
     columns.append(("Now", now, before))
     columns += [(swatch(c.colour) + n, _tried(matrix, city, c), now) for n, c in tried.items()]
     labels = {AREA: ("Area", "km²")} | {
-        code: (entry.label, entry.unit)
+        code: (entry.label, ENGLISH.unit(entry.unit))
         for code, entry in sorted(matrix.indicators.items(), key=lambda item: _is_later(item[1]))
         if code in now or code in before
     }
@@ -141,6 +145,11 @@ def render(matrix: Matrix, city: str, before: Column, tried: Mapping[str, Candid
             css="ts-scroll",
         ),
         doubts(comparison.value(city, code) for code in labels if code != AREA),
+        *(
+            notice(f"{DOUBT} On {name}: {doubt}", "warning")
+            for name, candidate in tried.items()
+            for doubt in dict.fromkeys(candidate.doubts.values())
+        ),
         aside("No value rests on this envelope yet.") if len(labels) == 1 else "",
         "" if tried else aside("Propose, read or draw an outline to compare it."),
         aside(f"Now: {envelope.origin}.") if envelope else "",

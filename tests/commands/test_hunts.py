@@ -51,7 +51,9 @@ def test_a_sweep_fills_the_inbox_and_only_a_person_fills_a_cell(study, tmp_path)
     assert "photo.png" in reply["not_searched"][0] and "unknown.csv" in reply["not_searched"][1]
     assert study.table()["value"].count() == before
     assert "census.csv" in study.show("ALPHA", "literacy_rate")["tries"][0]["reason"]
-    assert study.show("BETA", "literacy_rate")["state"] == "A_FAIRE"
+    untried = study.show("BETA", "literacy_rate")
+    assert untried["state"] == "A_FAIRE"
+    assert "Barriers     photo.png could not be opened." in str(untried)
 
     assert sorted(offered(study), key=str) == [
         ("RA-DE2", {"people": 40000}),

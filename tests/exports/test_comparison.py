@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+import shapely
 import yaml
 from support import studies
 
@@ -13,6 +14,7 @@ from terriscan_lib.gates.scope import Scope
 from terriscan_lib.languages.words import Words
 from terriscan_lib.lots import outlook
 from terriscan_lib.model.cells import State
+from terriscan_lib.notebook import previews
 from terriscan_lib.store import layout
 from terriscan_lib.store.git import Overlay
 from terriscan_lib.store.ledger import Ledger
@@ -157,3 +159,20 @@ def test_a_gap_cannot_be_passed_off_as_not_applicable(panel):
     ledger = Ledger(Overlay(panel._ledger.tree, {path: forged.to_bytes()}))
     (verdict,) = validators.validate(Scope(ledger, panel.path, paths=[path], replay=None), ["V15"])
     assert "no method found it not applicable" in " ".join(verdict.lines)
+
+
+def test_a_value_on_a_trial_outline_has_the_doubt_that_it_would_have(panel):
+    def doubts(side):
+        shape = shapely.box(43.24, -11.68 - side, 43.24 + side, -11.68)
+        lines = previews.changes(panel._matrix, panel.path, "MORO", shape)
+        return {line["doubt"] for line in lines}
+
+    # 16, and then 49, cells of 1,448 people, against 74,749.
+    assert (doubts(0.04), doubts(0.07)) == ({DOUBT}, {""})
+
+
+def test_the_densest_districts_are_plausible():
+    # A census gave Lalbagh, in Dhaka, about 168,000 people per km².
+    assert all(
+        ENTRIES[name].band[1] > 168_000 for name in ("population_density", "weighted_density")
+    )

@@ -74,6 +74,7 @@ def test_each_figure_fits_a4_and_no_text_overlaps_or_is_cut(planted, name, width
     assert [(a, b) for (a, one), (b, other) in combinations(inked, 2) if one.overlaps(other)] == []
     assert not [text for text, _ in found if "e+" in text or "1e" in text]
     assert "Synthetic" in notes(figure)
+    assert ("modèle de langage" in " ".join(written(figure))) == (language == "fr")
 
 
 def test_bars_keep_the_order_asked_and_a_gap_has_none(planted):

@@ -157,3 +157,13 @@ def test_an_update_keeps_earlier_wordings_only_of_stored_text():
     for _ in range(2):
         catalogues.update(old, new)
     assert list(old.obsolete) == ["a reason"] and not old["another reason"].string
+
+
+def test_own_words_are_kept_alone_and_within_a_sentence():
+    words = Words("fr", ["Remove duplicates", "Barriers"])
+    assert FRENCH.stored("Remove duplicates") == "Supprimer duplicates"
+    assert words.stored("Remove duplicates") == "Remove duplicates"
+    undone = plain(words.stored("Undo lot 0007: Remove duplicates"))
+    assert undone == "Annuler le lot 0007 : Remove duplicates"
+    assert words.label({"en": "Barriers"}) == "Barriers" != words("Barriers")
+    assert FRENCH.label({"en": "Remove weeds"}) == "Remove weeds"

@@ -105,6 +105,13 @@ def test_a_threshold_is_not_a_bound(study):
     assert study.verify().ok
 
 
+def test_a_wider_band_settles_its_question_and_gives_the_value(study):
+    run(study, "banded", HONEST, bounds=[0, 4000], band=[0, 1000])
+    assert "The plausible band is 0 to 1,000." in str(study.inbox())
+    run(study, "banded", HONEST, bounds=[0, 4000], band=[0, 3900])
+    assert study.inbox()["questions"] == [] and study.show("ALPHA", "banded")["state"] == "GRAVE"
+
+
 def test_an_edit_takes_effect_only_through_adopt(study):
     edit(study.path / "notebooks/telemetry/population_growth.ipynb", "rows = {}", "rows = dict()")
     assert study.run()["lots"] == []

@@ -38,7 +38,7 @@ def build_varied(measured, folder):
     studies.add_method(study, "mine", [shown, miss])
     study.adopt(reason="A method that meets a barrier.")
     cells = {"alpha": ["weighted_density"]}
-    studies.write_order(study, action="withdraw", summary="The grid is doubted", cells=cells)
+    studies.write_order(study, action="withdraw", summary="Remove duplicates", cells=cells)
     assert study.run().ok
 
     study.city_add("GAMMA", name=[ARABIC, "Gamma"], country="MA", lon=-5, lat=31)
@@ -101,6 +101,7 @@ def build_revised(varied, folder):
     write(documents, "census.csv", CENSUS)
     write(documents, "beds.csv", BEDS)
     write(documents, "unknown.csv", "Xyl,Qwv,Zzt\nBeta,12,13\nOmega,14,15\n")
+    (documents / "damaged.pdf").write_bytes(b"%PDF-1.4 cut short")
     wanted = ["census_population", "hospital_beds", "literacy_rate"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(HuntBrief, "title", lambda *_: "Hunt 9 cells by document_sweep for 4 cities")

@@ -2,7 +2,9 @@
 
 import re
 
-from report.reports import page, rows, text
+from report.reports import page, render, rows, text
+from support import studies
+from support.publications import CENSUS, write
 
 from terriscan_lib import Study
 
@@ -37,6 +39,8 @@ def test_an_old_hunt_is_titled_by_what_it_read(revised):
     lot = page(revised, f"lots/{hunt['lot']}.html")
     assert text(lot.find(".//h1")) == "Search beds.csv and 2 other documents for figures"
     assert re.search(r"Cities concerned Alpha ,\W+Beta Questions", text(lot))
+    for printed in (Study(revised).log(), Study(revised).log(hunt["lot"])):
+        assert text(lot.find(".//h1")) in str(printed) and hunt["summary"] not in str(printed)
 
 
 def test_a_document_that_could_not_be_read_is_a_barrier_and_not_untried(revised):
@@ -47,6 +51,43 @@ def test_a_document_that_could_not_be_read_is_a_barrier_and_not_untried(revised)
     indicator = page(revised, f"indicators/{code}.html")
     assert "Beta" in text(indicator.get_element_by_id("barriers").getnext())
     assert "Beta" not in text(indicator.get_element_by_id("untried"))
+    assert "unknown.csv" in str(Study(revised).show("BETA", "literacy_rate"))
+
+
+def test_a_file_that_could_not_be_opened_is_a_barrier_until_it_is_read(revised, tmp_path):
+    study, barrier = studies.copy(revised, tmp_path / "study"), "damaged.pdf could not be opened."
+    assert barrier in text(page(revised, "frontier.html").get_element_by_id("barriers"))
+    assert barrier in study.show("ALPHA", "literacy_rate")["barriers"]
+    assert study.show("GAMMA", "literacy_rate")["barriers"] == []  # it is in another country
+    converted = write(tmp_path, "damaged.csv", CENSUS.replace("40000", "41000"))
+    study.hunt(converted, producer="Synthetic", city="ALPHA", indicator="literacy_rate")
+    assert barrier not in study.show("ALPHA", "literacy_rate")["barriers"]
+    assert barrier in study.show("BETA", "literacy_rate")["barriers"]
+
+
+def test_a_doubt_changes_no_number_and_stays_with_an_earlier_value(revised, tmp_path):
+    study = studies.copy(revised, tmp_path / "study")
+    [change] = (
+        one
+        for one in study.diff("draft")["cells"]
+        if (one["city"], one["name"]) == ("BETA", "population")
+    )
+    assert change["after"]["doubt"] and change["before"]["text"] == change["after"]["text"]
+    studies.write_order(study, action="withdraw", summary="No", cells={"BETA": ["population"]})
+    [question] = study.run()["questions"][-1:]
+    study.decide(question, "accept", reason="It is wrong.")
+    study.run()
+    shown = study.show("BETA", "population")
+    assert change["after"]["doubt"] in [old.get("doubt") for old in shown["earlier"]]
+    assert "(in doubt)" in str(shown)
+    render(study)
+    assert change["after"]["doubt"] in text(page(study.path, "cells/BETA/RA-DE1.html"))
+
+
+def test_the_researchers_words_stay_as_typed_in_another_language(copied):
+    render(copied, "fr")
+    said = " ".join(map(text, every_page(copied.path).values()))
+    assert "Remove duplicates" in said and "Supprimer duplicates" not in said
 
 
 def test_an_audit_is_marked_once_its_values_change(revised):

@@ -68,6 +68,9 @@ def test_screens_show_a_grave_doubt_and_what_does_not_apply(hand, built_once, tm
     for screen in (explorer, browser, hand(EnvelopeEditor(study, "MORO"))):
         assert "31%" in receipt["doubt"] and receipt["doubt"] in screen.text()
         assert "⚠ 23,000" in screen.text()
+    screen.press("Copy to the drawing")
+    screen.press("Try the drawing")
+    assert screen.rows("ts")[1][2].startswith("⚠ 23,000") and "On 1. Drawing: " in screen.text()
     assert "n/a" in [line[1] for line in browser.rows("ts-matrix")]
     explorer["Indicator"] = next(
         code for text, code in explorer["Indicator"].options if text.endswith("not applicable")

@@ -1,7 +1,7 @@
 """Values before and after: those that one lot changed, and those changed since a version."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from terriscan_lib.exports import rounding, versions
@@ -70,6 +70,8 @@ def _row(
     sides = list(map(_side, comparisons, cells, standings))
     if old and new and was is not None and now is not None:
         kind = "standing" if (was, old.unit) == (now, new.unit) else "changed"
+        if kind == "standing":  # a doubt takes a figure off one side only
+            sides[0] = replace(sides[0], quantity=sides[1].quantity)
         if was > 0 and old.unit == new.unit and not new.unit.startswith(("%", "rank")):
             share = now / was - 1
         # A change that rounding would hide is shown with as many more figures as it takes.

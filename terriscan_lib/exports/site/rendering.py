@@ -89,6 +89,7 @@ class Templates:
             "series": words.series,
             "source": words.source,
             "stored": words.stored,
+            "unit": words.unit,
             "commands": _commands,
             "public": lambda text: _PRIVATE_FILE.sub("", text),
             "spelled": lambda setting: spelled(setting, words),

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from terriscan_lib.exports import rounding
 from terriscan_lib.exports.comparability import letters
 from terriscan_lib.exports.comparison import Column, Comparison, Value, sources_of
 from terriscan_lib.exports.thesis import notes
@@ -169,7 +168,7 @@ def _grid(part: Sequence[_Annotated], caption: str, words: Words, every_city: bo
     header = [Entry([words("City") if towns else words("Place")])]
     for one in part:
         entry = one.column.entry
-        unit = Styled(_unbroken(rounding.unit_text(entry.unit, words)), "italic")
+        unit = Styled(_unbroken(words.unit(entry.unit)), "italic")
         lines: list[Span] = [_unbroken(words.label(entry.labels)), unit]
         header.append(Entry([*lines, one.period] if one.period else lines, marks(one.shared)))
     rows = []

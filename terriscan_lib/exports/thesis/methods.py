@@ -137,7 +137,7 @@ def _formula(entry: Indicator, registry: Registry, words: Words) -> Iterator[Par
         if spec.cell:
             labels = (words.label(registry.find(key, off_too=True).labels) for key in spec.cell)
             told = words.series(labels, "or")
-        meaning = ", ".join(filter(None, [told, rounding.unit_text(spec.unit, words)]))
+        meaning = ", ".join(filter(None, [told, words.unit(spec.unit)]))
         lead = "; " if number else ". " + words("Terms:") + " "
         spans += [lead, Styled(name, "code"), f" ({meaning})"]
     yield Paragraph([*spans, "."])
@@ -145,7 +145,7 @@ def _formula(entry: Indicator, registry: Registry, words: Words) -> Iterator[Par
 
 def _indicator(column: Column, places: int, registry: Registry, words: Words) -> Iterator[Block]:
     entry, values = column.entry, column.fresh
-    unit = rounding.unit_text(entry.unit, words)
+    unit = words.unit(entry.unit)
     yield Heading(words.label(entry.labels), 3)
     said = [words.stored(entry.definition), words.stored(entry.note)]
     said += [words("Unit: {unit}.", unit=unit)]
