@@ -1,5 +1,6 @@
 """Values rounded to what their sources can bear, for whatever a person reads."""
 
+import math
 from typing import NamedTuple
 
 from terriscan_lib.languages.words import ENGLISH, Words
@@ -79,7 +80,11 @@ def of_value(entry: Definition, cell: Cell, *, doubted: bool = False) -> Rounded
     if cell.unit != entry.unit:  # it is stale, and was made under another definition
         return significant(cell.value)
     estimated = any(source.per for source in cell.sources)
-    return of_number(entry, cell.value, estimated=estimated, doubted=doubted)
+    rounded = of_number(entry, cell.value, estimated=estimated, doubted=doubted)
+    # A printed 91 does not say 91.0.
+    fewer = range(rounded.places) if cell.citations else ()
+    enough = (places for places in fewer if math.isclose(round(cell.value, places), cell.value))
+    return rounded._replace(places=next(enough, rounded.places))
 
 
 def with_unit(text: str, unit: str, words: Words | None = None) -> str:

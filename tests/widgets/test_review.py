@@ -69,7 +69,7 @@ def test_a_missing_year_is_supplied(hand, asked):
     assert "year" in inbox.errors() and asked.show("SYN", "unemployment_rate")["value"] is None
     inbox["Year"] = "2021"
     inbox.press("Accept")
-    assert inbox.rows("ts-outcome")[0][1].startswith("7.5 %, 2021")
+    assert inbox.rows("ts-outcome")[0][1].startswith("7.5%, 2021")
 
 
 def test_the_column_the_expression_and_the_row_are_changed_before_accepting(hand, asked):
@@ -145,7 +145,7 @@ def test_a_single_figure_takes_a_tick_a_tier_and_a_reason(hand, tmp_path):
     inbox["Tier"], inbox["Reason"] = "city", "It is the town."
     inbox.press("Accept")
     [(city, now)] = inbox.rows("ts-outcome")
-    assert city == "Alpha" and now.startswith("91 %")
+    assert city == "Alpha" and now.startswith("91%")
 
 
 @pytest.mark.long
