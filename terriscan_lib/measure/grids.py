@@ -10,6 +10,7 @@ loses people. A cell counts for the exact share of it that the envelope covers.
 import json
 import math
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -340,10 +341,6 @@ def _tile(data: bytes, source: Source) -> Tile:
     return Tile(values, unsettled, raster.transform, raster.crs.to_wkt(), source, survey)
 
 
-# Several primitives read a city's window in turn, and opening it takes longer than measuring it.
-_small_tile = lru_cache(maxsize=4)(_tile)
-
-
 def join(
     outline: Any, layers: Sequence[tuple[bytes, Source]], *, buffer_m: float = 0
 ) -> tuple[Mosaic, list[Any]]:
@@ -354,7 +351,7 @@ def join(
         raise NotMeasurable("each age group is a grid of its own; cut the sources of one `age`")
     mosaic, surveys = None, []
     for data, source in layers:
-        tile = (_small_tile if len(data) < _SMALL_BYTES else _tile)(data, source)
+        tile = _tile(data, source)
         surveys.append(tile.survey)
         if mosaic is None:
             around = in_crs(geometry.buffered(outline, buffer_m), tile.crs)
@@ -513,9 +510,18 @@ def read(site: Site, layers: Sequence[Layer], *, buffer_m: float = 0) -> Grid:
     areas in km² (`cell_km2`). It reaches `buffer_m` metres beyond the envelope, if the windows do.
     Raises NotMeasurable if the envelope has no data, a tile is missing, or products are mixed.
     """
-    windows = [(layer.data, layer.source) for layer in layers]
+    windows = tuple((layer.data, layer.source) for layer in layers)
+    if sum(len(data) for data, _ in windows) > _SMALL_BYTES:
+        return _read(site, windows, buffer_m)
+    # Several primitives read a small window in turn, and opening it is most of their work.
+    grid = copy(_read_again(site, windows, buffer_m))
+    vars(grid).update({k: v.copy() for k, v in vars(grid).items() if isinstance(v, np.ndarray)})
+    return grid
+
+
+def _read(site: Site, windows: Sequence[tuple[bytes, Source]], buffer_m: float) -> Grid:
     mosaic, surveys = join(site.outline, windows, buffer_m=buffer_m)
-    limitations, sources = list(_limitations(mosaic)), [layer.source for layer in layers]
+    limitations, sources = list(_limitations(mosaic)), [source for _, source in windows]
     if towns := borders.uncovered_towns(site, sources, surveys):
         limitations.append(
             Limitation(code=borders.CODE, text=borders.limitation_text(towns, sources))
@@ -534,6 +540,9 @@ def read(site: Site, layers: Sequence[Layer], *, buffer_m: float = 0) -> Grid:
     )
     _refuse_if_cut_short(grid)
     return grid
+
+
+_read_again = lru_cache(maxsize=4)(_read)
 
 
 def years_between(before: Grid, after: Grid) -> int:
