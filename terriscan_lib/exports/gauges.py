@@ -1,8 +1,9 @@
 """How complete the matrix is. Every count and rate that is shown comes from here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product, starmap
 from typing import Any
 
 from terriscan_lib.model.cells import Cell, State
@@ -11,7 +12,6 @@ from terriscan_lib.store.matrix import Matrix
 CLOSED = (State.GRAVE, State.QUALIFIE, State.PUBLIC_NOT_FOUND)
 SETTLED = (*CLOSED, State.NOT_APPLICABLE)
 """The states that leave no work to do."""
-PARTS = ("city", "country", "axis", "group", "indicator")
 
 
 @dataclass(frozen=True)
@@ -75,20 +75,33 @@ class Gauge:
 
 def gauge(matrix: Matrix, cells: Iterable[Cell | None] | None = None) -> Gauge:
     """Count the cells of the whole matrix, or these cells, where None is an open one."""
-    counted = Gauge(Counter(), Counter(), matrix.ledger.charter.version)
-    for cell in (cell for _, _, cell in matrix.walk()) if cells is None else cells:
-        counted.states[cell.state if cell else State.A_FAIRE] += 1
-        if cell and matrix.stale(cell):
-            counted.stale[cell.state] += 1
-    return counted
+    every = [cell for _, _, cell in matrix.walk()] if cells is None else list(cells)
+    held = [cell for cell in every if cell is not None]
+    states = Counter(cell.state for cell in held) + Counter({State.A_FAIRE: len(every) - len(held)})
+    stale = Counter(cell.state for cell in held if matrix.stale(cell))
+    return Gauge(states, stale, matrix.ledger.charter.version)
 
 
 def by(matrix: Matrix, *parts: str) -> dict[tuple[str, ...], Gauge]:
-    """A gauge for each combination of these `PARTS`, in the order of the panel and registry."""
-    chosen = [PARTS.index(part) for part in parts]
-    places = {code: (entry.axis, entry.group, code) for code, entry in matrix.indicators.items()}
-    cells: dict[tuple[str, ...], list[Cell | None]] = defaultdict(list)
-    for city, entry, cell in matrix.walk():
-        keys = (city.code, city.country, *places[entry.code])
-        cells[tuple(keys[index] for index in chosen)].append(cell)
-    return {key: gauge(matrix, held) for key, held in cells.items()}
+    """A gauge for each combination of these parts, in the order of the panel and registry.
+
+    The parts are "city", "country", "axis", "group" and "indicator".
+    """
+
+    def grouped(places: Mapping[str, dict[str, str]]) -> list[tuple[dict[str, str], list[str]]]:
+        groups: dict[tuple[str | None, ...], list[str]] = defaultdict(list)
+        for code, place in places.items():
+            groups[tuple(map(place.get, parts))].append(code)
+        return [(places[codes[0]], codes) for codes in groups.values()]
+
+    rows = {code: {"city": code, "country": one.country} for code, one in matrix.cities.items()}
+    columns = {
+        code: {"axis": one.axis, "group": one.group, "indicator": code}
+        for code, one in matrix.indicators.items()
+    }
+    return {
+        tuple((row | column)[part] for part in parts): gauge(
+            matrix, starmap(matrix.cell, product(cities, codes))
+        )
+        for (row, cities), (column, codes) in product(grouped(rows), grouped(columns))
+    }

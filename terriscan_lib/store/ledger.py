@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -90,7 +91,7 @@ class Ledger:
     def __init__(self, tree: Tree, withheld: Mapping[str, str] | None = None) -> None:
         """`withheld` gives, for a bundle, the hash of each file that it does not hold whole."""
         self.tree, self.withheld = tree, withheld or {}
-        self._cells: dict[str, Cell] = {}
+        self._cells: dict[str, dict[str, Cell | None]] = defaultdict(dict)
         self._pinned: dict[tuple[type, str], Any] = {}
         self._envelopes: dict[str, tuple[Envelope, ...]] = {}
         self._records: dict[str, LotRecord] = {}
@@ -205,12 +206,11 @@ class Ledger:
 
     def cell(self, city: str, indicator: str) -> Cell | None:
         """The cell of a city and an indicator's code, or None if it is open."""
-        path = layout.cell(city, indicator)
-        if path not in self._cells:
-            if (data := self.tree.read(path)) is None:
-                return None
-            self._cells[path] = _parse_cell(Cell, data, path)
-        return self._cells[path]
+        known = self._cells[city]
+        if indicator not in known:
+            data = self.tree.read(path := layout.cell(city, indicator))
+            known[indicator] = None if data is None else _parse_cell(Cell, data, path)
+        return known[indicator]
 
     def stored(self, city: str | None = None) -> list[tuple[str, str]]:
         """The city and indicator of each cell that is not open."""
