@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 import shapely
@@ -49,11 +51,9 @@ def test_a_changed_source_fails_and_an_absent_one_is_not_rechecked(study, tmp_pa
 def test_a_fault_in_the_library_is_found_by_the_second_algorithm_alone(
     study, tmp_path, monkeypatch
 ):
-    """The fault is in the kernel that measures and in the validators alike."""
-    startup = tmp_path / "ipython/profile_default/startup"
-    startup.mkdir(parents=True)
-    (startup / "bias.py").write_text(BIAS, "utf-8")
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    """The fault is in every process: the kernel that measures, and those that check it."""
+    (tmp_path / "sitecustomize.py").write_text(BIAS, "utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setattr(grids, "coverage", grids.coverage)  # so that it is put back
     exec(BIAS, {})
     place = {"west": studies.WEST, "north": studies.NORTH, "cell": 0.012}
