@@ -146,7 +146,7 @@ def test_upgrade_and_run_give_the_corrected_values(old):
     assert old.show("ALPHA", "land_consumption_rate")["value"] == pytest.approx(5.25, abs=0.005)
     assert not old.upgrade()["edited"] and not old.status()["upgrade_due"]
     assert not old.inbox()["edits"] and not git(old.path, "status", "--short").stdout
-    old.trust("half")
+    old.trust()
     assert old.run().ok
     rate = old.show("ALPHA", "land_consumption_rate")
     assert (rate["value"], rate["state"]) == (pytest.approx(6), "GRAVE")

@@ -246,6 +246,7 @@ def test_an_envelope_is_drawn_and_frozen_on_a_map_with_no_tiles(lab):
 
 
 def test_a_figure_and_a_table_are_shown_and_saved(lab):
+    lab.study.run()  # a census that another test cites makes the population stale
     screen = lab.notebook("4_findings", "Findings").locator(".ts").first
     expect(screen.locator("img.ts-chart")).to_be_visible()
     screen.get_by_label("Indicators").select_option(label="Population (grid)")
