@@ -246,7 +246,7 @@ class Campaign:
 
     def _spare_other_cities(self, candidate: Candidate, run: Run, record: LotRecord) -> None:
         """If some cities sank a lot, let the next wave order the others without them."""
-        if self.interruption or not _is_routine(candidate):
+        if self.interruption or not _is_routine(candidate) or run.status == "was lost":
             return
         cells = candidate.order.cells
         if run.finished:

@@ -12,6 +12,8 @@ from terriscan_lib.notebook.execution import Job, Run, executed
 from terriscan_lib.store import layout
 
 CONNECT_S = 30
+_STEPS = 4
+"""The time limits that a job may use: waiting, its notebook, recomputing, and a second run."""
 
 
 def compute(job: Job, folder: Path, versions: dict[str, str]) -> tuple[Run, dict[str, bytes]]:
@@ -64,8 +66,14 @@ class ClusterExecutor:
         began = time.monotonic()
         try:
             task = self._client.submit(compute, job, folder, packages(), pure=False)
-            # Without a limit, a cluster that has lost every worker would be waited on for ever.
-            done: tuple[Run, dict[str, bytes]] = task.result(2 * (job.timeout_s + CONNECT_S))
+            # Dask would wait for ever on a scheduler that has gone, or one with no worker left.
+            while not task.done():
+                if self._client.status != "running":
+                    raise ConnectionError("the cluster no longer answers")
+                if time.monotonic() - began > _STEPS * (job.timeout_s + CONNECT_S):
+                    raise TimeoutError("no worker finished it in time")
+                time.sleep(0.1)
+            done: tuple[Run, dict[str, bytes]] = task.result(job.timeout_s + CONNECT_S)
         except (KilledWorker, CancelledError, OSError, ImportError, RuntimeError) as error:
             seconds = round(time.monotonic() - began, 2)
             return Run(job, folder, "was lost", seconds, type(error).__name__, str(error))
