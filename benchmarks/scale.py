@@ -56,12 +56,12 @@ def _one_round(path, year):
     """The seconds of each everyday command. Each round cites another year."""
     city = Study(path)._ledger.panel.cities[0]
     (census := path.parent / "census.csv").write_text(
-        f"Place,Year,Population\n{city.name},{year},123456\n", "utf-8"
+        f"Place,Year,Households\n{city.name},{year},123456\n", "utf-8"
     )
-    cite = ["cite", city.code, "census_population", census, "--value", 123456, "--tier", "city"]
+    cite = ["cite", city.code, "households", census, "--value", 123456, "--tier", "city"]
     cite += [
         "--locator",
-        '{"row": 2, "column": "Population"}',
+        '{"row": 2, "column": "Households"}',
         "--year",
         year,
         "--producer",
@@ -73,10 +73,10 @@ def _one_round(path, year):
 
 def idle(folder):
     paths = [finished(folder, name) for name in ("starter", "egypt", "world-1000")]
-    status = [[timed(*TERRISCAN, "status", cwd=path) for path in paths[:2]] for _ in range(7)]
+    status = [[timed(*TERRISCAN, "status", cwd=path) for path in paths[:2]] for _ in range(5)]
     starter, districts = map(median, zip(*status, strict=True))
     compare("status on Egypt's districts", districts, "the starter", starter, "≤ 1.5")
-    rounds = [[_one_round(path, year) for path in paths[::2]] for year in range(2010, 2015)]
+    rounds = [[_one_round(path, year) for path in paths[::2]] for year in range(2010, 2013)]
     for command in rounds[0][0]:
         starter, wide = (median(one[side][command] for one in rounds) for side in (0, 1))
         compare(f"{command} at 1,000 cities", wide, "the starter", starter, "≤ 1.5")

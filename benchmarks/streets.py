@@ -236,7 +236,8 @@ def job_for(name, folder):
         entities = osmium.osm.WAY if part == "streets" else osmium.osm.OBJECT
         file = osmium.io.File(xml[part], "osm,add_metadata=false")
         with osmium.BackReferenceWriter(file, pbf) as writer:
-            osmium.apply(osmium.io.Reader(pbf, entities), chosen, writer)
+            for one in osmium.FileProcessor(pbf, entities).with_filter(chosen):
+                writer.add(one)
     plain = without_what_peers_ignore(pbf, folder / f"{name}-plain.osm.pbf")
     files = {"pbf": str(pbf), **xml, "bounds": osm.describe(pbf)["bounds"]}
     return {**files, "plain": str(plain), "network": network, "kinds": kinds, "options": {}}
