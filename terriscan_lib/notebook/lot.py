@@ -217,7 +217,7 @@ class Lot(Context[MethodBrief]):
         return layers
 
     def _window_path(self, window: Window) -> Path:
-        return self.folder / layout.WINDOWS / f"{window.sha256}{window.suffix}"
+        return self.folder / layout.window(window.sha256, window.suffix)
 
     def _cut(
         self, name: str, source: Source, cities: list[City], parameters: dict[str, JsonValue]

@@ -230,7 +230,7 @@ def _pin_windows(candidate: Candidate, run: Run, result: MethodResult) -> None:
         # The notebook itself will be run again to verify it, and may read any window that it cut.
         windows += [cut.window for cut in result.cuts]
     for digest, suffix in dict.fromkeys((window.sha256, window.suffix) for window in windows):
-        if (data := run.read(f"{layout.WINDOWS}/{digest}{suffix}")) is None:
+        if (data := run.read(layout.window(digest, suffix))) is None:
             raise Defect(f"the window {digest}{suffix} is not in the run folder")
         candidate.pin(data, suffix)
 

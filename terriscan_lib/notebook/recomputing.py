@@ -31,17 +31,16 @@ FEW_CITIES = 10
 _GIVEN, _FOUND = "given.pickle", "found.pickle"
 
 
-def _window_name(window: Window) -> str:
-    return f"{layout.WINDOWS}/{window.sha256}{window.suffix}"
-
-
 def _window_reader(folder: Path) -> Callable[[Window], bytes]:
-    return lambda window: layout.read_checked(folder, _window_name(window), window.sha256)
+    return lambda one: layout.read_checked(
+        folder, layout.window(one.sha256, one.suffix), one.sha256
+    )
 
 
 def replaying(job: Job, result: MethodResult, read: Callable[[Window], bytes]) -> Job:
     """Return the job that runs a method again. It is told the windows, and none of the answers."""
-    files = {_window_name(cut.window): read(cut.window) for cut in result.cuts}
+    windows = (cut.window for cut in result.cuts)
+    files = {layout.window(one.sha256, one.suffix): read(one) for one in windows}
     files[layout.REPLAY] = MethodResult(parameters={}, cuts=result.cuts).to_bytes()
     return replace(job, files=files, then=None)
 

@@ -133,6 +133,11 @@ def question(serial: str) -> str:
     return f"{QUESTIONS}/{serial}.json"
 
 
+def window(digest: str, suffix: str) -> str:
+    """The path of a window in a notebook's run folder."""
+    return f"{WINDOWS}/{digest}{suffix}"
+
+
 def pinned(digest: str, suffix: str = ".json") -> str:
     """The path of the bytes with this hash, in git."""
     return f"{PINNED}/{digest[:2]}/{digest}{suffix}"
