@@ -125,6 +125,7 @@ def every_method(path, count=100):
         ("land_cover", "class", 2020, np.ma.where(built > 800, 50, 10).filled(80)),
         ("night_lights", "value", 2020, built / 500),
         ("satellite_pm25", "value", 2020, 10 + built / 1000),
+        ("elevation", "value", 1999, 5 + built / 20),  # for the islands that the real tile lacks
         ("river_flood_100y", "value", 2020, np.ma.where(built > 2000, 0.5, 0)),
         *(
             ("age_grid", "cell", 2020, people / len(AGES), f"com_t_{age:02}_2020_CN_100m_R2025A_v1")
@@ -139,7 +140,11 @@ def every_method(path, count=100):
     study.source_add(GEO / "osm/comoros.osm.pbf", role="osm", producer="OpenStreetMap", year=2021)
     relief = GEO / "elevation/S12E043.SRTMGL1.hgt.zip"
     study.source_add(relief, role="elevation", producer="NASA", year=2000)
-    figure = {"indicator": {"id": "SP.URB.TOTL.IN.ZS"}, "countryiso3code": "COM", "date": "2020"}
-    reply = [{"page": 1, "pages": 1, "total": 1}, [figure | {"value": 30}]]
+    series = {"SP.URB.TOTL.IN.ZS": 30, "SP.POP.TOTL": 800_000, "NY.GDP.PCAP.CD": 1500}
+    figures = [
+        {"indicator": {"id": name}, "countryiso3code": "COM", "date": "2020", "value": value}
+        for name, value in series.items()
+    ]
+    reply = [{"page": 1, "pages": 1, "total": len(figures)}, figures]
     (table := path.parent / "national.json").write_text(json.dumps(reply), "utf-8")
     study.source_add(table, role="national", producer="Synthetic")

@@ -174,11 +174,8 @@ def _content(
     last = matrix.ledger.last_entry
     assert last
     if suffix == ".xlsx":
-        book, counts = xlsx.Book(datetime.fromisoformat(last.at)), {}
-        for name in names:  # one at a time, since each can be large
-            book.add_table(name, table := tables.table(matrix, name, codes))
-            counts[name] = len(table.rows)
-            del table
+        book = xlsx.Book(datetime.fromisoformat(last.at))
+        counts = {name: book.add_table(name, tables.stream(matrix, name, codes)) for name in names}
         return book.to_bytes(), counts
     made = {name: tables.table(matrix, name, codes) for name in names}
     first = made[names[0]]

@@ -138,7 +138,9 @@ def _reply(
 
 def _crashes(matrix: Matrix, lots: list[LotRecord]) -> Iterator[str]:
     """Each city for which a method raised an error in these lots, with the error."""
-    for lot in (one for one in lots if one.execution and one.moves):
+    for lot in (one for one in lots if layout.RESULT in one.files):
+        if CRASHED.encode() not in matrix.ledger.file(layout.lot(lot.lot, layout.RESULT)):
+            continue  # or every cell of the run would be read again
         cells = (matrix.cell(*key.split("/")) for key in lot.moves)
         attempts = ((cell.city, attempt) for cell in cells if cell for attempt in cell.tries)
         yield from dict.fromkeys(

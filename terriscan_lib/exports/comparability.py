@@ -6,7 +6,6 @@ All is worked out from the registry and the cells' provenance, so no study has t
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import product
 from typing import NamedTuple, get_args
 
@@ -105,23 +104,9 @@ class Rules:
 
     def __init__(self, matrix: Matrix) -> None:
         self._matrix, self._ledger = matrix, matrix.ledger
+        self.floors = self._ledger.registry.floors
+        self.cross_checks = self._ledger.registry.cross_checks
         self._resolutions: dict[str, str] = {}
-
-    @cached_property
-    def floors(self) -> frozenset[str]:
-        """The codes of the checks that have only one limit, such as a least number of places."""
-        entries = self._ledger.registry.indicators.values()
-        return frozenset(one.code for entry in entries for one in entry.checks if None in one.range)
-
-    @cached_property
-    def cross_checks(self) -> frozenset[str]:
-        """The codes of the checks that hold a value between two limits of an independent figure."""
-        return frozenset(
-            check.code
-            for entry in self._ledger.registry.indicators.values()
-            for check in entry.checks
-            if None not in check.range and formulas.names(check.formula) & entry.context.keys()
-        )
 
     def doubt(self, cell: Cell) -> str:
         """The grave doubt on a value, or "": a cross-check that it, or a cell that it reads, fails.

@@ -77,7 +77,7 @@ class Value:
         cell = self._valued
         return rounding.of_value(self.entry, cell, doubted=bool(self.doubt)) if cell else None
 
-    @property
+    @cached_property
     def text(self) -> str:
         """The rounded value in the comparison's language, or "" if there is none."""
         return self._within.words.digits(str(self.rounded)) if self.rounded else ""
@@ -97,7 +97,7 @@ class Value:
         """The year that it stands for. For a change, that is the later."""
         return self._valued.year if self._valued else None
 
-    @property
+    @cached_property
     def period(self) -> str:
         """All the years of its figures, as "2020" or "2000–2020"; empty if it is undated."""
         return self._valued.period if self._valued else ""

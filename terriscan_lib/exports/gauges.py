@@ -75,7 +75,9 @@ class Gauge:
 
 def gauge(matrix: Matrix, cells: Iterable[Cell | None] | None = None) -> Gauge:
     """Count the cells of the whole matrix, or these cells, where None is an open one."""
-    every = [cell for _, _, cell in matrix.walk()] if cells is None else list(cells)
+    if cells is None:
+        cells = starmap(matrix.cell, product(matrix.cities, matrix.indicators))
+    every = list(cells)
     held = [cell for cell in every if cell is not None]
     states = Counter(cell.state for cell in held) + Counter({State.A_FAIRE: len(every) - len(held)})
     stale = Counter(cell.state for cell in held if matrix.stale(cell))

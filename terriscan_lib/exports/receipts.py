@@ -26,8 +26,7 @@ def obstacle(matrix: Matrix, city: str, entry: Definition) -> str | None:
         return f"the notebook {drafts.method_path(entry.method)} (`terriscan adopt`)"
     if entry.perimeter == "envelope" and not matrix.ledger.envelope(city):
         return "an envelope (`terriscan envelope add`)"
-    held = {source.role for source in matrix.offered(city, entry)}
-    if role := next((role for role in entry.needs if role not in held), None):
+    if role := matrix.lacking(city, entry):
         return f"a source of {role} (`terriscan source add FILE --as {role}`)"
     return None
 

@@ -72,6 +72,10 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
+Stream = tuple[Sequence[str], Iterable[Row]]
+"""A table whose rows can be read only once."""
+
+
 def role(entry: Definition, cell: Cell | None, rules: Rules, *, stale: bool) -> str:
     """The first reason that keeps a cell out of local scores, or else "local"."""
     if cell is None or cell.state not in SETTLED:
@@ -234,19 +238,20 @@ def city_table(cells: Iterable[Cell]) -> bytes:
 _CARRIED = ("unit", "period", "product", "tier", "perimeter")
 
 
-def _matrix(matrix: Matrix) -> Table:
-    return Table(COLUMNS, list(rows(matrix)))
+def _matrix(matrix: Matrix) -> Stream:
+    return COLUMNS, rows(matrix)
 
 
-def _scoring(matrix: Matrix) -> Table:
+def _scoring(matrix: Matrix) -> Stream:
     """The long table for scoring. `score_value` is empty wherever a cell may not score."""
     columns = ("city", "indicator", "name", "role", "scores", "score_value", *_CARRIED)
-    scored = []
-    for row in rows(matrix):
-        scores = row["role"] == LOCAL
-        scored.append(row | {"scores": scores, "score_value": row["value"] if scores else None})
+    marked = ((row, row["role"] == LOCAL) for row in rows(matrix))
+    scored = (
+        row | {"scores": scores, "score_value": row["value"] if scores else None}
+        for row, scores in marked
+    )
     last = ("mixed", "state", "limitations", "lot", "charter", "outline", "doubt", "comparable_set")
-    return Table((*columns, *last), scored)
+    return (*columns, *last), scored
 
 
 def _footing(cell: Cell) -> dict[str, object]:
@@ -506,7 +511,7 @@ def _panel(matrix: Matrix) -> Table:
     return Table(_columns(rows) or list(City.model_fields), rows)
 
 
-_BUILDERS: dict[str, Callable[[Matrix], Table]] = {
+_BUILDERS: dict[str, Callable[[Matrix], Stream]] = {
     "matrix": _matrix,
     "scoring": _scoring,
     "context": _context,
@@ -520,6 +525,12 @@ NAMES = (*_BUILDERS, "sources")
 
 def table(matrix: Matrix, name: str, codes: Sequence[str] = ()) -> Table:
     """The table with one of NAMES, for these indicators or for all. Raises BadInput otherwise."""
+    columns, rows = stream(matrix, name, codes)
+    return Table(columns, list(rows))
+
+
+def stream(matrix: Matrix, name: str, codes: Sequence[str] = ()) -> Stream:
+    """As `table`, without holding a row for every cell in memory."""
     if name not in NAMES:
         known = ", ".join(("comparison", "methods", *NAMES))
         raise BadInput(f"There is no table called {name}; --table takes {known}")
@@ -527,5 +538,5 @@ def table(matrix: Matrix, name: str, codes: Sequence[str] = ()) -> Table:
         return _sources(matrix, codes)
     columns, rows = _BUILDERS[name](matrix)
     if codes and name != "panel":
-        rows = [row for row in rows if row["code" if name == "registry" else "indicator"] in codes]
-    return Table(columns, rows)
+        rows = (row for row in rows if row["code" if name == "registry" else "indicator"] in codes)
+    return columns, rows

@@ -9,16 +9,16 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
+from itertools import chain, islice
 from typing import IO, Any
 from xml.sax.saxutils import escape
 
 from xlsxwriter import Workbook  # type: ignore[import-untyped, unused-ignore]
 from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped, unused-ignore]
 
-from terriscan_lib.exports.tables import Table
+from terriscan_lib.exports.tables import Row, Stream
 from terriscan_lib.model.errors import BadInput
 
 MAX_SHEET_ROWS = 1_048_575
@@ -55,15 +55,13 @@ def _content(value: Any) -> str:
     return f' s="{_TEXT_STYLE}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 
-def _rows(table: Table) -> Iterator[bytes]:
-    columns = [(xl_col_to_name(place), name) for place, name in enumerate(table.columns)]
-    for number, row in enumerate(table.rows, 2):
-        cells = [
-            f'<c r="{letter}{number}"{_content(value)}'
-            for letter, name in columns
-            if (value := row.get(name)) is not None and value != ""
-        ]
-        yield f'<row r="{number}">{"".join(cells)}</row>'.encode()
+def _row(number: int, row: Row, columns: list[tuple[str, str]]) -> bytes:
+    cells = [
+        f'<c r="{letter}{number}"{_content(value)}'
+        for letter, name in columns
+        if (value := row.get(name)) is not None and value != ""
+    ]
+    return f'<row r="{number}">{"".join(cells)}</row>'.encode()
 
 
 class Book:
@@ -77,21 +75,28 @@ class Book:
         self.writer.add_format({"quote_prefix": True})._get_xf_index()
         self._tables: dict[str, tuple[IO[bytes], int]] = {}
 
-    def add_table(self, title: str, table: Table) -> None:
-        """Add a sheet that holds a table. Raises BadInput if it cannot fit."""
-        if len(table.rows) > MAX_SHEET_ROWS:
-            raise BadInput(f"The {title} table has too many rows for XLSX; use .csv or .parquet")
-        sheet = self.writer.add_worksheet(title)
+    def add_table(self, title: str, table: Stream) -> int:
+        """Add a sheet that holds a table, and count its rows. Raises BadInput if it cannot fit."""
+        names, rest = table[0], iter(table[1])
+        sheet, first = self.writer.add_worksheet(title), list(islice(rest, 2000))
         heading = self.writer.add_format({"bold": True, "bottom": 1})
-        for place, name in enumerate(table.columns):
-            widths = (len(str(row.get(name) or "")) for row in table.rows[:2000])
+        for place, name in enumerate(names):
+            widths = (len(str(row.get(name) or "")) for row in first)
             sheet.set_column(place, place, min(max(len(name) + 2, *widths, 0), 40) + 2)
             sheet.write_string(0, place, name, heading)
+        columns = [(xl_col_to_name(place), name) for place, name in enumerate(names)]
+        written, count = tempfile.TemporaryFile(), 0  # noqa: SIM115
+        for count, row in enumerate(chain(first, rest), 1):
+            if count > MAX_SHEET_ROWS:
+                written.close()
+                raise BadInput(
+                    f"The {title} table has too many rows for XLSX; use .csv or .parquet"
+                )
+            written.write(_row(count + 1, row, columns))
         sheet.freeze_panes(1, 2)
-        sheet.autofilter(0, 0, len(table.rows), len(table.columns) - 1)
-        rows = tempfile.TemporaryFile()  # noqa: SIM115
-        self._tables[f"xl/worksheets/sheet{sheet.index + 1}.xml"] = rows, len(table.rows) + 1
-        rows.writelines(_rows(table))
+        sheet.autofilter(0, 0, count, len(names) - 1)
+        self._tables[f"xl/worksheets/sheet{sheet.index + 1}.xml"] = written, count + 1
+        return count
 
     def to_bytes(self) -> bytes:
         """The finished file."""

@@ -17,6 +17,7 @@ from terriscan_lib.languages.words import Words
 from terriscan_lib.store import history, layout
 from terriscan_lib.store.git import Git
 from terriscan_lib.store.ledger import Ledger
+from terriscan_lib.store.matrix import Matrix
 
 COUNTS = ["cells", "complete", "closed"]
 
@@ -25,7 +26,7 @@ class Report:
     """One version of a study, read-only. `words` holds the labels in the report's language."""
 
     def __init__(self, ledger: Ledger, language: str) -> None:
-        self._ledger, self._matrix = ledger, sections.CachedMatrix(ledger)
+        self._ledger, self._matrix = ledger, Matrix(ledger)
         self.words = Words(language)
 
     @classmethod

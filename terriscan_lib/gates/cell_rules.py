@@ -258,6 +258,8 @@ def _differences(matrix: Matrix, cell: Cell) -> list[str]:
     """The names of the inputs in which a cell's basis differs from the matrix's."""
     if cell.city not in matrix.cities or cell.indicator not in matrix.indicators:
         return ["city or indicator"]
+    if "sources" not in (changed := matrix.differences(cell)):
+        return changed
     basis = matrix.basis(cell.city, cell.indicator, cell.own_years)
     country = matrix.cities[cell.city].country
     # A cell that was made without a neighbouring country's file is stale, and no forgery.

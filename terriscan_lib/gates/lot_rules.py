@@ -1,6 +1,7 @@
 """Rules on lots: what each did, against its order, decision, evidence and journal entry."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
@@ -33,7 +34,7 @@ from terriscan_lib.model.orders import Charter, Order, Product, pairs
 from terriscan_lib.model.records import Record, sha256
 from terriscan_lib.model.sources import Producers, SourceRegister
 from terriscan_lib.store import drafts, history, layout, merging, yaml_files
-from terriscan_lib.store.git import Tree
+from terriscan_lib.store.git import Tree, under
 from terriscan_lib.store.ledger import Ledger
 from terriscan_lib.store.matrix import Matrix
 
@@ -53,11 +54,16 @@ def stays_within_its_order(scope: Scope, diff: Diff) -> Iterator[str]:
         layout.question(f"{order.id}-*"),
         f"{layout.PINNED}/*",
     )
-    ordered = set(pairs(order.cells))
+    ordered, paths, allowed = set(pairs(order.cells)), sorted(diff.paths), set[str]()
+    for pattern in (*own, *order.files):
+        # An order may name thousands, so each is tried only on the paths that begin as it does.
+        start = re.split(r"[*?[]", pattern)[0]
+        folder = start if start == pattern else start.rpartition("/")[0]
+        near = under(paths, folder) if folder else paths
+        allowed.update(path for path in near if fnmatchcase(path, pattern))
     for path in diff.paths:
         key = layout.cell_key(path)
-        allowed = any(fnmatchcase(path, pattern) for pattern in (*own, *order.files))
-        if not allowed or (key and key not in ordered):
+        if path not in allowed or (key and key not in ordered):
             yield f"the lot changes {path}, which its order does not allow"
     if diff.lines > order.lines:
         yield f"the lot changes {diff.lines} cells, and its order allows {order.lines}"
@@ -578,7 +584,7 @@ def cells_are_what_the_notebook_proposed(scope: Scope, step: Step) -> Iterator[s
             tries = [one for one in cell.tries if one.lot == lot and one.year is None]
             faults = [fault for one in tries for fault in _try_faults(matrix, one, answer)]
             if not tries:
-                others = (one for one in result.other_years if (one.city, one.indicator) == key)
+                others = result.years_by_cell.get(key, ())
                 faults += _value_faults(cell, answer)
                 faults += _series_faults(matrix, cell, {one.year: one for one in others})
             yield from (f"{cell.key} {fault}" for fault in faults)

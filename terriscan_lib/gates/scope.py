@@ -5,7 +5,7 @@ functions at the end of this module list the subjects of each kind, each with th
 its findings are reported.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +21,7 @@ from terriscan_lib.model.journal import UNDO, LotRecord
 from terriscan_lib.model.orders import Order
 from terriscan_lib.model.records import Record
 from terriscan_lib.store import layout
-from terriscan_lib.store.git import NO_BLOB, EmptyTree, Git, Tree
+from terriscan_lib.store.git import NO_BLOB, EmptyTree, Git, Tree, under
 from terriscan_lib.store.history import Commit
 from terriscan_lib.store.ledger import Ledger, Unreadable, parse
 from terriscan_lib.store.matrix import Matrix
@@ -65,10 +65,8 @@ class PastTree:
 
     def list(self, prefix: str) -> list[str]:
         """The paths that existed at or under `prefix`."""
-        paths = self.past.paths
-        # "0" is the character after "/".
-        within = paths[bisect_left(paths, f"{prefix}/") : bisect_left(paths, f"{prefix}0")]
-        return [path for path in (prefix, *within) if self.past.blob(path, self.index) != NO_BLOB]
+        paths = under(self.past.paths, prefix)
+        return [path for path in paths if self.past.blob(path, self.index) != NO_BLOB]
 
 
 T = TypeVar("T")

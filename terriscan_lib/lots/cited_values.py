@@ -406,7 +406,7 @@ def _outdated_years(matrix: Matrix, cell: Cell) -> list[Cell]:
 def _to_complete(matrix: Matrix, city: str | None) -> Iterator[tuple[Cell, str]]:
     """Yield each cited cell whose denominator has changed, with the key of that work."""
     followers = {code for code, entry in matrix.indicators.items() if entry.reads_cells}
-    for key in matrix.ledger.stored(city):
+    for key in matrix.ledger.stored(city) if city else outlook.cited(matrix):
         cell = matrix.cell(*key) if key[0] in matrix.cities and key[1] in followers else None
         if not (cell and cell.citations) or cell.state is State.NFE:
             continue

@@ -47,6 +47,7 @@ class _Outlook(TypedDict):
     stale: Mapping[State, int]
     due: list[str]
     waiting: Mapping[str, int]
+    cited: list[str]
 
 
 def _of_city(matrix: Matrix, city: str) -> _Outlook:
@@ -59,6 +60,7 @@ def _of_city(matrix: Matrix, city: str) -> _Outlook:
         "stale": counted.stale,
         "due": [code for code in cells if not obstacles[code] and is_due(matrix, city, code)],
         "waiting": Counter(filter(None, unmet)),
+        "cited": [code for code, cell in cells.items() if cell and cell.citations],
     }
 
 
@@ -72,6 +74,11 @@ def all_due(matrix: Matrix, *, retry: bool = False) -> dict[str, list[Indicator]
         return {city: due(matrix, city, retry=True) for city in matrix.cities}
     every = _of_all(matrix).items()
     return {city: [matrix.indicators[code] for code in one["due"]] for city, one in every}
+
+
+def cited(matrix: Matrix) -> list[tuple[str, str]]:
+    """Return the city and indicator of each cell that rests on a publication."""
+    return sorted((city, code) for city, one in _of_all(matrix).items() for code in one["cited"])
 
 
 def waiting(matrix: Matrix) -> Counter[str]:

@@ -1,8 +1,8 @@
 """Carrying an indicator's citations over to a new wording of its definition, by one decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from terriscan_lib.lots import cited_values, decisions
+from terriscan_lib.lots import cited_values, decisions, outlook
 from terriscan_lib.lots.candidate import Candidate
 from terriscan_lib.model.cells import Cell
 from terriscan_lib.model.decisions import Permission, Question
@@ -30,10 +30,10 @@ def _changes(old: Definition, new: Definition) -> Iterator[str]:
             yield from (N_(f"Before: {was!s}"), N_(f"Now: {now!s}"))
 
 
-def _questions(ledger: Ledger) -> Iterator[dict[str, object]]:
-    """Yield the fields of a question for each reworded indicator that nobody was asked about."""
+def _questions(ledger: Ledger, keys: Iterable[tuple[str, str]]) -> Iterator[dict[str, object]]:
+    """Yield the fields of a question for each of these cells' indicators that is newly reworded."""
     matrix = Matrix(ledger)
-    cited = {code for _, code in ledger.stored()} & matrix.indicators.keys()
+    cited = {code for _, code in keys} & matrix.indicators.keys()
     standing = (q for q, answer in ledger.questions if not answer or answer.answer != "accept")
     asked = {scope for question in standing for scope in question.scopes}
     for code in sorted(one for one in cited if matrix.indicators[one].method == HUNT):
@@ -60,13 +60,13 @@ def _questions(ledger: Ledger) -> Iterator[dict[str, object]]:
 def ask_in(candidate: Candidate) -> None:
     """Have a lot that adopts definitions ask about the citations that their wording makes stale."""
     if candidate.changes[layout.adopted("registry")] != candidate.before.registry.to_bytes():
-        for fields in _questions(candidate.view()):
+        for fields in _questions(after := candidate.view(), after.stored()):
             candidate.ask(**fields)
 
 
 def ask(writer: Writer) -> list[LotRecord]:
     """Ask, in a lot of its own, about any new wording that no lot has asked about yet."""
-    if not (questions := list(_questions(writer.ledger))):
+    if not (questions := list(_questions(writer.ledger, outlook.cited(Matrix(writer.ledger))))):
         return []
     candidate = decisions.begin(writer, "reworded", N_("Ask about reworded definitions"))
     for fields in questions:

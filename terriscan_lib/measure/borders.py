@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -155,6 +156,14 @@ def _fan(start: Any, target: Any) -> Any:
     return shapely.Polygon(np.vstack([(0, 0), ends]) + start.coords[0])
 
 
+@lru_cache(maxsize=256)  # a lot's cities, for each grid in turn
+def _surveyed_towns(site: Site) -> tuple[list[Nearby], Any]:
+    """The towns that `survey` looks at, and their points."""
+    nearest = towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]
+    lonlat = np.reshape([(town.lon, town.lat) for town, _ in nearest], (-1, 2))
+    return nearest, shapely.points(lonlat)
+
+
 def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
     """The ids of the towns around an envelope that a grid `lacks`, and of those that it `holds`.
 
@@ -165,16 +174,14 @@ def survey(site: Site, raster: Raster, source: Source) -> dict[str, list[int]]:
     ids: dict[str, list[int]] = {"lacks": [], "holds": []}
     if source.per == "class" or (source.kind.zero_in_towns and not source.country):
         return ids  # a class is never blank, and a town may be dark
-    crs, doubtful = raster.crs.to_wkt(), []
-    nearest = towns_near(site, site.outline, SURVEY_REACH_KM)[:SURVEY_TOWNS]
-    points = shapely.points(np.reshape([(town.lon, town.lat) for town, _ in nearest], (-1, 2)))
+    crs, (nearest, points) = raster.crs.to_wkt(), _surveyed_towns(site)
     positions = shapely.get_coordinates(geometry.reproject(points, geometry.LONLAT, crs)).T
-    for near, col, row in zip(nearest, *np.floor(~raster.transform @ positions), strict=True):
-        within = 0 <= col < raster.width and 0 <= row < raster.height
-        if within and raster.is_filled(int(col), int(row)):
-            ids["holds"].append(near.town.id)
-        else:
-            doubtful.append((near, within))
+    cols, rows = np.floor(~raster.transform @ positions)
+    on_grid = (cols >= 0) & (cols < raster.width) & (rows >= 0) & (rows < raster.height)
+    held = on_grid.copy()
+    held[on_grid] = raster.filled_at(cols[on_grid].astype(int), rows[on_grid].astype(int))
+    ids["holds"] = [near.town.id for near in compress(nearest, held)]
+    doubtful = list(compress(zip(nearest, on_grid, strict=True), ~held))
     if not doubtful:
         return ids
     local = geometry.local_crs(site.place.lon, site.place.lat)
@@ -215,6 +222,8 @@ def uncovered_towns(
     ids = {town for seen in surveys for town in seen.get("lacks", ())}
     ids -= {town for seen in surveys for town in seen.get("holds", ())}
     countries, home = {source.country for source in sources}, site.place.country
+    if not ids and None in countries:
+        return []
 
     def in_no_file(town: Town) -> bool:
         return town.country != home and not countries & {None, town.country}

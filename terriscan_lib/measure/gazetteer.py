@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from importlib import metadata, resources
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,6 +54,9 @@ class Town(NamedTuple):
     lat: float
     population: int
     capital: bool
+
+
+_LON_LAT = attrgetter("lon"), attrgetter("lat")
 
 
 def _to_csv(towns: Iterable[Town]) -> bytes:
@@ -107,11 +110,12 @@ def country(path: Path, source: Source, sites: Sequence[Site]) -> list[bytes]:
 
 def distances_km(lon: float, lat: float, towns: Sequence[Town]) -> NDArray[np.float64]:
     """The distance in km from a point, in degrees, to each town, along the WGS 84 ellipsoid."""
-    lons, lats = np.array([(town.lon, town.lat) for town in towns]).reshape(-1, 2).T
+    lons, lats = (np.array(list(map(field, towns)), dtype=float) for field in _LON_LAT)
     metres = ELLIPSOID.inv(np.full(len(towns), lon), np.full(len(towns), lat), lons, lats)[2]
     return np.asarray(metres / 1000, dtype=np.float64)
 
 
+@lru_cache(maxsize=4096)
 def words(name: str) -> frozenset[str]:
     """A name's words, without letter case or accents."""
     plain = unicodedata.normalize("NFKD", name.casefold().replace("đ", "d"))
@@ -149,14 +153,14 @@ def _duplicates(towns: Sequence[Town]) -> list[list[Town]]:
     """
     ranked = sorted(towns, key=lambda town: (-town.population, town.id))
     label = np.arange(len(ranked))
-    lats = np.array([town.lat for town in ranked])
+    vectors = _vectors([town.lon for town in ranked], [town.lat for town in ranked])
+    roughly = math.cos(1.1 * SAME_PLACE_KM / EARTH_RADIUS_KM)
     for index, town in enumerate(ranked):
-        level = np.flatnonzero(np.abs(lats[:index] - town.lat) < SAME_PLACE_KM / 110)
-        if not len(level):
-            continue
-        near = distances_km(town.lon, town.lat, [ranked[other] for other in level])
-        for other in level[near <= SAME_PLACE_KM]:
-            if _one_place(ranked[other], town):
+        close = np.flatnonzero(vectors[:index] @ vectors[index] > roughly).tolist()
+        alike = [other for other in close if _one_place(ranked[other], town)]
+        near = distances_km(town.lon, town.lat, [ranked[other] for other in alike]) if alike else ()
+        for other, km in zip(alike, near, strict=True):
+            if km <= SAME_PLACE_KM:
                 low, high = sorted([label[index], label[other]])
                 label[label == high] = low
     groups: dict[int, list[Town]] = {}
@@ -183,16 +187,19 @@ def _national_list(towns: tuple[Town, ...]) -> list[_ListedPlace]:
     lons, lats, people = np.array([(t.lon, t.lat, t.population) for t in heads]).reshape(-1, 3).T
     radii = np.sqrt(np.maximum(people, 1) / PEOPLE_PER_KM2 / math.pi)
     is_city = np.array([not _reviewed_districts().get(town.id) for town in heads], dtype=bool)
+    reach = np.degrees(1.1 * np.maximum(radii, SAME_POINT_KM) / EARTH_RADIUS_KM)
     listed = []
     for index, (town, group) in enumerate(zip(heads, groups, strict=True)):
-        east = (lons - town.lon) * math.cos(math.radians(town.lat))
-        km = np.radians(np.hypot(east, lats - town.lat)) * EARTH_RADIUS_KM
-        if town.id in _reviewed_districts():
-            holders = is_city & _reviewed_districts()[town.id]
+        if (reviewed := _reviewed_districts().get(town.id)) is not None:
+            near = np.flatnonzero(is_city & reviewed)
         else:
-            engulfed = (km < radii) & (town.population < DISTRICT_SHARE * people)
-            holders = is_city & (engulfed | (km < SAME_POINT_KM)) & (np.arange(len(km)) < index)
-        city = heads[np.where(holders, km / radii, np.inf).argmin()] if holders.any() else town
+            level = np.abs(lats[:index] - town.lat) < reach[:index]
+            near = np.flatnonzero(level & is_city[:index])
+        east = (lons[near] - town.lon) * math.cos(math.radians(town.lat))
+        km = np.radians(np.hypot(east, lats[near] - town.lat)) * EARTH_RADIUS_KM
+        engulfed = (km < radii[near]) & (town.population < DISTRICT_SHARE * people[near])
+        holds = engulfed | (km < SAME_POINT_KM) | bool(reviewed)
+        city = heads[near[holds][(km / radii[near])[holds].argmin()]] if holds.any() else town
         is_city[index] = city is town
         listed.append(_ListedPlace(town, frozenset(entry.id for entry in group), city))
     return listed
@@ -201,7 +208,7 @@ def _national_list(towns: tuple[Town, ...]) -> list[_ListedPlace]:
 def _places_of_city(listed: Sequence[_ListedPlace], ids: Iterable[int]) -> list[_ListedPlace]:
     """The places that these ids name, without the districts of any of them."""
     wanted = set(ids)
-    named = [entry for entry in listed if entry.ids & wanted]
+    named = [entry for entry in listed if not entry.ids.isdisjoint(wanted)]
     towns = {entry.town for entry in named}
     return [entry for entry in named if entry.city is entry.town or entry.city not in towns]
 
@@ -268,8 +275,10 @@ def position(site: Site, *, towns: Sequence[Layer], reach_km: float) -> Reading:
     parts = _places_of_city(_national_list(tuple(entries)), place.geonames)
     people = np.array([town.population for town in others], dtype=float)
     # The people of a district are in its city's figure too, and are not their own neighbours.
-    counted_twice = [sum(p.town.population for p in parts if p.city == town) for town in others]
-    around = np.maximum(people - counted_twice, 0)
+    counted_twice = {
+        part.city.id: sum(p.town.population for p in parts if p.city == part.city) for part in parts
+    }
+    around = np.maximum(people - [counted_twice.get(town.id, 0) for town in others], 0)
     km = distances_km(place.lon, place.lat, others)
     reading = Reading({}, years=())
     values, missing = reading.values, reading.missing
@@ -325,8 +334,9 @@ def town_behind(table: bytes, place: Place, column: str, value: float) -> str:
     elif column == "largest":
         found = [town for town in towns if town.population == value]
     else:
-        km = distances_km(place.lon, place.lat, towns)
-        found = [town for town, far in zip(towns, km, strict=True) if abs(far - value) < 1e-6]
+        level = [town for town in towns if 110 * abs(town.lat - place.lat) <= value]
+        km = distances_km(place.lon, place.lat, level)
+        found = [town for town, far in zip(level, km, strict=True) if abs(far - value) < 1e-6]
     return max(found, key=lambda town: town.population).name if found else ""
 
 

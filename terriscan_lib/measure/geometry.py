@@ -64,7 +64,7 @@ def disc(lon: float, lat: float, radius_km: float) -> Any:
     return shapely.Polygon(np.column_stack([lons, lats]).round(6))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _moves(source: str, target: str) -> tuple[Callable[..., Any], ...]:
     """The functions that take coordinates from one CRS to another, one after the other."""
     # Each city has its own local CRS, for which a search of PROJ's database would take 30 ms.

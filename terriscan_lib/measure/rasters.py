@@ -13,7 +13,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader
 from rasterio.windows import Window as Block
 
-from terriscan_lib.measure.geometry import Array, Mask, cell_areas_km2
+from terriscan_lib.measure.geometry import Array, Indices, Mask, cell_areas_km2
 from terriscan_lib.model.errors import DAMAGED_ZIP, BadInput
 from terriscan_lib.model.source_kinds import Per, kind_of, states_a_unit
 from terriscan_lib.model.sources import Source, suffix_of
@@ -49,6 +49,7 @@ _SIDE_SUFFIX = re.compile(
 )
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _BLOCK_CELLS = 2_000_000
+_PROBED_CELLS = 512
 
 
 @dataclass(frozen=True)
@@ -181,14 +182,26 @@ class Raster:
         return values
 
     @cached_property
-    def is_filled(self) -> Callable[[int, int], bool]:
-        """Whether the cell at a column and row is filled. Nearby cities ask of the same ones."""
-        return cache(lambda col, row: bool(filled(self.values(Block(col, row, 1, 1))).all()))
+    def _stored_shape(self) -> tuple[int, int]:
+        """The rows and columns of the file's own tiles or strips."""
+        tall, wide = self.dataset.block_shapes[self.band - 1]
+        return (wide, tall) if self.transposed else (tall, wide)
+
+    def filled_at(self, columns: Indices, rows: Indices) -> Mask:
+        """Whether each of these cells is filled. Those in one tile of the file are read at once."""
+        found = np.zeros(len(rows), dtype=bool)
+        tall, wide = np.minimum(self._stored_shape, _PROBED_CELLS)
+        tiles = rows // tall * self.width + columns // wide
+        for tile in set(tiles.tolist()):
+            across, down = columns[tiles == tile], rows[tiles == tile]
+            left, top = int(across.min()), int(down.min())
+            block = Block(left, top, int(across.max()) + 1 - left, int(down.max()) + 1 - top)
+            found[tiles == tile] = filled(self.values(block)[down - top, across - left])
+        return found
 
     def blocks(self, within: Any = None) -> Iterator[Any]:
         """The grid, or the block `within`, in pieces of bounded size that follow its tiling."""
-        shape = self.dataset.block_shapes[self.band - 1]
-        tall, wide = shape[::-1] if self.transposed else shape
+        tall, wide = self._stored_shape
         area = within or self.whole
         width = min(area.width, max(wide, _BLOCK_CELLS // tall // wide * wide))
         height = max(1, _BLOCK_CELLS // width)

@@ -3,6 +3,7 @@
 There is one pair for each kind of notebook: methods, hunts and audits. Both are kept with the lot.
 """
 
+from functools import cached_property
 from typing import Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
@@ -91,6 +92,14 @@ class MethodResult(Result):
     warnings: tuple[Text, ...] = ()
     other_years: tuple[Proposal | Miss, ...] = ()
     """The answers for other years than each cell's headline."""
+
+    @cached_property
+    def years_by_cell(self) -> dict[tuple[str, str], list[Proposal | Miss]]:
+        """The `other_years` of each city and indicator."""
+        found: dict[tuple[str, str], list[Proposal | Miss]] = {}
+        for answer in self.other_years:
+            found.setdefault((answer.city, answer.indicator), []).append(answer)
+        return found
 
     @property
     def every_proposal(self) -> list[Proposal]:

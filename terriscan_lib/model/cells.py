@@ -10,7 +10,17 @@ from pydantic import Field, JsonValue, StringConstraints, model_validator
 from terriscan_lib.model.cities import CityCode, Envelope
 from terriscan_lib.model.indicators import Code
 from terriscan_lib.model.quotes import Money, Quote
-from terriscan_lib.model.records import Name, Record, Serial, Sha256, Text, Tier, canonical, sha256
+from terriscan_lib.model.records import (
+    SHARED,
+    Name,
+    Record,
+    Serial,
+    Sha256,
+    Text,
+    Tier,
+    canonical,
+    sha256,
+)
 from terriscan_lib.model.sources import Source, Window
 
 MAX_YEARS_APART = 5
@@ -88,7 +98,7 @@ class RawValue(Record):
     tier: Tier = "city"
     units: tuple[str, ...] = ()
     """The statistical units that a published figure covers."""
-    limitations: tuple[Limitation, ...] = ()
+    limitations: tuple[Annotated[Limitation, SHARED], ...] = ()
 
 
 class Measurement(RawValue):
@@ -158,7 +168,10 @@ class Basis(Record):
 
     def differences(self, other: "Basis") -> list[str]:
         """The names of the fields in which the two differ."""
-        return [field for field, value in self if value != getattr(other, field)]
+        return [name for name in _BASIS_FIELDS if getattr(self, name) != getattr(other, name)]
+
+
+_BASIS_FIELDS = tuple(Basis.model_fields)
 
 
 class Justification(Record):
@@ -260,9 +273,9 @@ class Cell(Record):
     raw: dict[str, Raw] = Field(default_factory=dict)
     context: dict[str, Raw] = Field(default_factory=dict)
     calls: dict[str, Call] = Field(default_factory=dict)
-    sources: tuple[Source, ...] = ()
-    envelope: Envelope | None = None
-    limitations: tuple[Limitation, ...] = ()
+    sources: tuple[Annotated[Source, SHARED], ...] = ()
+    envelope: Annotated[Envelope, SHARED] | None = None
+    limitations: tuple[Annotated[Limitation, SHARED], ...] = ()
     qualifications: tuple[Qualification, ...] = ()
     notes: tuple[str, ...] = ()
     justification: Justification | None = None
@@ -385,6 +398,10 @@ class Cell(Record):
 
     def core(self) -> "Cell":
         """The headline alone. Other cells pin this, so no try or other year makes them stale."""
+        return self._core if self.tries or self.earlier or self.series else self
+
+    @cached_property
+    def _core(self) -> "Cell":
         return self.replace(tries=(), earlier=(), series=())
 
     def with_years(self, others: Iterable["Cell"]) -> "Cell":

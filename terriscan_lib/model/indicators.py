@@ -428,8 +428,33 @@ class Registry(Record):
         entries = self.indicators.values()
         return {key: entry.code for entry in entries for key in (*entry.codes, *entry.names)}
 
+    @cached_property
+    def floors(self) -> frozenset[str]:
+        """The codes of the checks that have only one limit, such as a least number of places."""
+        entries = self.indicators.values()
+        return frozenset(one.code for entry in entries for one in entry.checks if None in one.range)
+
+    @cached_property
+    def cross_checks(self) -> frozenset[str]:
+        """The codes of the checks that hold a value between two limits of an independent figure."""
+        return frozenset(
+            check.code
+            for entry in self.indicators.values()
+            for check in entry.checks
+            if None not in check.range and formulas.names(check.formula) & entry.context.keys()
+        )
+
     def meaning(self, code: str) -> Definition:
         """The definition that a cell pins: in first codes and names, so no rename changes it."""
+        if code not in self._meanings:
+            self._meanings[code] = self._meaning(code)
+        return self._meanings[code]
+
+    @cached_property
+    def _meanings(self) -> dict[str, Definition]:
+        return {}
+
+    def _meaning(self, code: str) -> Definition:
         entry = self.indicators[code]
 
         def first(specs: dict[str, RawSpec]) -> dict[str, RawSpec]:
@@ -449,7 +474,7 @@ class Registry(Record):
 
     def find(self, key: str, *, off_too: bool = False) -> Indicator:
         """The listed indicator with this code or short name, in any case, or else BadInput."""
-        wanted = re.sub(r"\s+", "_", key.strip().lower())
+        wanted = key if key in self._by_key else re.sub(r"\s+", "_", key.strip().lower())
         if wanted not in self._by_key:
             from difflib import get_close_matches
 

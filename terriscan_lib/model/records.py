@@ -3,11 +3,13 @@
 import hashlib
 import json
 import re
+from collections.abc import Hashable
 from datetime import UTC, datetime
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from terriscan_lib.model.errors import BadInput, explain
 
@@ -39,6 +41,15 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+@lru_cache(maxsize=2000)
+def _first_met(record: Hashable) -> Hashable:
+    return record
+
+
+SHARED = AfterValidator(_first_met)
+"""For a field whose record is the same in many cells, so that memory holds it once."""
+
+
 class Record(BaseModel):
     """An immutable value that refuses unknown fields and numbers that are not finite."""
 
@@ -62,7 +73,18 @@ class Record(BaseModel):
 
     def digest(self) -> str:
         """The SHA-256 hash of the stored bytes."""
+        return self._digest
+
+    @cached_property
+    def _digest(self) -> str:
         return sha256(self.to_bytes())
+
+    def model_copy(self, **options: Any) -> Self:
+        """A copy that keeps nothing that was worked out from the original, such as its hash."""
+        copy = super().model_copy(**options)
+        for name in vars(copy).keys() - type(self).model_fields.keys():
+            del vars(copy)[name]
+        return copy
 
     def replace(self, **changes: Any) -> Self:
         """A copy with these fields changed, validated again."""

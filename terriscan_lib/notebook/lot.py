@@ -19,7 +19,7 @@ from terriscan_lib.exports import rounding
 from terriscan_lib.measure import epochs, primitives
 from terriscan_lib.measure.primitives import EVERY_COLUMN, Layer, Reading, Row, Site
 from terriscan_lib.model import formulas
-from terriscan_lib.model.briefs import CRASHED, Cut, MethodBrief, MethodResult, Miss, Proposal
+from terriscan_lib.model.briefs import CRASHED, MethodBrief, MethodResult, Miss, Proposal
 from terriscan_lib.model.cells import Call, Limitation, Measurement
 from terriscan_lib.model.cities import City
 from terriscan_lib.model.errors import BadInput, NotApplicable, NotMeasurable, TerriScanError
@@ -27,9 +27,10 @@ from terriscan_lib.model.indicators import Definition, RawSpec
 from terriscan_lib.model.orders import pairs
 from terriscan_lib.model.records import sha256
 from terriscan_lib.model.source_kinds import KINDS
-from terriscan_lib.model.sources import Source, Window
+from terriscan_lib.model.sources import Source
 from terriscan_lib.notebook import method_source
 from terriscan_lib.notebook.context import Context, write
+from terriscan_lib.notebook.cutting import Request, Windows
 from terriscan_lib.store import layout
 
 if TYPE_CHECKING:
@@ -63,22 +64,17 @@ class Lot(Context[MethodBrief]):
         self._definitions = {entry.name: entry for entry in brief.definitions}
         self._sources = {source.key: source for source in brief.sources}
         self._sites: dict[str, Site] = {}
-        self._parents: dict[str, Path] = {}
         self._rows: dict[str, Row] = {}
         self._answers: dict[tuple[str, str], Proposal | Miss] = {}
         self._other_years: dict[tuple[str, str], dict[int | None, Proposal | Miss]] = {}
         self._year: int | None = None
         self._dated_by = ""
-        self._cuts: dict[tuple[str, str], Cut] = {}
-        self._uncut: dict[str, str] = {}
         self._origins: dict[str, dict[str, _Origin]] = {}
         self._warnings: list[str] = []
         self._attempted: list[str] = []
         self._left_out: list[str] = []
-        earlier = folder / layout.REPLAY
-        self._replay = (
-            MethodResult.model_validate_json(earlier.read_bytes()) if earlier.exists() else None
-        )
+        by_code = {city.code: city for city in brief.cities}
+        self._windows = Windows(root, folder, lambda code: self.site(by_code[code]))
 
     @classmethod
     def open(
@@ -190,8 +186,14 @@ class Lot(Context[MethodBrief]):
         """Cut every city's windows now, reading each large source once. `cut` then reuses them."""
         for source in self.brief.sources:
             if source.role == role:
-                cities = [city for city in self.cities if source in self.sources(city, role)]
-                self._cut(primitives.name_of(cutter), source, cities, parameters)
+                request = Request(primitives.name_of(cutter), source, parameters)
+                self._windows.cut(request, [*self._covered_by(source)])
+
+    def _covered_by(self, source: Source, after: str = "") -> Iterator[str]:
+        """The codes of the cities that a source is offered to: all, or those after one."""
+        codes = [city.code for city in self.cities]
+        rest = codes[codes.index(after) + 1 :] if after else codes
+        yield from (code for code in rest if source.key in self.brief.offered.get(code, ()))
 
     def cut(
         self,
@@ -204,62 +206,15 @@ class Lot(Context[MethodBrief]):
 
         Raises NotMeasurable if none does.
         """
-        name, layers, reasons = primitives.name_of(cutter), [], []
+        found = []
         for source in sources:
-            self._cut(name, source, [city], parameters)
-            request = _request(city.code, name, source.key, parameters)
-            if cut := self._cuts.get((city.code, request)):
-                layers.append(Layer(self._window_path(cut.window).read_bytes(), source, cut.window))
-            else:
-                reasons.append(self._uncut[request])
-        if not layers:
-            raise NotMeasurable("; ".join(reasons) or "the study has no such source for this city")
+            request = Request(primitives.name_of(cutter), source, parameters)
+            self._windows.cut(request, [city.code], self._covered_by(source, after=city.code))
+            found.append(self._windows.layer(request, city.code))
+        if not (layers := [one for one in found if isinstance(one, Layer)]):
+            reasons = "; ".join(map(str, found))
+            raise NotMeasurable(reasons or "the study has no such source for this city")
         return layers
-
-    def _window_path(self, window: Window) -> Path:
-        return self.folder / layout.window(window.sha256, window.suffix)
-
-    def _cut(
-        self, name: str, source: Source, cities: list[City], parameters: dict[str, JsonValue]
-    ) -> None:
-        """Cut the windows that are not cut yet. A replay takes those that its lot pinned."""
-        requests = {city.code: _request(city.code, name, source.key, parameters) for city in cities}
-        todo = {
-            code: request
-            for code, request in requests.items()
-            if (code, request) not in self._cuts and request not in self._uncut
-        }
-        if not todo:
-            return
-        if self._replay is not None:
-            for cut in self._replay.cuts:
-                made = cut.window
-                self._cuts[
-                    cut.city, _request(cut.city, made.cutter, made.source, made.parameters)
-                ] = cut
-            self._uncut.update(dict.fromkeys(todo.values(), "the lot pinned no such window"))
-            return
-        cutter = primitives.find_cutter(name)
-        sites = [self.site(city) for city in cities if city.code in todo]
-        windows = cutter.function(self._parent(source), source, sites, **parameters)
-        for (code, request), data in zip(todo.items(), windows, strict=True):
-            if isinstance(data, NotMeasurable):
-                self._uncut[request] = str(data)
-                continue
-            window = Window(
-                sha256=sha256(data),
-                suffix=cutter.suffix or source.suffix,
-                source=source.key,
-                cutter=name,
-                parameters=parameters,
-            )
-            layout.write_atomically(self._window_path(window), data)
-            self._cuts[code, request] = Cut(city=code, window=window)
-
-    def _parent(self, source: Source) -> Path:
-        if source.key not in self._parents:
-            self._parents[source.key] = layout.checked_parent(self.root, source)
-        return self._parents[source.key]
 
     def _reference(self, role: str) -> tuple[int | None, str | None]:
         """The year and product that the registry fixes for a role, where it does."""
@@ -605,7 +560,7 @@ class Lot(Context[MethodBrief]):
             proposals=proposals,
             misses=tuple(answer for answer in answers if isinstance(answer, Miss)),
             calls={key: row.call for key, row in self._rows.items() if key in used},
-            cuts=tuple(self._cuts.values()),
+            cuts=self._windows.cuts,
             warnings=tuple(self._warnings),
             other_years=tuple(others),
         )
@@ -642,11 +597,6 @@ def _show_method(definitions: Sequence[Definition], result: MethodResult) -> Non
 
 def _is_windows(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, Layer) for item in value)
-
-
-def _request(city: str, cutter: str, source: str, parameters: Mapping[str, JsonValue]) -> str:
-    """A key that is the same for two requests for the same window."""
-    return repr((city, cutter, source, sorted(parameters.items())))
 
 
 def _pick(name: str, spec: RawSpec, rows: Sequence[Row], year: int | None) -> Measurement:

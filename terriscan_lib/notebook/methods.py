@@ -269,7 +269,7 @@ def _add_years(candidate: Candidate, headline: Proposal | Miss, result: MethodRe
     _add_cell(candidate, headline, result)
     cell = candidate.matrix.cell(*key)
     if cell and cell.state.has_value and cell.lot == candidate.order.id:
-        for answer in (one for one in result.other_years if (one.city, one.indicator) == key):
+        for answer in result.years_by_cell.get(key, ()):
             _add_cell(candidate, answer, result, other_year=True)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from importlib import metadata
 from itertools import chain
@@ -16,6 +17,7 @@ from terriscan_lib.exports.site.pages import Edition
 from terriscan_lib.gates.file_rules import counted_in_table
 from terriscan_lib.gates.recalculation import packages
 from terriscan_lib.languages.words import LANGUAGES, Words
+from terriscan_lib.lots import outlook
 from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.notebook import execution
@@ -123,25 +125,29 @@ def write(
     words = Words(language or (last if last in LANGUAGES else "en"))
     parameters = {"commit": edition.commit, "language": words.language}
     source = starter.notebook(root, OVERVIEW, ("study", *parameters))
-    matrix, renderer = sections.CachedMatrix(ledger), _renderer()
+    matrix, renderer = Matrix(ledger), _renderer()
     done = {"path": str(folder.path / rendering.INDEX), "language": words.language}
     try:
         # An absence goes stale by the clock alone, with no new commit.
-        stale = gauges.gauge(matrix).stale.total()
+        stale = outlook.gauge(matrix).stale.total()
         drawn = sha256(canonical([parameters, stale, sha256(source), packages(), renderer]))
         compared = since and [since[0], len(since[1].ledger.journal)]
         heading = sha256(canonical([asdict(edition), compared]))
         inputs = {**parameters, "figures": drawn, "edition": heading, "renderer": renderer}
         if inputs == folder.inputs and all(map(folder.intact, folder.files)):
             return done | {"files": len(folder.files), "written": 0}
-        if not (problems := list(_divergences(matrix))):
-            comparison = Comparison(matrix, words=words)
-            changed = since and changes.since(*since, comparison)
-            kept = folder.intact(EXECUTED) if folder.inputs.get("figures") == drawn else None
-            executed = kept or _execute(root, source, parameters, ledger.charter.lot_timeout_s)
-            problems = list(_misdrawn(matrix, executed))
+        kept = folder.intact(EXECUTED) if folder.inputs.get("figures") == drawn else None
+        with ThreadPoolExecutor(1) as pool:  # the notebook reads every cell too
+            timeout_s = ledger.charter.lot_timeout_s
+            running = pool.submit(lambda: kept or _execute(root, source, parameters, timeout_s))
+            if not (problems := list(_divergences(matrix))):
+                comparison = Comparison(matrix, words=words)
+                changed = since and changes.since(*since, comparison)
+                site = pages.Site(
+                    comparison, edition, Sketches(matrix, comparison.words, comparison)
+                )
+                problems = list(_misdrawn(matrix, executed := running.result()))
         if not problems:
-            site = pages.Site(comparison, edition, Sketches(matrix, comparison.words, comparison))
             made = site.pages(executed, changed)
             written = folder.fill(chain([(EXECUTED, executed)], made), inputs)
             return done | {"files": len(folder.files), "written": written}

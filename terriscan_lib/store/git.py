@@ -8,13 +8,15 @@ import subprocess
 import threading
 import time
 import weakref
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from terriscan_lib.model.errors import Stopped, TerriScanError
+from terriscan_lib.store.layout import CELLS
 
 _REDIRECTS = (
     "GIT_DIR",
@@ -32,6 +34,7 @@ _SETTINGS = (
     "advice.pushUpdateRejected=false",  # it advises a pull, which cannot join two ledgers
 )
 NO_BLOB = "0" * 40
+AT_ONCE = 90
 FOLDERS_KEPT = 2000
 FILES_KEPT, SMALL_BYTES = 10_000, 20_000
 _ID = re.compile(r"[0-9a-f]{40}:?")
@@ -145,20 +148,22 @@ class Git:
         return entries
 
     def _object(self, name: str, kind: bytes) -> bytes | None:
-        if "\n" in name:
-            return None
+        return None if "\n" in name else self.objects([name], kind)[0]
+
+    def objects(self, names: Sequence[str], kind: bytes = b"blob") -> list[bytes | None]:
+        """Several objects in one exchange with git. At most AT_ONCE, so that no pipe fills."""
+        found: list[bytes | None] = []
         with self._reading:
             reader = self._reader
             assert reader.stdin and reader.stdout
-            reader.stdin.write(f"{name}\n".encode())
+            reader.stdin.write("".join(f"{name}\n" for name in names).encode())
             reader.stdin.flush()
-            header = reader.stdout.readline().split()
-            if not header:
-                raise GitFailed(f"git could not read {name}; run `git fsck` in the study")
-            if header[-1] == b"missing":
-                return None
-            data = reader.stdout.read(int(header[2]) + 1)[:-1]
-        return data if header[1] == kind else None
+            for name in names:
+                if not (header := reader.stdout.readline().split()):
+                    raise GitFailed(f"git could not read {name}; run `git fsck` in the study")
+                data = None if header[-1] == b"missing" else reader.stdout.read(int(header[2]) + 1)
+                found.append(data[:-1] if data and header[1] == kind else None)
+        return found
 
     def close(self) -> None:
         """Let go of the repository, as Windows requires before its folder is moved."""
@@ -258,8 +263,11 @@ class Git:
         return made.strip()
 
 
-def _under(path: str, prefix: str) -> bool:
-    return path == prefix or path.startswith(f"{prefix}/")
+def under(paths: Sequence[str], prefix: str) -> list[str]:
+    """Those of these sorted paths that are at or under `prefix`."""
+    at = paths[bisect_left(paths, prefix) : bisect_right(paths, prefix)]
+    # "0" is the character after "/".
+    return [*at, *paths[bisect_left(paths, f"{prefix}/") : bisect_left(paths, f"{prefix}0")]]
 
 
 class Tree(Protocol):
@@ -309,13 +317,17 @@ class CommitTree:
     def read(self, path: str) -> bytes | None:
         if (blob := self.id_of(path)) is None:
             return None
-        if (data := self._files.get(blob)) is None:
-            data = self.git.blob(blob)
-            if len(self._files) > FILES_KEPT:
-                self._files = {}
-            if data and len(data) < SMALL_BYTES:
-                self._files[blob] = data
-        return data
+        if blob in self._files:
+            return self._files[blob]
+        # Whoever reads one of a city's cells is about to read the others.
+        near = self._entries(path.rpartition("/")[0]).values() if path.startswith(CELLS) else ()
+        wanted = [blob, *(one for one in near if one != blob and one not in self._files)][:AT_ONCE]
+        found = self.git.objects(wanted)
+        if len(self._files) > FILES_KEPT:
+            self._files = {}
+        pairs = zip(wanted, found, strict=True)
+        self._files |= {one: data for one, data in pairs if data and len(data) < SMALL_BYTES}
+        return found[0]
 
     def _walk(self, folder: str) -> Iterator[str]:
         for name in self._entries(folder):
@@ -333,9 +345,12 @@ class Overlay:
     base: Tree
     changes: Mapping[str, bytes | None]
 
+    def __post_init__(self) -> None:
+        self._paths = sorted(self.changes)
+
     def read(self, path: str) -> bytes | None:
         return self.changes[path] if path in self.changes else self.base.read(path)
 
     def list(self, prefix: str) -> list[str]:
-        paths = {*self.base.list(prefix), *(path for path in self.changes if _under(path, prefix))}
+        paths = {*self.base.list(prefix), *under(self._paths, prefix)}
         return sorted(path for path in paths if self.changes.get(path, b"") is not None)

@@ -50,6 +50,7 @@ class Matrix:
         self._covering: dict[tuple[str, bool], list[Source]] = {}
         self._pending: dict[tuple[str, str], Cell] = {}
         self._usable: dict[str, dict[str, list[tuple[Cell, str]]]] = {}
+        self._differences: dict[str, dict[int, tuple[Cell, list[str]]]] = {}
 
     @cached_property
     def cities(self) -> dict[str, City]:
@@ -89,6 +90,7 @@ class Matrix:
         """Treat a proposed cell as accepted, so that later cells of its lot can use it."""
         self._pending[cell.city, cell.indicator] = cell
         self._usable.pop(cell.city, None)
+        self._differences.pop(cell.city, None)
 
     def walk(self, *cities: str) -> Iterator[tuple[City, Indicator, Cell | None]]:
         """Each city and indicator with its cell, or None if open: for these cities, or for all."""
@@ -100,17 +102,25 @@ class Matrix:
         """The city's envelope, if it has one and the indicator is measured on envelopes."""
         return self.ledger.envelope(city) if entry.perimeter == "envelope" else None
 
+    def _near(self, city: str, entry: Definition) -> list[Source]:
+        """The sources of every kind that cover the city, on the indicator's perimeter."""
+        if (key := (city, entry.perimeter == "envelope")) not in self._covering:
+            envelope, place = self.envelope(city, entry), self.cities[city]
+            bounds = envelope.bounds if envelope else (place.lon, place.lat, place.lon, place.lat)
+            self._covering[key] = covering(self.ledger.sources.active, place.country, bounds)
+        return self._covering[key]
+
     def offered(self, city: str, entry: Definition) -> list[Source]:
         """The sources that the indicator's method may read for this city."""
-        if not (roles := (*entry.needs, *entry.uses)):
-            return []
-        envelope, place = self.envelope(city, entry), self.cities[city]
-        key = (city, envelope is None)
-        if key not in self._covering:
-            bounds = envelope.bounds if envelope else (place.lon, place.lat, place.lon, place.lat)
-            active = self.ledger.sources.active
-            self._covering[key] = covering(active, place.country, bounds)
-        return [source for source in self._covering[key] if source.role in roles]
+        roles = (*entry.needs, *entry.uses)
+        return [one for one in self._near(city, entry) if one.role in roles] if roles else []
+
+    def lacking(self, city: str, entry: Definition) -> str | None:
+        """The first kind of source that the indicator needs, and that does not cover the city."""
+        for role in entry.needs:
+            if role not in [source.role for source in self._near(city, entry)]:
+                return role
+        return None
 
     def _usable_years(self, city: str, code: str) -> list[tuple[Cell, str]]:
         known = self._usable.setdefault(city, {})
@@ -213,6 +223,14 @@ class Matrix:
         """Whether an indicator is switched off. Its cells still serve as other cells' context."""
         return code in self.ledger.registry.indicators and code not in self.indicators
 
+    def differences(self, cell: Cell) -> list[str]:
+        """The names of the inputs in which one year of a cell differs from today's."""
+        known = self._differences.setdefault(cell.city, {})
+        if id(cell) not in known:  # the cell is kept, so that no other gets its id
+            basis = self.basis(cell.city, cell.indicator, cell.own_years)
+            known[id(cell)] = cell, cell.basis.differences(basis)
+        return known[id(cell)][1]
+
     def _changed(self, cell: Cell) -> str | None:
         if not self.ledger.has(cell.city, cell.indicator):
             return "its city or indicator has left the study"
@@ -220,10 +238,9 @@ class Matrix:
             return "its consultations have outlived the charter's freshness window"
         if cell.absence and self.questions_on(cell.city, cell.indicator):
             return "a candidate or a lead has turned up"
-        if any(claim in self.ledger.unsupported for claim in cell.claims):
+        if self.ledger.unsupported and not self.ledger.unsupported.isdisjoint(cell.claims):
             return "the corrected reader does not support it (see `terriscan inbox`)"
-        basis = self.basis(cell.city, cell.indicator, cell.own_years)
-        changed = cell.basis.differences(basis)
+        changed = self.differences(cell)
         if "revisions" in changed and (names := self.ledger.corrected(cell)):
             return revisions.explain(names)
         if "definition" in changed and self.ledger.is_reworded(cell):

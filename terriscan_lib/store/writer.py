@@ -176,7 +176,7 @@ class Writer:
         }
         layout.write_atomically(self.root / history.PENDING, canonical(step), durably=True)
         self.git.run("update-ref", "-m", _subject(entry), "HEAD", commit, self._head or "")
-        self._finish(step)
+        self._finish(step, files)
         self.ledger = history.open_ledger(self.git, commit)
         self._head = self._accepted = commit
         if int(entry.lot) % LOTS_PER_PACK == 0:
@@ -269,15 +269,18 @@ class Writer:
             for folder in {(self.root / path).parent for path in self.git.changed(step["commit"])}:
                 for partial in folder.glob(f".{'[0-9a-f]' * 12}.partial"):
                     partial.unlink()
-            self._finish(step)
+            self._finish(step, {})
 
-    def _finish(self, step: dict[str, Any]) -> None:
-        """Bring the working folder up to an accepted commit, keeping the researcher's edits."""
+    def _finish(self, step: dict[str, Any], at_hand: Mapping[str, bytes | None]) -> None:
+        """Bring the working folder up to an accepted commit, keeping the researcher's edits.
+
+        The commit's files that are not `at_hand` are read from git.
+        """
         written, kept = [], []
         for path, (old, new) in self.git.changed(step["commit"]).items():
             present = blob_id(history.read_working(self.root, path))
             if present != new and present in (old, blob_id(None), step["drafts"].get(path)):
-                place(self.root, path, self.git.blob(new))
+                place(self.root, path, at_hand.get(path) or self.git.blob(new))
             elif present != new:
                 kept.append(f"{0 if new == blob_id(None) else 100644} {new}\t{path}\0")
                 continue

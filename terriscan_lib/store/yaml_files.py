@@ -45,14 +45,18 @@ class _Loader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
-for _tag, _pattern in {
-    "null": r"|~|null|Null|NULL",
-    "bool": r"true|True|TRUE|false|False|FALSE",
-    "int": r"[-+]?(0|[1-9][0-9_]{0,30})",
-    "float": r"[-+]?(([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)",
-    "merge": r"<<",
-}.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
+for _tag, _first, _pattern in (
+    ("null", ["", *"~nN"], r"|~|null|Null|NULL"),
+    ("bool", "tTfF", r"true|True|TRUE|false|False|FALSE"),
+    ("int", "-+0123456789", r"[-+]?(0|[1-9][0-9_]{0,30})"),
+    (
+        "float",
+        "-+.0123456789",
+        r"[-+]?(([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)",
+    ),
+    ("merge", "<", r"<<"),
+):
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), _first)
 
 
 class _Size(NamedTuple):
@@ -68,6 +72,9 @@ def _check_size(data: bytes, name: str) -> None:
     opened: list[tuple[str | None, int, int]] = []
     deepest = [0]  # within each open collection
     for event in yaml.parse(data, Loader=_Loader):
+        if isinstance(event, yaml.ScalarEvent) and not event.anchor:  # most events, kept quick
+            values, characters = values + 1, characters + len(event.value)
+            continue
         size = _Size()
         if isinstance(event, yaml.ScalarEvent):
             size = anchors[event.anchor] = _Size(1, len(event.value))

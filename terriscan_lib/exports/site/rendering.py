@@ -89,7 +89,7 @@ class Templates:
             "series": words.series,
             "source": words.source,
             "stored": words.stored,
-            "unit": words.unit,
+            "unit": cache(words.unit),
             "commands": _commands,
             "public": lambda text: _PRIVATE_FILE.sub("", text),
             "spelled": lambda setting: spelled(setting, words),
@@ -99,6 +99,8 @@ class Templates:
         }
         # A large study has a hundred thousand pages, so what they share is made once.
         parts: Any = self._environment.get_template("parts.html").module
+        for name in ("state", "indicator", "lot"):
+            setattr(parts, name, cache(getattr(parts, name)))
         frame = {"header": cache(parts.header), "footer": cache(parts.footer)}
         self._environment.globals |= {"parts": parts, **frame}
 

@@ -9,7 +9,7 @@ from terriscan_lib.exports import offers, versions
 from terriscan_lib.exports.gaps import Key, Notes
 from terriscan_lib.exports.gauges import CLOSED
 from terriscan_lib.model.briefs import AuditResult
-from terriscan_lib.model.cells import Cell, State
+from terriscan_lib.model.cells import State
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.journal import Entry
 from terriscan_lib.model.offers import Offer
@@ -90,21 +90,6 @@ def audit_runs(matrix: Matrix) -> dict[str, AuditRun]:
         reason = withdrawn.get(entry.lot, "")
         runs[entry.lot] = AuditRun(entry, name, result, summary, reason, changed[entry.lot])
     return runs
-
-
-class CachedMatrix(Matrix):
-    """A matrix that works out each cell's staleness once, for a version that cannot change."""
-
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger)
-        self._stale: dict[str, str | None] = {}
-
-    def stale(self, cell: Cell | None) -> str | None:
-        if cell is None or cell is not self.cell(cell.city, cell.indicator):
-            return super().stale(cell)  # another year shares the headline's key, and not its fate
-        if cell.key not in self._stale:
-            self._stale[cell.key] = super().stale(cell)
-        return self._stale[cell.key]
 
 
 @dataclass(frozen=True)
