@@ -33,7 +33,8 @@ def watched(*command):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(one.memory_full_info().pss for one in family))
             with suppress(psutil.TimeoutExpired):
-                process.wait(0.5)
+                # Reading the memory takes time too, so a long command is asked less often.
+                process.wait(0.25 if time.perf_counter() - began < 60 else 2)
         log.seek(0)
         assert process.returncode == 0, log.read().decode()[-3000:]
     return time.perf_counter() - began, peak / 1e6

@@ -17,6 +17,7 @@ from terriscan_lib.lots import (
     cited_values,
     decisions,
     model_roles,
+    outlook,
     planner,
     rewording,
     withholding,
@@ -218,6 +219,9 @@ class Campaign:
             candidate, run = running.pop(future), future.result()
             with self.writer.turn(scan=False):
                 self._seal(candidate, run)
+            awaited = {city for other in running.values() for city in other.order.cells}
+            settled = candidate.order.cells.keys() - awaited
+            outlook.prepare(Matrix(self.writer.ledger), settled)
             self._spare_other_cities(candidate, run, self.lots[-1])
             shutil.rmtree(run.folder, ignore_errors=True)
             if self.interruption:

@@ -1,5 +1,6 @@
 """`export`, `tag`, `diff` and `bundle`: taking results out of a study, and naming its versions."""
 
+import itertools
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -177,12 +178,15 @@ def _content(
         book = xlsx.Book(datetime.fromisoformat(last.at))
         counts = {name: book.add_table(name, tables.stream(matrix, name, codes)) for name in names}
         return book.to_bytes(), counts
+    if suffix == ".csv":
+        (columns, rows), counter = tables.stream(matrix, names[0], codes), itertools.count()
+        counted = (row for row, _ in zip(rows, counter, strict=False))
+        # The registry and the panel are edited in a spreadsheet; programs read the others.
+        data = formats.csv((columns, counted), marked=names[0] in ("registry", "panel"))
+        return data, {names[0]: next(counter)}
     made = {name: tables.table(matrix, name, codes) for name in names}
     first = made[names[0]]
-    if suffix == ".csv":
-        # The registry and the panel are edited in a spreadsheet; programs read the others.
-        data = formats.csv(first, marked=names[0] in ("registry", "panel"))
-    elif suffix == ".parquet":
+    if suffix == ".parquet":
         data = formats.parquet(first)
     elif suffix == ".gpkg":
         data = formats.geopackage(matrix, codes, made, datetime.fromisoformat(last.at))

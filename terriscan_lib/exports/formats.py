@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from terriscan_lib.exports import references, rounding, tables
 from terriscan_lib.exports.comparability import Rules
-from terriscan_lib.exports.tables import Row, Table, to_csv
+from terriscan_lib.exports.tables import Row, Stream, Table, to_csv
 from terriscan_lib.exports.tex import escape, letters
 from terriscan_lib.model.cells import State
 from terriscan_lib.model.sources import Source
@@ -141,10 +141,11 @@ def dataset_by_year(matrix: Matrix, codes: Sequence[str] = ()) -> "xr.Dataset":
 # Files
 
 
-def csv(table: Table, *, marked: bool = False) -> bytes:
+def csv(table: Stream, *, marked: bool = False) -> bytes:
     """A table as CSV. `marked` adds the byte-order mark by which Excel recognises UTF-8."""
-    lines = ([row.get(name) for name in table.columns] for row in table.rows)
-    return (codecs.BOM_UTF8 if marked else b"") + to_csv(table.columns, lines)
+    columns, rows = table
+    lines = ([row.get(name) for name in columns] for row in rows)
+    return (codecs.BOM_UTF8 if marked else b"") + to_csv(columns, lines)
 
 
 def parquet(table: Table) -> bytes:

@@ -1,5 +1,6 @@
 """The matrix as a long table, each cell's role in a score, and the other tables of a study."""
 
+import codecs
 import csv
 import io
 import json
@@ -103,11 +104,11 @@ def _inert(value: Any) -> Any:
 
 def to_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
     """A header and rows as UTF-8 CSV, in which no text can be taken for a formula."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    data = io.BytesIO()
+    writer = csv.writer(codecs.getwriter("utf-8")(data), lineterminator="\n")
     writer.writerow(header)
     writer.writerows(map(_inert, row) for row in rows)
-    return text.getvalue().encode()
+    return data.getvalue()
 
 
 def _perimeter_kinds(cell: Cell, raws: Iterable[Raw]) -> list[str]:

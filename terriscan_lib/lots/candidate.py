@@ -118,8 +118,10 @@ class Candidate:
 
     def pin_inputs(self, city: str, code: str) -> None:
         """Pin the definition and the place on which a cell is built."""
-        self.pin(self.before.registry.meaning(code))
-        self.pin(self.matrix.cities[city].pinned_place(self.matrix.indicators[code].perimeter))
+        place = self.matrix.place(city, self.matrix.indicators[code].perimeter)
+        for record in (self.before.registry.meaning(code), place):
+            if layout.pinned(record.digest()) not in self.changes:
+                self.pin(record)
 
     def put(self, cell: Cell, reason: str = "") -> None:
         """Write a cell with all its years. Each value that it replaces stays readable, with why."""

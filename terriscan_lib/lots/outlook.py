@@ -1,7 +1,7 @@
 """Where each city stands: its cells by state, those that are due, and what the others wait for."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 from terriscan_lib.exports import gauges
@@ -66,6 +66,11 @@ def _of_city(matrix: Matrix, city: str) -> _Outlook:
 
 def _of_all(matrix: Matrix) -> dict[str, _Outlook]:
     return city_memo.per_city(matrix, _of_city)
+
+
+def prepare(matrix: Matrix, cities: Iterable[str]) -> None:
+    """Work out where these cities stand now, so that the next plan need not read them again."""
+    city_memo.prepare(matrix, _of_city, cities)
 
 
 def all_due(matrix: Matrix, *, retry: bool = False) -> dict[str, list[Indicator]]:

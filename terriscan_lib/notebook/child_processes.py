@@ -11,6 +11,7 @@ import gc
 import importlib
 import json
 import os
+import pickle
 import signal
 import socket
 import subprocess
@@ -23,8 +24,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
+T = TypeVar("T")
 FORKS = sys.platform == "linux"
 PACKAGES = frozenset(
     {"geopandas", "matplotlib", "numpy", "pandas", "rioxarray", "scipy", "terriscan_lib", "xarray"}
@@ -128,6 +130,33 @@ def run(
     return False
 
 
+def side_by_side(first: Callable[[], T], second: Callable[[], T]) -> tuple[T, T]:
+    """Return the results of two pieces of work. On Linux, a fork of this process does the second.
+
+    If the fork fails, this process does that work again, and so meets the error itself.
+    """
+    if not FORKS:
+        return first(), second()
+    with tempfile.TemporaryFile() as answer:
+        if (child := os.fork()) == 0:
+            try:
+                gc.freeze()  # or collections would copy all that it shares with this process
+                pickle.dump(second(), answer)
+                answer.flush()
+                os._exit(0)
+            finally:
+                os._exit(1)
+        try:
+            own = first()
+        except BaseException:
+            os.kill(child, signal.SIGKILL)
+            raise
+        finally:
+            failed = os.waitpid(child, 0)[1]
+        answer.seek(0)
+        return own, second() if failed else pickle.load(answer)
+
+
 def end_fork(work: Callable[[], object]) -> NoReturn:
     """Do a fork's work and end it, without the time that unloading the libraries would take."""
     status = 1
@@ -146,6 +175,7 @@ def end_fork(work: Callable[[], object]) -> NoReturn:
 
 def _become_the_child(runner: int, log: int) -> None:
     connection = socket.socket(fileno=runner)
+    os.nice(5)  # the runner accepts lots one at a time, so it must not wait for a core
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(log, 1)
     os.dup2(log, 2)

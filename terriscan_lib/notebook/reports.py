@@ -1,9 +1,10 @@
 """Writing the report: check the counts, run the overview notebook, and write the changed pages."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from importlib import metadata
 from itertools import chain
 from pathlib import Path
@@ -21,6 +22,7 @@ from terriscan_lib.lots import outlook
 from terriscan_lib.model.errors import TerriScanError
 from terriscan_lib.model.records import canonical, sha256
 from terriscan_lib.notebook import execution
+from terriscan_lib.notebook.child_processes import side_by_side
 from terriscan_lib.notebook.execution import Job
 from terriscan_lib.store import history, layout, starter
 from terriscan_lib.store.ledger import Ledger, Unreadable
@@ -29,6 +31,8 @@ from terriscan_lib.store.matrix import Matrix
 OVERVIEW = "notebooks/reports/overview.ipynb"
 EXECUTED = "overview.ipynb"
 STAMP = "inputs.json"
+MANY_CELLS = 2000
+"""With this many tried cells, two processes share the cities' pages."""
 
 
 class _ReportFolder:
@@ -47,16 +51,31 @@ class _ReportFolder:
         data = history.read_working(self.path, name)
         return data if data is not None and sha256(data) == self.files.get(name) else None
 
-    def fill(self, made: Iterable[rendering.Page], inputs: dict[str, Any]) -> int:
-        """Write the files that differ and return their number. Remove the pages no longer made."""
+    def _put(self, made: Iterable[rendering.Page], *, reuse: bool) -> tuple[dict[str, str], int]:
+        """Write the files that differ. Return the hashes of all, and how many were written."""
         files, written = {}, 0
-        same_renderer = inputs.get("renderer") == self.inputs.get("renderer")
         for name, page in made:
-            data = (same_renderer and self.intact(name)) or page() if callable(page) else page
+            data = (reuse and self.intact(name)) or page() if callable(page) else page
             files[name] = sha256(data)
             if history.read_working(self.path, name) != data:
                 layout.write_atomically(self.path / name, data)
                 written += 1
+        return files, written
+
+    def fill(
+        self,
+        made: Iterable[rendering.Page],
+        inputs: dict[str, Any],
+        halves: Sequence[Iterable[rendering.Page]] = (),
+    ) -> int:
+        """Write the files that differ and return their number. Remove the pages no longer made.
+
+        Any two `halves` are made first, side by side.
+        """
+        put = partial(self._put, reuse=inputs.get("renderer") == self.inputs.get("renderer"))
+        shares = side_by_side(*(partial(put, half) for half in halves)) if halves else ()
+        parts = [*shares, put(made)]
+        files = {name: digest for hashes, _ in parts for name, digest in hashes.items()}
         # Whatever else the reader has saved here, such as a PDF, is theirs.
         own = [file for file in self.path.iterdir() if file.name in self.files]
         for name, suffix in pages.FOLDERS.items():
@@ -66,7 +85,7 @@ class _ReportFolder:
                 file.unlink(missing_ok=True)
         layout.write_atomically(self.path / STAMP, canonical({"inputs": inputs, "files": files}))
         self.inputs, self.files = inputs, files
-        return written
+        return sum(written for _, written in parts)
 
 
 def _renderer() -> list[str]:
@@ -148,8 +167,13 @@ def write(
                 )
                 problems = list(_misdrawn(matrix, executed := running.result()))
         if not problems:
-            made = site.pages(executed, changed)
-            written = folder.fill(chain([(EXECUTED, executed)], made), inputs)
+            cities = list(matrix.cities)
+            middle = len(cities) // 2
+            halves = [site.of_cities(cities[:middle]), site.of_cities(cities[middle:])]
+            made = chain([(EXECUTED, executed)], site.pages(executed, changed))
+            if len(site.tried) < MANY_CELLS:
+                made, halves = chain(*halves, made), []
+            written = folder.fill(made, inputs, halves)
             return done | {"files": len(folder.files), "written": written}
     except Unreadable as error:
         problems = [str(error)]

@@ -70,7 +70,7 @@ class Git:
 
     def __init__(self, root: Path) -> None:
         self.root, self.folder = root, root / ".git"
-        self._reading = threading.Lock()
+        self._readers: dict[int, tuple[threading.Lock, subprocess.Popen[bytes]]] = {}
         self._folders: dict[str, Entries] = {}
 
     def _start(self, arguments: tuple[str, ...]) -> "subprocess.Popen[bytes]":
@@ -119,11 +119,13 @@ class Git:
         except GitFailed:
             return None
 
-    @cached_property
-    def _reader(self) -> "subprocess.Popen[bytes]":
-        process = self._start(("cat-file", "--batch"))
-        weakref.finalize(self, _close, process)
-        return process
+    def _reader(self) -> "tuple[threading.Lock, subprocess.Popen[bytes]]":
+        """The process that gives objects, with its lock. A fork of this one gets its own."""
+        if (own := os.getpid()) not in self._readers:
+            process = self._start(("cat-file", "--batch"))
+            weakref.finalize(self, _close, process)
+            self._readers.setdefault(own, (threading.Lock(), process))
+        return self._readers[own]
 
     def blob(self, name: str) -> bytes | None:
         """A file's bytes, by blob id or as `commit:path`, or None if there is no such file."""
@@ -153,8 +155,8 @@ class Git:
     def objects(self, names: Sequence[str], kind: bytes = b"blob") -> list[bytes | None]:
         """Several objects in one exchange with git. At most AT_ONCE, so that no pipe fills."""
         found: list[bytes | None] = []
-        with self._reading:
-            reader = self._reader
+        lock, reader = self._reader()
+        with lock:
             assert reader.stdin and reader.stdout
             reader.stdin.write("".join(f"{name}\n" for name in names).encode())
             reader.stdin.flush()
@@ -167,8 +169,8 @@ class Git:
 
     def close(self) -> None:
         """Let go of the repository, as Windows requires before its folder is moved."""
-        if reader := self.__dict__.pop("_reader", None):
-            _close(reader)
+        if reader := self._readers.pop(os.getpid(), None):
+            _close(reader[1])
 
     def blobs(self, commit: str, *paths: str) -> dict[str, str]:
         """The blob id of each file at or under these paths."""

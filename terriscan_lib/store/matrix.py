@@ -5,7 +5,7 @@ from functools import cached_property
 
 from terriscan_lib.model import formulas, revisions
 from terriscan_lib.model.cells import Basis, Cell, State
-from terriscan_lib.model.cities import City, Envelope
+from terriscan_lib.model.cities import City, Envelope, Place
 from terriscan_lib.model.decisions import Question
 from terriscan_lib.model.indicators import Definition, Indicator
 from terriscan_lib.model.messages import N_
@@ -45,8 +45,7 @@ class Matrix:
         self.ledger = ledger
         self.revisions = revisions.current() if in_force is None else dict(in_force)
         self._relied_on: dict[str, dict[str, int]] = {}
-        self._meanings: dict[str, str] = {}
-        self._places: dict[tuple[str, str], tuple[str, str | None]] = {}
+        self._places: dict[tuple[str, bool], Place] = {}
         self._covering: dict[tuple[str, bool], list[Source]] = {}
         self._pending: dict[tuple[str, str], Cell] = {}
         self._usable: dict[str, dict[str, list[tuple[Cell, str]]]] = {}
@@ -101,6 +100,12 @@ class Matrix:
     def envelope(self, city: str, entry: Definition) -> Envelope | None:
         """The city's envelope, if it has one and the indicator is measured on envelopes."""
         return self.ledger.envelope(city) if entry.perimeter == "envelope" else None
+
+    def place(self, city: str, perimeter: str) -> Place:
+        """The city's `pinned_place` for this kind of perimeter."""
+        if (key := (city, perimeter == "unit")) not in self._places:
+            self._places[key] = self.cities[city].pinned_place(perimeter)
+        return self._places[key]
 
     def _near(self, city: str, entry: Definition) -> list[Source]:
         """The sources of every kind that cover the city, on the indicator's perimeter."""
@@ -162,22 +167,16 @@ class Matrix:
     def basis(self, city: str, code: str, years: Sequence[int] = ()) -> Basis:
         """The inputs that a cell would have if it were made now, with these `Cell.own_years`."""
         entry = self.ledger.registry.indicators[code]
-        if code not in self._meanings:
-            self._meanings[code] = self.ledger.registry.meaning(code).digest()
+        if code not in self._relied_on:
             self._relied_on[code] = revisions.relied_on(entry, self.revisions)
-        if (city, entry.perimeter) not in self._places:
-            envelope = self.ledger.envelope(city)
-            outline = envelope.digest() if envelope else None
-            digest = self.cities[city].pinned_place(entry.perimeter).digest()
-            self._places[city, entry.perimeter] = digest, outline
-        place, outline = self._places[city, entry.perimeter]
+        envelope = self.envelope(city, entry)
         method = self.ledger.methods.notebooks.get(entry.method)
         supports = self.supports(city, entry, years)
         return Basis(
-            definition=self._meanings[code],
-            place=place,
+            definition=self.ledger.registry.meaning(code).digest(),
+            place=self.place(city, entry.perimeter).digest(),
             method=method.sha256 if method else None,
-            envelope=outline if entry.perimeter == "envelope" else None,
+            envelope=envelope.digest() if envelope else None,
             sources=tuple(source.key for source in self.offered(city, entry)),
             cells={name: digest for name, (_, digest) in supports.items()},
             revisions=self._relied_on[code],

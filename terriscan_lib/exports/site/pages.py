@@ -2,10 +2,11 @@
 
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import PurePosixPath
-from typing import Any, Protocol
+from typing import Protocol
 
 from terriscan_lib.exports import gaps, gauges, outside, receipts, remaining, tables
 from terriscan_lib.exports.comparison import Comparison, Value, with_unit
@@ -87,6 +88,7 @@ class Site:
         self.pending = [sections.pending(matrix, one) for one in matrix.open_questions]
         self.leading = self.findings.leading(edition.leading)
         self.by_name = sorted(matrix.cities.values(), key=lambda city: name_key(city.name))
+        self._by_city = gauges.by(matrix, "city")
         self._maps: set[str] = set()
         envelopes = filter(None, map(self.ledger.envelope, matrix.cities))
         self.templates = Templates(
@@ -111,14 +113,14 @@ class Site:
         )
 
     def pages(self, executed: bytes, since: changes.Since | None = None) -> Iterator[Page]:
-        """Every page, with the index last, so that it never links to a page not yet written.
+        """Every page but those `of_cities`, with the index last, so that its links all work.
 
         `executed` is the report's executed notebook, which holds the figures of progress.
         """
         page, paged, ledger = self.templates.page, self.templates.paged, self.ledger
         yield rendering.style()
         yield rendering.version_style(self._stamp(self.comparison.words))
-        yield from self._cells()
+        yield from self._frontier()
         yield from self._cities()
         yield from self._indicators()
         yield from self._lots()
@@ -186,31 +188,40 @@ class Site:
             for_open_data=remaining.for_open_data(self.matrix),
         )
 
-    def _cells(self) -> Iterator[Page]:
-        """A page for each cell that was tried, and then the frontier, which lists the gaps."""
-        absences: list[dict[str, Any]] = []
-        annex: list[dict[str, Any]] = []
+    def of_cities(self, codes: Iterable[str]) -> Iterator[Page]:
+        """The page of each of these cities, and of each of its cells that was tried."""
+        for code in codes:
+            tried = ((code, one) for one in self.codes if (code, one) in self.tried)
+            yield from chain.from_iterable(map(self._cell, tried))
+            yield from self._city(self.matrix.cities[code], self._by_city[code,])
+
+    def _cell(self, key: Key) -> Iterator[Page]:
+        value, receipt = self.comparison.value(*key), receipts.receipt(self.matrix, *key)
+        cell, notebook = value.cell, receipt["notebook"]
+        assert cell
+        drawn = self.drawings.cell(cell) if cell.state.has_value else None
+        yield from self._drawn(drawn)
+        yield self.templates.page(
+            "cell",
+            f"cells/{cell.key}.html",
+            value=value,
+            receipt=receipt,
+            sections=dict(receipts.sections(receipt)),
+            map=drawn,
+            trend=self._trend(value),
+            barriers=self.gaps.barriers.get(key, {}),
+            shown_in=notebook and PurePosixPath(notebook["path"]).parent.name,
+        )
+
+    def _frontier(self) -> Iterator[Page]:
+        """The pages that list the gaps."""
+        absences, annex = [], []
         for key in sorted(self.tried):
-            value, receipt = self.comparison.value(*key), receipts.receipt(self.matrix, *key)
-            cell, notebook = value.cell, receipt["notebook"]
-            assert cell
-            if cell.absence:
-                absences.append(receipt)
-            elif cell.state is State.NFE and cell.context:
-                annex.append(receipt)
-            drawn = self.drawings.cell(cell) if cell.state.has_value else None
-            yield from self._drawn(drawn)
-            yield self.templates.page(
-                "cell",
-                f"cells/{cell.key}.html",
-                value=value,
-                receipt=receipt,
-                sections=dict(receipts.sections(receipt)),
-                map=drawn,
-                trend=self._trend(value),
-                barriers=self.gaps.barriers.get(key, {}),
-                shown_in=notebook and PurePosixPath(notebook["path"]).parent.name,
-            )
+            cell = self.matrix.cell(*key)
+            if cell and cell.absence:
+                absences.append(receipts.receipt(self.matrix, *key))
+            elif cell and cell.state is State.NFE and cell.context:
+                annex.append(receipts.receipt(self.matrix, *key))
         barriers, leads = self.gaps.barriers, self.gaps.leads
         cells = {"absences": absences, "barriers": barriers, "leads": leads, "annex": annex}
         lists = {"barriers": sections.by_city(barriers), "leads": sections.by_city(leads)}
@@ -253,13 +264,10 @@ class Site:
         )
 
     def _cities(self) -> Iterator[Page]:
-        by_city = gauges.by(self.matrix, "city")
-        for code, city in self.matrix.cities.items():
-            yield from self._city(city, by_city[code,])
         drawn = self.drawings.panel()
         yield from self._drawn(drawn)
         listed = {"listed": self.by_name}
-        yield from self.templates.paged("cities", listed, gauges=by_city, map=drawn)
+        yield from self.templates.paged("cities", listed, gauges=self._by_city, map=drawn)
 
     def _indicator(self, entry: Indicator, mixed: str) -> Iterator[Page]:
         waiting, barred = defaultdict(list), []
