@@ -6,7 +6,7 @@ Sentences are in English, and `Words.stored` translates them. `comparability` ha
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,9 +48,19 @@ class Value:
 
     city: City
     entry: Indicator
-    cell: Cell | None
     _standing: Standing = field(repr=False)
     _within: "Comparison" = field(repr=False)
+
+    @cached_property
+    def cell(self) -> Cell | None:
+        """Its cell, or None if that is open."""
+        return self._within.matrix.cell(self.city.code, self.entry.code)
+
+    def in_year(self, year: Cell) -> "Value":
+        """The same value, with one of its cell's years in place of the headline."""
+        other = replace(self)
+        other.cell = year
+        return other
 
     @property
     def city_name(self) -> str:
@@ -62,7 +72,7 @@ class Value:
         """The cell's state."""
         return self.cell.state if self.cell else State.A_FAIRE
 
-    @property
+    @cached_property
     def number(self) -> float | None:
         """The value, at full precision."""
         return self.cell.value if self.cell else None
@@ -181,8 +191,7 @@ class Column:
         self._tried = {city: self._new(city, standing) for city, standing in standings.items()}
 
     def _new(self, city: str, standing: Standing) -> Value:
-        cell = self._within.matrix.cell(city, self.entry.code)
-        return Value(self._within.cities[city], self.entry, cell, standing, self._within)
+        return Value(self._within.cities[city], self.entry, standing, self._within)
 
     def value(self, city: str) -> Value:
         """The value of the city with this code."""
@@ -270,6 +279,12 @@ class Comparison:
     def value(self, city: str, code: str) -> Value:
         """The value of a city and an indicator, by their codes."""
         return self.column(code).value(city)
+
+    def forget(self, city: str) -> None:
+        """As `Matrix.forget`. The city's values keep their numbers and ranks."""
+        self.matrix.forget(city)
+        for column in self._columns.values():
+            vars(column.value(city)).pop("cell", None)
 
 
 def _caveat(limit: Limitation) -> str:

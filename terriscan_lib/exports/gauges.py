@@ -1,9 +1,9 @@
 """How complete the matrix is. Every count and rate that is shown comes from here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Set
 from dataclasses import dataclass
-from itertools import product, starmap
+from itertools import product
 from typing import Any
 
 from terriscan_lib.model.cells import Cell, State
@@ -12,6 +12,8 @@ from terriscan_lib.store.matrix import Matrix
 CLOSED = (State.GRAVE, State.QUALIFIE, State.PUBLIC_NOT_FOUND)
 SETTLED = (*CLOSED, State.NOT_APPLICABLE)
 """The states that leave no work to do."""
+_Mark = tuple[State, bool]
+"""A cell's state, and whether it is stale."""
 
 
 @dataclass(frozen=True)
@@ -76,34 +78,64 @@ class Gauge:
 def gauge(matrix: Matrix, cells: Iterable[Cell | None] | None = None) -> Gauge:
     """Count the cells of the whole matrix, or these cells, where None is an open one."""
     if cells is None:
-        cells = starmap(matrix.cell, product(matrix.cities, matrix.indicators))
+        return Tally(matrix).whole()
     every = list(cells)
-    held = [cell for cell in every if cell is not None]
-    states = Counter(cell.state for cell in held) + Counter({State.A_FAIRE: len(every) - len(held)})
-    stale = Counter(cell.state for cell in held if matrix.stale(cell))
-    return Gauge(states, stale, matrix.ledger.charter.version)
+    return _counted(matrix, len(every), (_mark(matrix, cell) for cell in every if cell))
 
 
-def by(matrix: Matrix, *parts: str) -> dict[tuple[str, ...], Gauge]:
-    """A gauge for each combination of these parts, in the order of the panel and registry.
+def _mark(matrix: Matrix, cell: Cell) -> _Mark:
+    return cell.state, bool(matrix.stale(cell))
 
-    The parts are "city", "country", "axis", "group" and "indicator".
-    """
 
-    def grouped(places: Mapping[str, dict[str, str]]) -> list[tuple[dict[str, str], list[str]]]:
-        groups: dict[tuple[str | None, ...], list[str]] = defaultdict(list)
-        for code, place in places.items():
-            groups[tuple(map(place.get, parts))].append(code)
-        return [(places[codes[0]], codes) for codes in groups.values()]
+def _counted(matrix: Matrix, cells: int, marks: Iterable[_Mark]) -> Gauge:
+    """The gauge of this many cells, of which those that are not open have these marks."""
+    states, stale = Counter[State](), Counter[State]()
+    for (state, is_stale), count in Counter(marks).items():
+        states[state] += count
+        stale[state] += count * is_stale
+    states[State.A_FAIRE] = cells - states.total()
+    return Gauge(+states, +stale, matrix.ledger.charter.version)
 
-    rows = {code: {"city": code, "country": one.country} for code, one in matrix.cities.items()}
-    columns = {
-        code: {"axis": one.axis, "group": one.group, "indicator": code}
-        for code, one in matrix.indicators.items()
-    }
-    return {
-        tuple((row | column)[part] for part in parts): gauge(
-            matrix, starmap(matrix.cell, product(cities, codes))
-        )
-        for (row, cities), (column, codes) in product(grouped(rows), grouped(columns))
-    }
+
+class Tally:
+    """Every cell's state, read once, and counted in any way. With `forget`, no cell is kept."""
+
+    def __init__(self, matrix: Matrix, *, forget: bool = False) -> None:
+        self._matrix = matrix
+        self._marks: dict[str, dict[str, _Mark]] = {}
+        for city in matrix.cities:
+            cells = ((code, matrix.cell(city, code)) for code in matrix.indicators)
+            self._marks[city] = {code: _mark(matrix, cell) for code, cell in cells if cell}
+            if forget:
+                matrix.forget(city)
+
+    def _of(self, cities: Collection[str], codes: Set[str]) -> Gauge:
+        own = (self._marks[city] for city in cities)
+        marks = (held[code] for held in own for code in held.keys() & codes)
+        return _counted(self._matrix, len(cities) * len(codes), marks)
+
+    def whole(self) -> Gauge:
+        """The gauge of the whole matrix."""
+        return self._of(self._matrix.cities, self._matrix.indicators.keys())
+
+    def by(self, *parts: str) -> dict[tuple[str, ...], Gauge]:
+        """A gauge for each combination of these parts, in the order of the panel and registry.
+
+        The parts are "city", "country", "axis", "group" and "indicator".
+        """
+
+        def grouped(places: Mapping[str, dict[str, str]]) -> list[tuple[dict[str, str], set[str]]]:
+            groups: dict[tuple[str | None, ...], list[str]] = defaultdict(list)
+            for code, place in places.items():
+                groups[tuple(map(place.get, parts))].append(code)
+            return [(places[codes[0]], {*codes}) for codes in groups.values()]
+
+        cities, entries = self._matrix.cities.items(), self._matrix.indicators.items()
+        rows = {code: {"city": code, "country": one.country} for code, one in cities}
+        columns = {
+            code: {"axis": one.axis, "group": one.group, "indicator": code} for code, one in entries
+        }
+        return {
+            tuple((row | column)[part] for part in parts): self._of(places, codes)
+            for (row, places), (column, codes) in product(grouped(rows), grouped(columns))
+        }

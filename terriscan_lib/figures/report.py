@@ -1,6 +1,7 @@
 """`Report`, through which the report's notebook reads a study as tables and shows its figures."""
 
 import io
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -47,9 +48,13 @@ class Report:
             "indicator": {entry.code: words.label(entry.labels) for entry in entries},
         }[part]
 
+    @cached_property
+    def _tally(self) -> gauges.Tally:
+        return gauges.Tally(self._matrix, forget=True)
+
     def counts(self, *parts: str) -> pd.DataFrame:
         """The number of cells, and of complete and closed ones, by parts such as "city"."""
-        counted = gauges.by(self._matrix, *parts).items()
+        counted = self._tally.by(*parts).items()
         rows = [(*key, *gauge.counts().values()) for key, gauge in counted]
         return pd.DataFrame(rows, columns=[*parts, *COUNTS]).astype(dict.fromkeys(COUNTS, int))
 

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -94,7 +93,7 @@ class Panel:
             reason = doubt or ("" if alone else notes.why_apart(column, value, words))
             for one in value.cell.every_year if value.cell else ():
                 if any(year.year == one.year for year in years):
-                    said.mark(replace(value, cell=one))  # each year has its own sources
+                    said.mark(value.in_year(one))  # each year has its own sources
             self._marks[value] = said.star(any(one.qualified for one in years)) + said.letter(
                 reason
             )

@@ -138,9 +138,9 @@ def side_by_side(first: Callable[[], T], second: Callable[[], T]) -> tuple[T, T]
     if not FORKS:
         return first(), second()
     with tempfile.TemporaryFile() as answer:
+        gc.freeze()  # or a collection in either would copy all that the two share
         if (child := os.fork()) == 0:
             try:
-                gc.freeze()  # or collections would copy all that it shares with this process
                 pickle.dump(second(), answer)
                 answer.flush()
                 os._exit(0)
@@ -153,6 +153,7 @@ def side_by_side(first: Callable[[], T], second: Callable[[], T]) -> tuple[T, T]
             raise
         finally:
             failed = os.waitpid(child, 0)[1]
+            gc.unfreeze()
         answer.seek(0)
         return own, second() if failed else pickle.load(answer)
 

@@ -1,7 +1,7 @@
 """Writing the report: check the counts, run the overview notebook, and write the changed pages."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
@@ -33,6 +33,8 @@ EXECUTED = "overview.ipynb"
 STAMP = "inputs.json"
 MANY_CELLS = 2000
 """With this many tried cells, two processes share the cities' pages."""
+_Written = tuple[dict[str, str], int]
+_Put = Callable[[Iterable[rendering.Page]], _Written]
 
 
 class _ReportFolder:
@@ -51,7 +53,7 @@ class _ReportFolder:
         data = history.read_working(self.path, name)
         return data if data is not None and sha256(data) == self.files.get(name) else None
 
-    def _put(self, made: Iterable[rendering.Page], *, reuse: bool) -> tuple[dict[str, str], int]:
+    def _put(self, made: Iterable[rendering.Page], *, reuse: bool) -> _Written:
         """Write the files that differ. Return the hashes of all, and how many were written."""
         files, written = {}, 0
         for name, page in made:
@@ -66,15 +68,23 @@ class _ReportFolder:
         self,
         made: Iterable[rendering.Page],
         inputs: dict[str, Any],
-        halves: Sequence[Iterable[rendering.Page]] = (),
+        of_cities: Callable[[_Put], Iterable[_Written]] = lambda put: (),
     ) -> int:
         """Write the files that differ and return their number. Remove the pages no longer made.
 
-        Any two `halves` are made first, side by side.
+        `of_cities` writes more pages. The index comes last, so that its links all work.
         """
         put = partial(self._put, reuse=inputs.get("renderer") == self.inputs.get("renderer"))
-        shares = side_by_side(*(partial(put, half) for half in halves)) if halves else ()
-        parts = [*shares, put(made)]
+        index: list[rendering.Page] = []
+
+        def others() -> Iterator[rendering.Page]:
+            for page in made:
+                if page[0] == rendering.INDEX:
+                    index.append(page)
+                else:
+                    yield page
+
+        parts = [put(others()), *of_cities(put), put(index)]
         files = {name: digest for hashes, _ in parts for name, digest in hashes.items()}
         # Whatever else the reader has saved here, such as a PDF, is theirs.
         own = [file for file in self.path.iterdir() if file.name in self.files]
@@ -98,7 +108,7 @@ def _renderer() -> list[str]:
 
 def _divergences(matrix: Matrix) -> Iterator[str]:
     """Where the cells' own count differs from that of the cities' tables or of the journal."""
-    for (city,), gauge in gauges.by(matrix, "city").items():
+    for (city,), gauge in gauges.Tally(matrix).by("city").items():
         cells = {str(state): n for state, n in sorted(gauge.states.items())}
         table = {str(state): n for state, n in sorted(counted_in_table(matrix, city).items())}
         if cells != table:
@@ -123,6 +133,18 @@ def _execute(root: Path, source: bytes, parameters: dict[str, str], timeout_s: i
                 f"if the notebook was edited, `git diff HEAD -- {OVERVIEW}` shows how."
             )
         return (run.folder / layout.NOTEBOOK).read_bytes()
+
+
+def _write_cities(site: pages.Site, put: _Put) -> Iterable[_Written]:
+    """Write the pages of the cities and their cells."""
+    # By country, since the pages of one country's cities read the same list of towns.
+    cities = sorted(site.matrix.cities, key=lambda code: site.matrix.cities[code].country)
+    if len(site.tried) < MANY_CELLS:
+        return [put(site.of_cities(cities))]
+    for city in cities:  # or the fork would come to hold a copy of every cell
+        site.comparison.forget(city)
+    first, second = site.of_cities(cities[::2]), site.of_cities(cities[1::2])
+    return side_by_side(partial(put, first), partial(put, second))
 
 
 def write(
@@ -167,13 +189,8 @@ def write(
                 )
                 problems = list(_misdrawn(matrix, executed := running.result()))
         if not problems:
-            cities = list(matrix.cities)
-            middle = len(cities) // 2
-            halves = [site.of_cities(cities[:middle]), site.of_cities(cities[middle:])]
             made = chain([(EXECUTED, executed)], site.pages(executed, changed))
-            if len(site.tried) < MANY_CELLS:
-                made, halves = chain(*halves, made), []
-            written = folder.fill(made, inputs, halves)
+            written = folder.fill(made, inputs, partial(_write_cities, site))
             return done | {"files": len(folder.files), "written": written}
     except Unreadable as error:
         problems = [str(error)]

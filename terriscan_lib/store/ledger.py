@@ -29,6 +29,7 @@ from terriscan_lib.store.git import Tree
 
 R = TypeVar("R", bound=Record)
 _WITH_A_HUNT_RESULT = ("hunt", "consult", "dismiss")
+_PINNED_KEPT = 5000
 REREAD = "reread"
 SETTLE = "settle"
 
@@ -211,6 +212,10 @@ class Ledger:
             known[indicator] = None if data is None else _parse_cell(Cell, data, path)
         return known[indicator]
 
+    def forget(self, city: str) -> None:
+        """Free the memory that a city's cells take. They are read again if they are asked for."""
+        self._cells.pop(city, None)
+
     def stored(self, city: str | None = None) -> list[tuple[str, str]]:
         """The city and indicator of each cell that is not open."""
         paths = self.tree.list(f"{layout.CELLS}/{city}" if city else layout.CELLS)
@@ -234,6 +239,8 @@ class Ledger:
     def pinned(self, kind: type[R], digest: str) -> R:
         """The pinned record with this hash."""
         if (kind, digest) not in self._pinned:
+            if len(self._pinned) > _PINNED_KEPT:
+                self._pinned.clear()
             path = layout.pinned(digest)
             self._pinned[kind, digest] = parse(kind, self.checked(path, digest), path)
         record: R = self._pinned[kind, digest]

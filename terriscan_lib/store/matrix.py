@@ -88,8 +88,16 @@ class Matrix:
     def suppose(self, cell: Cell) -> None:
         """Treat a proposed cell as accepted, so that later cells of its lot can use it."""
         self._pending[cell.city, cell.indicator] = cell
-        self._usable.pop(cell.city, None)
-        self._differences.pop(cell.city, None)
+        self._forget_findings(cell.city)
+
+    def _forget_findings(self, city: str) -> None:
+        self._usable.pop(city, None)
+        self._differences.pop(city, None)
+
+    def forget(self, city: str) -> None:
+        """As `Ledger.forget`, for whoever goes through thousands of cities."""
+        self._forget_findings(city)
+        self.ledger.forget(city)
 
     def walk(self, *cities: str) -> Iterator[tuple[City, Indicator, Cell | None]]:
         """Each city and indicator with its cell, or None if open: for these cities, or for all."""

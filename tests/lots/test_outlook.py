@@ -33,3 +33,12 @@ def test_only_what_has_changed_is_read_again(study, tmp_path, monkeypatch):
     assert sorted(remembered(study, monkeypatch)) == everyone
     (study.path / city_memo.FILE).write_text("[half a fi")
     assert sorted(remembered(study, monkeypatch)) == everyone
+
+
+def test_what_a_run_works_out_between_its_lots_equals_a_walk(study, tmp_path, monkeypatch):
+    studies.add_grid(study, tmp_path, 2025, 300)
+    assert study.run()["lots"]
+    assert remembered(study, monkeypatch) == []
+    studies.add_grid(study, tmp_path, 2024, 280)
+    outlook.prepare(Study(study.path)._matrix, ["ALPHA"])
+    assert remembered(study, monkeypatch) == ["BETA"]

@@ -108,3 +108,13 @@ def test_papermill_killed_or_stuck_ends_the_run(tmp_path, monkeypatch):
         execution.execute(job(tmp_path, "import time; time.sleep(60)"), tmp_path).status
         == "timed out"
     )
+
+
+@pytest.mark.skipif(not child_processes.FORKS, reason="it needs a fork")
+def test_work_that_fails_in_a_fork_is_done_again_here():
+    own = os.getpid()
+    first, second = child_processes.side_by_side(os.getpid, os.getpid)
+    assert first == own != second
+    assert child_processes.side_by_side(int, lambda: 1 / (os.getpid() == own)) == (0, 1)
+    with pytest.raises(ZeroDivisionError):
+        child_processes.side_by_side(int, lambda: 1 / 0)

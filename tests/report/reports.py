@@ -118,7 +118,11 @@ def render(study, language="en"):
     sketches = Sketches(study._matrix, comparison.words, comparison)
     site, empty = Site(comparison, Edition("A study", "A", "0" * 40), sketches), b'{"cells": []}'
     shutil.rmtree(study.path / layout.REPORT, ignore_errors=True)
-    for name, data in [("overview.ipynb", empty), *site.pages(empty)]:
+    for name, data in [
+        ("overview.ipynb", empty),
+        *site.of_cities(comparison.cities),
+        *site.pages(empty),
+    ]:
         layout.write_atomically(
             study.path / layout.REPORT / name, data() if callable(data) else data
         )

@@ -44,6 +44,16 @@ def test_a_lost_or_edited_page_is_made_again_with_no_kernel(copied, no_kernel):
     assert after["index.html"] == before["index.html"]
 
 
+def test_two_processes_write_the_same_pages_as_one(copied, monkeypatch, no_kernel):
+    before = {name: data for name, (data, _) in files(copied.path).items()}
+    for folder in ("cells", "cities", "maps"):
+        shutil.rmtree(copied.path / layout.REPORT / folder)
+    lost = len(before) - len(files(copied.path))
+    monkeypatch.setattr("terriscan_lib.notebook.reports.MANY_CELLS", 0)
+    assert copied.report()["written"] >= lost > 2
+    assert {name: data for name, (data, _) in files(copied.path).items()} == before
+
+
 def test_french_is_asked_for_once_and_then_kept(copied):
     done = studies.terriscan("-C", copied.path, "report", "--language", "FR", "--json")
     assert json.loads(done.stdout)["language"] == "fr", done.stderr
@@ -86,7 +96,7 @@ def without(tree, path, part):
     ],
     ids=["table", "journal", "unreadable"],
 )
-def test_on_divergence_only_the_error_is_shown(copied, damage, cause, no_kernel):
+def test_on_divergence_only_the_error_is_shown(copied, damage, cause):
     (copied.path / layout.REPORT / "thesis.pdf").write_bytes(b"the reader's own")
     tree = history.open_ledger(Git(copied.path)).tree
     with pytest.raises(TerriScanError, match="terriscan verify"):

@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from pathlib import PurePosixPath
 from typing import Protocol
@@ -88,7 +89,9 @@ class Site:
         self.pending = [sections.pending(matrix, one) for one in matrix.open_questions]
         self.leading = self.findings.leading(edition.leading)
         self.by_name = sorted(matrix.cities.values(), key=lambda city: name_key(city.name))
-        self._by_city = gauges.by(matrix, "city")
+        self._tally = gauges.Tally(matrix)
+        self._by_city = self._tally.by("city")
+        self._trend = lru_cache(len(self.codes))(self._draw_trend)  # for its cell and its city
         self._maps: set[str] = set()
         envelopes = filter(None, map(self.ledger.envelope, matrix.cities))
         self.templates = Templates(
@@ -113,7 +116,7 @@ class Site:
         )
 
     def pages(self, executed: bytes, since: changes.Since | None = None) -> Iterator[Page]:
-        """Every page but those `of_cities`, with the index last, so that its links all work.
+        """Every page but those `of_cities`, with the index last.
 
         `executed` is the report's executed notebook, which holds the figures of progress.
         """
@@ -134,7 +137,7 @@ class Site:
         if since:
             between = self.steps[len(self.steps) - since.lots :]
             yield from paged("changes", {"rows": since.rows, "steps": between}, since=since)
-        figures, gauge = notebooks.figures(executed), gauges.gauge(self.matrix)
+        figures, gauge = notebooks.figures(executed), self._tally.whole()
         blocks = notebooks.blocks(executed, linked=True)
         yield page("notebook", blocks=blocks, digest=sha256(executed))
         yield page("galaxy", figures=figures)
@@ -143,7 +146,7 @@ class Site:
             figures=figures,
             steps=self.steps,
             gauge=gauge,
-            axes=gauges.by(self.matrix, "axis"),
+            axes=self._tally.by("axis"),
             for_publications=remaining.for_publications(self.matrix),
         )
         yield from self._first_page(gauge, since)
@@ -194,6 +197,7 @@ class Site:
             tried = ((code, one) for one in self.codes if (code, one) in self.tried)
             yield from chain.from_iterable(map(self._cell, tried))
             yield from self._city(self.matrix.cities[code], self._by_city[code,])
+            self.comparison.forget(code)
 
     def _cell(self, key: Key) -> Iterator[Page]:
         value, receipt = self.comparison.value(*key), receipts.receipt(self.matrix, *key)
@@ -231,7 +235,7 @@ class Site:
             counts={kind: len(held) for kind, held in cells.items()},
         )
 
-    def _trend(self, value: Value) -> str | None:
+    def _draw_trend(self, value: Value) -> str | None:
         cell = value.cell
         return self.drawings.trend(cell) if cell and cell.series and value.text else None
 
@@ -295,7 +299,7 @@ class Site:
         mixed = tables.mixtures(self.matrix)
         for code, entry in self.matrix.indicators.items():
             yield from self._indicator(entry, mixed[code])
-        yield self.templates.page("indicators", gauges=gauges.by(self.matrix, "indicator"))
+        yield self.templates.page("indicators", gauges=self._tally.by("indicator"))
 
     def _lots(self) -> Iterator[Page]:
         questions = defaultdict(list)

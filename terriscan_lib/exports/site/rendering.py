@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 from typing import Any
 
@@ -99,8 +99,8 @@ class Templates:
         }
         # A large study has a hundred thousand pages, so what they share is made once.
         parts: Any = self._environment.get_template("parts.html").module
-        for name in ("state", "indicator", "lot"):
-            setattr(parts, name, cache(getattr(parts, name)))
+        for name in ("state", "city", "indicator", "lot", "hash"):
+            setattr(parts, name, lru_cache(1000)(getattr(parts, name)))
         frame = {"header": cache(parts.header), "footer": cache(parts.footer)}
         self._environment.globals |= {"parts": parts, **frame}
 
