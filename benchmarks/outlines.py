@@ -33,8 +33,8 @@ def traced():
     """The largest patch of a noisy disc of pixels, with its holes, traced cell by cell."""
     y, x = PIXEL_M * np.mgrid[-300:300, -300:300]
     noise = ndimage.gaussian_filter(np.random.default_rng(1).normal(size=x.shape), 2)
-    built = np.hypot(x, y) + 930 * noise / noise.std()
-    inside = built < np.quantile(built, KM2 * 1.05e6 / PIXEL_M**2 / x.size)
+    built = np.hypot(x, y) + 1080 * noise / noise.std()
+    inside = built < np.quantile(built, KM2 * 1.091e6 / PIXEL_M**2 / x.size)
     cells = rasterio.Affine(PIXEL_M, 0, x.min(), 0, PIXEL_M, y.min())
     patches = rasterio.features.shapes(inside.astype("uint8"), inside, transform=cells)
     largest = max((shapely.geometry.shape(one) for one, _ in patches), key=shapely.area)
