@@ -105,11 +105,11 @@ PLACES = {
     "_STREETLESS _SPARSE_STREETS _in_words published",
     "model/quotes": "covers",
     "model/revisions": "_GRIDS _MAPS REVISED explain",
+    "notebook/cutting": "cut",
     "notebook/execution": "message",
     "notebook/geodata": "osm_frame towns_frame layer_frame",
     "notebook/hunt": "readable _joins ask_model keep not_found",
     "notebook/hunt_lots": "_ask _ask_about_grid _ask_to_map _ask_to_follow _record_tries",
-    "notebook/lot": "_cut",
     "read/attribution": "*",
     "read/citations": "_judge _verdict_without_figure _check_one_view _left_to_a_person",
     "read/documents": "_UNREAD_PARTS _summarise_page _summarise "
