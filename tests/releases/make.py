@@ -15,7 +15,18 @@ from support.studies import QUIET, git
 
 from terriscan_lib import Study
 
-BUILDERS = {"": mixed.build_mixed, "-methods": every_method.build}
+
+def amended(folder):
+    """The study of every method, after an undo and two renames."""
+    study = Study(every_method.build(folder), **QUIET)
+    study.retract("ALPHA", "hospital_beds", reason="It is of another town.")
+    study.undo(reason="It is not.")
+    study.indicator_rename("hospital_beds", name="beds")
+    study.city_rename("ALPHA", "ALFA")
+    return study.path
+
+
+BUILDERS = {"": mixed.build_mixed, "-methods": amended}
 
 
 def keep(name, study):

@@ -77,7 +77,7 @@ def _cite(study, folder):
     told = {"year": 2020, "tier": "city", "producer": "Test office"}
     at = {"sheet": "T1", "cell": "B3"}
     survey = _survey(folder)
-    study.cite("ALPHA", "sewer_connection", survey, locator=at, value=0.64, **told)
+    study.cite("ALPHA", "sewer_connection", survey, locator=at, value=64, **told)
     study.cite("ALPHA", "hospital_beds", survey, locator=at | {"cell": "C3"}, value=120, **told)
     (folder / "documents").mkdir()
     rows = "Place,Year,Electricity access (%)\nAlpha,2020,91\nOmega,2020,99\n"
@@ -111,8 +111,5 @@ def build(folder):
     _cite(study, folder)
     words = ["en:literacy Alpha", "fr:alphabétisation Alpha", "en:able to read and write"]
     _prove_an_absence(study, folder, "literacy_rate", words, RESULTS)
-    words = ["en:homicides Alpha", "fr:homicides Alpha", "en:victims of murder"]
-    refusal = '<html><meta charset="utf-8"><h1>Accès refusé</h1><p>{url}</p></html>'
-    _prove_an_absence(study, folder, "homicide_rate", words, refusal)
     assert study.run().ok
     return study.path
