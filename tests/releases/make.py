@@ -21,7 +21,7 @@ def amended(folder):
     study = Study(every_method.build(folder), **QUIET)
     study.retract("ALPHA", "hospital_beds", reason="It is of another town.")
     study.undo(reason="It is not.")
-    study.indicator_rename("hospital_beds", name="beds")
+    study.indicator_rename("hospital_beds", "beds")
     study.city_rename("ALPHA", "ALFA")
     return study.path
 
