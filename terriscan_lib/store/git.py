@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import IO, NamedTuple, Protocol
 
 from terriscan_lib.model.errors import Stopped, TerriScanError
 from terriscan_lib.store.layout import CELLS
@@ -61,8 +61,19 @@ def blob_id(data: bytes | None) -> str:
 
 
 def _close(process: "subprocess.Popen[bytes]") -> None:
-    process.kill()
-    process.communicate()
+    if process.returncode is None:
+        process.kill()
+        process.communicate()
+
+
+def _reply(replies: IO[bytes], name: str, kind: bytes) -> bytes | None:
+    """The next object that `git cat-file --batch` gives, or None unless it is of this kind."""
+    if not (header := replies.readline().split()):
+        raise GitFailed(f"git could not read {name}; run `git fsck` in the study")
+    if header[-1] == b"missing":
+        return None
+    data = replies.read(int(header[2]) + 1)[:-1]
+    return data if header[1] == kind else None
 
 
 class Git:
@@ -154,18 +165,16 @@ class Git:
 
     def objects(self, names: Sequence[str], kind: bytes = b"blob") -> list[bytes | None]:
         """Several objects in one exchange with git. At most AT_ONCE, so that no pipe fills."""
-        found: list[bytes | None] = []
         lock, reader = self._reader()
         with lock:
             assert reader.stdin and reader.stdout
-            reader.stdin.write("".join(f"{name}\n" for name in names).encode())
-            reader.stdin.flush()
-            for name in names:
-                if not (header := reader.stdout.readline().split()):
-                    raise GitFailed(f"git could not read {name}; run `git fsck` in the study")
-                data = None if header[-1] == b"missing" else reader.stdout.read(int(header[2]) + 1)
-                found.append(data[:-1] if data and header[1] == kind else None)
-        return found
+            try:
+                reader.stdin.write("".join(f"{name}\n" for name in names).encode())
+                reader.stdin.flush()
+                return [_reply(reader.stdout, name, kind) for name in names]
+            except BaseException:
+                self.close()  # or, after an interrupt, the next read would get these replies
+                raise
 
     def close(self) -> None:
         """Let go of the repository, as Windows requires before its folder is moved."""

@@ -4,9 +4,20 @@ import shutil
 
 import pytest
 from support.audits import stand_in_for
-from support.laptops import BEDS, PEOPLE, SLOW, add_city, assert_in_step, cite, commit, values
+from support.laptops import (
+    BEDS,
+    COUNT,
+    PEOPLE,
+    SLOW,
+    add_city,
+    assert_in_step,
+    cite,
+    commit,
+    values,
+)
+from support.mixed import HOMES
 from support.model_server import ModelServer
-from support.publications import CENSUS, write
+from support.publications import CENSUS, page, register_producers, write
 from support.scripted_roles import YES, answering, hire, order
 from support.studies import (
     QUIET,
@@ -196,6 +207,50 @@ def test_a_hunt_keeps_its_questions_and_its_private_document(two, tmp_path):
     [question] = ben.inbox()["questions"]
     ben.decide(question["id"], "accept", reason="It is the town.")
     assert values(ben) == {("ALPHA", PEOPLE): 40000, ("BETA", PEOPLE): 20000, ("BETA", BEDS): 30.5}
+
+
+def test_an_absence_keeps_its_trail(two, tmp_path):
+    ana, ben = two
+    add_city(ana, "Gamma", 2)
+    register_producers(ben, *HOMES)
+    words = ["en:hospital beds Alpha", "fr:lits d'hôpital Alpha"]
+    visits = [(f"{home}/reports", words, False) for home in HOMES]
+    for url, query, again in [*visits, (f"{HOMES[0]}/archive", "en:inpatient capacity", True)]:
+        saved = write(tmp_path, "saved.html", page(f"Nothing about clinics at {url}."))
+        ben.absence_consult("ALPHA", BEDS, file=saved, url=url, query=query, second_pass=again)
+    assert ben.absence_attest("ALPHA", BEDS, tier="city", period="2015-2024", by="Ben").ok
+
+    assert ben.sync().ok and ana.sync().ok
+
+    receipt = ana.show("ALPHA", BEDS)
+    assert (receipt["state"], receipt["stale"]) == ("PUBLIC_NOT_FOUND", None)
+    assert len(receipt["absence"]["consultations"]) == 4
+    assert_in_step(ben, ana)
+
+
+def test_a_held_lot_still_waits_for_its_answer(two):
+    ben, ana = two  # only the first has the grid
+    add_city(ana, "Gamma", 2)
+    add_method(ben, "warned", [COUNT, "lot.warn('The grid is old.')"], group="ZZ-WA")
+    ben.adopt()
+    assert "held" in [lot["outcome"] for lot in ben.run()["lots"]]
+
+    assert ben.sync().ok
+
+    [question] = ben.inbox()["questions"]
+    assert "The grid is old." in question["context"] and ("ALPHA", "warned") not in values(ben)
+    assert_in_step(ben)
+
+
+def test_an_audit_is_played_again(two):
+    ana, ben = two
+    add_city(ana, "Gamma", 2)
+    assert ben.audit("operations").ok
+
+    assert ben.sync().ok and ana.sync().ok
+
+    assert [entry["action"] for entry in ana.log()["entries"]][-2:] == ["add_city", "audit"]
+    assert_in_step(ben, ana)
 
 
 def test_an_undo_is_played_again(two):
