@@ -106,9 +106,9 @@ def _renderer() -> list[str]:
     return [metadata.version("terriscan"), sha256(b"".join(file.read_bytes() for file in own))]
 
 
-def _divergences(matrix: Matrix) -> Iterator[str]:
+def _divergences(matrix: Matrix, tally: gauges.Tally) -> Iterator[str]:
     """Where the cells' own count differs from that of the cities' tables or of the journal."""
-    for (city,), gauge in gauges.Tally(matrix).by("city").items():
+    for (city,), gauge in tally.by("city").items():
         cells = {str(state): n for state, n in sorted(gauge.states.items())}
         table = {str(state): n for state, n in sorted(counted_in_table(matrix, city).items())}
         if cells != table:
@@ -116,9 +116,9 @@ def _divergences(matrix: Matrix) -> Iterator[str]:
     yield from sections.unjournalled(matrix.ledger)
 
 
-def _misdrawn(matrix: Matrix, executed: bytes) -> Iterator[str]:
+def _misdrawn(tally: gauges.Tally, executed: bytes) -> Iterator[str]:
     """The notebook's figures whose counts of cells are not the ledger's."""
-    held = gauges.gauge(matrix).counts()
+    held = tally.whole().counts()
     for name, figure in notebooks.figures(executed).items():
         if figure.counts and figure.counts != held:
             yield f"{OVERVIEW}: the figure {name} counts {figure.counts}, and the ledger {held}"
@@ -181,13 +181,13 @@ def write(
         with ThreadPoolExecutor(1) as pool:  # the notebook reads every cell too
             timeout_s = ledger.charter.lot_timeout_s
             running = pool.submit(lambda: kept or _execute(root, source, parameters, timeout_s))
-            if not (problems := list(_divergences(matrix))):
+            tally = gauges.Tally(matrix)
+            if not (problems := list(_divergences(matrix, tally))):
                 comparison = Comparison(matrix, words=words)
                 changed = since and changes.since(*since, comparison)
-                site = pages.Site(
-                    comparison, edition, Sketches(matrix, comparison.words, comparison)
-                )
-                problems = list(_misdrawn(matrix, executed := running.result()))
+                drawings = Sketches(matrix, comparison.words, comparison)
+                site = pages.Site(comparison, edition, drawings, tally)
+                problems = list(_misdrawn(tally, executed := running.result()))
         if not problems:
             made = chain([(EXECUTED, executed)], site.pages(executed, changed))
             written = folder.fill(made, inputs, partial(_write_cities, site))

@@ -11,6 +11,7 @@ from support import studies
 from support.publications import BEDS, CENSUS, write
 
 from terriscan_lib.exports.comparison import Comparison
+from terriscan_lib.exports.gauges import Tally
 from terriscan_lib.exports.site.pages import Edition, Site
 from terriscan_lib.figures.sketches import Sketches
 from terriscan_lib.languages.words import Words
@@ -116,7 +117,8 @@ def render(study, language="en"):
     """Write the pages with no kernel, and so without the notebook's figures."""
     comparison = Comparison(study._matrix, words=Words(language))
     sketches = Sketches(study._matrix, comparison.words, comparison)
-    site, empty = Site(comparison, Edition("A study", "A", "0" * 40), sketches), b'{"cells": []}'
+    site = Site(comparison, Edition("A study", "A", "0" * 40), sketches, Tally(comparison.matrix))
+    empty = b'{"cells": []}'
     shutil.rmtree(study.path / layout.REPORT, ignore_errors=True)
     for name, data in [
         ("overview.ipynb", empty),

@@ -73,7 +73,9 @@ class Site:
     Few pages name the commit, so a lot leaves most of them unchanged.
     """
 
-    def __init__(self, comparison: Comparison, edition: Edition, drawings: Drawings) -> None:
+    def __init__(
+        self, comparison: Comparison, edition: Edition, drawings: Drawings, tally: gauges.Tally
+    ) -> None:
         matrix, words = comparison.matrix, comparison.words
         self.matrix, self.ledger, self.comparison = matrix, matrix.ledger, comparison
         self.edition, self.drawings = edition, drawings
@@ -89,8 +91,7 @@ class Site:
         self.pending = [sections.pending(matrix, one) for one in matrix.open_questions]
         self.leading = self.findings.leading(edition.leading)
         self.by_name = sorted(matrix.cities.values(), key=lambda city: name_key(city.name))
-        self._tally = gauges.Tally(matrix)
-        self._by_city = self._tally.by("city")
+        self._tally, self._by_city = tally, tally.by("city")
         self._trend = lru_cache(len(self.codes))(self._draw_trend)  # for its cell and its city
         self._maps: set[str] = set()
         envelopes = filter(None, map(self.ledger.envelope, matrix.cities))
